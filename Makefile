@@ -1,0 +1,34 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+# uv installs in seconds what takes pip minutes. Compiled bytecode halves Dagster's start-up.
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
+EXPORT := $(BIN)/uv export --quiet --no-emit-project --no-hashes --no-annotate --no-header
+
+.PHONY: demo ingest ui test lint bench docs install install-dev pin
+
+demo ingest ui: install
+	@$(BIN)/kernelrank $@ $(ARGS)
+
+test: install-dev
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+lint: install-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+install: $(VENV)/.requirements
+install-dev: $(VENV)/.requirements-dev
+
+$(BIN)/uv:
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet uv==0.13.15
+
+$(VENV)/.requirements $(VENV)/.requirements-dev: $(VENV)/.%: %.txt pyproject.toml | $(BIN)/uv
+	$(INSTALL) -r $< -e .
+	@touch $@
+
+pin: $(BIN)/uv
+	$(EXPORT) --upgrade -o requirements.txt
+	$(EXPORT) --extra dev -o requirements-dev.txt
