@@ -1,0 +1,1 @@
+"""Fetch, archive and normalize each source. Knows nothing of Dagster or DuckDB."""

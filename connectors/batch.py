@@ -1,0 +1,119 @@
+"""What a connector's normalizer reads from the warehouse, and what it gives back."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, NamedTuple, Protocol, Union, get_args, get_origin, get_type_hints
+
+import orjson
+import pandas as pd
+
+from connectors.archive import Archive
+from connectors.journal import Part, Snapshot
+from connectors.manifests import Manifest
+from connectors.rows import Credit, Notice, RawFile, Record, ScopeState, Sighting
+
+
+class Memory(Protocol):
+    """What earlier snapshots of the same source left in the warehouse."""
+
+    def fingerprints(self) -> dict[str, str | None]: ...
+
+    def states(self, scopes: Collection[str]) -> dict[str, str]: ...
+
+    def records(
+        self, whole_scopes: Collection[str], named: Mapping[str, Collection[str]]
+    ) -> list[Record]:
+        """Every record of `whole_scopes`; of the scopes in `named`, those that answer to one of
+        the ids (as external id or alias) or were ever on a board."""
+
+
+@dataclass
+class Batch:
+    """Changes to the warehouse. Whatever a batch does not mention stays as it is."""
+
+    records: list[Record] = field(default_factory=list)
+    """New or changed; each replaces the one with its record_key."""
+    dropped_keys: list[str] = field(default_factory=list)
+    manifests: dict[str, Manifest] = field(default_factory=dict)
+    sightings: list[Sighting] = field(default_factory=list)
+    raw_files: list[RawFile] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+    states: list[ScopeState] = field(default_factory=list)
+    replacements: dict[str, dict[str, Sequence[NamedTuple]]] = field(
+        default_factory=lambda: defaultdict(dict)
+    )
+
+    def replace(self, table: str, scope: str, rows: Sequence[NamedTuple]) -> None:
+        """Make `rows` all that the history table holds for `scope` from now on."""
+        self.replacements[table][scope] = rows
+
+    def replace_records(self, before: Iterable[Record], after: Iterable[Record]) -> None:
+        held = {record.record_key: record for record in before}
+        self.records += [record for record in after if held.pop(record.record_key, None) != record]
+        self.dropped_keys += held
+
+    def add_manifests(self, manifests: Iterable[Manifest]) -> None:
+        for manifest in manifests:
+            self.manifests[manifest.digest] = manifest
+
+    def add_raw_files(self, parts: Iterable[Part]) -> None:
+        self.raw_files += [RawFile(p.sha256, p.address, p.fetched_at) for p in parts if p.sha256]
+
+    def fail(self, kind: str, scope: str, message: str) -> None:
+        self.notices.append(Notice("failure", kind, scope, message))
+
+    def warn(self, kind: str, scope: str, message: str) -> None:
+        self.notices.append(Notice("warning", kind, scope, message))
+
+    def frames(self) -> dict[str, pd.DataFrame]:
+        """The batch as DataFrames, by name. Empty ones are left out."""
+        listed: dict[str, Sequence[NamedTuple]] = {
+            "record_history": self.records,
+            "manifest_store": list(self.manifests.values()),
+            "sightings": self.sightings,
+            "raw_file_log": self.raw_files,
+            "notice_log": self.notices,
+            "scope_states": self.states,
+        }
+        frames = {name: frame_of(rows) for name, rows in listed.items() if rows}
+        for table, by_scope in self.replacements.items():
+            if rows := [row for rows in by_scope.values() for row in rows]:
+                scopes = [scope for scope, rows in by_scope.items() for _ in rows]
+                frames[table] = frame_of(rows).assign(scope=pd.Series(scopes, dtype=object))
+        return frames
+
+
+@dataclass(frozen=True)
+class Connector:
+    source: str
+    credit: Credit
+    normalize: Callable[[Snapshot, Archive, Memory], Iterator[Batch]]
+    """A function of its arguments alone, so that replaying the archive gives the same history."""
+
+
+def frame_of(rows: Sequence[NamedTuple]) -> pd.DataFrame:
+    """Types come from the row's annotations: inferred, integers beside a null would be floats."""
+    columns: dict[str, Any] = {}
+    for (name, dtype), values in zip(
+        _dtypes(type(rows[0])).items(), zip(*rows, strict=True), strict=True
+    ):
+        if dtype == "json":
+            columns[name] = pd.Series([orjson.dumps(v).decode() for v in values], dtype=object)
+        else:
+            columns[name] = pd.Series(values, dtype=dtype)
+    return pd.DataFrame(columns, copy=False)
+
+
+@cache
+def _dtypes(row_type: Any) -> dict[str, str]:
+    scalars = {int: "Int64", float: "Float64", bool: "boolean"}
+    dtypes = {}
+    for name, hint in get_type_hints(row_type).items():
+        if get_origin(hint) in (UnionType, Union):
+            (hint,) = set(get_args(hint)) - {NoneType}
+        nested = get_origin(hint) in (list, tuple, dict)
+        dtypes[name] = "json" if nested else scalars.get(hint, "object")
+    return dtypes

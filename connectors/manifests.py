@@ -1,0 +1,84 @@
+"""Validate a spec and give it its content address."""
+
+import hashlib
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import orjson
+import rfc8785
+from pydantic import TypeAdapter, ValidationError
+
+from connectors import specs
+from connectors.errors import BadInput
+from connectors.parsing import explain
+
+API_VERSION = "kernelindex.dev/v1alpha1"
+
+Spec = TypeVar("Spec")
+
+
+class Manifest(NamedTuple):
+    digest: str
+    kind: str
+    body: str
+    """The canonical JSON that was hashed: the manifest without its metadata."""
+    metadata: str
+
+
+def digest_of_bytes(content: bytes) -> str:
+    return "sha256:" + hashlib.sha256(content).hexdigest()
+
+
+def digest_of(value: Any) -> str:
+    return digest_of_bytes(rfc8785.dumps(value))
+
+
+class Kind(Generic[Spec]):
+    """Calling a kind with a spec and metadata makes a manifest."""
+
+    def __init__(self, spec_type: type[Spec]) -> None:
+        self.name = spec_type.__name__
+        self._validator = TypeAdapter(spec_type).validator
+
+    def __call__(self, spec: Spec, metadata: specs.Metadata) -> Manifest:
+        try:
+            prepared = self._validator.validate_python(spec, strict=True, extra="forbid")
+        except ValidationError as error:
+            raise BadInput(f"not a valid {self.name}: {explain(error)}") from None
+        hashed: dict[str, Any] = {"apiVersion": API_VERSION, "kind": self.name, "spec": prepared}
+        body = orjson.dumps(hashed, option=orjson.OPT_SORT_KEYS)
+        if not body.isascii():
+            # RFC 8785 sorts keys by UTF-16 unit and orjson by code point.
+            body = rfc8785.dumps({**hashed, "spec": spec})  # type: ignore[dict-item]
+        return Manifest(
+            digest_of_bytes(body), self.name, body.decode(), orjson.dumps(metadata).decode()
+        )
+
+
+operation_spec = Kind(specs.OperationSpec)
+workload_case = Kind(specs.WorkloadCase)
+workload_suite = Kind(specs.WorkloadSuite)
+implementation_revision = Kind(specs.ImplementationRevision)
+benchmark_protocol = Kind(specs.BenchmarkProtocol)
+execution_environment = Kind(specs.ExecutionEnvironment)
+benchmark_run = Kind(specs.BenchmarkRun)
+
+
+def comparison_key(
+    operation: Manifest,
+    workload: Manifest,
+    protocol: Manifest,
+    environment: Manifest,
+    correctness: specs.Correctness,
+) -> str:
+    """Runs may be ranked against each other exactly when they share this key."""
+    return digest_of(
+        {
+            "v": 1,
+            "operation": operation.digest,
+            "workload": workload.digest,
+            "protocol": protocol.digest,
+            "environment": environment.digest,
+            "correctness": digest_of({"correctness": correctness}),
+            "metric": "latency:mean:ns",
+        }
+    )

@@ -1,0 +1,172 @@
+"""The rows that connectors hand to the warehouse, whose SQL files describe each column.
+
+Instants are text, as `conventions.instant` writes them. Lists and mappings travel as JSON.
+"""
+
+from typing import Literal, NamedTuple
+
+Reason = Literal[
+    "incorrect",
+    "disqualified",
+    "withdrawn",
+    "superseded",
+    "pending",
+    "failed",
+    "not_timed",
+    "invalid",
+    "private",
+]
+
+
+class Record(NamedTuple):
+    """One upstream record. It counts, as a run, exactly when it has no `reason`."""
+
+    scope: str
+    record_key: str
+    external_id: str
+    operation: str
+    raw_sha256: str
+    alias_id: str | None = None
+    reason: Reason | None = None
+    detail: str | None = None
+    implementation: str | None = None
+    mode: str | None = None
+    user_id: int | None = None
+    kernel_id: int | None = None
+    gpu: str | None = None
+    hardware: str | None = None
+    host: str | None = None
+    stack: str | None = None
+    precision: str | None = None
+    run_digest: str | None = None
+    comparison_key: str | None = None
+    workload_digest: str | None = None
+    latency_ns: int | None = None
+    ci95_low_ns: int | None = None
+    ci95_high_ns: int | None = None
+    std_ns: int | None = None
+    min_ns: int | None = None
+    max_ns: int | None = None
+    samples: int | None = None
+    sol_score: float | None = None
+    latency_ms: float | None = None
+    avg_speedup: float | None = None
+    fast_1_count: int | None = None
+    fast_1_total: int | None = None
+    worker_id: str | None = None
+    listed_score: float | None = None
+    listed_latency_ms: float | None = None
+    was_on_board: bool = False
+    submitted_at: str | None = None
+    observed_at: str | None = None
+    measured_at: str | None = None
+    flags: tuple[str, ...] = ()
+
+
+class Operation(NamedTuple):
+    operation: str
+    workload_digest: str
+    operation_digest: str
+    title: str
+    family: str
+    collection: str | None
+    dtypes: list[str]
+    workloads: int
+    is_current: bool
+    raw_sha256: str
+    kernel_id: int | None = None
+    description: str | None = None
+    tags: tuple[str, ...] = ()
+    models: tuple[str, ...] = ()
+    baseline_ns: int | None = None
+    bound_ns: int | None = None
+    submission_count: int | None = None
+    problem_uri: str | None = None
+
+
+class Workload(NamedTuple):
+    operation: str
+    workload_digest: str
+    position: int
+    axes: dict[str, int]
+    case_id: str | None = None
+    baseline_ms: float | None = None
+    bound_ms: float | None = None
+
+
+class Argument(NamedTuple):
+    operation: str
+    workload_digest: str
+    direction: Literal["input", "output"]
+    position: int
+    name: str
+    dtype: str
+    dimensions: list[str]
+
+
+class BoardEntry(NamedTuple):
+    kernel_id: int
+    operation: str
+    gpu: str
+    stack: str
+    board_rank: int | None
+    record_key: str | None
+    submission_id: int | None
+    user_id: int | None
+    username: str
+    sol_score: float | None
+    latency_ns: int | None
+    submitted_at: str | None
+
+
+class CollectionEntry(NamedTuple):
+    collection_id: int
+    collection: str
+    gpu: str
+    stack: str
+    board_rank: int | None
+    user_id: int | None
+    username: str
+    sol_score: float
+    solved_count: int | None
+    solved_total: int | None
+    submitted_at: str | None
+
+
+class User(NamedTuple):
+    user_id: int
+    username: str
+
+
+class Credit(NamedTuple):
+    title: str
+    publisher: str
+    url: str
+    licence: str
+
+
+class RawFile(NamedTuple):
+    raw_sha256: str
+    address: str
+    fetched_at: str
+
+
+class Sighting(NamedTuple):
+    """An upstream record was there. Noted apart from its fate, to check that it has one."""
+
+    scope: str
+    external_id: str
+
+
+class Notice(NamedTuple):
+    level: Literal["failure", "warning"]
+    kind: str
+    scope: str
+    message: str
+
+
+class ScopeState(NamedTuple):
+    scope: str
+    fingerprint: str | None
+    """None when the scope must be looked at again even if upstream does not change."""
+    state: str
