@@ -1,0 +1,110 @@
+"""A bare clone that keeps itself up to date, and never hangs or prompts."""
+
+import shutil
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from git import Git, GitCommandError
+
+from connectors.errors import FetchError
+
+GIT_SECONDS = 300
+STALL_SECONDS = 30
+UNATTENDED = {
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_ASKPASS": "true",
+    "GIT_SSH_COMMAND": "ssh -o BatchMode=yes -o ConnectTimeout=30 -o ServerAliveInterval=10",
+    "GIT_HTTP_LOW_SPEED_LIMIT": "100",
+}
+
+
+class Commit(NamedTuple):
+    sha: str
+    committed_at: datetime
+
+
+class Blob(NamedTuple):
+    sha: str
+    size: int
+
+
+class Clone:
+    """Any git failure is a FetchError."""
+
+    def __init__(self, git_dir: Path) -> None:
+        self.git_dir = git_dir
+        self._git = Git()
+        self._git.update_environment(
+            GIT_DIR=str(git_dir.absolute()),
+            GIT_HTTP_LOW_SPEED_TIME=str(STALL_SECONDS),
+            **UNATTENDED,
+        )
+
+    def __enter__(self) -> "Clone":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._git.clear_cache()
+
+    def _run(self, *arguments: str) -> str:
+        command = ["git", "-c", "gc.autoDetach=false", *arguments]
+        try:
+            return str(self._git.execute(command, kill_after_timeout=GIT_SECONDS))
+        except GitCommandError as error:
+            said = error.stderr.strip().removeprefix("stderr: '").removesuffix("'").splitlines()
+            raise FetchError(f"git {arguments[0]}: {said[0] if said else error.status}") from None
+
+    def create(self) -> None:
+        shutil.rmtree(self.git_dir, ignore_errors=True)
+        self.git_dir.mkdir(parents=True)
+        self._run("init", "--bare", "--quiet", "--template=")
+
+    def update(self, repository: str) -> None:
+        everything = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
+        self._run("fetch", "--quiet", "--prune", "--update-shallow", "--", repository, *everything)
+        if self._run("rev-parse", "--is-shallow-repository") == "true":
+            raise FetchError(
+                "it is a shallow clone, which cannot tell when a timing was made "
+                "(run `git fetch --unshallow` in it)"
+            )
+
+    def resolve(self, ref: str) -> str:
+        self._run("rev-parse", "--git-dir")
+        try:
+            return self._run("rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+        except FetchError:
+            raise FetchError(f"no branch, tag or commit is called {ref!r}") from None
+
+    def commits_touching(self, head: str, folder: str) -> list[Commit]:
+        """First-parent commits, oldest first."""
+        log = self._run(
+            "rev-list", "--first-parent", "--reverse", "--timestamp", head, "--", folder
+        )
+        return [
+            Commit(sha, datetime.fromtimestamp(int(seconds), UTC))
+            for seconds, sha in map(str.split, log.splitlines())
+        ]
+
+    def files(self, commit: str, *folders: str) -> dict[str, Blob]:
+        files = {}
+        listing = self._run("ls-tree", "-r", "-l", "-z", commit, "--", *folders)
+        for line in listing.split("\0")[:-1]:
+            facts, path = line.split("\t", 1)
+            _mode, kind, sha, size = facts.split()
+            if kind != "blob":
+                continue
+            if not size.isdecimal():
+                raise FetchError(f"git cannot read {path}")
+            # A name that is not UTF-8 must still fit in the journal.
+            files[path.encode(errors="replace").decode()] = Blob(sha, int(size))
+        return files
+
+    def read(self, blob: Blob) -> bytes:
+        try:
+            content = self._git.get_object_data(blob.sha)[3]
+        except (ValueError, OSError) as error:
+            raise FetchError(f"git cannot read blob {blob.sha}: {error}") from None
+        if len(content) != blob.size:
+            raise FetchError(f"git read only part of blob {blob.sha}")
+        return content

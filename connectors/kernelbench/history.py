@@ -1,0 +1,63 @@
+"""Which timing files git history holds, and which version of each problem they timed."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from connectors.kernelbench.clone import Blob, Clone, Commit
+
+TIMING_FOLDER = "results/timing"
+PROBLEM_FOLDER = "KernelBench"
+TIMING_PATH = re.compile(rf"{TIMING_FOLDER}/(?!old/)[^/]+/baseline_time[^/]*\.json")
+PROBLEM_PATH = re.compile(rf"{PROBLEM_FOLDER}/(level[^/]*/[^/]+\.py)")
+
+
+class TimingVersion(NamedTuple):
+    path: str
+    blob: Blob
+    measured: Commit
+    observed: Commit
+    retired: bool
+
+
+class ProblemVersion(NamedTuple):
+    name: str
+    """Such as level1/19_ReLU.py."""
+    blob: Blob
+    cited_commit: str
+    changed: bool
+
+
+class History:
+    def __init__(self, clone: Clone, ref: str) -> None:
+        self.head = clone.resolve(ref)
+        self.timing_commits = clone.commits_touching(self.head, TIMING_FOLDER)
+        self._trees = {
+            sha: clone.files(sha, TIMING_FOLDER, PROBLEM_FOLDER)
+            for sha in dict.fromkeys([*(c.sha for c in self.timing_commits), self.head])
+        }
+        self._newest_holder: dict[tuple[str, Blob], Commit] = {}
+        # By content alone: moving a file to another folder does not time it again.
+        self._first_holder: dict[Blob, Commit] = {}
+        self._last_version: dict[str, Blob] = {}
+        for commit in self.timing_commits:
+            for path, blob in self._trees[commit.sha].items():
+                self._newest_holder[path, blob] = commit
+                self._first_holder.setdefault(blob, commit)
+                self._last_version[path] = blob
+
+    def timing_files(self) -> Iterator[TimingVersion]:
+        """The last version of each file that a host's folder ever held."""
+        for path, blob in sorted(self._last_version.items()):
+            if TIMING_PATH.fullmatch(path):
+                measured, observed = self._first_holder[blob], self._newest_holder[path, blob]
+                retired = path not in self._trees[self.head]
+                yield TimingVersion(path, blob, measured, observed, retired)
+
+    def problems_at(self, commit: str) -> Iterator[ProblemVersion]:
+        """The problems in a timing commit or in the head."""
+        for path, blob in self._trees[commit].items():
+            if match := PROBLEM_PATH.fullmatch(path):
+                holder = self._newest_holder.get((path, blob))
+                changed = self._trees[self.head].get(path) != blob
+                yield ProblemVersion(match[1], blob, holder.sha if holder else commit, changed)

@@ -1,0 +1,131 @@
+"""Fold one KernelBench snapshot into what the warehouse already holds."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from pydantic import BaseModel
+
+from connectors.archive import Archive
+from connectors.batch import Batch, Memory
+from connectors.confirmation import is_confirmed
+from connectors.errors import BadInput
+from connectors.journal import Capture, Snapshot
+from connectors.kernelbench.records import RecordMaker
+from connectors.kernelbench.run_manifests import Origin
+from connectors.kernelbench.timing import KNOWN_ENTRY_KEYS, mode_of, read_timing_file
+from connectors.rows import Record, ScopeState, Sighting
+
+
+class FileState(BaseModel):
+    sha256: str
+    problem_index: str
+    measured_at: str
+    observed_at: str
+    retired: bool
+
+
+class State(BaseModel):
+    files: dict[str, FileState] = {}
+    """The last readable version of each timing file."""
+    empty_since: datetime | None = None
+
+
+def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[Batch]:
+    fingerprints = memory.fingerprints()
+    for capture in snapshot.captures:
+        scope = capture.scope
+        if capture.fingerprint() == fingerprints.get(scope):
+            continue
+        batch = Batch()
+        batch.add_raw_files(capture.parts.values())
+        state = State.model_validate_json(memory.states([scope]).get(scope, "{}"))
+        if _is_believable(capture, state, snapshot.started_at, batch):
+            _take_readable_files(capture, state, archive, batch)
+            maker = RecordMaker(archive, batch, scope)
+            now = [r for item in state.files.items() for r in _records(*item, maker, archive)]
+            held = memory.records([scope], {})
+            batch.replace_records(held, [*now, *_superseded(held, now)])
+            maker.describe_problems(snapshot.started_at.isoformat())
+        settled = all(notice.level != "failure" for notice in batch.notices)
+        fingerprint = capture.fingerprint() if settled else None
+        batch.states.append(ScopeState(scope, fingerprint, state.model_dump_json()))
+        yield batch
+
+
+def _is_believable(capture: Capture, state: State, now: datetime, batch: Batch) -> bool:
+    if not all(facts["retired"] for facts in capture.facts["files"].values()):
+        state.empty_since = None
+        return True
+    if not (state.files or capture.parts):
+        batch.fail("empty", capture.scope, "the repository has no timing file in results/timing")
+        return False
+    state.empty_since = state.empty_since or now
+    if is_confirmed(state.empty_since, now) or all(f.retired for f in state.files.values()):
+        return True
+    batch.fail(
+        "empty",
+        capture.scope,
+        "every timing file is gone; they retire if an ingest at least 12 hours after "
+        f"{state.empty_since:%Y-%m-%d %H:%M} UTC finds the same",
+    )
+    return False
+
+
+def _take_readable_files(capture: Capture, state: State, archive: Archive, batch: Batch) -> None:
+    for path, known in state.files.items():
+        # A forced push can take a file out of history altogether.
+        known.retired = capture.facts["files"].get(path, {"retired": True})["retired"]
+    for path, part in capture.parts.items():
+        facts = capture.facts["files"][path]
+        try:
+            if part.sha256 is None:
+                raise BadInput(part.error)
+            file = read_timing_file(archive.get(part.sha256))
+            entries = dict(file.entries())
+            if not entries:
+                raise BadInput("it holds no entries")
+        except BadInput as error:
+            # Nobody can mend a deleted file, so it must not fail every night to come.
+            report = batch.warn if facts["retired"] else batch.fail
+            report("unreadable", capture.scope, f"{path}: {error}")
+            continue
+        state.files[path] = FileState(sha256=part.sha256, **facts)
+        *_, host, file_name = path.split("/")
+        prefix = f"{host}/{mode_of(file_name).name}"
+        batch.sightings += [Sighting(capture.scope, f"{prefix}/{name}") for name in entries]
+        keys = {key for value in entries.values() if isinstance(value, dict) for key in value}
+        for key in file.other_keys:
+            batch.warn("drift", capture.scope, f"{path}: the top-level key {key!r} is no level")
+        for key in sorted(keys - KNOWN_ENTRY_KEYS):
+            batch.warn("drift", capture.scope, f"{path}: entries have the unknown key {key!r}")
+
+
+def _records(path: str, file: FileState, maker: RecordMaker, archive: Archive) -> Iterator[Record]:
+    *_, host, file_name = path.split("/")
+    origin = Origin(
+        source="kernelbench",
+        host=host,
+        timing_host=host,
+        file_name=file_name,
+        mode=mode_of(file_name),
+        observed_at=file.observed_at,
+        measured_at=file.measured_at,
+        raw_sha256=file.sha256,
+    )
+    problems = maker.index(file.problem_index)
+    for name, value in read_timing_file(archive.get(file.sha256)).entries():
+        record = maker.record(origin, name, value, problems, complete=True)
+        if file.retired:
+            record = record._replace(flags=("retired", *record.flags))
+        elif name in problems and problems[name].changed:
+            record = record._replace(flags=("problem_changed", *record.flags))
+        yield record
+
+
+def _superseded(held: list[Record], now: list[Record]) -> Iterator[Record]:
+    """Results that their file no longer holds. An entry that was never timed just goes."""
+    current = {record.record_key for record in now}
+    for record in held:
+        if record.run_digest and record.record_key not in current:
+            detail = f"a later version of the timing file replaced this {record.latency_ms} ms"
+            yield record._replace(reason="superseded", detail=detail)

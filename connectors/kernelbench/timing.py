@@ -1,0 +1,92 @@
+"""The form of a timing file: {level: {problem file: entry}}, in milliseconds."""
+
+import math
+from collections.abc import Iterator
+from typing import Annotated, Any, NamedTuple, Self
+
+from pydantic import BaseModel, Field, TypeAdapter, model_validator
+
+from connectors.conventions import kebab, nanoseconds
+from connectors.errors import BadInput
+from connectors.parsing import Count, Finite, Milliseconds, Text, parse_json_file, validate
+
+Z_95 = 1.96
+
+
+class Entry(BaseModel):
+    """Users' own files may give no more than a mean; upstream's must give everything."""
+
+    mean: Milliseconds
+    std: Finite | None = None
+    min: Finite | None = None
+    max: Finite | None = None
+    num_trials: Annotated[Count, Field(ge=1)] | None = None
+    hardware: Text | None = None
+
+    @model_validator(mode="after")
+    def _mean_lies_between_extremes(self) -> Self:
+        if self.min is not None and self.mean < self.min:
+            raise ValueError(f"mean {self.mean} is below min {self.min}")
+        if self.max is not None and self.mean > self.max:
+            raise ValueError(f"mean {self.mean} is above max {self.max}")
+        return self
+
+    def confidence95(self) -> tuple[int, int] | None:
+        if self.std is None or self.num_trials is None:
+            return None
+        half_width = Z_95 * self.std / math.sqrt(self.num_trials)
+        low = max(self.mean - half_width, self.min or 0)
+        return nanoseconds(low), nanoseconds(self.mean + half_width)
+
+
+ENTRY = TypeAdapter(Entry)
+KNOWN_ENTRY_KEYS = {*Entry.model_fields, "device"}
+
+
+def read_entry(value: object, *, complete: bool) -> Entry:
+    entry = validate(ENTRY, value)
+    if complete and (missing := [name for name, figure in entry if figure is None]):
+        raise BadInput(f"{', '.join(missing)}: Field required")
+    return entry
+
+
+class TimingFile(NamedTuple):
+    levels: dict[str, dict[str, Any]]
+    other_keys: list[str]
+    """Top-level keys that hold no level."""
+
+    def entries(self) -> Iterator[tuple[str, Any]]:
+        for level, entries in self.levels.items():
+            for file_name, value in entries.items():
+                yield f"{level}/{file_name}", value
+
+
+def read_timing_file(raw: bytes) -> TimingFile:
+    document = parse_json_file(raw)
+    if not isinstance(document, dict):
+        raise BadInput("not a JSON object of levels")
+    levels = {key: value for key, value in document.items() if key.startswith("level")}
+    for level, entries in levels.items():
+        if not isinstance(entries, dict):
+            raise BadInput(f"{level} is not an object of problems")
+    return TimingFile(levels, [key for key in document if key not in levels])
+
+
+class Mode(NamedTuple):
+    name: str
+    interface: str
+    title: str
+
+
+KNOWN_MODES = {
+    "torch": Mode("torch", "torch_eager", "PyTorch eager"),
+    "torch_compile_inductor_default": Mode(
+        "torch-compile-inductor", "torch_compile_inductor", "torch.compile (inductor)"
+    ),
+}
+
+
+def mode_of(file_name: str) -> Mode:
+    text = file_name.removesuffix(".json").removeprefix("baseline_time").removeprefix("_")
+    name = kebab(text) or "unspecified"
+    return KNOWN_MODES.get(text, Mode(name, name.replace("-", "_"), name))
