@@ -1,0 +1,90 @@
+"""What kernel boards and collection boards have in common."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any, Literal, NamedTuple
+from urllib.parse import unquote
+
+from pydantic import BaseModel
+
+from connectors.archive import Archive
+from connectors.batch import Batch
+from connectors.confirmation import is_confirmed
+from connectors.errors import BadInput
+from connectors.journal import Capture, Part
+from connectors.sol_execbench.drift import report_unknown_keys
+from connectors.sol_execbench.replies import data_of, rows_of
+
+# What the API answers for a board that does not exist is not known, so any of these may mean it.
+NO_SUCH_BOARD = (400, 404, 410, 422)
+
+
+class BoardState(BaseModel):
+    shown: list[str] = []
+    """Who or what the last accepted reply showed."""
+    empty_since: datetime | None = None
+    missing_since: dict[str, datetime] = {}
+
+
+class Board(NamedTuple):
+    name: str
+    gpu_type: str
+    stack: str
+    part: Part
+    data: dict[str, Any]
+    entrants: list[Any]
+    references: list[Any]
+
+
+def read_boards(
+    capture: Capture, kind: Literal["kernel", "collection"], archive: Archive, batch: Batch
+) -> Iterator[Board]:
+    """A board that does not exist comes without entrants; one that failed is only reported."""
+    for name, part in capture.parts.items():
+        if not name.startswith("board/"):
+            continue
+        _, quoted_gpu, stack = name.split("/", 2)
+        board = Board(name, unquote(quoted_gpu), stack, part, {}, [], [])
+        try:
+            yield _filled(board, kind, capture, archive, batch)
+        except BadInput as error:
+            batch.fail("fetch", capture.scope, f"{part.address}: {error}")
+
+
+def data_in(part: Part, archive: Archive) -> Any:
+    if part.error or part.sha256 is None:
+        raise BadInput(part.error)
+    return data_of(archive.get(part.sha256))
+
+
+def _filled(board: Board, kind: str, capture: Capture, archive: Archive, batch: Batch) -> Board:
+    if board.part.status in NO_SUCH_BOARD or (data := data_in(board.part, archive)) is None:
+        return board
+    rows = rows_of(data, "rankings")
+    number = capture.facts[f"{kind}_id"]
+    if data.get(f"{kind}_id", number) != number:
+        raise BadInput(f"the reply is the board of {kind} {data[f'{kind}_id']!r:.40}")
+    asked = {"gpu_type": board.gpu_type, "evaluation_stack_version": board.stack}
+    if any(data.get(key, value) != value for key, value in asked.items()):
+        return board  # the API fell back on another board
+    report_unknown_keys(batch, capture.scope, f"{kind} board", [data])
+    report_unknown_keys(batch, capture.scope, f"{kind} board row", rows)
+    board = board._replace(data=data)
+    for row in rows:
+        is_reference = isinstance(row, dict) and row.get("is_reference") is True
+        (board.references if is_reference else board.entrants).append(row)
+    return board
+
+
+def report_emptied(
+    board: Board, state: BoardState, now: datetime, scope: str, batch: Batch
+) -> None:
+    """A board that had rows has none. That fails at first, but must not fail for ever."""
+    state.empty_since = state.empty_since or now
+    report = batch.warn if is_confirmed(state.empty_since, now) else batch.fail
+    report(
+        "empty",
+        scope,
+        f"{board.part.address}: the board has been empty or missing since "
+        f"{state.empty_since:%Y-%m-%d %H:%M} UTC; its last good rows stay",
+    )

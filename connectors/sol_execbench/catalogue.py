@@ -1,0 +1,93 @@
+"""The definitions that one kernel has had, and the filing of its results under them."""
+
+from connectors.archive import Archive
+from connectors.batch import Batch
+from connectors.errors import BadInput
+from connectors.journal import Capture
+from connectors.rows import Record
+from connectors.sol_execbench.boards import data_in
+from connectors.sol_execbench.definition import Definition, foreign_unit
+from connectors.sol_execbench.drift import report_unknown_keys
+from connectors.sol_execbench.replies import data_of
+from connectors.sol_execbench.run_manifests import Contest
+
+AWAITING_DEFINITION = "the kernel's definition could not be read"
+
+
+class Catalogue:
+    def __init__(self, capture: Capture, known: list[str], archive: Archive, batch: Batch) -> None:
+        """`known` holds the hashes of the earlier definitions' replies, the latest last."""
+        self._capture, self._batch = capture, batch
+        self._contests: dict[tuple[str, str, str], Contest] = {}
+        self.unit_fault: str | None = None
+        self.current = self._read_current(archive)
+        earlier = [
+            self.current
+            if self.current and sha256 == self.current.raw_sha256
+            else Definition(data_of(archive.get(sha256)), sha256)
+            for sha256 in known
+        ]
+        self._by_workload: dict[str | None, Definition] = {d.workload.digest: d for d in earlier}
+        self.definitions = earlier
+        self.moves_results = False
+        if current := self.current:
+            alike = [d for d in earlier if d.workload.digest == current.workload.digest]
+            if earlier and earlier[-1].does_same_work_as(current):
+                alike.append(earlier[-1])
+            for replaced in alike:
+                self._by_workload[replaced.workload.digest] = current
+                moved = replaced.workload.digest != current.workload.digest
+                self.moves_results |= moved or replaced.name != current.name
+            self.definitions = [*(d for d in earlier if d not in alike), current]
+
+    def _read_current(self, archive: Archive) -> Definition | None:
+        capture, batch = self._capture, self._batch
+        part = capture.parts["kernel"]
+        try:
+            data = data_in(part, archive)
+            self.unit_fault = foreign_unit(data)
+            if self.unit_fault:
+                raise BadInput(self.unit_fault)
+            definition = Definition(data, str(part.sha256))
+            if definition.kernel["id"] != capture.facts["kernel_id"]:
+                raise BadInput(f"the reply describes kernel {definition.kernel['id']}")
+        except BadInput as error:
+            kind = "fetch" if part.error else "unreadable"
+            batch.fail(kind, capture.scope, f"{part.address}: {error}")
+            return None
+        report_unknown_keys(batch, capture.scope, "kernel", [data])
+        report_unknown_keys(batch, capture.scope, "workload", data["workloads"])
+        for fault in definition.unusable_figures[:1]:
+            batch.warn("bad_row", capture.scope, f"{part.address}, {fault}")
+        return definition
+
+    def describe(self) -> None:
+        if self.current is None:
+            return
+        scope, count = self._capture.scope, self._capture.facts["submission_count"]
+        operations = [d.operation_row(d is self.current, count) for d in self.definitions]
+        workloads = [row for d in self.definitions for row in d.workload_rows()]
+        arguments = [row for d in self.definitions for row in d.argument_rows()]
+        self._batch.replace("operation_history", scope, operations)
+        self._batch.replace("workload_history", scope, workloads)
+        self._batch.replace("argument_history", scope, arguments)
+        self._batch.add_manifests([self.current.operation, self.current.workload])
+
+    def file(self, record: Record) -> Record:
+        """Give a record with figures its manifests: under its own definition, or today's if new."""
+        is_waiting = record.detail == AWAITING_DEFINITION
+        if record.run_digest is None and record.reason is not None and not is_waiting:
+            return record
+        definition = self._by_workload.get(record.workload_digest, self.current)
+        if definition is None:
+            return record._replace(reason="pending", detail=AWAITING_DEFINITION)
+        if is_waiting:
+            record = record._replace(reason=None, detail=None)
+        assert record.hardware is not None and record.stack is not None
+        place = (definition.raw_sha256, record.hardware, record.stack)
+        if place not in self._contests:
+            self._contests[place] = Contest(definition, record.hardware, record.stack)
+            self._batch.add_manifests(self._contests[place].manifests)
+        filed, *manifests = self._contests[place].file(record)
+        self._batch.add_manifests(manifests)
+        return filed

@@ -1,0 +1,73 @@
+"""Normalize a collection's boards."""
+
+from datetime import datetime
+
+from pydantic import BaseModel
+
+from connectors.archive import Archive
+from connectors.batch import Batch
+from connectors.errors import BadInput
+from connectors.journal import Capture
+from connectors.parsing import validate
+from connectors.rows import CollectionEntry
+from connectors.sol_execbench.boards import Board, BoardState, read_boards, report_emptied
+from connectors.sol_execbench.names import Names
+from connectors.sol_execbench.replies import COLLECTION_ROW
+from connectors.sol_execbench.run_manifests import hardware_for
+
+
+class CollectionState(BaseModel):
+    boards: dict[str, BoardState] = {}
+
+
+def normalize_collection(
+    capture: Capture, saved: str, now: datetime, archive: Archive, batch: Batch, names: Names
+) -> CollectionState:
+    state = CollectionState.model_validate_json(saved)
+    for board in read_boards(capture, "collection", archive, batch):
+        before = state.boards.get(board.name)
+        if not board.entrants:
+            if before:
+                report_emptied(board, before, now, capture.scope, batch)
+            continue
+        try:
+            entries = _entries(board, capture.facts["collection_id"])
+        except BadInput as error:
+            batch.fail("unreadable", capture.scope, f"{board.part.address}: {error}")
+            continue
+        batch.replace("collection_history", f"{capture.scope}/{board.name}", entries)
+        known = set(before.shown if before else [])
+        shown = []
+        for entry in entries:
+            if entry.user_id is not None:
+                shown.append(f"{entry.user_id}/{entry.username}")
+                if shown[-1] not in known:
+                    names.see(entry.user_id, entry.username, entry.submitted_at)
+        state.boards[board.name] = BoardState(shown=shown)
+    return state
+
+
+def _entries(board: Board, number: int) -> list[CollectionEntry]:
+    title = board.data.get("collection_title") or board.data.get("collection_name") or number
+    entries = []
+    for raw in board.entrants + board.references:
+        try:
+            row = validate(COLLECTION_ROW, raw)
+        except BadInput as error:
+            raise BadInput(f"row {board.data['rankings'].index(raw) + 1}: {error}") from None
+        entries.append(
+            CollectionEntry(
+                collection_id=number,
+                collection=str(title),
+                gpu=hardware_for(board.gpu_type)["product"],
+                stack=board.stack,
+                board_rank=row["rank"],
+                user_id=row.get("user_id"),
+                username=row["username"],
+                sol_score=row["sol_score"],
+                solved_count=row.get("solved_count"),
+                solved_total=row.get("solved_total"),
+                submitted_at=row.get("submitted_at"),
+            )
+        )
+    return entries

@@ -1,0 +1,112 @@
+"""Archive the leaderboard: each kernel with its window and boards, then the collection boards."""
+
+import logging
+from collections.abc import Iterable
+from contextlib import closing
+from typing import Any
+from urllib.parse import quote
+
+from connectors.errors import BadInput, FetchError
+from connectors.journal import Part, Recorder
+from connectors.parsing import validate
+from connectors.sol_execbench.client import Client, Patience
+from connectors.sol_execbench.replies import SUMMARY, WINDOW, Summary, rows_of
+
+log = logging.getLogger("kernelrank")
+
+KNOWN_STACKS = ("v1.0", "v1.1")
+COLLECTIONS = (1, 2, 3, 4)
+MAX_STACKS = 32
+
+
+def fetch(recorder: Recorder, base_url: str, delay: float, patience: Patience) -> None:
+    with closing(Client(recorder, base_url, delay, patience)) as client:
+        stacks = Stacks(recorder)
+        kernels = _list_kernels(client, recorder)
+        gpus = sorted({gpu for kernel in kernels for gpu in kernel["gpu_types"]})
+        if gpus:
+            # Without a stack named, a board tells which one is current.
+            probe = client.get(
+                "board", _board_path("kernel", kernels[0]["id"], gpus[0]), parse=True
+            )
+            recorder.capture("current-stack", {"board": probe.part})
+            stacks.learn([probe.data])
+        for done, kernel in enumerate(kernels, start=1):
+            _capture_kernel(client, recorder, kernel, stacks)
+            if done % max(len(kernels) // 10, 10) == 0 or done == len(kernels):
+                log.info("sol-execbench: %d of %d kernels fetched", done, len(kernels))
+        for number in COLLECTIONS:
+            boards = _boards(client, "collection", number, gpus, stacks.names)
+            recorder.capture(f"collection/{number}", boards, collection_id=number)
+
+
+class Stacks:
+    """Every evaluation stack heard of, in this ingest or an earlier one."""
+
+    def __init__(self, recorder: Recorder) -> None:
+        self._recorder = recorder
+        earlier = recorder.previous.facts if recorder.previous else {}
+        self.names: list[str] = list(earlier.get("stacks", KNOWN_STACKS))
+        recorder.note(stacks=self.names)
+
+    def learn(self, rows: Iterable[Any]) -> None:
+        for row in rows:
+            name = row.get("evaluation_stack_version") if isinstance(row, dict) else None
+            if name and isinstance(name, str) and name not in self.names:
+                if len(self.names) >= MAX_STACKS:
+                    raise FetchError(f"more than the limit of {MAX_STACKS} evaluation stacks")
+                self.names.append(name)
+                self._recorder.note(stacks=self.names)
+
+
+def _list_kernels(client: Client, recorder: Recorder) -> list[Summary]:
+    part, data, *_ = client.get("list", "/kernels", parse=True)
+    recorder.capture("kernels", {"list": part})
+    kernels: dict[int, Summary] = {}
+    try:
+        if part.error:
+            raise BadInput(part.error)
+        for position, row in enumerate(rows_of(data, "kernels"), start=1):
+            try:
+                kernel = validate(SUMMARY, row)
+                kernels[kernel["id"]] = kernel
+            except BadInput as error:
+                recorder.write("failure", message=f"{part.address}, kernel {position}: {error}")
+        if not kernels:
+            raise BadInput("it lists no kernels")
+    except BadInput as error:
+        raise FetchError(f"cannot read {part.address}: {error}") from None
+    return list(kernels.values())
+
+
+def _capture_kernel(client: Client, recorder: Recorder, kernel: Summary, stacks: Stacks) -> None:
+    number = kernel["id"]
+    definition = client.get("kernel", f"/kernels/{number}")
+    window = client.get("window", f"/submissions?kernel_id={number}&limit={WINDOW}")
+    if isinstance(window.data, dict) and isinstance(window.data.get("submissions"), list):
+        stacks.learn(window.data["submissions"])
+    boards = _boards(client, "kernel", number, kernel["gpu_types"], stacks.names)
+    recorder.capture(
+        f"kernel/{number}",
+        {"kernel": definition.part, "window": window.part, **boards},
+        kernel_id=number,
+        name=kernel["name"],
+        submission_count=kernel.get("submission_count"),
+    )
+
+
+def _board_path(kind: str, number: int, gpu: str) -> str:
+    return f"/leaderboard/{kind}/{number}/{quote(gpu, safe='')}"
+
+
+def _boards(
+    client: Client, kind: str, number: int, gpus: list[str], stacks: list[str]
+) -> dict[str, Part]:
+    return {
+        f"board/{quote(gpu, safe='')}/{stack}": client.get(
+            f"{kind} board",
+            f"{_board_path(kind, number, gpu)}?evaluation_stack_version={quote(stack, safe='')}",
+        ).part
+        for gpu in gpus
+        for stack in stacks
+    }

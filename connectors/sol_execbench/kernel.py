@@ -1,0 +1,196 @@
+"""Fold one night's replies about one kernel into its records."""
+
+from contextlib import suppress
+from datetime import datetime
+from typing import Any
+
+from pydantic import BaseModel
+
+from connectors.archive import Archive
+from connectors.batch import Batch
+from connectors.conventions import nanoseconds
+from connectors.errors import BadInput
+from connectors.journal import Capture
+from connectors.parsing import validate
+from connectors.rows import BoardEntry, Record, Sighting
+from connectors.sol_execbench import replies
+from connectors.sol_execbench.boards import Board, BoardState, data_in, read_boards, report_emptied
+from connectors.sol_execbench.catalogue import AWAITING_DEFINITION, Catalogue
+from connectors.sol_execbench.definition import foreign_unit
+from connectors.sol_execbench.drift import report_unknown_keys
+from connectors.sol_execbench.ledger import Ledger
+from connectors.sol_execbench.names import Names
+from connectors.sol_execbench.run_manifests import hardware_for
+from connectors.sol_execbench.window import external_id_of, read_listing
+from connectors.sol_execbench.withdrawal import settle_withdrawals
+
+
+class KernelState(BaseModel):
+    definitions: list[str] = []
+    awaits_definition: bool = False
+    submission_count: int | None = None
+    window_ids: list[str] = []
+    boards: dict[str, BoardState] = {}
+
+
+class KernelNight:
+    """Made in two steps: reading the replies tells which held records `apply` needs."""
+
+    def __init__(
+        self, capture: Capture, saved: str, now: datetime, archive: Archive, batch: Batch
+    ) -> None:
+        self.scope = capture.scope
+        self._capture, self._now, self._batch = capture, now, batch
+        self._kernel_id: int = capture.facts["kernel_id"]
+        self.state = KernelState.model_validate_json(saved)
+        self._catalogue = Catalogue(capture, self.state.definitions, archive, batch)
+        self._name: str = getattr(self._catalogue.current, "name", capture.facts["name"])
+        window = self._read_window(archive)
+        fault = self._catalogue.unit_fault
+        self._listings = [read_listing(row, self._kernel_id, fault) for row in window or []]
+        self._boards = list(read_boards(capture, "kernel", archive, batch))
+        self.ids = {external_id_of(row, "id") for row in window or []}
+        if window is not None:
+            self._watch_for_overflow()
+        self.ids |= {external_id_of(r, "submission_id") for b in self._boards for r in b.entrants}
+        batch.sightings += [Sighting(self.scope, name) for name in self.ids]
+        self.ids |= {listing.alias_id for listing in self._listings if listing.alias_id}
+        self.needs_all_records = self._catalogue.moves_results or self.state.awaits_definition
+
+    def _read_window(self, archive: Archive) -> list[Any] | None:
+        part = self._capture.parts["window"]
+        try:
+            rows = replies.rows_of(data_in(part, archive), "submissions")
+        except BadInput as error:
+            self._batch.fail("fetch", self.scope, f"{part.address}: {error}")
+            return None
+        report_unknown_keys(self._batch, self.scope, "submission", rows)
+        return rows
+
+    def _watch_for_overflow(self) -> None:
+        state, count = self.state, self._capture.facts["submission_count"]
+        # While two windows overlap nothing lies between them, whatever the counts say.
+        if None not in (count, state.submission_count) and self.ids.isdisjoint(state.window_ids):
+            missed = count - state.submission_count - len(self.ids)
+            if missed > 0:
+                message = (
+                    f"{self._name}: the submissions window overflowed; "
+                    f"{missed} submissions came and went since the last ingest"
+                )
+                self._batch.warn("overflow", self.scope, message)
+        state.submission_count, state.window_ids = count, sorted(self.ids)
+
+    def apply(self, held: list[Record], names: Names) -> None:
+        ledger = Ledger(self.scope, self._kernel_id, self._name, held)
+        before = dict(ledger.records)
+        self._apply_window(ledger)
+        for board in self._boards:
+            self._apply_board(board, ledger)
+        self.state.awaits_definition = False
+        for key, record in ledger.records.items():
+            old = before.get(key)
+            if self.needs_all_records or _differs(record, old):
+                record = self._catalogue.file(record)
+            self.state.awaits_definition |= record.detail == AWAITING_DEFINITION
+            if _differs(record, old):
+                self._batch.records.append(record)
+                is_news = old is None or old.implementation != record.implementation
+                if is_news and record.user_id is not None and record.implementation is not None:
+                    names.see(record.user_id, record.implementation, record.submitted_at)
+        self._catalogue.describe()
+        self.state.definitions = [d.raw_sha256 for d in self._catalogue.definitions]
+
+    def _apply_window(self, ledger: Ledger) -> None:
+        part = self._capture.parts["window"]
+        for listing in self._listings:
+            if listing.drift:
+                self._batch.warn("drift", self.scope, f"a submission has an {listing.drift}")
+            if fault := ledger.take_listing(listing, str(part.sha256)):
+                self._report_bad_row(part.address, listing.external_id, fault)
+
+    def _report_bad_row(self, address: str, name: str, fault: str) -> None:
+        message = f"{address}, {name}: {fault}; what was known of it stays"
+        self._batch.warn("bad_row", self.scope, message)
+
+    def _apply_board(self, board: Board, ledger: Ledger) -> None:
+        state = self.state.boards.get(board.name, BoardState())
+        if not board.entrants:
+            if any(ledger.records[key].reason is None for key in state.shown):
+                report_emptied(board, state, self._now, self.scope, self._batch)
+            elif state.shown:
+                state.shown = []
+                self._batch.replace("board_history", f"{self.scope}/{board.name}", [])
+            return
+        self.state.boards[board.name], state.empty_since = state, None
+        unit_fault = self._catalogue.unit_fault or foreign_unit(board.data)
+        if unit_fault and not self._catalogue.unit_fault:
+            self._batch.fail("unreadable", self.scope, f"{board.part.address}: {unit_fault}")
+        shown, unread = self._take_rows(board, ledger, unit_fault)
+        if unread:
+            # An unreadable row could be anyone's, so this reply proves no absence.
+            if not shown:
+                return
+        elif awaiting := settle_withdrawals(
+            ledger, (board.gpu_type, board.stack), shown, state, self._now
+        ):
+            message = (
+                f"{board.part.address}: the board lost most of its rows; {awaiting} results are "
+                "withdrawn only if an ingest at least 12 hours later confirms it"
+            )
+            self._batch.warn("held", self.scope, message)
+            return
+        state.shown = list(shown)
+        entries = self._entries(board, shown)
+        self._batch.replace("board_history", f"{self.scope}/{board.name}", entries)
+
+    def _take_rows(
+        self, board: Board, ledger: Ledger, unit_fault: str | None
+    ) -> tuple[dict[str, replies.BoardRow], int]:
+        """The readable rows by record key, and the number of the others."""
+        place, raw_sha256 = (board.gpu_type, board.stack), str(board.part.sha256)
+        shown: dict[str, replies.BoardRow] = {}
+        unread = 0
+        for raw in board.entrants:
+            try:
+                if unit_fault:
+                    raise BadInput(unit_fault)
+                row = validate(replies.BOARD_ROW, raw)
+            except BadInput as error:
+                unread += 1
+                name = external_id_of(raw, "submission_id")
+                if ledger.take_bad_ranked(name, place, raw_sha256, str(error)) and not unit_fault:
+                    self._report_bad_row(board.part.address, name, str(error))
+            else:
+                shown.setdefault(ledger.take_ranked(row, place, raw_sha256).record_key, row)
+        return shown, unread
+
+    def _entries(self, board: Board, shown: dict[str, replies.BoardRow]) -> list[BoardEntry]:
+        where = (self._kernel_id, self._name, hardware_for(board.gpu_type)["product"], board.stack)
+        entries = [
+            BoardEntry(
+                *where,
+                row["rank"],
+                key,
+                row["submission_id"],
+                row["user_id"],
+                row["username"],
+                row["sol_score"],
+                nanoseconds(row["latency_ms"]),
+                row["submitted_at"],
+            )
+            for key, row in shown.items()
+        ]
+        for raw in board.references:
+            # Reference rows are no results, and the workloads hold the baseline and the bound.
+            with suppress(BadInput):
+                reference = validate(replies.REFERENCE_ROW, raw)
+                latency_ms = reference.get("latency_ms")
+                latency_ns = None if latency_ms is None else nanoseconds(latency_ms)
+                figures = (reference["username"], reference.get("sol_score"), latency_ns)
+                entries.append(BoardEntry(*where, None, None, None, None, *figures, None))
+        return entries
+
+
+def _differs(record: Record, old: Record | None) -> bool:
+    """Being listed again in another reply is no difference."""
+    return old is None or (record != old and record._replace(raw_sha256=old.raw_sha256) != old)

@@ -1,0 +1,147 @@
+"""Join the window and the boards into one record for each result of a kernel."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from connectors.rows import Record
+from connectors.sol_execbench.replies import BoardRow, Result
+from connectors.sol_execbench.run_manifests import ID_PREFIX
+from connectors.sol_execbench.window import Listing
+
+FINAL_REASONS = ("disqualified", "incorrect")
+"""No board overrules these."""
+
+
+class Ledger:
+    """A kernel's records. Each keeps the key it was first given, whatever it is called later."""
+
+    def __init__(self, scope: str, kernel_id: int, operation: str, held: Iterable[Record]) -> None:
+        self._scope, self._kernel_id, self._operation = scope, kernel_id, operation
+        self.records: dict[str, Record] = {}
+        self._keys_by_id: dict[str | None, list[str]] = defaultdict(list)
+        self._ruled_by_window: set[str] = set()
+        for record in held:
+            self.put(record)
+
+    def put(self, record: Record) -> Record:
+        self.records[record.record_key] = record
+        for name in (record.external_id, record.alias_id):
+            if name and record.record_key not in self._keys_by_id[name]:
+                self._keys_by_id[name].append(record.record_key)
+        return record
+
+    def _answering_to(self, name: str | None) -> list[Record]:
+        return [self.records[key] for key in self._keys_by_id.get(name, ())]
+
+    def _new(self, feed: str, name: str, gpu: str | None, stack: str | None, raw: str) -> Record:
+        key = f"{self._scope}/{gpu}/{stack}/{feed}/{name.removeprefix(ID_PREFIX)}"
+        return Record(self._scope, key, name, self._operation, raw, kernel_id=self._kernel_id)
+
+    def _find_listed(self, listing: Listing) -> Record | None:
+        place = (listing.gpu_type, listing.stack)
+        named = self._answering_to(listing.external_id)
+        same_id = [record for record in named if record.external_id == listing.external_id]
+        for record in same_id:
+            if (record.hardware, record.stack) == place:
+                return record
+        # A row may learn its GPU and stack only once it has run.
+        for record in same_id:
+            if record.latency_ms is None or None in place:
+                return record
+        for record in self._answering_to(listing.alias_id):
+            is_board_only = record.was_on_board and record.external_id == listing.alias_id
+            is_here = None in place or (record.hardware, record.stack) == place
+            if is_board_only and is_here and record.user_id == listing.user_id:
+                return record
+        return None
+
+    def find_ranked(self, name: str, board: tuple[str, str], user_id: int | None) -> Record | None:
+        """The record that a board's row names, by its id or its collection upload's."""
+        candidates = [
+            record
+            for record in self._answering_to(name)
+            if record.hardware in (None, board[0]) and record.stack in (None, board[1])
+            if record.external_id == name or user_id in (None, record.user_id)
+        ]
+        return max(
+            candidates,
+            key=lambda r: (r.user_id == user_id, r.latency_ms is not None, r.external_id == name),
+            default=None,
+        )
+
+    def take_listing(self, listing: Listing, raw: str) -> str | None:
+        """Apply a window row. Returns the fault if the row was bad and earlier figures stay."""
+        record = self._find_listed(listing) or self._new(
+            "id", listing.external_id, listing.gpu_type, listing.stack, raw
+        )
+        if listing.reason == "invalid" and (record.run_digest or record.reason in FINAL_REASONS):
+            return None if listing.yields_to_board else listing.detail
+        reason, detail = listing.reason, listing.detail
+        if reason == "private" and record.was_on_board:
+            reason, detail = None, None
+        if reason is None and record.reason == "withdrawn":
+            reason, detail = record.reason, record.detail
+        if reason and reason != "withdrawn" and not listing.yields_to_board:
+            self._ruled_by_window.add(record.record_key)
+        changes: dict[str, object] = {
+            "external_id": listing.external_id,
+            "alias_id": listing.alias_id,
+            "raw_sha256": raw,
+            "reason": reason,
+            "detail": detail,
+            "hardware": listing.gpu_type or record.hardware,
+            "stack": listing.stack or record.stack,
+            "user_id": record.user_id if listing.user_id is None else listing.user_id,
+            "implementation": listing.username or record.implementation,
+        }
+        if result := listing.result:
+            listed = (result["sol_score"], result["latency_ms"])
+            changes |= _figures(result, result.get("finished_at") or result["submitted_at"])
+            changes["worker_id"] = result.get("worker_id")
+            changes["listed_score"], changes["listed_latency_ms"] = listed
+            if listed == (record.listed_score, record.listed_latency_ms):
+                # No news, so a board's later correction of these two stands.
+                del changes["sol_score"], changes["latency_ms"]
+        self.put(record._replace(**changes))  # type: ignore[arg-type]
+        return None
+
+    def take_ranked(self, row: BoardRow, board: tuple[str, str], raw: str) -> Record:
+        """Apply a board's row. Boards are fetched after the window, so their figures are newer."""
+        name = f"{ID_PREFIX}{row['submission_id']}"
+        record = self.find_ranked(name, board, row["user_id"]) or self._new(
+            "board", name, *board, raw
+        )
+        if record.reason in FINAL_REASONS or record.record_key in self._ruled_by_window:
+            return self.put(record._replace(was_on_board=True))
+        changes: dict[str, object] = {"was_on_board": True, "reason": None, "detail": None}
+        if record.listed_latency_ms is None:
+            changes |= _figures(row, row["submitted_at"])
+            changes |= {"raw_sha256": raw, "hardware": board[0], "stack": board[1]}
+        elif (row["sol_score"], row["latency_ms"]) != (record.sol_score, record.latency_ms):
+            changes |= {"sol_score": row["sol_score"], "latency_ms": row["latency_ms"]}
+            changes["raw_sha256"] = raw
+        changes["implementation"] = row["username"]
+        return self.put(record._replace(**changes))  # type: ignore[arg-type]
+
+    def take_bad_ranked(self, name: str, board: tuple[str, str], raw: str, cause: str) -> bool:
+        """Account for a board's row that cannot be read. True if a known result stands for it."""
+        if known := self.find_ranked(name, board, None):
+            return known.reason != "invalid"
+        record = self._new("board", name, *board, raw)
+        self.put(record._replace(reason="invalid", detail=cause, hardware=board[0], stack=board[1]))
+        return False
+
+
+def _figures(result: Result, observed_at: str) -> dict[str, object]:
+    return {
+        "user_id": result["user_id"],
+        "implementation": result["username"],
+        "sol_score": result["sol_score"],
+        "latency_ms": result["latency_ms"],
+        "avg_speedup": result.get("avg_speedup"),
+        "fast_1_count": result.get("fast_1_count"),
+        "fast_1_total": result.get("fast_1_total"),
+        "submitted_at": result["submitted_at"],
+        "observed_at": observed_at,
+        "measured_at": observed_at,
+    }
