@@ -1,0 +1,1 @@
+"""The DuckDB warehouse. Knows nothing of Dagster or of the connectors."""

@@ -1,0 +1,66 @@
+"""The warehouse's tables, views and macros, as its SQL files declare and describe them.
+
+A file is named after what it creates. Its opening comment describes that; a comment
+`-- @column text` describes a column, and `columns.toml` describes those that many share.
+"""
+
+import re
+import tomllib
+from functools import cache
+from graphlib import TopologicalSorter
+from itertools import takewhile
+from pathlib import Path
+from typing import NamedTuple
+
+SQL_FOLDER = Path(__file__).parent / "sql"
+
+
+class Declaration(NamedTuple):
+    name: str
+    kind: str
+    """TABLE, VIEW, MACRO or MACRO TABLE, as COMMENT ON spells them; or QUERY."""
+    sql: str
+    description: str
+    columns: dict[str, str]
+
+
+def read_declaration(path: Path) -> Declaration:
+    text = path.read_text(encoding="utf-8")
+    opening = takewhile(lambda line: re.match("-- (?!@)", line), text.splitlines())
+    sql = re.sub(r"(?m)^\s*--.*\n", "", text)
+    created = re.match(r"CREATE (TABLE|VIEW|MACRO) \w+(\([^)]*\) AS TABLE)?", sql)
+    kind = "QUERY" if not created else "MACRO TABLE" if created[2] else created[1]
+    described = re.findall(r"(?m)^\s*-- @(\w+) (.*(?:\n\s*--   .*)*)", text)
+    return Declaration(
+        name=path.stem,
+        kind=kind,
+        sql=sql,
+        description=" ".join(line.removeprefix("-- ") for line in opening),
+        columns={name: re.sub(r"\n\s*--   ", " ", words) for name, words in described},
+    )
+
+
+@cache
+def declarations(folder: str) -> tuple[Declaration, ...]:
+    """Everything declared below `sql/<folder>`, each after what it reads from."""
+    paths = sorted((SQL_FOLDER / folder).rglob("*.sql"))
+    by_name = {path.stem: read_declaration(path) for path in paths}
+    needs = {
+        name: sorted(_names_used(declaration.sql) & by_name.keys() - {name})
+        for name, declaration in by_name.items()
+    }
+    return tuple(by_name[name] for name in TopologicalSorter(needs).static_order())
+
+
+def _names_used(sql: str) -> set[str]:
+    return {a or b for a, b in re.findall(r"\b(?:FROM|JOIN)\s+(\w+)|(\w+)\(", sql)}
+
+
+@cache
+def shared_columns() -> dict[str, str]:
+    return tomllib.loads((SQL_FOLDER / "columns.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def statement(name: str) -> str:
+    return read_declaration(SQL_FOLDER / "statements" / f"{name}.sql").sql

@@ -1,0 +1,45 @@
+"""The log of ingests: which are loaded, when they went public, and how each source is doing."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import NamedTuple
+
+import pandas as pd
+
+from warehouse.schema import Connection
+
+
+class Health(NamedTuple):
+    last_ingest_at: datetime | None = None
+    last_success_at: datetime | None = None
+    failures: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+def loaded_journals(connection: Connection) -> dict[int, str]:
+    return dict(connection.execute("SELECT ingest_id, journal FROM ingest_log").fetchall())
+
+
+def set_publication_times(connection: Connection, times: Mapping[int, datetime]) -> None:
+    rows = [(ingest_id, at.isoformat()) for ingest_id, at in times.items()]
+    connection.register("times", pd.DataFrame(rows, columns=["id", "published"], dtype=object))
+    connection.execute(
+        "UPDATE ingest_log SET published_at = published::TIMESTAMPTZ "
+        "FROM times WHERE ingest_id = id"
+    )
+
+
+def set_load_fault(connection: Connection, source: str, message: str | None) -> None:
+    connection.execute("DELETE FROM load_faults WHERE source = ?", [source])
+    if message is not None:
+        connection.execute("INSERT INTO load_faults VALUES (?, ?)", [source, message])
+
+
+def health_by_source(connection: Connection) -> dict[str, Health]:
+    rows = connection.execute(
+        "SELECT source, last_ingest_at, last_success_at, failures, warnings FROM source_health"
+    ).fetchall()
+    return {
+        source: Health(last_ingest, last_success, tuple(failures), tuple(warnings))
+        for source, last_ingest, last_success, failures, warnings in rows
+    }

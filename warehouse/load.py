@@ -1,0 +1,112 @@
+"""Add one ingest to the history tables. Rows are never deleted, only marked as removed."""
+
+from collections.abc import Collection, Mapping
+from datetime import datetime
+from typing import NamedTuple
+
+import pandas as pd
+
+from warehouse.catalog import statement
+from warehouse.schema import Connection
+
+
+class Ingest(NamedTuple):
+    ingest_id: int
+    source: str
+    journal: str
+    address: str
+    started_at: datetime
+    finished_at: datetime | None
+    facts: str
+
+
+class Load:
+    """Call `apply` for each batch and then `finish`, all in one transaction."""
+
+    def __init__(self, connection: Connection, ingest: Ingest) -> None:
+        self._connection, self._ingest = connection, ingest
+        self._stamp = {"source": ingest.source, "ingest": ingest.ingest_id}
+        # Made of the ingest's id, so that a rebuild numbers versions alike in any order of sources.
+        self._next_version = ingest.ingest_id << 32
+        self._has_changes = False
+
+    def apply(
+        self,
+        frames: Mapping[str, pd.DataFrame],
+        replaced_scopes: Mapping[str, Collection[str]],
+        dropped_keys: Collection[str],
+    ) -> None:
+        self._change_records(frames.get("record_history"), dropped_keys)
+        for table, scopes in replaced_scopes.items():
+            self._replace(table, scopes, frames.get(table))
+        for name in ("manifest_store", "raw_file_log", "notice_log", "scope_states", "sightings"):
+            if name in frames:
+                self._connection.register("incoming", frames[name])
+                self._run(f"load_{name}")
+        self._connection.unregister("incoming")
+
+    def finish(self) -> None:
+        self._connection.execute(
+            "INSERT INTO ingest_log VALUES (?, ?, ?, ?, ?, ?, ?, NULL)", list(self._ingest)
+        )
+        if self._has_changes:
+            for name in ("log_result_changes", "log_new_records", "log_context_changes"):
+                self._run(name)
+
+    def _run(self, name: str) -> None:
+        for sql in statement(name).split(";\n")[:-1]:
+            used = {key: value for key, value in self._stamp.items() if f"${key}" in sql}
+            self._connection.execute(sql, used)
+
+    def _typed(self, table: str, frame: pd.DataFrame) -> str:
+        """A query that gives the frame the table's types. Lists and maps arrive as JSON text."""
+        self._connection.register("incoming", frame)
+        target = self._connection.table(table)
+        types = dict(zip(target.columns, target.types, strict=True))
+        columns = [
+            f'"{name}"{"::JSON" * (types[name].id in ("list", "map"))}::{types[name]} AS "{name}"'
+            for name in frame.columns
+        ]
+        return f"SELECT {', '.join(columns)} FROM incoming"
+
+    def _remove(
+        self, table: str, column: str, values: Collection[str], unless: str = "false"
+    ) -> None:
+        self._connection.register("named", pd.DataFrame({"name": list(values)}, dtype=object))
+        self._connection.execute(
+            f"UPDATE {table} AS held SET removed_by = $ingest WHERE removed_by IS NULL "
+            f"AND source = $source AND {column} IN (FROM named) AND NOT {unless}",
+            self._stamp,
+        )
+
+    def _change_records(self, frame: pd.DataFrame | None, dropped_keys: Collection[str]) -> None:
+        if keys := [*dropped_keys, *(() if frame is None else frame["record_key"])]:
+            self._has_changes = True
+            self._remove("record_history", "record_key", keys)
+        if frame is not None:
+            first, self._next_version = self._next_version, self._next_version + len(frame)
+            rows = self._typed(
+                "record_history", frame.assign(version=range(first, self._next_version))
+            )
+            self._connection.execute(
+                "INSERT INTO record_history BY NAME "
+                f"SELECT *, $source AS source, $ingest AS added_by FROM ({rows})",
+                self._stamp,
+            )
+
+    def _replace(self, table: str, scopes: Collection[str], frame: pd.DataFrame | None) -> None:
+        self._has_changes |= table in ("workload_history", "user_history")
+        if frame is None:
+            self._remove(table, "scope", scopes)
+            return
+        self._connection.execute(
+            f"CREATE OR REPLACE TEMP TABLE fresh AS {self._typed(table, frame)}"
+        )
+        same = " AND ".join(f'held."{c}" IS NOT DISTINCT FROM fresh."{c}"' for c in frame.columns)
+        self._remove(table, "scope", scopes, unless=f"EXISTS (FROM fresh WHERE {same})")
+        self._connection.execute(
+            f"INSERT INTO {table} BY NAME SELECT fresh.*, $source AS source, $ingest AS added_by "
+            f"FROM fresh ANTI JOIN (FROM {table} WHERE removed_by IS NULL AND source = $source) "
+            f"AS held ON {same}",
+            self._stamp,
+        )

@@ -1,0 +1,62 @@
+"""Read back what earlier ingests of a source left, for its connector to build on."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from warehouse.schema import Connection
+
+
+class Recall:
+    def __init__(self, connection: Connection, source: str) -> None:
+        self._connection, self._source = connection, source
+
+    def fingerprints(self) -> dict[str, str | None]:
+        query = "SELECT scope, fingerprint FROM scope_states WHERE source = ?"
+        return dict(self._connection.execute(query, [self._source]).fetchall())
+
+    def states(self, scopes: Collection[str]) -> dict[str, str]:
+        self._connection.register("scopes", pd.DataFrame({"scope": list(scopes)}, dtype=object))
+        query = (
+            "SELECT scope, state FROM scope_states SEMI JOIN scopes USING (scope) WHERE source = ?"
+        )
+        return dict(self._connection.execute(query, [self._source]).fetchall())
+
+    def record_rows(
+        self,
+        columns: Sequence[str],
+        whole_scopes: Collection[str],
+        named: Mapping[str, Collection[str]],
+    ) -> list[tuple[Any, ...]]:
+        """Current records, oldest version first, with times as ISO text to the millisecond."""
+        scopes = [(scope, scope in whole_scopes) for scope in {*whole_scopes, *named}]
+        if not scopes:
+            return []
+        names = [(scope, name) for scope, ids in named.items() for name in ids]
+        self._connection.register("scopes", pd.DataFrame(scopes, columns=["scope", "is_whole"]))
+        self._connection.register(
+            "names", pd.DataFrame(names, columns=["scope", "name"], dtype=object)
+        )
+        selected = ", ".join(
+            f"strftime(make_timestamp(epoch_us(r.{name})), '%Y-%m-%dT%H:%M:%S.%gZ')"
+            if name.endswith("_at")
+            else f'r."{name}"'
+            for name in columns
+        )
+        return self._connection.execute(
+            f"""
+            WITH held AS NOT MATERIALIZED (
+                FROM record_history WHERE removed_by IS NULL AND source = $source
+            ), wanted AS (
+                SELECT version FROM held JOIN scopes USING (scope) WHERE is_whole OR was_on_board
+                UNION SELECT version FROM held JOIN names
+                    ON held.scope = names.scope::VARCHAR AND external_id = name::VARCHAR
+                UNION SELECT version FROM held JOIN names
+                    ON held.scope = names.scope::VARCHAR AND alias_id = name::VARCHAR
+            )
+            SELECT {selected} FROM record_history AS r SEMI JOIN wanted USING (version)
+            ORDER BY version
+            """,
+            {"source": self._source},
+        ).fetchall()

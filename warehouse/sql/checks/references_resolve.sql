@@ -1,0 +1,30 @@
+-- Each new run leads to its own manifest, its operation and its archived bytes, and each new
+-- manifest to the manifests that it names.
+WITH unpublished AS (SELECT ingest_id FROM ingest_log WHERE published_at IS NULL),
+
+new_runs AS NOT MATERIALIZED (
+    FROM record_history WHERE reason IS NULL AND added_by IN (FROM unpublished)
+),
+
+needed AS (
+    SELECT 'a run' AS holder, coalesce(run_digest, external_id) AS target FROM new_runs
+    UNION ALL
+    SELECT kind, unnest(regexp_extract_all(
+        body,
+        '"(?:implementation|workload|protocol|environment|operationSpec|spec)Digest":"([^"]*)',
+        1
+    ))
+    FROM manifest_store
+    WHERE added_by IN (FROM unpublished)
+)
+
+SELECT holder, 'manifest' AS lacks, target
+FROM needed ANTI JOIN manifest_store ON digest = target
+UNION ALL
+SELECT external_id, 'raw file', raw_sha256
+FROM new_runs ANTI JOIN raw_file_log USING (raw_sha256)
+UNION ALL
+SELECT external_id, 'operation', workload_digest
+FROM new_runs
+ANTI JOIN (FROM operation_history WHERE removed_by IS NULL) AS o USING (scope, workload_digest)
+WHERE new_runs.removed_by IS NULL

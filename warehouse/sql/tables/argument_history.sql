@@ -1,0 +1,14 @@
+-- One row per argument that an operation's version has had. Query tensors instead.
+CREATE TABLE argument_history (
+    source VARCHAR NOT NULL,
+    scope VARCHAR NOT NULL,
+    added_by INTEGER NOT NULL,
+    removed_by INTEGER,
+    operation VARCHAR NOT NULL,
+    workload_digest VARCHAR NOT NULL,
+    direction VARCHAR NOT NULL,
+    "position" INTEGER NOT NULL,
+    name VARCHAR NOT NULL,
+    dtype VARCHAR NOT NULL,
+    dimensions VARCHAR[] NOT NULL
+);

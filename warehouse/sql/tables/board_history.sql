@@ -1,0 +1,20 @@
+-- One row per state that a row of a kernel's board has had. Query boards instead.
+-- @username The name that the board showed.
+CREATE TABLE board_history (
+    source VARCHAR NOT NULL,
+    scope VARCHAR NOT NULL,
+    added_by INTEGER NOT NULL,
+    removed_by INTEGER,
+    kernel_id BIGINT NOT NULL,
+    operation VARCHAR NOT NULL,
+    gpu VARCHAR NOT NULL,
+    stack VARCHAR NOT NULL,
+    board_rank BIGINT,
+    record_key VARCHAR,
+    submission_id BIGINT,
+    user_id BIGINT,
+    username VARCHAR NOT NULL,
+    sol_score DOUBLE,
+    latency_ns BIGINT,
+    submitted_at TIMESTAMPTZ
+);

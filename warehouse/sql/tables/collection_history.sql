@@ -1,0 +1,19 @@
+-- One row per state that a row of a collection's board has had. Query collection_boards instead.
+-- @username The name that the board showed.
+CREATE TABLE collection_history (
+    source VARCHAR NOT NULL,
+    scope VARCHAR NOT NULL,
+    added_by INTEGER NOT NULL,
+    removed_by INTEGER,
+    collection_id BIGINT NOT NULL,
+    collection VARCHAR NOT NULL,
+    gpu VARCHAR NOT NULL,
+    stack VARCHAR NOT NULL,
+    board_rank BIGINT,
+    user_id BIGINT,
+    username VARCHAR NOT NULL,
+    sol_score DOUBLE NOT NULL,
+    solved_count BIGINT,
+    solved_total BIGINT,
+    submitted_at TIMESTAMPTZ
+);

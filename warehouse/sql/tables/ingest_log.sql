@@ -1,0 +1,11 @@
+-- One row per ingest that is loaded. Query ingests instead.
+CREATE TABLE ingest_log (
+    ingest_id INTEGER NOT NULL,
+    source VARCHAR NOT NULL,
+    journal VARCHAR NOT NULL,
+    address VARCHAR NOT NULL,
+    started_at TIMESTAMPTZ NOT NULL,
+    finished_at TIMESTAMPTZ,
+    facts JSON NOT NULL,
+    published_at TIMESTAMPTZ
+);

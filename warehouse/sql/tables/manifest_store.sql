@@ -1,0 +1,11 @@
+-- One row per digest ever stored. Query manifests instead.
+-- @kind The kind of manifest, such as BenchmarkRun.
+-- @body The canonical JSON that was hashed.
+-- @metadata The newest metadata seen for the digest, as JSON.
+CREATE TABLE manifest_store (
+    digest VARCHAR NOT NULL,
+    kind VARCHAR NOT NULL,
+    body VARCHAR NOT NULL,
+    metadata VARCHAR NOT NULL,
+    added_by INTEGER NOT NULL
+);

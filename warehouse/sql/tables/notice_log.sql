@@ -1,0 +1,8 @@
+-- One row per failure or warning of an ingest. Query notices instead.
+CREATE TABLE notice_log (
+    ingest_id INTEGER NOT NULL,
+    level VARCHAR NOT NULL,
+    kind VARCHAR NOT NULL,
+    scope VARCHAR NOT NULL,
+    message VARCHAR NOT NULL
+);

@@ -1,0 +1,10 @@
+-- One row per name that a SOL user has had. Query users instead.
+-- @username The user's name from added_by until removed_by.
+CREATE TABLE user_history (
+    source VARCHAR NOT NULL,
+    scope VARCHAR NOT NULL,
+    added_by INTEGER NOT NULL,
+    removed_by INTEGER,
+    user_id BIGINT NOT NULL,
+    username VARCHAR NOT NULL
+);

@@ -1,0 +1,14 @@
+-- One row per state that a workload has had, revised bounds included. Query workloads instead.
+CREATE TABLE workload_history (
+    source VARCHAR NOT NULL,
+    scope VARCHAR NOT NULL,
+    added_by INTEGER NOT NULL,
+    removed_by INTEGER,
+    operation VARCHAR NOT NULL,
+    workload_digest VARCHAR NOT NULL,
+    "position" INTEGER NOT NULL,
+    axes MAP(VARCHAR, BIGINT) NOT NULL,
+    case_id VARCHAR,
+    baseline_ms DOUBLE,
+    bound_ms DOUBLE
+);

@@ -1,0 +1,18 @@
+-- One row per row of a kernel's official board, as last accepted, reference rows included.
+CREATE VIEW boards AS
+SELECT
+    b.kernel_id,
+    b.operation,
+    b.gpu,
+    b.stack,
+    b.board_rank,
+    b.record_key IS NULL AS is_reference,
+    b.submission_id,
+    b.user_id,
+    coalesce(u.username, b.username) AS username,
+    b.sol_score,
+    b.latency_ns,
+    b.submitted_at
+FROM board_history AS b
+LEFT JOIN users AS u ON u.user_id = b.user_id
+WHERE b.removed_by IS NULL;

@@ -1,0 +1,19 @@
+-- One row per row of a collection's official board, reference rows included.
+-- @sol_score The mean score over the collection, a missing kernel counting 0.
+CREATE VIEW collection_boards AS
+SELECT
+    c.collection_id,
+    c.collection,
+    c.gpu,
+    c.stack,
+    c.board_rank,
+    c.user_id IS NULL AS is_reference,
+    c.user_id,
+    coalesce(u.username, c.username) AS username,
+    c.sol_score,
+    c.solved_count,
+    c.solved_total,
+    c.submitted_at
+FROM collection_history AS c
+LEFT JOIN users AS u ON u.user_id = c.user_id
+WHERE c.removed_by IS NULL;

@@ -1,0 +1,21 @@
+-- One row per upstream record that does not count now, with the reason. Figures are present if it
+-- once counted.
+CREATE VIEW exclusions AS
+SELECT
+    r.source,
+    r.external_id,
+    r.operation,
+    r.reason,
+    r.detail,
+    coalesce(u.username, r.implementation) AS implementation,
+    r.user_id,
+    r.kernel_id,
+    r.host,
+    r.stack,
+    r.run_digest,
+    r.latency_ns,
+    r.sol_score,
+    r.raw_sha256
+FROM record_history AS r
+LEFT JOIN users AS u ON u.user_id = r.user_id
+WHERE r.reason IS NOT NULL AND r.removed_by IS NULL;

@@ -1,0 +1,46 @@
+-- The rows of runs at time t, each with its version in record_history. Internal.
+CREATE MACRO run_versions_as_of(t) AS TABLE
+SELECT
+    r.source,
+    r.external_id,
+    r.operation,
+    coalesce(u.username, r.implementation) AS implementation,
+    r.gpu,
+    r.host,
+    r.stack,
+    r.run_digest,
+    r.comparison_key,
+    r.latency_ns,
+    r.ci95_low_ns,
+    r.ci95_high_ns,
+    r.std_ns,
+    r.samples,
+    r.sol_score,
+    r.observed_at,
+    r.measured_at,
+    CASE
+        WHEN 10 * r.std_ns > r.latency_ns THEN list_concat(r.flags, ['noisy'])
+        WHEN r.latency_ns < o.bound_ns THEN list_concat(r.flags, ['beats_sol_bound'])
+        ELSE r.flags
+    END AS flags,
+    r.mode,
+    r.user_id,
+    r.kernel_id,
+    r.hardware,
+    r."precision",
+    r.min_ns,
+    r.max_ns,
+    o.baseline_ns / r.latency_ns AS speedup,
+    r.submitted_at,
+    r.workload_digest,
+    r.raw_sha256,
+    r.version
+FROM record_history AS r
+LEFT JOIN (
+    SELECT user_id, username FROM user_history WHERE held_at(added_by, removed_by, t)
+) AS u ON u.user_id = r.user_id
+LEFT JOIN (
+    SELECT scope, workload_digest, baseline_ns, bound_ns FROM operation_history
+    WHERE kernel_id IS NOT NULL AND held_at(added_by, removed_by, t)
+) AS o ON o.scope = r.scope AND o.workload_digest = r.workload_digest
+WHERE r.reason IS NULL AND held_at(r.added_by, r.removed_by, t);

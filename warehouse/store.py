@@ -1,0 +1,143 @@
+"""The warehouse's files, and how a draft becomes the published one.
+
+    kernelrank.duckdb               a link to the newest generation, for analysts
+    warehouse/generations/*.duckdb  never opened by kernelrank: an analyst may lock or alter them
+    warehouse/current.duckdb        the same content, which commands read and drafts start from
+    warehouse/draft.duckdb          the only file that is written to, until it is published
+
+Callers of the methods that write hold the data folder's lock.
+"""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from warehouse import schema
+from warehouse.errors import WarehouseError
+from warehouse.schema import Connection
+
+OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False}
+WRITING = OFFLINE | {"storage_compatibility_version": "v1.0.0", "memory_limit": "1GB"}
+
+
+class Store:
+    def __init__(self, data_dir: Path) -> None:
+        self.published = data_dir / "kernelrank.duckdb"
+        self._folder = data_dir / "warehouse"
+        self._generations = self._folder / "generations"
+        self.current = self._folder / "current.duckdb"
+        self.draft = self._folder / "draft.duckdb"
+
+    @contextmanager
+    def read(self, *, allow_files: bool = False) -> Iterator[Connection]:
+        """The published content, read-only and in UTC. `allow_files` lets SQL write exports."""
+        if not self.current.exists():
+            raise WarehouseError(
+                f"{self.published.parent} has no warehouse yet. Run `kernelrank ingest`, or "
+                "`kernelrank rebuild` if it has an archive, or name another --data-dir."
+            )
+        with duckdb.connect(config=OFFLINE) as connection:
+            # Attached, because connect() would share an older copy that this process has open.
+            path = str(self.current).replace("'", "''")
+            connection.execute(f"ATTACH '{path}' AS kernelrank (READ_ONLY); USE kernelrank")
+            connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
+            if not allow_files:
+                connection.execute("SET enable_external_access = false")
+            schema.stored_version(connection)
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """The draft, begun from the published content if there is none."""
+        with self._open_draft() as connection:
+            connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
+            schema.upgrade(connection)
+            yield connection
+            # Closing would hide a failure to write.
+            connection.execute("CHECKPOINT")
+
+    def _open_draft(self) -> Connection:
+        if self.draft.exists():
+            try:
+                return duckdb.connect(self.draft, config=WRITING)
+            except duckdb.Error:
+                pass  # what a crash spoiled is loaded again from the archive
+        self.begin_draft(empty=not self.current.exists())
+        return duckdb.connect(self.draft, config=WRITING)
+
+    def begin_draft(self, *, empty: bool) -> None:
+        self.discard_draft()
+        self._folder.mkdir(parents=True, exist_ok=True)
+        partial = self.draft.with_suffix(".partial")
+        with _removed_on_failure(partial):
+            if empty:
+                with duckdb.connect(partial, config=WRITING) as connection:
+                    schema.create(connection)
+                    connection.execute("CHECKPOINT")
+            else:
+                shutil.copyfile(self.current, partial)
+            _flush(partial)
+        partial.replace(self.draft)
+
+    def discard_draft(self) -> None:
+        # The draft goes before its log, so that it never lives on without it.
+        self.draft.unlink(missing_ok=True)
+        for leftover in self._folder.glob("draft.*"):
+            _remove(leftover)
+
+    def publish_draft(self) -> None:
+        self.clear_old_generations()
+        self._generations.mkdir(exist_ok=True)
+        # Never a name used before: a client may still write its log beside a deleted generation.
+        generation = self._generations / f"kernelrank_{uuid.uuid4().hex[:12]}.duckdb"
+        with _removed_on_failure(generation):
+            shutil.copyfile(self.draft, generation)
+            _flush(generation)
+            _flush(self._generations)
+        link = self.published.with_suffix(".link")
+        link.unlink(missing_ok=True)
+        link.symlink_to(generation.relative_to(self.published.parent))
+        # Clients before DuckDB 2 keep their log beside the link, and would replay it here.
+        self.published.with_suffix(".duckdb.wal").unlink(missing_ok=True)
+        link.replace(self.published)
+        self.draft.replace(self.current)
+        _flush(self.published.parent)
+        _flush(self._folder)
+
+    def clear_old_generations(self) -> None:
+        """Clients that have one open keep reading it; its space returns when they close it."""
+        newest = self.published.resolve().name
+        for path in self._generations.glob("*"):
+            if not path.name.startswith(newest):
+                _remove(path)
+
+
+@contextmanager
+def _removed_on_failure(path: Path) -> Iterator[None]:
+    """So that a full disk is not left full of half a copy."""
+    try:
+        yield
+    except BaseException:
+        path.unlink(missing_ok=True)
+        raise
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def _flush(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
