@@ -1,0 +1,25 @@
+from pathlib import Path
+
+import click
+
+from pipelines.options import data_dir_option, open_warehouse
+
+
+@click.command("rebuild")
+@data_dir_option
+def command(data_dir: Path) -> None:
+    """Make the warehouse anew from the archive, history included, offline."""
+    from pipelines.folder import DataFolder
+    from pipelines.steps import rebuild
+
+    folder = DataFolder(data_dir.absolute())
+    rebuild(folder)
+    with open_warehouse(data_dir) as connection:
+        [(ingests, runs, exclusions)] = connection.execute(
+            "SELECT (SELECT count(*) FROM ingests), (SELECT count(*) FROM ranks), "
+            "(SELECT count(*) FROM exclusions)"
+        ).fetchall()
+    click.echo(
+        f"Rebuilt {folder.store.published} from {ingests:,} ingests: "
+        f"{runs:,} runs and {exclusions:,} exclusions."
+    )

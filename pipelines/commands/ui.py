@@ -1,0 +1,33 @@
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from pipelines.options import data_dir_option, settings_from
+
+
+@click.command("ui")
+@data_dir_option
+@click.option("--port", type=int, help="[default: 3000]")
+def command(data_dir: Path, port: int | None) -> None:
+    """Serve Dagster's UI on loopback, with the nightly schedule running."""
+    settings = settings_from(data_dir=data_dir, port=port)
+    from pipelines.folder import DataFolder
+    from pipelines.instance import open_instance
+    from pipelines.launch import checked_definitions
+
+    checked_definitions(settings)
+    folder = DataFolder(settings.data_dir)
+    open_instance(folder).dispose()
+    # Not where the user stands, whose own `pipelines` folder or .env file Dagster would load.
+    os.chdir(folder.dagster_home)
+    workspace = Path(__file__).parent.parent / "workspace.yaml"
+    serve = ["dagster", "dev", "-w", str(workspace), "-h", "127.0.0.1", "-p", str(settings.port)]
+    click.echo(
+        f"Serving http://127.0.0.1:{settings.port}, with the schedule '{settings.schedule}' in UTC",
+        err=True,
+    )
+    environment = settings.as_environment() | {"DAGSTER_HOME": str(folder.dagster_home)}
+    # Replacing this process lets a service manager's signals reach Dagster.
+    os.execve(sys.executable, [sys.executable, "-m", *serve], environment)

@@ -1,0 +1,4 @@
+load_from:
+  - python_module:
+      module_name: pipelines.definitions
+      location_name: kernelrank
