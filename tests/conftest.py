@@ -1,0 +1,83 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import settings
+
+from tests.support.project import NO_REPOSITORY, NO_SITE, Project
+from tests.support.reference import PIN, kernelbench_clone, standin
+from tests.support.upstreams import Site, small_repository
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_configure():
+    """No test may reach the live services, or be steered by the developer's own settings."""
+    for name in list(os.environ):
+        if name.startswith(("KERNELRANK_", "DAGSTER_")) and name != "KERNELRANK_REFERENCE_DATA":
+            del os.environ[name]
+    os.environ["KERNELRANK_KERNELBENCH_REPO"] = NO_REPOSITORY
+    os.environ["KERNELRANK_SOL_URL"] = NO_SITE
+    os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
+
+
+@pytest.fixture
+def site():
+    """A leaderboard with two kernels and no submissions."""
+    site = Site()
+    site.add_kernel("001_norm", ["L1", "normalization", "model:tiny"])
+    site.add_kernel("002_gemm", ["L1", "gemm"], width=1024)
+    with site.serve() as site.url:
+        yield site
+
+
+@pytest.fixture
+def repository(tmp_path):
+    return small_repository(tmp_path / "upstream")
+
+
+@pytest.fixture
+def sol(tmp_path, site):
+    """A project that reads only the leaderboard."""
+    return Project(tmp_path / "data", sol_url=site.url)
+
+
+@pytest.fixture
+def kb(tmp_path, repository):
+    """A project that reads only KernelBench."""
+    return Project(tmp_path / "data", repository.path)
+
+
+@pytest.fixture
+def both(tmp_path, repository, site):
+    return Project(tmp_path / "data", repository.path, site.url)
+
+
+@pytest.fixture(scope="session")
+def real_sol(tmp_path_factory):
+    """The real leaderboard data, ingested. Shared, so read only."""
+    project = Project(tmp_path_factory.mktemp("real_sol"), sol_url=standin().start())
+    assert project.ingest() == []
+    return project
+
+
+@pytest.fixture(scope="session")
+def real(tmp_path_factory):
+    """Both real sources, ingested. Shared, so read only."""
+    project = Project(tmp_path_factory.mktemp("real"), kernelbench_clone(), standin().start())
+    project.configure(kernelbench_ref=PIN)
+    assert project.ingest() == []
+    return project
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium") or shutil.which("google-chrome")
+    if chromium is None:
+        pytest.skip("no chromium on PATH")
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=quiet)
