@@ -1,0 +1,71 @@
+-- Which kernel should I try next? One row per SOL kernel as it is defined today, GPU and stack,
+-- with or without entrants. The top score and the record can belong to different users.
+-- @is_current_stack Whether this is the newest stack, by version number, with a result on the GPU.
+-- @comparison_key The key that the results share; null without a result.
+-- @entrants Number of users with a result that counts.
+-- @results Number of results that count.
+-- @top_score The score that leads NVIDIA's board or, without a board, the highest.
+-- @top_score_user_id Who holds the top score.
+-- @top_score_holder The newest name of who holds the top score.
+-- @record_ns The record: the lowest latency, in nanoseconds.
+-- @record_user_id Who holds the record. Of equal latencies, the earlier holds it.
+-- @record_holder The newest name of who holds the record.
+-- @headroom record_ns / bound_ns: 2 means that a kernel at the bound would be twice as fast as the
+--   record. Below 1, the record beats the bound.
+-- @record_at When the record's evaluation finished.
+-- @record_age_days Whole days from record_at to the newest ingest of SOL-ExecBench.
+CREATE VIEW kernel_overview AS
+WITH contests AS (
+    SELECT
+        operation,
+        workload_digest,
+        gpu,
+        stack,
+        comparison_key,
+        count(*) AS entrants,
+        sum(results)::BIGINT AS results,
+        first(
+            {'user_id': user_id, 'score': sol_score}
+            ORDER BY board_rank NULLS LAST, sol_score DESC NULLS LAST, latency_ns, user_id
+        ) AS leader
+    FROM team_entries
+    GROUP BY operation, workload_digest, gpu, stack, comparison_key
+),
+
+newest AS (
+    SELECT max(started_at) AS started_at FROM ingest_log WHERE source = 'sol-execbench'
+)
+
+SELECT
+    o.kernel_id,
+    o.operation,
+    o.collection,
+    o.family,
+    s.gpu,
+    s.stack,
+    coalesce(s.is_current_stack, true) AS is_current_stack,
+    coalesce(c.entrants, 0) AS entrants,
+    coalesce(c.results, 0) AS results,
+    struct_extract(c.leader, 'score') AS top_score,
+    struct_extract(c.leader, 'user_id') AS top_score_user_id,
+    u.username AS top_score_holder,
+    r.latency_ns AS record_ns,
+    r.user_id AS record_user_id,
+    r.holder AS record_holder,
+    o.baseline_ns,
+    o.bound_ns,
+    r.latency_ns / nullif(o.bound_ns, 0) AS headroom,
+    r.observed_at AS record_at,
+    (epoch_ms(newest.started_at) - epoch_ms(r.observed_at)) // 86400000 AS record_age_days,
+    c.comparison_key,
+    o.workload_digest
+FROM operations AS o
+CROSS JOIN newest
+LEFT JOIN stacks AS s ON true
+LEFT JOIN contests AS c
+    ON c.operation = o.operation AND c.workload_digest = o.workload_digest
+    AND c.gpu = s.gpu AND c.stack = s.stack
+LEFT JOIN standing_records AS r
+    ON r.comparison_key = c.comparison_key AND r.operation = o.operation
+LEFT JOIN users AS u ON u.user_id = struct_extract(c.leader, 'user_id')
+WHERE o.source = 'sol-execbench' AND o.is_current;

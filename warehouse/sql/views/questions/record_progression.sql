@@ -1,0 +1,65 @@
+-- How did the record fall, and who held it? One row per SOL result that lowered the latency
+-- record of its comparison key and operation, in order of observed_at. It covers the results that
+-- count now: a disqualified one drops out, and one that no ingest saw is missing.
+-- @step 1 for the first result known, then 2 and so on.
+-- @holder The newest name of who set the record.
+-- @previous_user_id Who held the record before.
+-- @previous_holder The newest name of who held the record before.
+-- @previous_latency_ns The record before, in nanoseconds.
+-- @improvement The share of the previous record that was cut: 0.05 is 5% less time.
+-- @stood_until When the next record was set; null while this one stands.
+CREATE VIEW record_progression AS
+WITH results AS NOT MATERIALIZED (
+    SELECT *, epoch_ms(observed_at) // 86400000 AS day_number
+    FROM runs
+    WHERE source = 'sol-execbench'
+),
+
+-- Finding the days on which the record fell first keeps most results out of the sort.
+record_days AS (
+    SELECT
+        comparison_key,
+        operation,
+        day_number,
+        min(min(latency_ns)) OVER (
+            PARTITION BY comparison_key, operation ORDER BY day_number
+            ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
+        ) AS to_beat_ns
+    FROM results
+    GROUP BY comparison_key, operation, day_number
+    QUALIFY to_beat_ns IS NULL OR min(latency_ns) < to_beat_ns
+),
+
+records AS (
+    SELECT results.*
+    FROM results
+    JOIN record_days USING (comparison_key, operation, day_number)
+    WHERE to_beat_ns IS NULL OR latency_ns < to_beat_ns
+    QUALIFY coalesce(latency_ns < min(latency_ns) OVER (
+        PARTITION BY comparison_key, operation ORDER BY observed_at, latency_ns, external_id
+        ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
+    ), true)
+)
+
+SELECT
+    kernel_id,
+    operation,
+    gpu,
+    stack,
+    row_number() OVER in_order AS step,
+    observed_at,
+    user_id,
+    implementation AS holder,
+    latency_ns,
+    sol_score,
+    lag(user_id) OVER in_order AS previous_user_id,
+    lag(implementation) OVER in_order AS previous_holder,
+    lag(latency_ns) OVER in_order AS previous_latency_ns,
+    1 - latency_ns / lag(latency_ns) OVER in_order AS improvement,
+    lead(observed_at) OVER in_order AS stood_until,
+    external_id,
+    run_digest,
+    comparison_key,
+    workload_digest
+FROM records
+WINDOW in_order AS (PARTITION BY comparison_key, operation ORDER BY observed_at);

@@ -1,0 +1,23 @@
+-- One row per SOL comparison key and operation: the result that holds the latency record now. Of
+-- equal latencies, the earlier holds it.
+-- @holder The newest name of who holds the record.
+CREATE VIEW standing_records AS
+SELECT
+    kernel_id,
+    operation,
+    gpu,
+    stack,
+    user_id,
+    implementation AS holder,
+    latency_ns,
+    sol_score,
+    observed_at,
+    external_id,
+    run_digest,
+    comparison_key,
+    workload_digest
+FROM ranked_runs
+WHERE source = 'sol-execbench' AND rank = 1
+QUALIFY row_number() OVER (
+    PARTITION BY comparison_key, operation ORDER BY observed_at, external_id
+) = 1;
