@@ -1,0 +1,17 @@
+-- One row per current import: a host's timings, one level of an evaluation, or a trace.
+-- @kind timings, eval or trace.
+-- @name The host for timings, else the name that the user gave.
+-- @level The KernelBench level of an evaluation.
+-- @host The host that was timed, or whose baselines an evaluation is compared with.
+-- @baseline_source Whose host an evaluation is compared with: kernelbench or local.
+-- @paths Where the files were read from.
+-- @records Number of entries, samples or lines in the files.
+-- @excluded Number of those that are in exclusions.
+-- @imported_at When the import last changed.
+CREATE VIEW imports AS
+SELECT
+    kind, name, level, host, baseline_source, paths, records, excluded, imported_at,
+    added_by AS ingest_id,
+    scope
+FROM import_history
+WHERE removed_by IS NULL;
