@@ -18,6 +18,16 @@ lint: install-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+bench: install .venv-bench/.requirements
+	@$(BIN)/python -m benchmarks $(ARGS)
+
+# dlt is only the baseline, so it stays out of the product's environment. The pins are shared.
+.venv-bench/.requirements: benchmarks/baseline/requirements.txt requirements.txt | $(BIN)/uv
+	@$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-bench
+	@$(BIN)/uv pip install --quiet --compile-bytecode --python .venv-bench/bin/python \
+		-r $< -c requirements.txt
+	@touch $@
+
 install: $(VENV)/.requirements
 install-dev: $(VENV)/.requirements-dev
 

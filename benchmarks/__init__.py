@@ -1,0 +1,1 @@
+"""`make bench`: kernelrank measured against its targets, on generated data."""
