@@ -1,0 +1,58 @@
+import csv
+import hashlib
+import json
+
+import duckdb
+import pytest
+
+NAMES = ["<script>alert(1)</script>", "=SUM(A1)", "Null", "\x1b[2Jclear", " @cmd", 'a,"b"\nc']
+
+
+@pytest.fixture
+def project(both, site):
+    site.kernels[1]["baseline"] = "def secret_reference(): pass"
+    for user_id, name in enumerate(NAMES):
+        site.enter(1, user_id, 0.01 + user_id / 100, username=name)
+    both.ingest()
+    return both
+
+
+def export(project, folder, form):
+    assert project.invoke("export", folder, "--format", form).exit_code == 0
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_same_data_gives_the_same_bytes_with_true_checksums(project, tmp_path):
+    forms = ("parquet", "csv", "jsonl")
+    first = {form: export(project, tmp_path / f"it's one {form}", form) for form in forms}
+    project.ingest()
+    project.rebuild()
+    for form, files in first.items():
+        assert export(project, tmp_path / f"two {form}", form) == files
+        listed = dict(line.split()[::-1] for line in files.pop("SHA256SUMS").decode().splitlines())
+        assert listed == {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
+        assert b"NVIDIA" in files["ATTRIBUTION.txt"]
+        assert b"KernelBench" in files["ATTRIBUTION.txt"]
+        assert not any(b"secret_reference" in data for data in files.values())
+
+
+def test_contents(project, tmp_path):
+    files = export(project, tmp_path / "out", "parquet")
+    exported = duckdb.read_parquet(str(tmp_path / "out/runs.parquet"))
+    assert exported.fetchall() == project.tables("runs")["runs"]
+    users = duckdb.read_parquet(str(tmp_path / "out/users.parquet"))
+    assert users.fetchall() == list(enumerate(NAMES))
+    lines = [json.loads(line) for line in files["manifests.jsonl"].splitlines()]
+    stored = dict(project.rows("SELECT digest, manifest FROM manifests"))
+    assert {line["digest"]: line["manifest"] for line in lines} == {
+        digest: json.loads(text) for digest, text in stored.items()
+    }
+
+    export(project, tmp_path / "csv", "csv")
+    with (tmp_path / "csv/runs.csv").open(newline="") as file:
+        runs = [run for run in csv.DictReader(file) if run["user_id"]]
+    assert [run["implementation"] for run in runs] == [
+        f"'{name}" if name in ("=SUM(A1)", " @cmd") else name for name in NAMES
+    ]
+    assert runs[0]["flags"] == "[]"
+    assert runs[0]["observed_at"] == "2026-08-01 00:01:00.123+00"

@@ -1,0 +1,90 @@
+import ast
+
+import duckdb
+import pytest
+
+from connectors import rows
+from tests.support.reference import ROOT
+from warehouse import schema
+from warehouse.dictionary import dictionary
+
+PROMISED = {
+    "runs": "source external_id operation implementation gpu host stack run_digest comparison_key "
+    "latency_ns ci95_low_ns ci95_high_ns std_ns samples sol_score observed_at measured_at flags",
+    "ranks": "run_digest comparison_key rank tier board_rank",
+    "manifests": "digest kind manifest",
+    "exclusions": "source external_id operation reason detail",
+    "changes": "seen_at source external_id operation change",
+}
+
+
+@pytest.fixture(scope="module")
+def empty():
+    with duckdb.connect() as connection:
+        schema.create(connection)
+        yield connection
+
+
+def test_promised_columns(empty):
+    for name, columns in PROMISED.items():
+        assert set(columns.split()) <= set(empty.view(name).columns)
+    for name in ("runs", "ranks"):
+        assert empty.sql(f"FROM {name}_as_of(now())").columns == empty.view(name).columns
+
+
+def test_everything_is_described(empty):
+    undescribed = empty.sql("""
+        SELECT name FROM (
+            SELECT table_name || '.' || column_name AS name, comment
+            FROM duckdb_columns() WHERE NOT internal
+            UNION ALL SELECT table_name, comment FROM duckdb_tables()
+            UNION ALL SELECT view_name, comment FROM duckdb_views() WHERE NOT internal
+            UNION ALL SELECT function_name, comment FROM duckdb_functions() WHERE NOT internal
+        ) WHERE coalesce(comment, '') = ''
+    """)
+    assert undescribed.fetchall() == []
+
+
+def test_no_time_is_without_a_zone(empty):
+    naive = "FROM duckdb_columns() WHERE NOT internal AND data_type IN ('TIMESTAMP', 'DATE')"
+    assert empty.sql(naive).fetchall() == []
+
+
+@pytest.mark.parametrize(
+    ("row", "table"),
+    [
+        (rows.Record, "record_history"),
+        (rows.Operation, "operation_history"),
+        (rows.Workload, "workload_history"),
+        (rows.Argument, "argument_history"),
+        (rows.BoardEntry, "board_history"),
+        (rows.CollectionEntry, "collection_history"),
+    ],
+)
+def test_connectors_fill_every_column(empty, row, table):
+    stamped = {"source", "scope", "added_by", "removed_by", "version"}
+    assert set(row._fields) - stamped == set(empty.table(table).columns) - stamped
+
+
+def test_dictionary_is_up_to_date():
+    assert (ROOT / "docs/dictionary.md").read_text() == dictionary(), "run `make docs`"
+
+
+@pytest.mark.parametrize(
+    ("package", "forbidden"),
+    [
+        ("connectors", {"warehouse", "pipelines", "dagster", "duckdb"}),
+        ("warehouse", {"connectors", "pipelines", "dagster"}),
+    ],
+)
+def test_layers(package, forbidden):
+    imported = set()
+    for path in (ROOT / package).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.Import):
+                imported |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                imported.add(node.module)
+    roots = {name.split(".")[0] for name in imported}
+    assert package in roots
+    assert not roots & forbidden
