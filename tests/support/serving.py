@@ -1,0 +1,61 @@
+"""Run a Dagster server for the length of a test."""
+
+import os
+import signal
+import socket
+import subprocess
+import time
+from contextlib import contextmanager, suppress
+
+import requests
+
+ASSETS = "{ assetNodes { assetKey { path } } }"
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def wait_for(condition, what, seconds=240):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.5)
+    return result
+
+
+def graphql(url, query):
+    with suppress(requests.ConnectionError):
+        return requests.post(f"{url}/graphql", json={"query": query}, timeout=120).json()["data"]
+    return {}
+
+
+@contextmanager
+def serving(command, environment, log, cwd=None):
+    """Yields the server's URL once it has loaded the assets."""
+    port = free_port()
+    url = f"http://127.0.0.1:{port}"
+    with log.open("w") as output:
+        process = subprocess.Popen(
+            [*map(str, command), "--port", str(port)],
+            env=environment,
+            cwd=cwd,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+        )
+
+    def is_ready():
+        assert process.poll() is None, log.read_text()
+        return graphql(url, ASSETS).get("assetNodes")
+
+    try:
+        wait_for(is_ready, "the UI")
+        yield url
+    finally:
+        process.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(60)
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
