@@ -4,10 +4,11 @@ import pkgutil
 
 import dagster as dg
 
+from pipelines.import_lineage import IMPORTS_ASSET
 from pipelines.instance import COMMAND_TAG
 from pipelines.settings import Settings
 from pipelines.source_assets import health_asset, key_of, load_assets, snapshot_asset
-from pipelines.sources import SOURCES, enabled_sources
+from pipelines.sources import IMPORTS, SOURCES, enabled_sources
 from pipelines.warehouse_assets import WAREHOUSE, ranks_asset, report_asset, warehouse_asset
 from pipelines.webhook import report_failure
 
@@ -15,13 +16,15 @@ JOB_NAME = "nightly"
 
 
 def build_definitions(settings: Settings) -> dg.Definitions:
-    assets = []
+    assets: list[dg.AssetsDefinition | dg.AssetSpec] = [IMPORTS_ASSET]
     enabled = enabled_sources(settings)
     for source in SOURCES:
         # A source that is turned off keeps what it has loaded, but is neither fetched nor watched.
         if source in enabled:
             assets += [snapshot_asset(settings, source), health_asset(settings, source, WAREHOUSE)]
         upstream = [key_of(source, "snapshot")] if source in enabled else []
+        if source == IMPORTS:
+            upstream = [IMPORTS_ASSET.key]
         assets.append(load_assets(settings, source, upstream))
     runs = [key_of(source, "runs") for source in SOURCES]
     assets += [ranks_asset(settings, runs), warehouse_asset(settings), report_asset(settings)]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from connectors import kernelbench, sol_execbench
+from connectors import kernelbench, local, sol_execbench
 from connectors.batch import Connector
 from connectors.errors import BadInput
 from connectors.journal import Recorder
@@ -40,9 +40,11 @@ def _fetch_sol_execbench(recorder: Recorder, settings: Settings) -> None:
     fetch_sol_execbench(recorder, settings.sol_url, settings.sol_delay, patience)
 
 
+IMPORTS = Source(local.CONNECTOR)
 SOURCES = (
     Source(kernelbench.CONNECTOR, Upstream(lambda s: s.kernelbench_repo, _fetch_kernelbench)),
     Source(sol_execbench.CONNECTOR, Upstream(lambda s: s.sol_url, _fetch_sol_execbench)),
+    IMPORTS,
 )
 
 

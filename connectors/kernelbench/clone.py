@@ -29,6 +29,13 @@ class Blob(NamedTuple):
     size: int
 
 
+def _commits(log: str) -> list[Commit]:
+    return [
+        Commit(sha, datetime.fromtimestamp(int(seconds), UTC))
+        for seconds, sha in map(str.split, log.splitlines())
+    ]
+
+
 class Clone:
     """Any git failure is a FetchError."""
 
@@ -81,10 +88,17 @@ class Clone:
         log = self._run(
             "rev-list", "--first-parent", "--reverse", "--timestamp", head, "--", folder
         )
-        return [
-            Commit(sha, datetime.fromtimestamp(int(seconds), UTC))
-            for seconds, sha in map(str.split, log.splitlines())
-        ]
+        return _commits(log)
+
+    def commit_bringing(self, file: Path) -> Commit | None:
+        """The first-parent commit that first held this file's bytes, at any path."""
+        blob = self._run("hash-object", "--no-filters", "--", str(file))
+        options = ("--first-parent", "-m", "--no-patch", "--no-show-signature", "--format=%ct %H")
+        log = self._run("log", *options, f"--find-object={blob}", "HEAD", "--")
+        return next(reversed(_commits(log)), None)
+
+    def branches(self) -> list[str]:
+        return self._run("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads").split()
 
     def files(self, commit: str, *folders: str) -> dict[str, Blob]:
         files = {}

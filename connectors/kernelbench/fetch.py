@@ -13,9 +13,9 @@ from connectors.conventions import instant
 from connectors.errors import BadInput, FetchError
 from connectors.journal import Part, Recorder, timestamp
 from connectors.kernelbench.clone import Blob, Clone
-from connectors.kernelbench.history import PROBLEM_FOLDER, History
+from connectors.kernelbench.history import History
 from connectors.kernelbench.problem import MAX_PROBLEM_BYTES
-from connectors.kernelbench.run_manifests import UPSTREAM, ProblemFile
+from connectors.kernelbench.run_manifests import UPSTREAM, ProblemFile, problem_uri
 from connectors.parsing import check_size
 
 log = logging.getLogger("kernelrank")
@@ -82,7 +82,7 @@ class ProblemArchiver:
         index = {
             problem.name: ProblemFile(
                 self._keep(problem.blob),
-                f"{UPSTREAM}/blob/{problem.cited_commit}/{PROBLEM_FOLDER}/{problem.name}",
+                problem_uri(problem.cited_commit, problem.name),
                 problem.changed,
             )
             for problem in self._history.problems_at(commit)

@@ -30,6 +30,7 @@ class ProblemVersion(NamedTuple):
 
 class History:
     def __init__(self, clone: Clone, ref: str) -> None:
+        self._clone = clone
         self.head = clone.resolve(ref)
         self.timing_commits = clone.commits_touching(self.head, TIMING_FOLDER)
         self._trees = {
@@ -55,8 +56,8 @@ class History:
                 yield TimingVersion(path, blob, measured, observed, retired)
 
     def problems_at(self, commit: str) -> Iterator[ProblemVersion]:
-        """The problems in a timing commit or in the head."""
-        for path, blob in self._trees[commit].items():
+        tree = self._trees.get(commit) or self._clone.files(commit, PROBLEM_FOLDER)
+        for path, blob in tree.items():
             if match := PROBLEM_PATH.fullmatch(path):
                 holder = self._newest_holder.get((path, blob))
                 changed = self._trees[self.head].get(path) != blob

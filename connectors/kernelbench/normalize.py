@@ -44,7 +44,7 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
             maker = RecordMaker(archive, batch, scope)
             now = [r for item in state.files.items() for r in _records(*item, maker, archive)]
             held = memory.records([scope], {})
-            batch.replace_records(held, [*now, *_superseded(held, now)])
+            batch.replace_records(held, [*now, *superseded(held, now)])
             maker.describe_problems(snapshot.started_at.isoformat())
         settled = all(notice.level != "failure" for notice in batch.notices)
         fingerprint = capture.fingerprint() if settled else None
@@ -122,7 +122,7 @@ def _records(path: str, file: FileState, maker: RecordMaker, archive: Archive) -
         yield record
 
 
-def _superseded(held: list[Record], now: list[Record]) -> Iterator[Record]:
+def superseded(held: list[Record], now: list[Record]) -> Iterator[Record]:
     """Results that their file no longer holds. An entry that was never timed just goes."""
     current = {record.record_key for record in now}
     for record in held:

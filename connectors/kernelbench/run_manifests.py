@@ -7,6 +7,7 @@ from connectors import manifests, specs
 from connectors.conventions import UNKNOWN, hardware_of, kebab, nanoseconds
 from connectors.describe import SEMANTICS, VARIABLE_AXIS
 from connectors.kernelbench.family import family_of
+from connectors.kernelbench.history import PROBLEM_FOLDER
 from connectors.kernelbench.problem import read_problem
 from connectors.kernelbench.timing import Entry, Mode
 from connectors.manifests import Manifest
@@ -14,6 +15,10 @@ from connectors.manifests import Manifest
 UPSTREAM = "https://github.com/ScalingIntelligence/KernelBench"
 CORRECTNESS = specs.Correctness(comparator="not_asserted")
 ORIGINAL_HOSTS = {"H100_PCIe_LambdaLabs": "Lambda Labs", "H100_Modal": "Modal"}
+
+
+def problem_uri(commit: str, name: str) -> str:
+    return f"{UPSTREAM}/blob/{commit}/{PROBLEM_FOLDER}/{name}"
 
 
 @dataclass(frozen=True)

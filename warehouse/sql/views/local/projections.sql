@@ -12,7 +12,7 @@
 -- @solution The solution's name; empty if the trace gives none.
 -- @timed_score The mean score over the timed workloads alone.
 -- @hardware The GPUs that the trace names.
--- @stack The stack of the current board: the highest version that any board has.
+-- @stack The stack of the current board; null if it has no entries.
 -- @board_size Number of users on the current board.
 -- @best_score The highest score on the current board.
 CREATE VIEW projections AS

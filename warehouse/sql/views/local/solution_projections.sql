@@ -11,24 +11,18 @@
 -- @solution The solution's name; empty if the trace gives none.
 -- @timed_score The mean score over the timed workloads alone.
 -- @hardware The GPUs that the trace names.
--- @stack The stack of the current board: the highest version that any board has.
+-- @stack The stack of the current board; null if it has no entries.
 -- @board_size Number of users on the current board.
 -- @best_score The highest score on the current board.
 CREATE VIEW solution_projections AS
-WITH current_stack AS (
-    SELECT stack
-    FROM (SELECT DISTINCT stack FROM boards) AS stacks
-    ORDER BY [TRY_CAST(n AS BIGINT) FOR n IN regexp_extract_all(stack, '\d+')] DESC, stack
-    LIMIT 1
-),
-
-entrants AS (
-    SELECT operation, gpu, sol_score
+WITH entrants AS (
+    SELECT operation, gpu, stack, sol_score
     FROM boards
-    WHERE NOT is_reference AND stack IN (SELECT stack FROM current_stack)
+    JOIN stacks USING (gpu, stack)
+    WHERE is_current_stack AND NOT is_reference
 ),
 
--- A kernel that nobody has entered has no rows to name its GPU.
+-- Until somebody has entered, no board's row names a GPU.
 official AS (
     SELECT coalesce(list(DISTINCT gpu), ['NVIDIA B200']) AS gpus FROM boards
 ),
@@ -85,6 +79,7 @@ placed AS (
         j.name,
         j.operation,
         j.solution,
+        max(e.stack) AS stack,
         count(*) AS board_size,
         max(e.sol_score) AS best_score,
         -- Boards give six decimals.
@@ -107,7 +102,7 @@ SELECT
     j.solution,
     j.timed_score,
     j.hardware,
-    (SELECT stack FROM current_stack) AS stack,
+    p.stack,
     coalesce(p.board_size, 0) AS board_size,
     p.best_score
 FROM judged AS j

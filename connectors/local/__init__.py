@@ -1,0 +1,10 @@
+"""Users' own timings, evaluations and traces."""
+
+from connectors.batch import Connector
+from connectors.local.imports import SOURCE
+from connectors.local.normalize import normalize
+from connectors.rows import Credit
+
+CONNECTOR = Connector(
+    SOURCE, Credit("Local imports", "Whoever imported them", "", "Their owners' terms"), normalize
+)

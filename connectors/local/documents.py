@@ -1,0 +1,107 @@
+"""Read a user's file as JSON, and tell which kind of file it is."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from connectors.errors import BadInput
+from connectors.local.imports import Kind, path_text
+from connectors.parsing import check_size, decode_file, parse_json, parse_json_file
+
+LEVEL = re.compile(r"level(\d|_)[^/]*")
+GAP = re.compile(r"[\s\ufeff]*")
+NEXT_OBJECT = re.compile(r"\n[ \t\ufeff]*(?=\{)|\Z")
+KINDS: dict[Kind, tuple[str, str]] = {
+    "timings": ("KernelBench baseline timings", "timings PATH"),
+    "eval": ("a KernelBench evaluation", "eval FILE --level N --host HOST --name NAME"),
+    "trace": ("a SOL-ExecBench trace", "trace FILE --name NAME"),
+}
+FORMS: dict[Kind, str] = {
+    "timings": 'such as {"level1": {"19_ReLU.py": {"mean": 0.5}}}',
+    "eval": 'such as {"19": [{"compiled": true, "correctness": true, "runtime": 0.5}]}',
+    "trace": 'whose lines have "definition", "workload" and "evaluation"',
+}
+
+
+class Item(NamedTuple):
+    line: int
+    value: Any
+    fault: str | None = None
+
+
+class Document(NamedTuple):
+    path: str
+    raw: bytes
+    content: Any
+    """For a trace, its items."""
+
+
+def items_in(raw: bytes) -> Iterator[Item]:
+    """JSON values in a row, each on one line or several, or in an array. A broken one spoils
+    only itself."""
+    text, decoder = decode_file(raw), json.JSONDecoder()
+    start = end = 0
+    line = 1
+    while (gap := GAP.match(text, end)) and gap.end() < len(text):
+        line += text.count("\n", start, gap.end())
+        start = gap.end()
+        try:
+            end = decoder.raw_decode(text, start)[1]
+        except (ValueError, RecursionError):
+            end = next(NEXT_OBJECT.finditer(text, start)).end()
+        try:
+            value = parse_json(text[start:end].rstrip().encode())
+        except BadInput as error:
+            yield Item(line, None, str(error))
+        else:
+            yield from (
+                Item(line, each) for each in (value if isinstance(value, list) else [value])
+            )
+
+
+def is_level(key: str, value: object) -> bool:
+    return isinstance(value, dict) and LEVEL.fullmatch(key) is not None
+
+
+def kind_of(value: object) -> Kind | None:
+    if not isinstance(value, dict):
+        return None
+    if "definition" in value and "workload" in value:
+        return "trace"
+    if any(is_level(*pair) for pair in value.items()):
+        return "timings"
+    for key, results in value.items():
+        for result in results if isinstance(results, list) else [results]:
+            if key.isdecimal() and isinstance(result, dict) and "correctness" in result:
+                return "eval"
+    return None
+
+
+def read_document(path: Path, kind: Kind) -> Document:
+    """Refuses a file that is not of this kind, naming the right command if there is one."""
+    try:
+        check_size(path.stat().st_size)
+        raw = path.read_bytes()
+        return Document(path_text(path), raw, _content(raw, kind))
+    except BadInput as error:
+        raise BadInput(f"{path_text(path)}: {error}") from None
+    except OSError as error:
+        raise BadInput(f"{path_text(path)}: {error.strerror}") from None
+
+
+def _content(raw: bytes, kind: Kind) -> Any:
+    items = list(items_in(raw))
+    if not items:
+        raise BadInput("it is empty")
+    found = next(filter(None, (kind_of(item.value) for item in items)), None)
+    if found not in (None, kind):
+        title, usage = KINDS[found]
+        raise BadInput(f"it holds {title}. Use `kernelrank import {usage}`.")
+    if found == "trace":
+        return items
+    content = parse_json_file(raw) if kind != "trace" or items[0].fault else None
+    if kind_of(content) != kind:
+        raise BadInput(f"it does not hold {KINDS[kind][0]}, {FORMS[kind]}")
+    return content

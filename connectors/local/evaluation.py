@@ -1,0 +1,93 @@
+"""KernelBench's eval_results.json: {problem number: result, or a list of results}."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field, StrictBool, TypeAdapter
+
+from connectors.conventions import nanoseconds
+from connectors.errors import BadInput
+from connectors.kernelbench.timing import read_entry
+from connectors.local.rows import Rejected, SampleRow
+from connectors.parsing import Count, Milliseconds, validate
+
+MILLISECONDS: TypeAdapter[float] = TypeAdapter(Milliseconds)
+
+
+class Result(BaseModel):
+    sample_id: Count | None = None
+    compiled: StrictBool | None = None
+    correctness: StrictBool
+    runtime: Annotated[float, Field(strict=True)] | None = None
+    metadata: Any = None
+    runtime_stats: Any = None
+
+    def hardware(self) -> str | None:
+        for holder in (self.runtime_stats, self.metadata):
+            if isinstance(holder, dict) and isinstance(card := holder.get("hardware"), str):
+                return card or None
+        return None
+
+
+RESULT = TypeAdapter(Result)
+
+
+def read_evaluation(
+    document: dict[str, Any], level: int, raw_sha256: str
+) -> tuple[list[SampleRow], list[Rejected]]:
+    samples: dict[tuple[int, int], tuple[str, SampleRow]] = {}
+    rejected = []
+    for key, index, value in _results(document):
+        place, operation = f"level{level}/{key}/result{index + 1}", f"level{level}/{key}"
+        where = f"problem {key}, result {index + 1}"
+        try:
+            sample = _sample(key, index, value, raw_sha256)
+        except BadInput as error:
+            rejected.append(Rejected(place, operation, "invalid", f"{where}: {error}"))
+            continue
+        # KernelBench appends, so a sample that was evaluated again stands after its first result.
+        if earlier := samples.get((sample.problem, sample.sample_id)):
+            detail = f"{where} is a later result of sample {sample.sample_id}"
+            rejected.append(Rejected(earlier[0], operation, "superseded", detail))
+        samples[sample.problem, sample.sample_id] = place, sample
+    return [sample for _, sample in samples.values()], rejected
+
+
+def _results(document: dict[str, Any]) -> Iterator[tuple[str, int, object]]:
+    for key, results in document.items():
+        for index, value in enumerate(results if isinstance(results, list) else [results]):
+            yield key, index, value
+
+
+def _sample(key: str, index: int, value: object, raw_sha256: str) -> SampleRow:
+    if not re.fullmatch("[0-9]{1,15}", key):
+        raise BadInput("the key is no problem number")
+    result = validate(RESULT, value)
+    latency_ms = std_ns = trials = None
+    if not result.correctness:
+        outcome = "not_compiled" if result.compiled is False else "incorrect"
+    elif result.runtime is None or result.runtime == -1:
+        outcome = "not_timed"
+    else:
+        try:
+            outcome, latency_ms = "correct", validate(MILLISECONDS, result.runtime)
+        except BadInput as error:
+            raise BadInput(f"runtime: {error}") from None
+        # Without usable statistics the speedup stands, and only its noise is unknown.
+        with suppress(BadInput):
+            statistics = read_entry(result.runtime_stats, complete=False)
+            std_ns = None if statistics.std is None else nanoseconds(statistics.std)
+            trials = statistics.num_trials
+    return SampleRow(
+        problem=int(key),
+        sample_id=index if result.sample_id is None else result.sample_id,
+        outcome=outcome,
+        latency_ms=latency_ms,
+        latency_ns=None if latency_ms is None else nanoseconds(latency_ms),
+        std_ns=std_ns,
+        samples=trials,
+        hardware=result.hardware(),
+        raw_sha256=raw_sha256,
+    )

@@ -1,0 +1,135 @@
+"""An import as the journal holds it. Each capture gives the whole state of one import."""
+
+import hashlib
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
+
+from connectors.journal import Capture, Journal
+
+SOURCE = "local"
+
+Kind = Literal["timings", "eval", "trace"]
+
+
+class Problems(BaseModel):
+    """The version of KernelBench's problems that a timing file is read against."""
+
+    index: str
+    """The hash of the archived index."""
+    fingerprint: str
+    """Like `index`, but the same whatever commits the problems are cited at."""
+    description: str
+    assumed: bool
+    measured_at: str | None = None
+
+
+class File(BaseModel):
+    path: str
+    sha256: str
+    fingerprint: str
+    """The same for any encoding or layout of the same content."""
+    mode: str | None = None
+    precision: str | None = None
+    problems: Problems | None = None
+
+    def meaning(self) -> object:
+        """Equal for two imports of a file when the second would change no result."""
+        problems = self.problems and (self.problems.fingerprint, self.problems.assumed)
+        return self.fingerprint, self.mode, self.precision, problems
+
+
+class Import(BaseModel):
+    kind: Kind
+    name: str
+    level: int | None = None
+    host: str | None = None
+    baseline_source: str | None = None
+    files: dict[str, File] = {}
+    """By file name. Only timings have several."""
+
+    @property
+    def scope(self) -> str:
+        level = "" if self.level is None else f"level{self.level}/"
+        return f"{SOURCE}/{self.kind}/{level}{self.name}"
+
+    @property
+    def label(self) -> str:
+        return f"{self.kind} {self.name}" + ("" if self.level is None else f", level {self.level}")
+
+    def repeats(self, earlier: "Import | None") -> bool:
+        return (
+            earlier is not None
+            and (self.host, self.baseline_source) == (earlier.host, earlier.baseline_source)
+            and [file.meaning() for file in self.files.values()]
+            == [file.meaning() for file in earlier.files.values()]
+            and (self.kind != "timings" or self.files.keys() == earlier.files.keys())
+        )
+
+
+@dataclass
+class Plan:
+    """What a command has read and validated. Nothing of it is archived yet."""
+
+    imports: list[Import] = field(default_factory=list)
+    contents: dict[str, bytes] = field(default_factory=dict)
+    """By hash, the bytes that the imports refer to."""
+    warnings: list[str] = field(default_factory=list)
+    refusals: list[str] = field(default_factory=list)
+    """Files that could not be read, in a folder whose other files could."""
+
+    def hold(self, content: bytes) -> str:
+        sha256 = hashlib.sha256(content).hexdigest()
+        self.contents[sha256] = content
+        return sha256
+
+
+def fingerprint_of(value: object) -> str:
+    # Not orjson, which writes NaN as null and refuses long integers.
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def path_text(path: Path | str) -> str:
+    """A name that is not UTF-8 must still fit in the journal."""
+    return os.fsencode(path).decode(errors="replace")
+
+
+def import_in(capture: Capture) -> Import | None:
+    """None for a removal."""
+    state = capture.facts["state"]
+    return None if state is None else Import.model_validate(state)
+
+
+def current_imports(journal: Journal) -> dict[str, Import]:
+    """By scope."""
+    newest = {
+        capture.scope: capture
+        for file in journal.sealed(SOURCE)
+        for capture in journal.read(file).captures
+    }
+    return {scope: held for scope, capture in newest.items() if (held := import_in(capture))}
+
+
+def record_imports(journal: Journal, address: str, plan: Plan, imports: Sequence[Import]) -> None:
+    with journal.record(SOURCE, address) as recorder:
+        for content in plan.contents.values():
+            recorder.archive.put(content)
+        recorder.note(warnings=plan.warnings)
+        for held in imports:
+            parts = {
+                name: recorder.keep(file.path, plan.contents[file.sha256])
+                for name, file in held.files.items()
+                if file.sha256 in plan.contents
+            }
+            recorder.capture(held.scope, parts, state=held.model_dump())
+
+
+def record_removals(journal: Journal, imports: Sequence[Import]) -> None:
+    with journal.record(SOURCE, f"removal of {imports[0].kind} {imports[0].name}") as recorder:
+        for held in imports:
+            recorder.capture(held.scope, {}, state=None)

@@ -1,0 +1,93 @@
+"""Replace what the warehouse holds of an import with the state that the journal gives it."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import orjson
+
+from connectors.archive import Archive
+from connectors.batch import Batch, Memory
+from connectors.conventions import instant
+from connectors.journal import Snapshot
+from connectors.kernelbench.normalize import superseded
+from connectors.kernelbench.records import RecordMaker
+from connectors.local.documents import items_in
+from connectors.local.evaluation import read_evaluation
+from connectors.local.imports import SOURCE, Import, import_in
+from connectors.local.rows import ImportRow
+from connectors.local.timings import host_records
+from connectors.local.trace import read_trace
+from connectors.parsing import parse_json_file
+from connectors.rows import Record, ScopeState, Sighting
+
+
+def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[Batch]:
+    now = instant(snapshot.started_at)
+    batch = Batch()
+    for message in snapshot.facts.get("warnings", ()):
+        batch.warn("import", SOURCE, message)
+    for capture in snapshot.captures:
+        scope, state = capture.scope, import_in(capture)
+        batch.add_raw_files(capture.parts.values())
+        for table in ("import_history", "sample_history", "trace_history"):
+            batch.replace(table, scope, [])
+        maker, held = RecordMaker(archive, batch, scope), memory.records([scope], {})
+        first_seen: dict[str, str] = {}
+        if state is None:
+            batch.replace_records(held, [])
+        elif state.kind == "timings":
+            first_seen = orjson.loads(memory.states([scope]).get(scope, "{}"))
+            records = list(host_records(state, maker, archive, first_seen, now))
+            batch.replace_records(held, [*records, *superseded(held, records)])
+            _describe(state, records, 0, now, batch)
+        else:
+            readable, records = _load_results(state, archive, batch)
+            batch.replace_records(held, records)
+            _describe(state, records, readable, now, batch)
+        maker.describe_problems(now)
+        batch.states.append(ScopeState(scope, None, orjson.dumps(first_seen).decode()))
+    yield batch
+
+
+def _load_results(state: Import, archive: Archive, batch: Batch) -> tuple[int, list[Record]]:
+    """Store an evaluation's samples or a trace's lines. Returns their number and the exclusions."""
+    [(file_name, file)] = state.files.items()
+    raw = archive.get(file.sha256)
+    rows: Sequence[NamedTuple]
+    if state.level is None:
+        rows, rejected = read_trace(items_in(raw), file.sha256)
+        batch.replace("trace_history", state.scope, rows)
+    else:
+        rows, rejected = read_evaluation(parse_json_file(raw), state.level, file.sha256)
+        batch.replace("sample_history", state.scope, rows)
+    return len(rows), [
+        Record(
+            scope=state.scope,
+            record_key=f"{state.scope}#{each.place}",
+            external_id=f"{state.kind}/{state.name}/{each.place}",
+            operation=each.operation,
+            raw_sha256=file.sha256,
+            reason=each.reason,
+            detail=f"{file_name}, {each.detail}",
+            implementation=state.name,
+        )
+        for each in rejected
+    ]
+
+
+def _describe(
+    state: Import, records: list[Record], other_rows: int, now: str, batch: Batch
+) -> None:
+    batch.sightings += [Sighting(state.scope, record.external_id) for record in records]
+    row = ImportRow(
+        kind=state.kind,
+        name=state.name,
+        level=state.level,
+        host=state.host,
+        baseline_source=state.baseline_source,
+        paths=[file.path for file in state.files.values()],
+        records=len(records) + other_rows,
+        excluded=sum(record.reason is not None for record in records),
+        imported_at=now,
+    )
+    batch.replace("import_history", state.scope, [row])

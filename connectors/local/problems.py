@@ -1,0 +1,147 @@
+"""Where the problems of a user's timings come from: their checkout, or the clone of upstream."""
+
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from connectors.conventions import instant
+from connectors.errors import BadInput, FetchError
+from connectors.kernelbench.clone import Blob, Clone
+from connectors.kernelbench.history import PROBLEM_FOLDER, PROBLEM_PATH, History
+from connectors.kernelbench.problem import MAX_PROBLEM_BYTES
+from connectors.kernelbench.run_manifests import problem_uri
+from connectors.local.imports import path_text
+
+PROBLEMS = f"{PROBLEM_FOLDER}/level*/*.py"
+
+
+class Problem(NamedTuple):
+    source: bytes | None
+    """None for a file too large to keep."""
+    changed: bool
+    uri: str | None = None
+
+
+class Version(NamedTuple):
+    problems: Mapping[str, Problem]
+    """Those that were asked for and exist, by name, such as level1/19_ReLU.py."""
+    description: str
+    assumed: bool = False
+    measured_at: str | None = None
+
+
+def _read(clone: Clone, blob: Blob) -> bytes | None:
+    return clone.read(blob) if blob.size <= MAX_PROBLEM_BYTES else None
+
+
+def _problems_in(clone: Clone, commit: str, prefix: str = "") -> dict[str, Blob]:
+    return {
+        match[1]: blob
+        for path, blob in clone.files(commit, prefix + PROBLEM_FOLDER).items()
+        if (match := PROBLEM_PATH.fullmatch(path.removeprefix(prefix)))
+    }
+
+
+class Upstream:
+    """The data folder's clone, as the last ingest left it. Nothing is fetched."""
+
+    def __init__(self, clone: Clone, today: str | None) -> None:
+        self._clone, self._today = clone, today
+
+    @cached_property
+    def _history(self) -> History:
+        if self._today is None or not self._clone.git_dir.exists():
+            raise BadInput(
+                "the problems that were timed are needed, and the data folder has no clone of "
+                "KernelBench. Run `kernelrank ingest --source kernelbench` first, or import the "
+                "file from inside its KernelBench checkout, without --ref."
+            )
+        try:
+            return History(self._clone, self._today)
+        except FetchError as error:
+            raise BadInput(
+                f"{self._clone.git_dir} cannot be read ({error}). "
+                "Run `kernelrank ingest --source kernelbench` to mend it."
+            ) from None
+
+    def version(self, names: Collection[str], ref: str | None) -> Version:
+        history = self._history
+        commit = history.head if ref is None else self._clone.resolve(ref)
+        problems = {
+            p.name: Problem(
+                _read(self._clone, p.blob), p.changed, problem_uri(p.cited_commit, p.name)
+            )
+            for p in history.problems_at(commit)
+            if p.name in names
+        }
+        return Version(problems, f"KernelBench at {commit[:12]}", assumed=ref is None)
+
+    def hint(self, names: Collection[str], known: int) -> str:
+        """Which ref knows more of the names, if one does."""
+        with suppress(BadInput, FetchError):
+            commits = reversed(self._history.timing_commits)
+            dated = {c.sha[:12]: f" ({c.committed_at:%Y-%m-%d})" for c in commits}
+            best = ""
+            for ref in [*dated, *self._clone.branches()]:
+                if (count := len(_problems_in(self._clone, ref).keys() & names)) > known:
+                    known, best = count, f"--ref {ref}{dated.get(ref, '')}"
+                if known == len(names):
+                    break
+            if best:
+                return (
+                    f" {best} has {known} of the file's {len(names)} timed problems, though a "
+                    "name does not prove a version."
+                )
+        return ""
+
+
+def checkout_around(file: Path, given: Path) -> Path | None:
+    """The nearest folder with KernelBench's problems that encloses the file. A fork may also keep
+    it to one side, so the repository and the folder that the user gave are searched downwards."""
+    for folder in file.parents:
+        if any(folder.glob(PROBLEMS)):
+            return folder
+        is_repository = (folder / ".git").exists()
+        if is_repository or folder == given:
+            nested = {
+                p.parents[2] for deep in ("*", "*/*") for p in folder.glob(f"{deep}/{PROBLEMS}")
+            }
+            if len(nested) == 1:
+                return nested.pop()
+        if is_repository:
+            break
+    return None
+
+
+def checkout_version(checkout: Path, file: Path, names: Collection[str]) -> Version:
+    """The problems as they stand, or as they stood when the timing file was committed."""
+    standing = {
+        name: Problem(
+            path.read_bytes() if path.stat().st_size <= MAX_PROBLEM_BYTES else None, False
+        )
+        for path in checkout.glob(PROBLEMS)
+        if (name := f"{path.parent.name}/{path.name}") in names
+    }
+    description = f"the checkout {path_text(checkout)}"
+    root = next((f for f in (checkout, *checkout.parents) if (f / ".git").exists()), None)
+    if root is None:
+        return Version(standing, description)
+    prefix = "".join(f"{part}/" for part in checkout.relative_to(root).parts)
+    with suppress(FetchError), Clone(root / ".git") as clone:
+        if commit := clone.commit_bringing(file):
+            committed = {}
+            for name, blob in _problems_in(clone, commit.sha, prefix).items():
+                if name in names:
+                    source, now = _read(clone, blob), standing.get(name)
+                    changed = now is None or _lines(source) != _lines(now.source)
+                    committed[name] = Problem(source, changed)
+            description += f" at {commit.sha[:12]}"
+            return Version(standing | committed, description, False, instant(commit.committed_at))
+    return Version(standing, description)
+
+
+def _lines(source: bytes | None) -> list[bytes]:
+    """Git may change line ends as it checks out."""
+    return (source or b"").splitlines()

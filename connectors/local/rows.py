@@ -1,0 +1,50 @@
+"""The rows that only imports hand to the warehouse, whose SQL files describe each column."""
+
+from typing import NamedTuple
+
+from connectors.rows import Reason
+
+
+class ImportRow(NamedTuple):
+    kind: str
+    name: str
+    level: int | None
+    host: str | None
+    baseline_source: str | None
+    paths: list[str]
+    records: int
+    excluded: int
+    imported_at: str
+
+
+class SampleRow(NamedTuple):
+    problem: int
+    sample_id: int
+    outcome: str
+    latency_ms: float | None
+    latency_ns: int | None
+    std_ns: int | None
+    samples: int | None
+    hardware: str | None
+    raw_sha256: str
+
+
+class TraceRow(NamedTuple):
+    line: int
+    operation: str
+    solution: str
+    axes: dict[str, int]
+    occurrence: int
+    status: str
+    latency_ms: float | None
+    hardware: str | None
+    raw_sha256: str
+
+
+class Rejected(NamedTuple):
+    """A sample or line that goes to the exclusions."""
+
+    place: str
+    operation: str
+    reason: Reason
+    detail: str

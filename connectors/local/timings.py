@@ -1,0 +1,86 @@
+"""A host's timing files as records: one run for each mode and problem."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from connectors.archive import Archive
+from connectors.kernelbench.records import RecordMaker
+from connectors.kernelbench.run_manifests import Origin
+from connectors.kernelbench.timing import KNOWN_MODES, Mode, TimingFile, mode_of
+from connectors.local.documents import is_level
+from connectors.local.imports import SOURCE, File, Import, fingerprint_of
+from connectors.parsing import parse_json_file
+from connectors.rows import Record
+
+# What scripts add for a part of the benchmark, and file managers for a copy.
+NO_MODE = re.compile(r"(_test|_level_?\d+| \(\d+\)|[ _]copy( \d+)?)+(?=\.json$)", re.IGNORECASE)
+
+
+def timing_file(document: dict[str, Any]) -> TimingFile:
+    levels = {key: value for key, value in document.items() if is_level(key, value)}
+    return TimingFile(levels, [key for key in document if key not in levels])
+
+
+def mode_for(file_name: str, stated: str | None) -> Mode:
+    mode = mode_of(NO_MODE.sub("", file_name) if stated is None else stated)
+    # So that a mode spelled as the tables spell it is that mode, and not its namesake.
+    return next((known for known in KNOWN_MODES.values() if known.name == mode.name), mode)
+
+
+def host_records(
+    host: Import, maker: RecordMaker, archive: Archive, first_seen: dict[str, str], now: str
+) -> Iterator[Record]:
+    """`first_seen` gains each entry that is new, so that it keeps its observedAt from then on."""
+    counted: dict[str, str] = {}
+    for file_name in sorted(host.files, key=_precedence):
+        file = host.files[file_name]
+        for record in _file_records(host.name, file_name, file, maker, archive, first_seen, now):
+            if record.reason is None:
+                winner = counted.setdefault(record.external_id, file_name)
+                if winner != file_name:
+                    detail = (
+                        f"{host.name}/{file_name}: {winner} has the same problem and mode, "
+                        f"and counts instead of this {record.latency_ms} ms"
+                    )
+                    record = record._replace(reason="superseded", detail=detail)
+            yield record
+
+
+def _precedence(file_name: str) -> tuple[bool, bool, str]:
+    """The whole file, then its parts, then trial runs, in whatever order they were imported."""
+    suffix = found[0].lower() if (found := NO_MODE.search(file_name)) else ""
+    return "test" in suffix, bool(suffix), file_name
+
+
+def _file_records(
+    host: str,
+    file_name: str,
+    file: File,
+    maker: RecordMaker,
+    archive: Archive,
+    first_seen: dict[str, str],
+    now: str,
+) -> Iterator[Record]:
+    problems = maker.index(file.problems.index) if file.problems else {}
+    mode = mode_for(file_name, file.mode)
+    for name, value in timing_file(parse_json_file(archive.get(file.sha256))).entries():
+        origin = Origin(
+            source=SOURCE,
+            host=host,
+            timing_host=f"{SOURCE}/{host}",
+            file_name=file_name,
+            mode=mode,
+            observed_at=first_seen.setdefault(fingerprint_of([file_name, name, value])[:20], now),
+            measured_at=file.problems.measured_at if file.problems else None,
+            raw_sha256=file.sha256,
+            precision=file.precision,
+        )
+        record = maker.record(origin, name, value, problems, complete=False)
+        if file.problems and name not in problems and record.reason == "invalid":
+            record = record._replace(detail=f"{record.detail} ({file.problems.description})")
+        elif file.problems and record.reason is None:
+            flags = ["problem_assumed"] * file.problems.assumed
+            flags += ["problem_changed"] * problems[name].changed
+            record = record._replace(flags=(*flags, *record.flags))
+        yield record

@@ -1,0 +1,27 @@
+"""What an import prints: read back from the published views, so that both say the same."""
+
+from pipelines.folder import DataFolder
+from pipelines.import_answers import evaluation, timings, trace
+from pipelines.import_answers.answer import Answer
+from pipelines.importing import Outcome
+
+EXPLAINERS = {"timings": timings.explain, "eval": evaluation.explain, "trace": trace.explain}
+
+
+def answer_to(folder: DataFolder, outcome: Outcome) -> Answer:
+    replaced = {earlier.scope: earlier for earlier in outcome.replaced}
+    with folder.store.read() as connection:
+        answer = Answer(connection)
+        for held in outcome.plan.imports:
+            if held not in outcome.changed:
+                answer.say(f"Unchanged: {held.label} was imported before.")
+            elif held.scope not in replaced:
+                answer.say(f"Imported {held.label}.")
+            elif held.kind == "timings":
+                answer.say(f"Updated {held.label}.")
+            else:
+                [earlier] = replaced[held.scope].files.values()
+                answer.say(f"Imported {held.label}, in place of its import of {earlier.path}.")
+            answer.list_exclusions(held)
+            EXPLAINERS[held.kind](held, answer)
+    return answer

@@ -1,0 +1,44 @@
+from connectors.local.imports import Import
+from connectors.local.timings import mode_for
+from pipelines.import_answers.answer import Answer, figure
+
+# Microseconds read as milliseconds are off by 1,000, and no two GPUs differ by this much.
+IMPLAUSIBLE_RATIO = 300
+
+
+def explain(host: Import, answer: Answer) -> None:
+    counts = {row["file_name"]: row for row in answer.rows("file_counts", host.scope, host.name)}
+    rows = []
+    for name, file in host.files.items():
+        count = counts.get(name, {"runs": 0, "excluded": 0})
+        problems = file.problems and file.problems.description + (
+            " (assumed)" * file.problems.assumed
+        )
+        mode = mode_for(name, file.mode).name
+        rows.append(
+            (name, mode, file.precision or "unstated", problems, count["runs"], count["excluded"])
+        )
+    answer.show(["file", "mode", "precision", "problems", "runs", "excluded"], rows, text=4)
+    if any(file.problems and file.problems.assumed for file in host.files.values()):
+        answer.say(
+            "The problems' version is assumed, and the runs are flagged problem_assumed. "
+            "Name the one that was timed with --ref."
+        )
+    compared = answer.rows("host_comparison", host.scope)
+    if compared:
+        answer.say(
+            "Latency relative to public hosts, as a geometric mean over the problems that both "
+            "timed in the same version. Methods differ between hosts, so this is no rank."
+        )
+        answer.show(
+            ["mode", "public host", "problems", "yours / theirs"],
+            [(r["mode"], r["host"], r["problems"], figure(r["ratio"], ",.2f")) for r in compared],
+            text=2,
+        )
+    for mode in dict.fromkeys(row["mode"] for row in compared):
+        ratios = [row["ratio"] for row in compared if row["mode"] == mode]
+        if min(ratios) > IMPLAUSIBLE_RATIO or max(ratios) < 1 / IMPLAUSIBLE_RATIO:
+            answer.warnings.append(
+                f"{host.name}, {mode}: the figures differ over {IMPLAUSIBLE_RATIO}-fold from the "
+                "public ones. They were read as milliseconds: check their unit."
+            )

@@ -1,0 +1,8 @@
+-- A timing's key is scope/host/file/problem.
+SELECT
+    split_part(record_key[length($1 || '/' || $2 || '/') + 1:], '/', 1) AS file_name,
+    count(*) - count(reason) AS runs,
+    count(reason) AS excluded
+FROM record_history
+WHERE scope = $1 AND removed_by IS NULL
+GROUP BY ALL

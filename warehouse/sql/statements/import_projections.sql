@@ -1,0 +1,1 @@
+FROM solution_projections WHERE name = ? ORDER BY operation, solution

@@ -1,0 +1,1 @@
+SELECT ingest_id FROM ingest_log WHERE source = 'local'

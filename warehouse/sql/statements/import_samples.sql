@@ -1,0 +1,1 @@
+FROM evaluation_samples WHERE name = ? AND level = ?

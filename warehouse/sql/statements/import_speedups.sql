@@ -1,0 +1,1 @@
+FROM evaluation_speedups WHERE name = ? AND level = ? ORDER BY baseline, problem

@@ -1,0 +1,1 @@
+FROM trace_lines WHERE name = ? ORDER BY "position", line
