@@ -23,7 +23,7 @@ sizes AS (
     SELECT collection, count(*) AS kernels FROM kernels GROUP BY collection
 ),
 
-entered AS (
+entered AS MATERIALIZED (
     SELECT
         collection,
         gpu,

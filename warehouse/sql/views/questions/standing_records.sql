@@ -8,7 +8,7 @@ SELECT
     gpu,
     stack,
     user_id,
-    implementation AS holder,
+    coalesce(username, implementation) AS holder,
     latency_ns,
     sol_score,
     observed_at,
@@ -16,7 +16,9 @@ SELECT
     run_digest,
     comparison_key,
     workload_digest
-FROM ranked_runs
+FROM record_history
+JOIN rank_store USING (version)
+LEFT JOIN users USING (user_id)
 WHERE source = 'sol-execbench' AND rank = 1
 QUALIFY row_number() OVER (
     PARTITION BY comparison_key, operation ORDER BY observed_at, external_id

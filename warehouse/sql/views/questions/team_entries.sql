@@ -6,6 +6,33 @@
 --   first because a result that has left it is not scored again when the bounds are revised.
 -- @board_rank The user's rank on NVIDIA's board, by score; null if not on it.
 CREATE VIEW team_entries AS
+-- This passes over every result, so it groups by as little as it can and joins the rest later.
+WITH entered AS (
+    SELECT
+        operation,
+        comparison_key,
+        user_id,
+        count(*) AS results,
+        min(latency_ns) AS latency_ns,
+        max(sol_score) AS highest_score
+    FROM record_history
+    WHERE source = 'sol-execbench' AND reason IS NULL AND removed_by IS NULL
+    GROUP BY operation, comparison_key, user_id
+),
+
+on_board AS (
+    SELECT
+        operation,
+        comparison_key,
+        user_id,
+        min(board_rank) AS board_rank,
+        arg_min(sol_score, board_rank) AS board_score
+    FROM rank_store
+    JOIN record_history USING (version)
+    WHERE board_rank IS NOT NULL
+    GROUP BY operation, comparison_key, user_id
+)
+
 SELECT
     operation,
     gpu,
@@ -13,10 +40,12 @@ SELECT
     workload_digest,
     comparison_key,
     user_id,
-    count(*) AS results,
-    min(latency_ns) AS latency_ns,
-    coalesce(max(sol_score) FILTER (WHERE board_rank IS NOT NULL), max(sol_score)) AS sol_score,
-    min(board_rank) AS board_rank
-FROM ranked_runs
-WHERE source = 'sol-execbench'
-GROUP BY operation, gpu, stack, workload_digest, comparison_key, user_id;
+    results,
+    latency_ns,
+    coalesce(board_score, highest_score) AS sol_score,
+    board_rank
+FROM entered
+LEFT JOIN on_board USING (operation, comparison_key, user_id)
+JOIN (
+    SELECT operation, comparison_key, gpu, stack, workload_digest FROM standing_records
+) AS contests USING (operation, comparison_key);

@@ -1,0 +1,6 @@
+-- Each public operation, as its newest version.
+SELECT DISTINCT ON (source, operation) source, operation, kernel_id, collection, family,
+    baseline_ns, bound_ns
+FROM operations
+WHERE source <> 'local'
+ORDER BY source, operation, is_current DESC, workload_digest;

@@ -1,0 +1,46 @@
+-- Which results deserve doubt, and why? One row per public run and doubt. These runs still count;
+-- those that do not are in exclusions.
+-- @doubt One of the run's flags, or definition_changed for a SOL kernel that is defined otherwise
+--   today.
+-- @explanation The reason for the doubt, in words.
+-- @retired Whether upstream has deleted the timing file.
+CREATE VIEW doubtful_runs AS
+WITH doubts AS (
+    SELECT
+        r.*,
+        o.bound_ns,
+        unnest(CASE
+            WHEN source = 'sol-execbench' AND NOT o.is_current
+                THEN list_concat(r.flags, ['definition_changed'])
+            ELSE r.flags
+        END) AS doubt
+    FROM runs AS r
+    JOIN operations AS o USING (source, operation, workload_digest)
+    WHERE source <> 'local' AND (len(r.flags) > 0 OR NOT o.is_current)
+)
+
+SELECT
+    source,
+    operation,
+    implementation,
+    host,
+    stack,
+    latency_ns,
+    doubt,
+    CASE doubt
+        WHEN 'noisy'
+            THEN printf('the standard deviation is %.1f%% of the mean', 100 * std_ns / latency_ns)
+        WHEN 'beats_sol_bound'
+            THEN printf('it is faster than the estimated bound of %d ns', bound_ns)
+        WHEN 'retired' THEN 'upstream has deleted its timing file'
+        WHEN 'problem_changed' THEN 'the problem has been edited since it was timed'
+        WHEN 'definition_changed' THEN 'the kernel has other workloads or arguments today'
+        WHEN 'board_only' THEN 'it is known only from a board; its submission was never seen'
+        WHEN 'unknown_gpu' THEN 'the architecture of ' || gpu || ' is not known'
+        ELSE doubt
+    END AS explanation,
+    list_contains(flags, 'retired') AS retired,
+    user_id,
+    external_id,
+    run_digest
+FROM doubts;

@@ -1,0 +1,76 @@
+-- Who leads this kernel, and what must I beat? One row per comparison key, operation and entrant:
+-- a SOL user's fastest result, or a KernelBench mode's timing. place is by latency and board_rank
+-- by score, and the two can disagree.
+-- @is_current Whether the contest is today's: for SOL, today's definition on the current stack;
+--   for KernelBench, a timing file that upstream still has.
+-- @place Dense rank by latency among the entrants. Unlike rank, it skips a user's slower results.
+-- @tier For KernelBench, like place, but timings within noise of each other share a tier. Null for
+--   SOL, which publishes no spread.
+-- @behind_ns How much slower than first place, in nanoseconds.
+-- @gap How much slower than first place, as a fraction: 0.05 is 5% slower.
+-- @sol_score This result's score.
+-- @board_rank The user's rank on NVIDIA's board, by score; null if not on it.
+-- @board_score The user's score on NVIDIA's board, which can belong to another of their results.
+CREATE VIEW leaderboard AS
+-- Choosing each user's result on a few columns first keeps the others out of the sort.
+WITH chosen AS (
+    SELECT
+        operation,
+        r.version,
+        t.board_rank,
+        CASE WHEN t.board_rank IS NOT NULL THEN t.sol_score END AS board_score
+    FROM record_history AS r
+    JOIN team_entries AS t USING (operation, comparison_key, user_id, latency_ns)
+    WHERE r.reason IS NULL AND r.removed_by IS NULL
+    QUALIFY row_number() OVER (
+        PARTITION BY operation, comparison_key, user_id ORDER BY r.observed_at, r.external_id
+    ) = 1
+),
+
+fastest AS (
+    SELECT r.*, board_rank, board_score
+    FROM run_versions_as_of('infinity') AS r
+    JOIN chosen USING (operation, version)
+    UNION ALL BY NAME
+    SELECT * EXCLUDE (best_ns, gap) FROM ranked_runs WHERE source = 'kernelbench'
+)
+
+SELECT
+    f.source,
+    f.operation,
+    f.kernel_id,
+    f.gpu,
+    f.host,
+    f.stack,
+    CASE f.source
+        WHEN 'sol-execbench' THEN o.is_current AND s.is_current_stack
+        ELSE NOT bool_and(list_contains(f.flags, 'retired')) OVER contest
+    END AS is_current,
+    dense_rank() OVER (contest ORDER BY f.latency_ns) AS place,
+    f.tier,
+    f.implementation,
+    f.user_id,
+    f.mode,
+    f.latency_ns,
+    f.ci95_low_ns,
+    f.ci95_high_ns,
+    min(f.latency_ns) OVER contest AS best_ns,
+    f.latency_ns - min(f.latency_ns) OVER contest AS behind_ns,
+    f.latency_ns / min(f.latency_ns) OVER contest - 1 AS gap,
+    f.sol_score,
+    f.board_rank,
+    f.board_score,
+    o.baseline_ns,
+    o.bound_ns,
+    f.speedup,
+    f.measured_at,
+    f.flags,
+    f.external_id,
+    f.run_digest,
+    f.comparison_key,
+    f.workload_digest
+FROM fastest AS f
+JOIN operations AS o
+    ON o.source = f.source AND o.operation = f.operation AND o.workload_digest = f.workload_digest
+LEFT JOIN stacks AS s ON s.gpu = f.gpu AND s.stack = f.stack
+WINDOW contest AS (PARTITION BY f.operation, f.comparison_key);
