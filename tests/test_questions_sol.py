@@ -207,7 +207,7 @@ def test_changes_of_the_last_night(league):
     assert league.rows(counts.format("latest_changes")) == expected
     assert league.rows(counts.format("changes_since(?)"), first) == expected
     assert league.rows(counts.format("changes_since(?)"), second) == []
-    everything = league.rows(counts.format("changes_since('2020-01-01 00:00Z')"))
+    everything = league.rows(counts.format("changes_since('2020-01-01 00:00:00Z')"))
     assert ("new_result", 12) in everything
 
 
