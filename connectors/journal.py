@@ -145,7 +145,7 @@ class Journal:
         ingest_id = max((file.ingest_id for file in self.sealed()), default=0) + 1
         started_at = datetime.now(UTC)
         self._folder.mkdir(exist_ok=True)
-        path = self._folder / f"{ingest_id:06}_{started_at:%Y%m%dT%H%M%SZ}_{source}.jsonl"
+        path = self._folder / f"{ingest_id:06}_{started_at:%Y%m%dT%H%M%S%fZ}_{source}.jsonl"
         with path.open("xb") as file:
             recorder = Recorder(self.archive, file, previous)
             recorder.write("start", at=started_at, address=address)

@@ -1,10 +1,14 @@
 """The Dagster instance that lives in a data folder."""
 
 import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import dagster as dg
+from sqlalchemy.exc import DBAPIError
 
 from connectors.files import write_whole
 from pipelines.folder import DataFolder
@@ -13,13 +17,22 @@ COMMAND_TAG = "kernelrank/command"
 CONFIG = Path(__file__).with_name("dagster.yaml")
 
 
-def open_instance(folder: DataFolder) -> dg.DagsterInstance:
+@contextmanager
+def open_instance(folder: DataFolder) -> Iterator[dg.DagsterInstance]:
     """Create the instance if need be. An existing dagster.yaml is the user's, and is kept."""
     home = folder.dagster_home
-    if not (home / "dagster.yaml").exists():
-        with folder.lock():
-            _create(home)
-    return dg.DagsterInstance.from_config(str(home))
+    try:
+        if not (home / "dagster.yaml").exists():
+            with folder.lock():
+                _create(home)
+        with dg.DagsterInstance.from_config(str(home)) as instance:
+            yield instance
+    except (DBAPIError, sqlite3.Error) as error:
+        cause = getattr(error, "orig", error)
+        raise OSError(
+            f"Dagster cannot use its run history in {home}: {cause}. If the disk is not full, "
+            "delete that folder; it holds no results."
+        ) from error
 
 
 def _create(home: Path) -> None:

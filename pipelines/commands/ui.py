@@ -19,9 +19,9 @@ def command(data_dir: Path, port: int | None) -> None:
 
     checked_definitions(settings)
     folder = DataFolder(settings.data_dir)
-    open_instance(folder).dispose()
-    # Not where the user stands, whose own `pipelines` folder or .env file Dagster would load.
-    os.chdir(folder.dagster_home)
+    with open_instance(folder) as instance:
+        # Not where the user stands, whose own `pipelines` folder or .env file Dagster would load.
+        os.chdir(instance.root_directory)
     workspace = Path(__file__).parent.parent / "workspace.yaml"
     serve = ["dagster", "dev", "-w", str(workspace), "-h", "127.0.0.1", "-p", str(settings.port)]
     click.echo(
