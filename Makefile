@@ -28,6 +28,9 @@ bench: install .venv-bench/.requirements
 		-r $< -c requirements.txt
 	@touch $@
 
+docs: install
+	$(BIN)/python -m warehouse.dictionary > docs/dictionary.md
+
 install: $(VENV)/.requirements
 install-dev: $(VENV)/.requirements-dev
 

@@ -9,7 +9,7 @@ from pipelines.instance import COMMAND_TAG
 from pipelines.settings import Settings
 from pipelines.source_assets import health_asset, key_of, load_assets, snapshot_asset
 from pipelines.sources import IMPORTS, SOURCES, enabled_sources
-from pipelines.warehouse_assets import WAREHOUSE, ranks_asset, report_asset, warehouse_asset
+from pipelines.warehouse_assets import ranks_asset, report_asset, warehouse_asset
 from pipelines.webhook import report_failure
 
 JOB_NAME = "nightly"
@@ -21,7 +21,7 @@ def build_definitions(settings: Settings) -> dg.Definitions:
     for source in SOURCES:
         # A source that is turned off keeps what it has loaded, but is neither fetched nor watched.
         if source in enabled:
-            assets += [snapshot_asset(settings, source), health_asset(settings, source, WAREHOUSE)]
+            assets += [snapshot_asset(settings, source), health_asset(settings, source)]
         upstream = [key_of(source, "snapshot")] if source in enabled else []
         if source == IMPORTS:
             upstream = [IMPORTS_ASSET.key]

@@ -105,19 +105,19 @@ def load_assets(
     return load
 
 
-def health_asset(settings: Settings, source: Source, warehouse: dg.AssetKey) -> dg.AssetsDefinition:
+def health_asset(settings: Settings, source: Source) -> dg.AssetsDefinition:
     # A leaf, because Dagster skips whatever lies downstream of a failure.
     @dg.asset(
         key=key_of(source, "health"),
         group_name=group_of(source),
-        deps=[key_of(source, "runs"), warehouse],
+        deps=[key_of(source, "runs")],
         freshness_policy=dg.FreshnessPolicy.time_window(
             timedelta(hours=settings.stale_after_hours)
         ),
         description="Fails when the newest ingest missed something. The last good data stays.",
     )
     def health() -> dg.MaterializeResult[None]:
-        with DataFolder(settings.data_dir).store.read() as connection:
+        with steps.latest(DataFolder(settings.data_dir)) as connection:
             state = health_by_source(connection).get(source.name, Health(failures=("no ingest",)))
         said = [("failure", m) for m in state.failures] + [("warning", m) for m in state.warnings]
         metadata = {

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 from connectors.addresses import without_login
 from connectors.errors import ArchiveError
+from connectors.files import write_whole
 from connectors.journal import Snapshot
 from pipelines.folder import DataFolder
 from pipelines.loading import load_pending, try_load_pending
@@ -16,6 +17,7 @@ from pipelines.sources import SOURCES, Source
 from warehouse import ingests, ranks
 from warehouse.checks import CheckResult, run_checks
 from warehouse.errors import WarehouseError
+from warehouse.report import render_report
 from warehouse.schema import Connection
 
 
@@ -43,6 +45,14 @@ def snapshot(settings: Settings, source: Source) -> Snapshot:
 @contextmanager
 def draft(folder: DataFolder) -> Iterator[Connection]:
     with folder.lock(), folder.store.write() as connection:
+        yield connection
+
+
+@contextmanager
+def latest(folder: DataFolder) -> Iterator[Connection]:
+    """The draft if there is one, else what is published, which it would be a copy of."""
+    store = folder.store
+    with folder.lock(), store.write() if store.draft.exists() else store.read() as connection:
         yield connection
 
 
@@ -95,7 +105,9 @@ def rebuild(folder: DataFolder) -> None:
 
 
 def finish(folder: DataFolder) -> None:
-    """What follows a publication."""
+    """What follows a publication: the report, and tidying up."""
     with folder.lock():
+        with folder.store.read() as connection:
+            write_whole(folder.report, render_report(connection).encode())
         # Not at the swap itself: a client may have followed the old link and not yet opened it.
         folder.store.clear_old_generations()

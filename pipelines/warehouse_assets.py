@@ -80,6 +80,9 @@ def report_asset(settings: Settings) -> dg.AssetsDefinition:
         folder = DataFolder(settings.data_dir)
         steps.finish(folder)
         forget_old_runs(context.instance, folder, settings.keep_runs_days)
-        return dg.MaterializeResult(metadata={"path": dg.MetadataValue.path(folder.report)})
+        size = folder.report.stat().st_size
+        return dg.MaterializeResult(
+            metadata={"path": dg.MetadataValue.path(folder.report), "bytes": size}
+        )
 
     return report

@@ -69,6 +69,7 @@ def test_assets_show_counts_schemas_and_previews(both, site):
         assert assets[key]["dagster/row_count"].value == count
         assert all(c.description for c in assets[key]["dagster/column_schema"].schema.columns)
         assert len(assets[key]["preview"].records) == min(count, 5)
+    assert "001_norm" in both.folder.report.read_text()
     assert [check.passed for check in result.get_asset_check_evaluations()] == [True] * 5
 
     site.requests.clear()
