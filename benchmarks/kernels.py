@@ -15,10 +15,11 @@ def invent_kernel(number: int, random: Random) -> Row:
     family = random.choice(FAMILIES)
     name = f"{number:03}_invented_fused_{family}_with_{random.choice(ROLES)}_backward"
     tags = [COLLECTIONS[str(1 + number % 4)], family, f"model:invented-{random.randint(1, 40)}b"]
-    if number <= len(KERNELS):
-        # The docs' queries name the demo's kernels.
-        name, tags, *_ = KERNELS[number - 1]
     constants = {axis: random.choice(sizes) for axis, sizes in WIDTHS.items()}
+    if number <= len(KERNELS):
+        # The docs' queries ask for the names, tags and shapes of the demo's kernels.
+        name, tags, *_ = KERNELS[number - 1]
+        constants["hidden_size"] = 4096
     axes: Row = {axis: {"type": "var"} for axis in ("batch_size", "seq_len")}
     axes |= {axis: {"type": "const", "value": size} for axis, size in constants.items()}
     axes["projection_size"] = {"type": "expr", "expression": "num_heads * head_dim"}
@@ -34,6 +35,7 @@ def invent_kernel(number: int, random: Random) -> Row:
             for role in random.sample(ROLES, count)
         }
 
+    activations = {"shape": ["seq_len", "hidden_size"], "dtype": "bfloat16"}
     workloads = _workloads(constants, random)
     return {
         "id": number,
@@ -43,7 +45,7 @@ def invent_kernel(number: int, random: Random) -> Row:
         "gpu_types": ["B200"],
         "tags": tags,
         "axes": {axis: form | {"description": f"The {axis} axis"} for axis, form in axes.items()},
-        "inputs": arguments("", random.randint(4, 9)),
+        "inputs": {"x": activations} | arguments("", random.randint(3, 9)),
         "outputs": arguments("grad_", random.randint(1, 3)),
         "baseline": "# An invented line, in the place of the reference's source.\n" * 12,
         "baseline_latency_ms": round(geometric_mean(w["sol_ms"] for w in workloads), 6),

@@ -6,7 +6,7 @@ import orjson
 import pytest
 
 from benchmarks.baseline.api import Api, all_targets
-from benchmarks.cases.queries import documented_queries
+from benchmarks.cases.queries import documented_queries, with_kernels
 from benchmarks.leaderboard import GrowingLeaderboard
 from benchmarks.measure import MB, run
 from benchmarks.repository import write_repository
@@ -94,3 +94,8 @@ def test_every_sql_block_is_found(tmp_path):
         ("README.md:5 Use", "FROM runs\n"),
         ("docs/a.md:3 Ranks", "FROM ranks\n"),
     ]
+
+
+def test_a_query_is_pointed_at_generated_kernels():
+    query = "FROM runs WHERE operation IN ('{}', '002_b', 'level1/100_c')"
+    assert with_kernels(query.format("212_real"), ["001_a", "002_b"]) == query.format("001_a")

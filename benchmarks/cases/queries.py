@@ -17,6 +17,7 @@ from warehouse.store import Store
 HEADING_OR_BLOCK = re.compile(
     r"^#+ (?P<heading>[^\n]+)|^ *```(?P<language>\w*)\n(?P<code>.*?)^ *```", re.M | re.S
 )
+KERNEL_NAME = re.compile(r"(?<=')\d{3}_\w+(?=')")
 TARGET = "under 1 s"
 
 
@@ -31,6 +32,11 @@ def documented_queries(root: Path) -> Iterator[tuple[str, str]]:
                 yield f"{page.relative_to(root)}:{line} {heading}", textwrap.dedent(found["code"])
 
 
+def with_kernels(query: str, names: list[str]) -> str:
+    """A SOL kernel that was not generated gives way to the first that was."""
+    return KERNEL_NAME.sub(lambda found: found[0] if found[0] in names else names[0], query)
+
+
 def queries(bench: Bench) -> Iterator[Figure]:
     history = published(bench, LARGE)
     data_dir = bench.scratch / "queries"
@@ -39,7 +45,9 @@ def queries(bench: Bench) -> Iterator[Figure]:
     blocks = list(documented_queries(ROOT))
     if not blocks:
         yield Figure("Documented queries", "none was found", TARGET, False)
-    for place, query in blocks:
+    names = [kernel["name"] for kernel in history.leaderboard.kernels.values()]
+    for place, text in blocks:
+        query = with_kernels(text, names)
         work = f"Query at {history}: {place}"
         try:
             timings = [_time(Store(data_dir), query) for _ in range(bench.repeats)]
