@@ -51,29 +51,28 @@ class Bench:
         write_repository(self.scratch / "kernelbench", self.scaled(250), self.seed)
         return self.scratch / "kernelbench"
 
-    def ingest(self, data_dir: Path, source: str | None = SOL) -> Command:
-        """Of both sources for None."""
+    def ingest(self, data_dir: Path, *, with_kernelbench: bool = False) -> Command:
         command: list[str | Path] = [KERNELRANK, "ingest", "--data-dir", data_dir]
         command += ["--sol-url", self.server.url, "--sol-delay", "0"]
-        if source:
-            command += ["--source", source]
-        return command if source == SOL else [*command, "--kernelbench-repo", self.kernelbench]
+        if with_kernelbench:
+            return [*command, "--kernelbench-repo", self.kernelbench]
+        return [*command, "--source", SOL]
 
-    def snapshot(self, data_dir: Path, source: str | None = SOL) -> None:
+    def snapshot(self, data_dir: Path, *, with_kernelbench: bool = False) -> None:
         """Fetch and archive in this process, without Dagster."""
         settings = Settings(
             data_dir=data_dir,
-            sources=(source,) if source else (),
+            sources=() if with_kernelbench else (SOL,),
             sol_url=self.server.url,
             sol_delay=0,
-            kernelbench_repo="" if source == SOL else str(self.kernelbench),
+            kernelbench_repo=str(self.kernelbench) if with_kernelbench else "",
         )
         for enabled in enabled_sources(settings):
             if failures := steps.snapshot(settings, enabled).failures:
                 raise RuntimeError(f"{enabled.name}: {failures}")
 
-    def ingest_without_dagster(self, data_dir: Path, source: str | None) -> None:
-        self.snapshot(data_dir, source)
+    def ingest_without_dagster(self, data_dir: Path) -> None:
+        self.snapshot(data_dir, with_kernelbench=True)
         steps.publish(DataFolder(data_dir))
         steps.finish(DataFolder(data_dir))
 

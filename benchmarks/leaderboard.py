@@ -19,6 +19,7 @@ USERS, USERS_A_KERNEL = 600, 36
 OLD_STACK_SHARE = 0.2
 """Of the first night's submissions."""
 INCORRECT, FAILED, PENDING, DISQUALIFIED = 0.02, 0.01, 0.005, 0.002
+BEATS_BOUND = 0.0002
 RANKED_KEYS = (*BOARD_KEYS, "fast_1_count", "fast_1_total")
 UNSET = dict.fromkeys(
     [
@@ -44,7 +45,7 @@ class Standing:
 
     def figures(self, latency_ms: float) -> Row:
         headroom = self.baseline_ms - self.bound_ms
-        score = headroom / (latency_ms - self.bound_ms + headroom)
+        score = min(headroom / (latency_ms - self.bound_ms + headroom), 1.0)
         return {
             "sol_score": round(score, 6),
             "latency_ms": round(latency_ms, 6),
@@ -127,8 +128,12 @@ class GrowingLeaderboard(Leaderboard):
             return
         standing.attempts[user_id] += 1
         # Each user closes in on the bound, from a start of their own and with setbacks.
-        gap = (0.6 + user_id % 7 / 4) * random.uniform(0.7, 1.4) / standing.attempts[user_id] ** 0.4
-        row |= standing.figures(standing.bound_ms * (1 - gap) + standing.baseline_ms * gap)
+        start = 0.6 + (user_id + row["kernel_id"]) % 7 / 8
+        gap = start * random.uniform(0.7, 1.4) / standing.attempts[user_id] ** 0.4
+        latency_ms = standing.bound_ms + gap * (standing.baseline_ms - standing.bound_ms)
+        if random.random() < BEATS_BOUND:
+            latency_ms = standing.bound_ms * random.uniform(0.9, 1)
+        row |= standing.figures(latency_ms)
         row |= {"status": "COMPLETED", "is_correct": fate >= FAILED + INCORRECT}
         if fate > 1 - DISQUALIFIED:
             row |= {"is_disqualified": True, "disqualification_reason": "An invented reason."}

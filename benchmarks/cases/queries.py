@@ -10,6 +10,7 @@ from statistics import median
 import duckdb
 
 from benchmarks.bench import Bench
+from benchmarks.cases.growth import NEW_A_KERNEL
 from benchmarks.histories import LARGE, published
 from benchmarks.measure import ROOT, Figure, copy_over, remove
 from warehouse.store import Store
@@ -41,14 +42,18 @@ def queries(bench: Bench) -> Iterator[Figure]:
     history = published(bench, LARGE)
     data_dir = bench.scratch / "queries"
     copy_over(history.data_dir, data_dir)
-    bench.ingest_without_dagster(data_dir, "kernelbench")
+    # A night of both sources: the queries ask about KernelBench, and about the latest changes.
+    leaderboard = history.leaderboard
+    leaderboard.advance(NEW_A_KERNEL)
+    bench.server.show(leaderboard.replies())
+    bench.ingest_without_dagster(data_dir)
     blocks = list(documented_queries(ROOT))
     if not blocks:
         yield Figure("Documented queries", "none was found", TARGET, False)
-    names = [kernel["name"] for kernel in history.leaderboard.kernels.values()]
+    names = [kernel["name"] for kernel in leaderboard.kernels.values()]
     for place, text in blocks:
         query = with_kernels(text, names)
-        work = f"Query at {history}: {place}"
+        work = f"Query at {leaderboard.results:,} results: {place}"
         try:
             timings = [_time(Store(data_dir), query) for _ in range(bench.repeats)]
         except duckdb.Error as error:

@@ -22,7 +22,7 @@ def _ingested_today(bench: Bench) -> Path:
     bench.server.show(leaderboard.replies())
     data_dir = bench.scratch / "today"
     if not data_dir.exists():
-        run(bench.ingest(data_dir, source=None))
+        run(bench.ingest(data_dir, with_kernelbench=True))
         check_results(data_dir, leaderboard.results)
     return data_dir
 
@@ -33,9 +33,9 @@ def quiet_nights(bench: Bench) -> Iterator[Figure]:
     total_before, logs_before = bytes_on_disk(data_dir), bytes_on_disk(logs)
     for night in range(NIGHTS):
         if night < NIGHTS_WITH_DAGSTER:
-            progress(f"  an unchanged night: {run(bench.ingest(data_dir, source=None))}")
+            progress(f"  an unchanged night: {run(bench.ingest(data_dir, with_kernelbench=True))}")
         else:
-            bench.ingest_without_dagster(data_dir, source=None)
+            bench.ingest_without_dagster(data_dir)
     logs_growth = bytes_on_disk(logs) - logs_before
     growth = bytes_on_disk(data_dir) - total_before - logs_growth
     results, timings = first_row(
