@@ -18,7 +18,7 @@ from pipelines.sample.leaderboard import BOARD_KEYS, COLLECTIONS, Leaderboard, R
 USERS, USERS_A_KERNEL = 600, 36
 OLD_STACK_SHARE = 0.2
 """Of the first night's submissions."""
-INCORRECT, FAILED, PENDING, DISQUALIFIED = 0.02, 0.01, 0.005, 0.002
+INCORRECT, FAILED, PENDING, DISQUALIFIED = 0.02, 0.01, 0.005, 0.005
 BEATS_BOUND = 0.0002
 RANKED_KEYS = (*BOARD_KEYS, "fast_1_count", "fast_1_total")
 UNSET = dict.fromkeys(
