@@ -39,7 +39,8 @@ def large_night(bench: Bench) -> Iterator[Figure]:
     for history in (small, large):
         start = DataFolder(history.data_dir)
         # Only a first night has to create Dagster's instance.
-        open_instance(start).dispose()
+        with open_instance(start):
+            pass
         history.leaderboard.advance(NEW_A_KERNEL)
         contenders.append(
             Contender(
