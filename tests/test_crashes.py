@@ -196,7 +196,7 @@ def test_archive_older_than_the_warehouse_is_noticed(sol, site):
     sol.ingest()
     sol.folder.journal.sealed()[-1].path.unlink()
     site.enter(1, 1, 0.01)
-    [failure] = sol.ingest()
+    [failure] = set(sol.ingest())
     assert "lacks the journal of ingest" in failure
     steps.rebuild(sol.folder)
     assert sol.value("SELECT count(*) FROM runs") == 1

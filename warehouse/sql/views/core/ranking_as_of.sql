@@ -11,8 +11,7 @@ spread AS (
         comparison_key,
         operation,
         latency_ns,
-        -- The 95% half-width, and half a unit of the third digit, to which KernelBench rounds.
-        1.96 * std_ns / sqrt(samples) + 0.5 * pow(10, length(latency_ns::VARCHAR) - 3) AS margin,
+        noise_margin(latency_ns, std_ns, samples) AS margin,
         row_number() OVER (
             PARTITION BY comparison_key, operation ORDER BY latency_ns, external_id, run_digest
         ) AS place
