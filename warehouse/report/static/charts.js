@@ -16,10 +16,13 @@ function showChart(host, description, build) {
   host.ariaBusy = "true";
   drawing = drawing.then(async () => {
     if (chart.build !== build) return;
-    chart.view?.remove();
-    chart.document?.clear();
-    chart.view = build && (await Bokeh.Plotting.show(build(), host));
-    chart.document = chart.view?.model.document;
+    chart.sheet?.clear();
+    if (build) {
+      chart.sheet = new Bokeh.Document({ roots: [build()] });
+      // Its tray of notifications would outlast the chart.
+      chart.sheet.config.notifications = null;
+      await Bokeh.Plotting.show(chart.sheet, host);
+    }
     if (chart.build === build) host.ariaBusy = "false";
   });
 }

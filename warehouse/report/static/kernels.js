@@ -9,7 +9,7 @@ const KERNEL_COLUMNS = [
     small(joined(k.collection, k.family)),
   ]),
   textColumn("Record", "record_ns", (k) => [duration(k.record_ns), small(k.record_holder)]),
-  richColumn("Top score", "top_score", (k) => withMeter(score(k.top_score), k.top_score)),
+  scoreColumn("Top score", "top_score"),
   richColumn(
     "Headroom",
     "headroom",

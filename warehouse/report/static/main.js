@@ -6,6 +6,7 @@ function reveal(id, rows, show) {
   show();
 }
 
+Bokeh.logger.set_level("warn");
 showTotals();
 showHealth();
 reveal("changes", data.change_counts, showChanges);

@@ -3,9 +3,9 @@
 const STANDING_COLUMNS = [
   textColumn("Team", "username"),
   numberColumn("Official rank", "official_rank", count),
-  richColumn("Official score", "official_score", (t) => withMeter(score(t.official_score), t.official_score)),
+  scoreColumn("Official score", "official_score"),
   numberColumn("Solved", "official_solved", count, "As the official board counts them"),
-  richColumn("Score here", "mean_score", (t) => withMeter(score(t.mean_score), t.mean_score)),
+  scoreColumn("Score here", "mean_score"),
   richColumn("Kernels here", "coverage", (team) => `${team.kernels_entered} / ${count(team.kernels)}`),
   numberColumn("Firsts", "firsts", count, "Kernels whose official board the team leads"),
   numberColumn("Top fives", "top_fives", count),

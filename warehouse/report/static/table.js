@@ -15,6 +15,8 @@ const textColumn = column("text");
 const richColumn = column("number");
 const numberColumn = (title, key, format, hint) =>
   richColumn(title, key, (row) => format(row[key]), hint);
+const scoreColumn = (title, key) =>
+  richColumn(title, key, (row) => withMeter(score(row[key]), row[key]));
 
 class Table {
   #rows = [];
