@@ -32,7 +32,7 @@ function changeDetail(row) {
     row.detail,
     (isRetimed || holder) && `was ${duration(row.previous_latency_ns)}${holder}`,
     isRescored && `score ${score(row.previous_sol_score)} → ${score(row.sol_score)}`,
-    row.change === "new_record" && row.previous_latency_ns == null && "no earlier result is known",
+    row.change === "new_record" && row.previous_latency_ns == null && "the first record seen",
   );
 }
 
@@ -52,5 +52,6 @@ function showChanges() {
     nameColumn("Detail", "detail", changeDetail),
   ];
   const table = new Table(byId("change-table"), { label: "Changes", columns });
-  table.show(data.changes, cutNote(data.changes, "changes"));
+  const listed = data.changes.length > 0 && `${counted(data.changes.length, "change")} listed`;
+  table.show(data.changes, cutNote(data.changes, "changes") || listed);
 }

@@ -100,7 +100,7 @@ function recordChart(kernel, records, until) {
     x_axis_type: "datetime",
     x_range: [x[0] - room, end + room],
   });
-  plot.xaxis.formatter = new Bokeh.DatetimeTickFormatter({ days: "%d %b", months: "%b %Y" });
+  plot.xaxis.formatter = new Bokeh.DatetimeTickFormatter({ days: "%d %b", months: "%Y-%m" });
   plot.xaxes[0].ticker.desired_num_ticks = 4;
   for (const [level, tone] of known) addGuide(plot, level, tone);
   const color = colour("accent");
@@ -123,7 +123,7 @@ function speedupChart(problems) {
   const colours = new Map(tones);
   const color = problems.map((problem) => colours.get(problem.verdict));
   const plot = logFigure([1, ...low, ...high], "%.6g×", {
-    x_range: [-x.length / 100, 1 + x.length * 1.01],
+    x_range: [0.5 - x.length / 100, 0.5 + x.length * 1.01],
     x_axis_label: "Problems, by speedup",
     y_axis_label: "Speedup over eager",
   });

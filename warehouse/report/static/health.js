@@ -12,7 +12,7 @@ function showTotals() {
 
 function noticeList(level, messages, total) {
   const more = total - messages.length;
-  const lines = more > 0 ? [...messages, `and ${count(more)} more, in the view notices`] : messages;
+  const lines = more > 0 ? [...messages, `and ${count(more)} more, in the SQL view “notices”`] : messages;
   const items = lines.map((line) => element("li", {}, line));
   return total > 0 && element("ul", { className: `notices ${level}`, ariaLabel: `${level}s` }, items);
 }

@@ -39,7 +39,7 @@ function kernelNote(kernel, records) {
   if (records.length === 0) return "No result yet on this stack.";
   const steps = records.at(-1).step;
   return [
-    `${kernel.record_holder} has held the record since ${day(kernel.record_at)}.`,
+    `${kernel.record_holder} set the record on ${day(kernel.record_at)}.`,
     kernel.top_score_holder !== kernel.record_holder &&
       kernel.top_score != null &&
       ` ${kernel.top_score_holder} has the top score.`,

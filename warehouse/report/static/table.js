@@ -121,4 +121,4 @@ class Table {
 // `total` comes from SQL, which counts before it cuts.
 const cutNote = (rows, view) =>
   rows.length < rows[0]?.total &&
-  `Showing ${count(rows.length)} of ${count(rows[0].total)}. The view ${view} has them all.`;
+  `Showing ${count(rows.length)} of ${count(rows[0].total)}. The SQL view “${view}” has them all.`;
