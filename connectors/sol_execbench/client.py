@@ -1,8 +1,10 @@
 """A patient, polite HTTP client that archives whatever it is sent."""
 
 import hashlib
+import threading
 import time
 from collections import Counter
+from concurrent.futures import Future, wait
 from dataclasses import asdict, replace
 from importlib.metadata import version
 from typing import Any, NamedTuple
@@ -18,6 +20,8 @@ from connectors.parsing import check_size
 from connectors.sol_execbench.replies import data_of
 
 USER_AGENT = f"kernelrank/{version('kernelrank')} (nightly archive of GPU kernel benchmark results)"
+
+Download = tuple[requests.Response, bytes]
 
 
 class Patience(NamedTuple):
@@ -98,7 +102,7 @@ class Client:
         self._has_asked = True
         address = self._shown_url + target
         try:
-            response, body = self._download(target)
+            response, body = self._download_in_time(target)
         except BadInput as error:
             return Reply(Part(address, timestamp(), error=str(error)))
         except (requests.RequestException, urllib3.exceptions.HTTPError, TimeoutError) as error:
@@ -111,19 +115,35 @@ class Client:
         if status != 200:
             part = replace(part, error=f"HTTP {status}")
             retry = status in (408, 429) or status >= 500
-            wait = self._retry_after(response, part) if retry else 0
-            return Reply(part, retry=retry, retry_after=wait)
+            seconds = self._retry_after(response, part) if retry else 0
+            return Reply(part, retry=retry, retry_after=seconds)
         try:
             return Reply(part, data_of(body))
         except BadInput as error:
             return Reply(replace(part, error=str(error)), retry=True)
 
-    def _download(self, target: str) -> tuple[requests.Response, bytes]:
+    def _download_in_time(self, target: str) -> Download:
+        """The time-out of requests restarts with every byte, so a trickle needs a deadline."""
+        download: Future[Download] = Future()
+
+        def run() -> None:
+            try:
+                download.set_result(self._download(target, download))
+            except Exception as error:
+                if download.set_running_or_notify_cancel():
+                    download.set_exception(error)
+
+        # A daemon, which an executor's thread is not: one stuck in a header cannot be stopped.
+        threading.Thread(target=run, daemon=True).start()
+        wait([download], 3 * self._patience.timeout_seconds)
+        if download.cancel():
+            raise TimeoutError("the reply trickled in too slowly")
+        return download.result()
+
+    def _download(self, target: str, download: Future[Download]) -> Download:
         request = self._template.copy()
         request.url = self._base_url + target
         timeout = self._patience.timeout_seconds
-        # The time-out of requests restarts with every byte, so a trickle needs a deadline.
-        deadline = time.monotonic() + 3 * timeout
         # The adapter follows no redirect, and so reads no body past the limit.
         adapter = self._session.get_adapter(request.url)
         with adapter.send(request, timeout=timeout, **self._options) as response:
@@ -131,14 +151,14 @@ class Client:
             while chunk := response.raw.read1(2**18, decode_content=True):
                 body += chunk
                 check_size(len(body))
-                if time.monotonic() > deadline:
-                    raise TimeoutError("the reply trickled in too slowly")
+                if download.cancelled():
+                    raise TimeoutError
         return response, bytes(body)
 
     def _retry_after(self, response: requests.Response, part: Part) -> float:
         try:
             seconds = urllib3.Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
-        except urllib3.exceptions.InvalidHeader:
+        except (urllib3.exceptions.InvalidHeader, ValueError, OverflowError):
             return 0
         if seconds > self._patience.longest_retry_after_seconds:
             raise FetchError(f"{part.address}: {part.error}, and asked to wait {seconds:.0f} s")

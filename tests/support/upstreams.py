@@ -15,7 +15,8 @@ MATMUL = "KernelBench/level1/2_Matmul.py"
 
 class Site(Leaderboard):
     """`faults` maps a fragment of a request's target to what happens instead of the usual reply:
-    (status, body), or a function of the request that returns None once it has answered it."""
+    (status, body), or a function of the request that returns None once it has answered it.
+    A `$` in a fragment stands for the target's end."""
 
     def __init__(self):
         super().__init__()
@@ -24,6 +25,8 @@ class Site(Leaderboard):
         self.requests = []
         self.boards = {}
         """Rankings by (kernel id, stack), in place of those that follow from the submissions."""
+        self.windows = {}
+        """Rows by kernel id, in place of the newest submissions."""
         self._clock = datetime.fromisoformat("2026-08-01T00:00:00.123456")
 
     def enter(self, kernel_id, user_id, latency_ms, **other):
@@ -42,16 +45,22 @@ class Site(Leaderboard):
         self.boards[kernel_id, stack] = self.rankings(kernel_id, stack)
         return self.boards[kernel_id, stack]
 
+    def data_at(self, target):
+        for kernel_id, rows in self.windows.items():
+            if target.startswith(f"/submissions?kernel_id={kernel_id}&"):
+                return {"submissions": rows}
+        return super().data_at(target)
+
     def reply_to(self, target):
         for fragment, fault in self.faults.items():
-            if fragment in target and not callable(fault):
+            if fragment in f"{target}$" and not callable(fault):
                 return fault
         return super().reply_to(target)
 
     def answer(self, request):
         self.requests.append((time.monotonic(), request.path, dict(request.headers)))
         for fragment, fault in list(self.faults.items()):
-            if fragment in request.path and callable(fault) and fault(request) is None:
+            if fragment in f"{request.path}$" and callable(fault) and fault(request) is None:
                 return
         super().answer(request)
 
