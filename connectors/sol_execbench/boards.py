@@ -76,6 +76,14 @@ def _filled(board: Board, kind: str, capture: Capture, archive: Archive, batch: 
     return board
 
 
+def report_held(board: Board, consequence: str, scope: str, batch: Batch) -> None:
+    message = (
+        f"{board.part.address}: the board lost most of its rows; {consequence} "
+        "only if an ingest at least 12 hours later confirms it"
+    )
+    batch.warn("held", scope, message)
+
+
 def report_emptied(
     board: Board, state: BoardState, now: datetime, scope: str, batch: Batch
 ) -> None:

@@ -15,11 +15,19 @@ AWAITING_DEFINITION = "the kernel's definition could not be read"
 
 
 class Catalogue:
-    def __init__(self, capture: Capture, known: list[str], archive: Archive, batch: Batch) -> None:
-        """`known` holds the hashes of the earlier definitions' replies, the latest last."""
+    def __init__(
+        self,
+        capture: Capture,
+        known: list[str],
+        unit_fault: str | None,
+        archive: Archive,
+        batch: Batch,
+    ) -> None:
+        """`known` holds the hashes of the earlier definitions' replies, the latest last.
+        An earlier `unit_fault` holds until a definition can be read again."""
         self._capture, self._batch = capture, batch
         self._contests: dict[tuple[str, str, str], Contest] = {}
-        self.unit_fault: str | None = None
+        self.unit_fault = unit_fault
         self.current = self._read_current(archive)
         earlier = [
             self.current
@@ -45,9 +53,9 @@ class Catalogue:
         part = capture.parts["kernel"]
         try:
             data = data_in(part, archive)
-            self.unit_fault = foreign_unit(data)
-            if self.unit_fault:
-                raise BadInput(self.unit_fault)
+            if fault := foreign_unit(data):
+                self.unit_fault = fault
+                raise BadInput(fault)
             definition = Definition(data, str(part.sha256))
             if definition.kernel["id"] != capture.facts["kernel_id"]:
                 raise BadInput(f"the reply describes kernel {definition.kernel['id']}")
@@ -55,6 +63,7 @@ class Catalogue:
             kind = "fetch" if part.error else "unreadable"
             batch.fail(kind, capture.scope, f"{part.address}: {error}")
             return None
+        self.unit_fault = None
         report_unknown_keys(batch, capture.scope, "kernel", [data])
         report_unknown_keys(batch, capture.scope, "workload", data["workloads"])
         for fault in definition.unusable_figures[:1]:
@@ -75,14 +84,11 @@ class Catalogue:
 
     def file(self, record: Record) -> Record:
         """Give a record with figures its manifests: under its own definition, or today's if new."""
-        is_waiting = record.detail == AWAITING_DEFINITION
-        if record.run_digest is None and record.reason is not None and not is_waiting:
+        if record.run_digest is None and record.reason is not None:
             return record
         definition = self._by_workload.get(record.workload_digest, self.current)
         if definition is None:
             return record._replace(reason="pending", detail=AWAITING_DEFINITION)
-        if is_waiting:
-            record = record._replace(reason=None, detail=None)
         assert record.hardware is not None and record.stack is not None
         place = (definition.raw_sha256, record.hardware, record.stack)
         if place not in self._contests:

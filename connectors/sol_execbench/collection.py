@@ -6,11 +6,18 @@ from pydantic import BaseModel
 
 from connectors.archive import Archive
 from connectors.batch import Batch
+from connectors.confirmation import is_confirmed
 from connectors.errors import BadInput
 from connectors.journal import Capture
 from connectors.parsing import validate
 from connectors.rows import CollectionEntry
-from connectors.sol_execbench.boards import Board, BoardState, read_boards, report_emptied
+from connectors.sol_execbench.boards import (
+    Board,
+    BoardState,
+    read_boards,
+    report_emptied,
+    report_held,
+)
 from connectors.sol_execbench.names import Names
 from connectors.sol_execbench.replies import COLLECTION_ROW
 from connectors.sol_execbench.run_manifests import hardware_for
@@ -18,6 +25,7 @@ from connectors.sol_execbench.run_manifests import hardware_for
 
 class CollectionState(BaseModel):
     boards: dict[str, BoardState] = {}
+    shrunk_since: dict[str, datetime] = {}
 
 
 def normalize_collection(
@@ -30,11 +38,19 @@ def normalize_collection(
             if before:
                 report_emptied(board, before, now, capture.scope, batch)
             continue
-        try:
-            entries = _entries(board, capture.facts["collection_id"])
-        except BadInput as error:
-            batch.fail("unreadable", capture.scope, f"{board.part.address}: {error}")
+        entries, faults = _entries(board, capture.facts["collection_id"])
+        if all(entry.user_id is None for entry in entries):
+            cause = faults[0] if faults else "no row names a user"
+            batch.fail("unreadable", capture.scope, f"{board.part.address}: {cause}")
             continue
+        for fault in faults:
+            batch.warn("bad_row", capture.scope, f"{board.part.address}, {fault}; it is left out")
+        if before and 2 * len(board.entrants) < len(before.shown):
+            before.empty_since = None
+            if not is_confirmed(state.shrunk_since.setdefault(board.name, now), now):
+                report_held(board, "they are dropped", capture.scope, batch)
+                continue
+        state.shrunk_since.pop(board.name, None)
         batch.replace("collection_history", f"{capture.scope}/{board.name}", entries)
         known = set(before.shown if before else [])
         shown = []
@@ -47,14 +63,16 @@ def normalize_collection(
     return state
 
 
-def _entries(board: Board, number: int) -> list[CollectionEntry]:
+def _entries(board: Board, number: int) -> tuple[list[CollectionEntry], list[str]]:
+    """The readable rows, and what is wrong with the others."""
     title = board.data.get("collection_title") or board.data.get("collection_name") or number
-    entries = []
-    for raw in board.entrants + board.references:
+    entries, faults = [], []
+    for position, raw in enumerate(board.data["rankings"], start=1):
         try:
             row = validate(COLLECTION_ROW, raw)
         except BadInput as error:
-            raise BadInput(f"row {board.data['rankings'].index(raw) + 1}: {error}") from None
+            faults.append(f"row {position}: {error}")
+            continue
         entries.append(
             CollectionEntry(
                 collection_id=number,
@@ -70,4 +88,4 @@ def _entries(board: Board, number: int) -> list[CollectionEntry]:
                 submitted_at=row.get("submitted_at"),
             )
         )
-    return entries
+    return entries, faults

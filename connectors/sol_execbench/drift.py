@@ -16,6 +16,7 @@ KNOWN_KEYS = {
     "kernel list": _keys(replies.Summary, "title description tags"),
     "kernel": _keys(replies.Kernel, "gpu_types baseline baseline_latency_ms latency_unit"),
     "workload": _keys(replies.Workload, ""),
+    "window": frozenset(("submissions", "total", "offset", "limit", "latency_unit")),
     "submission": _keys(
         replies.Submission,
         "type status submission_mode kernel_id kernel_name kernel_title collection_id "
@@ -23,7 +24,7 @@ KNOWN_KEYS = {
         "disqualified_at error_log run_log original_filename latency_unit",
     ),
     "kernel board": frozenset(f"{_BOARD} kernel_id kernel_name kernel_title".split()),
-    "kernel board row": _keys(replies.BoardRow, "sol_score_diff is_reference"),
+    "kernel board row": _keys(replies.BoardRow, "sol_score_diff is_reference latency_unit"),
     "collection board": frozenset(
         f"{_BOARD} collection_id collection_name collection_title".split()
     ),

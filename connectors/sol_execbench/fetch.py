@@ -54,7 +54,12 @@ class Stacks:
             name = row.get("evaluation_stack_version") if isinstance(row, dict) else None
             if name and isinstance(name, str) and name not in self.names:
                 if len(self.names) >= MAX_STACKS:
-                    raise FetchError(f"more than the limit of {MAX_STACKS} evaluation stacks")
+                    message = (
+                        f"more than the limit of {MAX_STACKS} evaluation stacks; "
+                        f"the boards of {name!r:.40} are not read"
+                    )
+                    self._recorder.write("failure", message=message)
+                    return
                 self.names.append(name)
                 self._recorder.note(stacks=self.names)
 

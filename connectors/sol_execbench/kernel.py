@@ -14,13 +14,21 @@ from connectors.journal import Capture
 from connectors.parsing import validate
 from connectors.rows import BoardEntry, Record, Sighting
 from connectors.sol_execbench import replies
-from connectors.sol_execbench.boards import Board, BoardState, data_in, read_boards, report_emptied
+from connectors.sol_execbench.boards import (
+    Board,
+    BoardState,
+    data_in,
+    read_boards,
+    report_emptied,
+    report_held,
+)
 from connectors.sol_execbench.catalogue import AWAITING_DEFINITION, Catalogue
 from connectors.sol_execbench.definition import foreign_unit
 from connectors.sol_execbench.drift import report_unknown_keys
 from connectors.sol_execbench.ledger import Ledger
 from connectors.sol_execbench.names import Names
 from connectors.sol_execbench.run_manifests import hardware_for
+from connectors.sol_execbench.unread_row import UnreadRow
 from connectors.sol_execbench.window import external_id_of, read_listing
 from connectors.sol_execbench.withdrawal import settle_withdrawals
 
@@ -28,6 +36,7 @@ from connectors.sol_execbench.withdrawal import settle_withdrawals
 class KernelState(BaseModel):
     definitions: list[str] = []
     awaits_definition: bool = False
+    unit_fault: str | None = None
     submission_count: int | None = None
     window_ids: list[str] = []
     boards: dict[str, BoardState] = {}
@@ -43,10 +52,12 @@ class KernelNight:
         self._capture, self._now, self._batch = capture, now, batch
         self._kernel_id: int = capture.facts["kernel_id"]
         self.state = KernelState.model_validate_json(saved)
-        self._catalogue = Catalogue(capture, self.state.definitions, archive, batch)
+        self._catalogue = Catalogue(
+            capture, self.state.definitions, self.state.unit_fault, archive, batch
+        )
+        self.state.unit_fault = self._catalogue.unit_fault
         self._name: str = getattr(self._catalogue.current, "name", capture.facts["name"])
-        window = self._read_window(archive)
-        fault = self._catalogue.unit_fault
+        window, fault = self._read_window(archive)
         self._listings = [read_listing(row, self._kernel_id, fault) for row in window or []]
         self._boards = list(read_boards(capture, "kernel", archive, batch))
         self.ids = {external_id_of(row, "id") for row in window or []}
@@ -57,15 +68,25 @@ class KernelNight:
         self.ids |= {listing.alias_id for listing in self._listings if listing.alias_id}
         self.needs_all_records = self._catalogue.moves_results or self.state.awaits_definition
 
-    def _read_window(self, archive: Archive) -> list[Any] | None:
+    def _read_window(self, archive: Archive) -> tuple[list[Any] | None, str | None]:
+        """The rows, or None if the fetch failed, and why their latencies cannot be read."""
         part = self._capture.parts["window"]
         try:
-            rows = replies.rows_of(data_in(part, archive), "submissions")
+            data = data_in(part, archive)
+            rows = replies.rows_of(data, "submissions")
         except BadInput as error:
             self._batch.fail("fetch", self.scope, f"{part.address}: {error}")
-            return None
+            return None, None
+        report_unknown_keys(self._batch, self.scope, "window", [data])
         report_unknown_keys(self._batch, self.scope, "submission", rows)
-        return rows
+        return rows, self._check_unit(data, part.address)
+
+    def _check_unit(self, data: Any, address: str) -> str | None:
+        if self.state.unit_fault:
+            return self.state.unit_fault
+        if fault := foreign_unit(data):
+            self._batch.fail("unreadable", self.scope, f"{address}: {fault}")
+        return fault
 
     def _watch_for_overflow(self) -> None:
         state, count = self.state, self._capture.facts["submission_count"]
@@ -83,6 +104,10 @@ class KernelNight:
     def apply(self, held: list[Record], names: Names) -> None:
         ledger = Ledger(self.scope, self._kernel_id, self._name, held)
         before = dict(ledger.records)
+        for record in held:
+            if record.detail == AWAITING_DEFINITION:
+                # It takes part like any result; filing makes it wait again if it must.
+                ledger.put(record._replace(reason=None, detail=None))
         self._apply_window(ledger)
         for board in self._boards:
             self._apply_board(board, ledger)
@@ -122,43 +147,36 @@ class KernelNight:
                 self._batch.replace("board_history", f"{self.scope}/{board.name}", [])
             return
         self.state.boards[board.name], state.empty_since = state, None
-        unit_fault = self._catalogue.unit_fault or foreign_unit(board.data)
-        if unit_fault and not self._catalogue.unit_fault:
-            self._batch.fail("unreadable", self.scope, f"{board.part.address}: {unit_fault}")
-        shown, unread = self._take_rows(board, ledger, unit_fault)
-        if unread:
-            # An unreadable row could be anyone's, so this reply proves no absence.
-            if not shown:
-                return
-        elif awaiting := settle_withdrawals(
-            ledger, (board.gpu_type, board.stack), shown, state, self._now
-        ):
-            message = (
-                f"{board.part.address}: the board lost most of its rows; {awaiting} results are "
-                "withdrawn only if an ingest at least 12 hours later confirms it"
-            )
-            self._batch.warn("held", self.scope, message)
+        shown, unread = self._take_rows(board, ledger)
+        if not shown:
             return
+        place, owners = (board.gpu_type, board.stack), {row.owner for row in unread}
+        if awaiting := settle_withdrawals(ledger, place, shown, owners, state, self._now):
+            report_held(board, f"{awaiting} results are withdrawn", self.scope, self._batch)
+            return
+        shown = {r.record.record_key: row for r in unread if (row := r.last_good())} | shown
         state.shown = list(shown)
         entries = self._entries(board, shown)
         self._batch.replace("board_history", f"{self.scope}/{board.name}", entries)
 
     def _take_rows(
-        self, board: Board, ledger: Ledger, unit_fault: str | None
-    ) -> tuple[dict[str, replies.BoardRow], int]:
-        """The readable rows by record key, and the number of the others."""
+        self, board: Board, ledger: Ledger
+    ) -> tuple[dict[str, replies.BoardRow], list[UnreadRow]]:
+        """The readable rows by record key, and the others."""
         place, raw_sha256 = (board.gpu_type, board.stack), str(board.part.sha256)
+        unit_fault = self._check_unit(board.data, board.part.address)
         shown: dict[str, replies.BoardRow] = {}
-        unread = 0
+        unread = []
         for raw in board.entrants:
             try:
-                if unit_fault:
-                    raise BadInput(unit_fault)
+                if fault := unit_fault or foreign_unit(raw):
+                    raise BadInput(fault)
                 row = validate(replies.BOARD_ROW, raw)
             except BadInput as error:
-                unread += 1
                 name = external_id_of(raw, "submission_id")
-                if ledger.take_bad_ranked(name, place, raw_sha256, str(error)) and not unit_fault:
+                record = ledger.take_bad_ranked(name, place, raw_sha256, str(error))
+                unread.append(UnreadRow(raw, record))
+                if record.reason != "invalid" and not unit_fault:
                     self._report_bad_row(board.part.address, name, str(error))
             else:
                 shown.setdefault(ledger.take_ranked(row, place, raw_sha256).record_key, row)

@@ -102,6 +102,8 @@ class Ledger:
             if listed == (record.listed_score, record.listed_latency_ms):
                 # No news, so a board's later correction of these two stands.
                 del changes["sol_score"], changes["latency_ms"]
+                if listed != (record.sol_score, record.latency_ms):
+                    del changes["raw_sha256"]
         self.put(record._replace(**changes))  # type: ignore[arg-type]
         return None
 
@@ -123,13 +125,14 @@ class Ledger:
         changes["implementation"] = row["username"]
         return self.put(record._replace(**changes))  # type: ignore[arg-type]
 
-    def take_bad_ranked(self, name: str, board: tuple[str, str], raw: str, cause: str) -> bool:
-        """Account for a board's row that cannot be read. True if a known result stands for it."""
+    def take_bad_ranked(self, name: str, board: tuple[str, str], raw: str, cause: str) -> Record:
+        """Account for a board's row that cannot be read, by the known result if there is one."""
         if known := self.find_ranked(name, board, None):
-            return known.reason != "invalid"
+            return known if known.reason else self.put(known._replace(was_on_board=True))
         record = self._new("board", name, *board, raw)
-        self.put(record._replace(reason="invalid", detail=cause, hardware=board[0], stack=board[1]))
-        return False
+        return self.put(
+            record._replace(reason="invalid", detail=cause, hardware=board[0], stack=board[1])
+        )
 
 
 def _figures(result: Result, observed_at: str) -> dict[str, object]:

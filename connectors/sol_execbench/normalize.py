@@ -59,11 +59,12 @@ def _normalize_captures(
     for night in nights:
         night.apply(held[night.scope], names)
         states[night.scope] = night.state.model_dump_json()
-    # The same replies mean something else once a fault has lasted, so these are read again.
+    # These are read again: the same replies mean something else once a fault has lasted, and a
+    # warning of stale figures must last as long as they do.
     unsettled = {
         notice.scope
         for notice in batch.notices
-        if notice.level == "failure" or notice.kind in ("held", "empty")
+        if notice.level == "failure" or notice.kind in ("held", "empty", "bad_row")
     }
     batch.states = [
         ScopeState(c.scope, None if c.scope in unsettled else c.fingerprint(), states[c.scope])

@@ -56,8 +56,8 @@ def read_listing(row: Any, kernel_id: int, unit_fault: str | None) -> Listing:
     listing = Listing(
         external_id_of(row, "id"),
         None if alias is None else f"{ID_PREFIX}{alias}",
-        _text(row, "gpu_type"),
-        _text(row, "evaluation_stack_version"),
+        _text(row, "gpu_type") or None,
+        _text(row, "evaluation_stack_version") or None,
         whole_number(row, "user_id"),
         _text(row, "username"),
     )

@@ -16,30 +16,37 @@ def settle_withdrawals(
     ledger: Ledger,
     board: tuple[str, str],
     shown: dict[str, BoardRow],
+    unread_owners: set[int | None],
     state: BoardState,
     now: datetime,
 ) -> int:
-    """Withdraw and restore after a good, non-empty reply. Returns how many await confirmation."""
+    """Withdraw what a non-empty reply lacks. Returns how many results await confirmation.
+
+    An unreadable row may be any result of its owner, and anyone's if the owner is None.
+    """
     by_owner: dict[int | None, list[BoardRow]] = defaultdict(list)
     for row in shown.values():
         by_owner[row["user_id"]].append(row)
-    missing = []
-    for key, record in list(ledger.records.items()):
-        if not record.was_on_board or (record.hardware, record.stack) != board:
-            continue
-        if key in shown or any(_succeeds(row, record) for row in by_owner[record.user_id]):
-            if record.reason == "withdrawn":
-                ledger.put(record._replace(reason=None, detail=None))
-        elif record.reason is None:
-            missing.append(key)
-    state.missing_since = {key: state.missing_since.get(key, now) for key in missing}
+    state.missing_since = {
+        key: state.missing_since.get(key, now)
+        for key, record in ledger.records.items()
+        if record.was_on_board and (record.hardware, record.stack) == board
+        if record.reason is None and key not in shown and record.user_id not in unread_owners
+        if not any(_succeeds(row, record) for row in by_owner[record.user_id])
+    }
     # A row that leaves because it was disqualified is explained, and is not among the missing.
     lost_most = 2 * len(state.missing_since.keys() & state.shown) > len(state.shown)
-    for key, since in list(state.missing_since.items()):
-        if not lost_most or is_confirmed(since, now):
+    believed = [
+        key
+        for key, since in state.missing_since.items()
+        if not lost_most or is_confirmed(since, now)
+    ]
+    awaiting = len(state.missing_since) - len(believed)
+    if None not in unread_owners:
+        for key in believed:
             ledger.put(ledger.records[key]._replace(reason="withdrawn", detail=DETAIL))
             del state.missing_since[key]
-    return len(state.missing_since)
+    return awaiting
 
 
 def _succeeds(row: BoardRow, record: Record) -> bool:

@@ -1,0 +1,36 @@
+"""What can still be told from a board's row that cannot be read."""
+
+from typing import Any, NamedTuple
+
+from connectors.errors import BadInput
+from connectors.parsing import validate
+from connectors.rows import Record
+from connectors.sol_execbench.replies import BOARD_ROW, BoardRow
+from connectors.sol_execbench.window import whole_number
+
+
+class UnreadRow(NamedTuple):
+    raw: Any
+    record: Record
+
+    @property
+    def owner(self) -> int | None:
+        known = self.record.user_id
+        return whole_number(self.raw, "user_id") if known is None else known
+
+    def last_good(self) -> BoardRow | None:
+        """Its place on today's board, with the figures that its result counts with."""
+        record = self.record
+        row = {
+            "rank": whole_number(self.raw, "rank"),
+            "submission_id": whole_number(self.raw, "submission_id"),
+            "user_id": record.user_id,
+            "username": record.implementation,
+            "sol_score": record.sol_score,
+            "latency_ms": record.latency_ms,
+            "submitted_at": record.submitted_at,
+        }
+        try:
+            return None if record.reason else validate(BOARD_ROW, row)
+        except BadInput:
+            return None
