@@ -1,5 +1,6 @@
 """A bare clone that keeps itself up to date, and never hangs or prompts."""
 
+import hashlib
 import shutil
 from datetime import UTC, datetime
 from pathlib import Path
@@ -79,7 +80,10 @@ class Clone:
     def resolve(self, ref: str) -> str:
         self._run("rev-parse", "--git-dir")
         try:
-            return self._run("rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+            found = self._run("rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+            # rev-parse lets a negated name such as ^main through.
+            self._run("cat-file", "-e", found)
+            return found
         except FetchError:
             raise FetchError(f"no branch, tag or commit is called {ref!r}") from None
 
@@ -119,6 +123,8 @@ class Clone:
             content = self._git.get_object_data(blob.sha)[3]
         except (ValueError, OSError) as error:
             raise FetchError(f"git cannot read blob {blob.sha}: {error}") from None
-        if len(content) != blob.size:
-            raise FetchError(f"git read only part of blob {blob.sha}")
+        # git does not check this itself when it reads an object.
+        stored = b"blob %d\0%s" % (len(content), content)
+        if hashlib.sha1(stored, usedforsecurity=False).hexdigest() != blob.sha:
+            raise FetchError(f"blob {blob.sha} is damaged")
         return content
