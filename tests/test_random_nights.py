@@ -1,0 +1,150 @@
+"""Random nights on the leaderboard, played against a plain model of the rules."""
+
+import random
+from datetime import timedelta
+
+import pytest
+
+from tests.support.misbehaviour import reset
+from tests.support.model import KernelModel
+from tests.support.project import Project
+from tests.support.stories import FIRST_NIGHT, NOT_FOUND, SERVER_ERROR, Kernel, after
+from tests.support.upstreams import Site
+
+KERNELS, NIGHTS, USERS = 24, 12, 5
+FAULTS = [SERVER_ERROR, reset, (200, b"<html>"), (200, b'{"data": {"rankings": [')]
+RANKED = """
+    SELECT kernel_id, external_id, implementation, latency_ns, sol_score, rank, board_rank
+    FROM {runs} FULL JOIN {ranks} USING (run_digest, comparison_key)
+"""
+
+
+class Contest:
+    """One kernel's random life, and what the model makes of it."""
+
+    def __init__(self, kernel, chance):
+        self.kernel, self.chance, self.model = kernel, chance, KernelModel()
+        self.rows = kernel.site.submissions[kernel.id]
+        self.names = {user: f"Team {user}" for user in range(USERS)}
+        self.hidden = set()
+
+    def happens(self, probability):
+        return self.chance.random() < probability
+
+    def change(self):
+        chance = self.chance
+        for row in self.rows:
+            if row["status"] == "RUNNING" and self.happens(0.6):
+                row["status"] = "COMPLETED"
+        for _ in range(chance.choice([0, 0, 0, 1, 1, 2, 3, 5, 30, 55])):
+            user = chance.randrange(USERS)
+            self.kernel.enter(
+                user,
+                chance.randrange(5, 60) / 1000,
+                username=self.names[user],
+                status="RUNNING" if self.happens(0.15) else "COMPLETED",
+                is_correct=not self.happens(0.1),
+            )
+        leaders = sorted(self.rows, key=lambda row: row["latency_ms"])[:8]
+        if leaders and self.happens(0.3):
+            chance.choice(leaders)["is_disqualified"] = True
+        if leaders and self.happens(0.2):
+            chance.choice(leaders)["sol_score"] = chance.randrange(1, 100) / 100
+        if self.happens(0.15):
+            user = chance.randrange(USERS)
+            self.names[user] += "!"
+            for row in self.rows:
+                row["username"] = self.names[row["user_id"] % 1000]
+        if self.happens(0.3):
+            self.hidden = set(chance.sample(range(USERS), chance.choice([0, 0, 1, 3, 4, 5])))
+
+    def serve(self):
+        """Set up tonight's replies. Returns what they tell, as the model takes it."""
+        kernel, best = self.kernel, {}
+        # Some nights the board has not yet caught up with a disqualification.
+        is_lagging = self.happens(0.2)
+        for row in sorted(self.rows, key=lambda row: (-row["sol_score"], row["id"])):
+            passed = row["status"] == "COMPLETED" and row["is_correct"]
+            is_allowed = is_lagging or not row["is_disqualified"]
+            if passed and is_allowed and row["user_id"] % 1000 not in self.hidden:
+                best.setdefault(row["user_id"], row)
+        told = {
+            kernel.kernel_target: True,
+            kernel.window_target: self.rows[-50:],
+            kernel.board_target: kernel.show_on_board(*best.values()),
+        }
+        kernel.mend()
+        for target in told:
+            if self.happens(0.12):
+                kernel.break_(target, self.chance.choice([*FAULTS, NOT_FOUND]))
+                told[target] = None
+        has_definition, window, board = told.values()
+        return bool(has_definition), window, board
+
+
+def by_result(rows):
+    found = {(kernel_id, name): tuple(rest) for kernel_id, name, *rest in rows}
+    assert len(found) == len(rows)
+    return found
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_the_warehouse_its_past_and_its_rebuild_agree_with_the_model(tmp_path, seed):
+    chance, site = random.Random(seed), Site()
+    history = {FIRST_NIGHT - timedelta(days=1): {}}
+    reasons, ever_counted, hours = set(), set(), 0
+    with site.serve() as site.url:
+        project = Project(tmp_path, sol_url=site.url)
+        contests = {}
+        for _ in range(KERNELS):
+            kernel = Kernel(site, project)
+            # In no collection, whose board would be a third feed of names.
+            kernel.definition["tags"] = ["gemm"]
+            contests[kernel.id] = Contest(kernel, chance)
+        for night in range(NIGHTS):
+            hours += chance.choice([1, 6, 12, 24])
+            now = FIRST_NIGHT + timedelta(hours=hours)
+            is_down = night % 6 == 4
+            site.faults = {"/kernels$": SERVER_ERROR} if is_down else {}
+            for contest in contests.values():
+                contest.change()
+                if not is_down:
+                    contest.model.ingest(now, *contest.serve())
+            with after(hours=hours):
+                project.ingest()
+
+            models = [(number, contest.model) for number, contest in contests.items()]
+            runs = {(k, name): run for k, m in models for name, run in m.runs().items()}
+            excluded = {
+                (k, name): (why,) for k, m in models for name, why in m.exclusions().items()
+            }
+            assert by_result(project.rows(RANKED.format(runs="runs", ranks="ranks"))) == runs
+            query = "SELECT kernel_id, external_id, reason FROM exclusions"
+            assert by_result(project.rows(query)) == excluded
+            query = "SELECT external_id FROM changes WHERE change = 'new_result' AND seen_at = ?"
+            news = sorted(name for _, name in runs.keys() - ever_counted)
+            assert sorted(project.column(query, now)) == news
+            history[now] = runs
+            ever_counted |= runs.keys()
+            reasons |= {why for (why,) in excluded.values()}
+
+    assert reasons == {"pending", "incorrect", "disqualified", "withdrawn"}
+    assert {"held", "empty", "overflow", "fetch"} <= set(project.column("SELECT kind FROM notices"))
+    assert "restored" in project.column("SELECT change FROM changes")
+    assert_past_is(history, project)
+    published = project.tables("runs", "ranks", "exclusions", "changes", "notices", "manifests")
+    for generation in {path.resolve() for path in tmp_path.rglob("*.duckdb")}:
+        generation.unlink()
+    project.rebuild()
+    assert project.tables(*published) == published
+    assert_past_is(history, project)
+
+
+def assert_past_is(history, project):
+    """At each ingest, and a moment before the next."""
+    query = RANKED.format(runs="runs_as_of($1)", ranks="ranks_as_of($1)")
+    before = {}
+    for at, runs in history.items():
+        assert by_result(project.rows(query, at - timedelta(microseconds=1))) == before
+        assert by_result(project.rows(query, at)) == runs
+        before = runs
