@@ -16,7 +16,6 @@ ATTEMPTS = 4
 LIMIT = 16 * 2**20
 HEAD = b"HTTP/1.1 200 OK\r\n"
 PASSING_FAULTS = {
-    "hang": hang,
     "reset": reset,
     "no reply": send_and_close(b""),
     "not HTTP": send_and_close(b"\xff\xfe SSH-2.0\r\n"),
@@ -32,11 +31,6 @@ PASSING_FAULTS = {
     "HTML": reply(200, b"<html>Please sign in</html>"),
     "cut-off JSON": reply(200, b'{"data": {"submissions": ['),
 }
-
-
-@pytest.fixture(autouse=True)
-def impatient(sol):
-    sol.configure(sol_timeout=0.5)
 
 
 def fetch(project):
@@ -67,6 +61,14 @@ def test_a_lasting_fault_is_retried_a_bounded_number_of_times(site, sol, fault):
     assert len(times_of(site, WINDOW)) == ATTEMPTS
 
 
+def test_a_request_that_hangs_is_retried_and_then_fails(site, sol):
+    sol.configure(sol_timeout=1)
+    site.faults[WINDOW] = hang
+    [(address, error)] = fetch(sol).items()
+    assert WINDOW in address and "timed out" in error
+    assert len(times_of(site, WINDOW)) == ATTEMPTS
+
+
 @pytest.mark.parametrize("status", [301, 401, 403, 404])
 def test_a_refusal_is_not_retried_or_followed(site, sol, status):
     site.faults[WINDOW] = reply(status, Location=f"{site.url}/elsewhere")
@@ -87,6 +89,7 @@ def test_a_refusal_is_not_retried_or_followed(site, sol, status):
     ],
 )
 def test_a_reply_that_never_ends_is_abandoned(site, sol, start, drop):
+    sol.configure(sol_timeout=0.5)
     trickle = Trickle(start, drop)
     site.faults[WINDOW] = at_first(trickle)
     assert fetch(sol) == {}
@@ -141,7 +144,6 @@ def test_requests_are_spaced_and_say_who_asks(site, sol):
     ],
 )
 def test_an_oversized_reply_is_refused_at_once(site, sol, body, headers):
-    sol.configure(sol_timeout=20)
     site.faults[WINDOW] = reply(200, body(), **headers)
     assert list(fetch(sol).values()) == [f"larger than the limit of {LIMIT:,} bytes"]
     assert len(times_of(site, WINDOW)) == 1

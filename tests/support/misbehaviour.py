@@ -6,7 +6,7 @@ import threading
 import time
 from contextlib import suppress
 
-GIVE_UP_SECONDS = 20
+GIVE_UP_SECONDS = 60
 """A server ends its own misbehaviour after this long, so that a test fails rather than hangs."""
 
 
