@@ -24,7 +24,8 @@ def scheduled_outcomes(url):
 def test_schedule_fires_and_the_lineage_graph_is_drawn(both, site, browser, tmp_path):
     site.enter(1, 1, 0.01)
     both.configure(schedule="* * * * *")
-    with serving([KERNELRANK, "ui"], both.settings.as_environment(), tmp_path / "ui.log") as url:
+    environment = both.settings.as_environment()
+    with serving([KERNELRANK, "ui"], environment, tmp_path / "ui.log", as_job=True) as url:
         assert set(wait_for(lambda: scheduled_outcomes(url), "a scheduled run")) == {"SUCCESS"}
         assert both.value("SELECT count(*) FROM ranks") == 5
         page = browser.new_page(viewport={"width": 1900, "height": 900})

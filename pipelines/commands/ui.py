@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -29,5 +30,7 @@ def command(data_dir: Path, port: int | None) -> None:
         err=True,
     )
     environment = settings.as_environment() | {"DAGSTER_HOME": str(folder.dagster_home)}
+    # Dagster treats SIGTERM as it does SIGINT, which a shell's background job starts out ignoring.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Replacing this process lets a service manager's signals reach Dagster.
     os.execve(sys.executable, [sys.executable, "-m", *serve], environment)

@@ -32,8 +32,8 @@ def graphql(url, query):
 
 
 @contextmanager
-def serving(command, environment, log, cwd=None):
-    """Yields the server's URL once it has loaded the assets."""
+def serving(command, environment, log, cwd=None, as_job=False):
+    """Yields the URL once the assets are loaded. `as_job` starts it as a shell's `&` would."""
     port = free_port()
     url = f"http://127.0.0.1:{port}"
     with log.open("w") as output:
@@ -44,6 +44,7 @@ def serving(command, environment, log, cwd=None):
             stdout=output,
             stderr=output,
             start_new_session=True,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_IGN) if as_job else None,
         )
 
     def is_ready():
@@ -53,9 +54,8 @@ def serving(command, environment, log, cwd=None):
     try:
         wait_for(is_ready, "the UI")
         yield url
-    finally:
         process.terminate()
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(60)
+        process.wait(120)
+    finally:
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
