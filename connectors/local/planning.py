@@ -90,6 +90,7 @@ class TimingsPlanner:
             fingerprint=fingerprint_of({name: (p.sha256, p.changed) for name, p in index.items()}),
             description=version.description,
             assumed=version.assumed,
+            has_every_name=not unknown,
             measured_at=version.measured_at,
         )
 

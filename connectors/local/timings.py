@@ -40,8 +40,8 @@ def host_records(
                 winner = counted.setdefault(record.external_id, file_name)
                 if winner != file_name:
                     detail = (
-                        f"{host.name}/{file_name}: {winner} has the same problem and mode, "
-                        f"and counts instead of this {record.latency_ms} ms"
+                        f"{host.name}/{file_name}, {record.operation}.py: the entry of the same "
+                        f"mode in {winner} counts instead of this {record.latency_ms} ms"
                     )
                     record = record._replace(reason="superseded", detail=detail)
             yield record

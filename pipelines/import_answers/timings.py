@@ -18,17 +18,27 @@ def explain(host: Import, answer: Answer) -> None:
         rows.append(
             (name, mode, file.precision or "unstated", problems, count["runs"], count["excluded"])
         )
+    for row in answer.rows("public_copies", host.scope):
+        answer.warnings.append(f"{row['path']} is a copy of upstream's public {row['address']}")
     answer.show(["file", "mode", "precision", "problems", "runs", "excluded"], rows, text=4)
-    if any(file.problems and file.problems.assumed for file in host.files.values()):
+    assumed = [f.problems for f in host.files.values() if f.problems and f.problems.assumed]
+    if assumed:
         answer.say(
             "The problems' version is assumed, and the runs are flagged problem_assumed. "
             "Name the one that was timed with --ref."
         )
+    # An unknown name shows the assumption to be wrong, and the shapes may differ a thousandfold.
+    if all(problems.has_every_name for problems in assumed):
+        _compare(host, bool(assumed), answer)
+
+
+def _compare(host: Import, is_assumed: bool, answer: Answer) -> None:
     compared = answer.rows("host_comparison", host.scope)
     if compared:
         answer.say(
             "Latency relative to public hosts, as a geometric mean over the problems that both "
-            "timed in the same version. Methods differ between hosts, so this is no rank."
+            f"timed in the same version{', if the assumption holds' * is_assumed}.",
+            "Methods differ between hosts, so this is no rank.",
         )
         answer.show(
             ["mode", "public host", "problems", "yours / theirs"],

@@ -1,0 +1,137 @@
+"""Other people's files, against the real sources."""
+
+import json
+
+import pytest
+
+from connectors.errors import BadInput
+from tests.support.importer import Importer, line, respellings, write
+from tests.support.reference import reference
+
+# By host: runs, then exclusions as failed, invalid, not_timed and superseded.
+FIELD = {
+    "A6000_babel": (258, 0, 23, 3, 0),
+    "A6000_babel_new": (198, 0, 0, 2, 0),
+    "H100_PCIe_LambdaLabs": (0, 0, 0, 250, 0),
+    "H100_modal": (287, 0, 9, 4, 0),
+    "MI300X_rocm": (385, 1, 14, 0, 10),
+    "MTT_S4000": (100, 0, 0, 0, 0),
+    "RTX6000Ada": (238, 0, 12, 0, 0),
+    "RTX_A6000": (249, 0, 0, 1, 0),
+    "V100_SXM2_32GB": (30, 0, 0, 10, 10),
+    "tk": (0, 0, 12, 0, 0),
+}
+
+
+@pytest.fixture(scope="module")
+def user(real, tmp_path_factory):
+    user = Importer.copy_of(real, tmp_path_factory.mktemp("user") / "data")
+    user.timings(reference("kernelbench/field"))
+    return user
+
+
+@pytest.fixture(scope="module")
+def entrant(real_sol, tmp_path_factory):
+    return Importer.copy_of(real_sol, tmp_path_factory.mktemp("entrant") / "data")
+
+
+def evaluation(name):
+    return reference(f"kernelbench/evals/{name}/eval_results.json")
+
+
+def test_every_timing_entry_loads_or_is_excluded(user, real):
+    for folder in reference("kernelbench/field").iterdir():
+        files = [json.loads(file.read_text()) for file in folder.iterdir()]
+        entries = sum(len(level) for file in files for level in file.values())
+        query = "SELECT reason FROM record_history WHERE source = 'local' AND host = ?"
+        reasons = user.column(query, folder.name)
+        counts = tuple(map(reasons.count, (None, "failed", "invalid", "not_timed", "superseded")))
+        assert (counts, sum(counts)) == (FIELD[folder.name], entries)
+    public = "FROM ranked_runs WHERE source <> 'local' ORDER BY run_digest"
+    assert user.rows(public) == real.rows(public)
+
+
+def test_the_suggested_ref_knows_every_problem(user):
+    file = reference("kernelbench/field/RTX6000Ada")
+    ref = user.timings(file, host="Ada").split("--ref ")[1].split()[0]
+    user.timings(file, host="Ada", ref=ref)
+    assert user.rows("SELECT records, excluded FROM imports WHERE name = 'Ada'") == [(250, 0)]
+
+
+def test_fast_p_is_kernelbenchs_own(user):
+    said = user.evaluation(evaluation("MTT_S4000"), "MTT_S4000", "mtt")
+    assert user.rows("SELECT p, share, problems FROM fast_p WHERE name = 'mtt' ORDER BY p") == [
+        (0, 0.99, 100),
+        (0.5, 0.25, 100),
+        (0.8, 0.13, 100),
+        (1, 0.07, 100),
+        (1.5, 0.06, 100),
+        (2, 0.04, 100),
+    ]
+    assert "geometric mean speedup 0.12619." in said
+
+
+@pytest.mark.parametrize(
+    ("name", "level", "host", "samples", "correct", "problems", "warning"),
+    [
+        ("A100_level1", 1, "A100_modal", 98, 37, 100, "predates an edit"),
+        ("A100_level3", 3, "H100_PCIe_LambdaLabs", 3, 0, 50, "GPU differs"),
+        ("RTX_A6000", 1, "RTX_A6000", 1, 1, 99, "count as failed"),
+    ],
+)
+def test_the_other_evaluations(user, name, level, host, samples, correct, problems, warning):
+    assert warning in user.evaluation(evaluation(name), host, name, level)
+    assert user.value("SELECT count(*) FROM evaluation_samples WHERE name = ?", name) == samples
+    query = "SELECT DISTINCT correct, problems FROM evaluations WHERE name = ?"
+    assert user.rows(query, name) == [(correct, problems)]
+
+
+@pytest.mark.parametrize(
+    ("name", "projection", "words"),
+    [
+        ("k10_B200_full_passed", (16, 16, 0.63585, 1), "0.63585 over 16 of 16 workloads"),
+        ("k173_B200_incorrect", (0, 16, 0, None), "failed run"),
+        ("linear_backward_AMD_rocm_fork", (0, None, None, None), "unknown kernel"),
+    ],
+)
+def test_the_traces(entrant, name, projection, words, tmp_path):
+    file = reference(f"sol-execbench/traces/{name}.jsonl")
+    assert words in entrant.trace(file, name)
+    query = (
+        "SELECT workloads_timed, workloads, round(sol_score, 5), projected_rank FROM projections"
+    )
+    assert entrant.rows(f"{query} WHERE name = ?", name) == [projection]
+    for content in respellings(file).values():
+        (tmp_path / "my trace").write_bytes(content)
+        assert "Unchanged" in entrant.trace(tmp_path / "my trace", name)
+    with pytest.raises(BadInput, match="kernelrank import trace"):
+        entrant.timings(file)
+
+
+@pytest.mark.parametrize("name", ["standalone", "collection_child"])
+def test_the_score_is_nvidias_own(entrant, name, tmp_path):
+    official = json.loads(reference("sol-execbench/scored-workloads-kernel-212.json").read_text())
+    kernel = entrant.value("SELECT operation FROM operations WHERE kernel_id = 212")
+    workloads = official[name]["workloads"]
+    lines = [line(w["workload_axes"], w.get("latency_ms"), kernel) for w in workloads]
+    entrant.trace(write(tmp_path / "trace.jsonl", lines), name)
+    [(score, latency)] = entrant.rows(
+        "SELECT sol_score, latency_ns FROM projections WHERE name = ?", name
+    )
+    assert score == pytest.approx(official[name]["sol_score"], abs=1e-5)
+    assert latency == pytest.approx(official[name]["latency_ms"] * 1e6, abs=1)
+
+
+def test_every_kernels_own_baselines_score_a_half(entrant, tmp_path):
+    """With only the variable axes, as the harness writes them. Three kernels repeat theirs."""
+    lines = []
+    for text in reference("sol-execbench/kernels.jsonl").read_text().splitlines():
+        kernel = json.loads(text)
+        kernel = kernel.get("data", kernel)
+        fixed = {name.lower() for name, axis in kernel["axes"].items() if axis["type"] != "var"}
+        for workload in kernel["workloads"]:
+            axes = {k: size for k, size in workload["axes"].items() if k.lower() not in fixed}
+            lines.append(line(axes, workload["baseline_latency_ms"], kernel["name"]))
+    entrant.trace(write(tmp_path / "all.jsonl", lines), "all")
+    query = "SELECT count(projected_rank), min(sol_score), max(sol_score) FROM projections"
+    assert entrant.rows(f"{query} WHERE name = 'all'") == [(235, 0.5, 0.5)]

@@ -1,0 +1,136 @@
+import json
+
+import pytest
+
+from connectors.errors import BadInput
+from tests.support.importer import Importer, line, write
+from tests.support.project import Project
+from tests.support.upstreams import Site
+
+# The bounds are 0.002, 0.004 and 0.008 ms, and the baselines five times that.
+SIZES = (256, 512, 1024)
+PROJECTION = """
+    SELECT workloads_timed, workloads, round(sol_score, 6), projected_rank, why_unranked
+    FROM projections ORDER BY operation
+"""
+
+
+def run(times_bound, **other):
+    return [line({"ROWS": rows}, times_bound * rows / 128_000, **other) for rows in SIZES]
+
+
+@pytest.fixture(scope="module")
+def public(tmp_path_factory):
+    """On 001_norm the scores are 0.8 and 0.5. The workloads of 002_same all have the same axes."""
+    site = Site()
+    site.add_kernel("001_norm", ["L1", "normalization"])
+    for workload in site.add_kernel("002_same", ["L1", "gemm"])["workloads"]:
+        workload["axes"]["rows"] = 1
+    site.enter(1, 1, 0.008)
+    site.enter(1, 2, 0.020)
+    site.enter(1, 3, 0.004, evaluation_stack_version="v1.0")
+    with site.serve() as url:
+        project = Project(tmp_path_factory.mktemp("public"), sol_url=url)
+        assert project.ingest() == []
+    return project
+
+
+@pytest.fixture
+def user(public, tmp_path):
+    return Importer.copy_of(public, tmp_path / "data")
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "trace.jsonl"
+
+
+def test_a_full_run_is_placed_on_the_current_board(user, file):
+    lines = [line({"rows": 1024}, 0.008), line({"rows": 256}, 0.01), line({"rows": 512}, 0.001)]
+    said = user.trace(write(file, lines))
+    scores = user.column("SELECT round(sol_score, 6) FROM trace_lines ORDER BY position")
+    assert scores == [0.5, 1, 1]
+    assert user.rows(PROJECTION) == [(3, 3, 0.833333, 1, None)]
+    assert user.value("SELECT latency_ns FROM projections") == 4309
+    assert "workload 1 (costs 0.16667)\n" in said
+    assert "1, beside 2 entries on the v1.1 board, whose best is 0.80000. An estimate" in said
+    assert "capped at 1: 2\n" in said
+
+
+def test_solutions_and_kernels_in_one_trace_are_never_mixed(user, file):
+    lines = [
+        *run(9, solution="slow"),
+        *run(5, solution="level with second", card="B200"),
+        *run(1, solution="partial")[:2],
+        *run(1, solution="elsewhere", card="NVIDIA GB200"),
+        *run(1, solution="failed")[:2],
+        line({"rows": 1024}, None, solution="failed"),
+        line({"rows": 1}, 0.5, kernel="001_nrom"),
+    ]
+    said = user.trace(write(file, lines))
+    query = "SELECT solution, round(sol_score, 3), projected_rank, why_unranked"
+    assert user.rows(f"{query} FROM solution_projections ORDER BY 1") == [
+        (
+            "elsewhere",
+            1,
+            None,
+            "other GPU: it ran on NVIDIA GB200, and the board is for NVIDIA B200",
+        ),
+        ("failed", 0.667, None, "failed run: 1 of 3 workloads did not pass with a latency"),
+        ("level with second", 0.5, 2, None),
+        ("partial", 0.667, None, "partial run: 2 of 3 workloads"),
+        ("slow", 0.333, 3, None),
+        ("v1", None, None, "unknown kernel"),
+    ]
+    assert user.rows(PROJECTION) == [(3, 3, 0.5, 2, None), (0, None, None, None, "unknown kernel")]
+    assert "001_nrom, solution v1: unknown kernel" in said
+    assert "The nearest is 001_norm" in said
+
+
+@pytest.mark.parametrize(
+    ("uuids", "latencies", "counted", "rank"),
+    [
+        ([None] * 3, [1, 1, 1], [1, 1, 1], 1),
+        ([None] * 4, [1, 2, 3, 4], [4, 2, 3], 1),
+        ("aabb", [1, 1, 2, 2], [1, 2], None),
+        ("abcb", [1, 2, 3, 4], [1, 4, 3], 1),
+    ],
+)
+def test_repeated_axes_take_the_workloads_in_order(user, file, uuids, latencies, counted, rank):
+    pairs = zip(uuids, latencies, strict=True)
+    user.trace(write(file, [line({}, ms, kernel="002_same", uuid=uuid) for uuid, ms in pairs]))
+    query = "SELECT latency_ms FROM trace_lines WHERE is_counted ORDER BY position"
+    assert user.column(query) == counted
+    assert user.value("SELECT projected_rank FROM projections") == rank
+
+
+def test_a_bad_line_spoils_only_itself(user, file):
+    first, second, third = map(json.dumps, run(5))
+    nan, stranger = map(json.dumps, [line({"rows": 512}, float("nan")), line({"rows": 3}, 0.1)])
+    lines = ["Compiling...", first, first, second[:14], nan, "", stranger, third, second[:-20]]
+    said = user.trace(write(file, "\n".join(lines)))
+    assert user.rows(PROJECTION) == [(2, 3, 0.333333, None, "partial run: 2 of 3 workloads")]
+    details = user.column("SELECT detail FROM exclusions WHERE source = 'local' ORDER BY 1")
+    assert [d.split(":")[0] for d in details] == [f"trace.jsonl, line {n}" for n in (1, 4, 5, 9)]
+    assert "finite number" in details[2]
+    assert "1 lines match no workload: (rows=3)" in said
+    assert "1 lines give way to a later one" in said
+    assert "0.50000 over those alone" in said
+
+
+def test_a_projection_follows_the_board_and_the_bounds(site, tmp_path, file):
+    user = Importer(tmp_path / "data", sol_url=site.url)
+    with pytest.raises(BadInput, match="kernelrank ingest --source sol-execbench"):
+        user.trace(write(file, run(5)))
+    user.ingest()
+    assert "on a board without entries" in user.trace(file)
+    site.enter(1, 1, 0.008)
+    for workload in site.kernels[1]["workloads"]:
+        workload["baseline_latency_ms"] = 13 * workload["sol_ms"]
+    user.ingest()
+    assert user.rows(PROJECTION) == [(3, 3, 0.75, 2, None)]
+    site.kernels[1]["workloads"][0]["sol_ms"] = None
+    user.ingest()
+    assert user.rows(PROJECTION) == [
+        (3, 3, None, None, "a workload has no usable baseline and bound")
+    ]
