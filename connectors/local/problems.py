@@ -3,13 +3,13 @@
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePath, PurePosixPath
 from typing import NamedTuple
 
 from connectors.conventions import instant
 from connectors.errors import BadInput, FetchError
 from connectors.kernelbench.clone import Blob, Clone
-from connectors.kernelbench.history import PROBLEM_FOLDER, PROBLEM_PATH, History
+from connectors.kernelbench.history import PROBLEM_FOLDER, History
 from connectors.kernelbench.problem import MAX_PROBLEM_BYTES
 from connectors.kernelbench.run_manifests import problem_uri
 from connectors.local.imports import path_text
@@ -24,6 +24,11 @@ class Problem(NamedTuple):
     uri: str | None = None
 
 
+class Stored(NamedTuple):
+    path: str
+    blob: Blob
+
+
 class Version(NamedTuple):
     problems: Mapping[str, Problem]
     """Those that were asked for and exist, by name, such as level1/19_ReLU.py."""
@@ -36,11 +41,18 @@ def _read(clone: Clone, blob: Blob) -> bytes | None:
     return clone.read(blob) if blob.size <= MAX_PROBLEM_BYTES else None
 
 
-def _problems_in(clone: Clone, commit: str, prefix: str = "") -> dict[str, Blob]:
+def _name_of(path: PurePath) -> str:
+    """A folder such as KernelBench/tk is timed under the key level_tk."""
+    folder = path.parent.name
+    return f"{folder if folder.startswith('level') else f'level_{folder}'}/{path.name}"
+
+
+def _problems_in(clone: Clone, commit: str, prefix: str = "") -> dict[str, Stored]:
+    folder = PurePosixPath(prefix, PROBLEM_FOLDER)
     return {
-        match[1]: blob
-        for path, blob in clone.files(commit, prefix + PROBLEM_FOLDER).items()
-        if (match := PROBLEM_PATH.fullmatch(path.removeprefix(prefix)))
+        _name_of(path): Stored(str(path.relative_to(folder)), blob)
+        for name, blob in clone.files(commit, str(folder)).items()
+        if (path := PurePosixPath(name)).parent.parent == folder
     }
 
 
@@ -69,12 +81,16 @@ class Upstream:
     def version(self, names: Collection[str], ref: str | None) -> Version:
         history = self._history
         commit = history.head if ref is None else self._clone.resolve(ref)
+        cited = {problem.name: problem.cited_commit for problem in history.problems_at(commit)}
+        today = _problems_in(self._clone, history.head)
         problems = {
-            p.name: Problem(
-                _read(self._clone, p.blob), p.changed, problem_uri(p.cited_commit, p.name)
+            name: Problem(
+                _read(self._clone, stored.blob),
+                changed=today.get(name) != stored,
+                uri=problem_uri(cited.get(name, commit), stored.path),
             )
-            for p in history.problems_at(commit)
-            if p.name in names
+            for name, stored in _problems_in(self._clone, commit).items()
+            if name in names
         }
         return Version(problems, f"KernelBench at {commit[:12]}", assumed=ref is None)
 
@@ -121,18 +137,18 @@ def checkout_version(checkout: Path, file: Path, names: Collection[str]) -> Vers
         name: Problem(
             path.read_bytes() if path.stat().st_size <= MAX_PROBLEM_BYTES else None, False
         )
-        for path in checkout.glob(PROBLEMS)
-        if (name := f"{path.parent.name}/{path.name}") in names
+        for path in checkout.glob(f"{PROBLEM_FOLDER}/*/*.py")
+        if (name := _name_of(path)) in names
     }
     description = f"the checkout {path_text(checkout)}"
     root = next((f for f in (checkout, *checkout.parents) if (f / ".git").exists()), None)
     if root is None:
         return Version(standing, description)
-    prefix = "".join(f"{part}/" for part in checkout.relative_to(root).parts)
+    prefix = checkout.relative_to(root).as_posix()
     with suppress(FetchError), Clone(root / ".git") as clone:
         if commit := clone.commit_bringing(file):
             committed = {}
-            for name, blob in _problems_in(clone, commit.sha, prefix).items():
+            for name, (_, blob) in _problems_in(clone, commit.sha, prefix).items():
                 if name in names:
                     source, now = _read(clone, blob), standing.get(name)
                     changed = now is None or _lines(source) != _lines(now.source)
