@@ -80,7 +80,7 @@ def test_noise_another_gpu_and_suspicious_speedups(user, file):
 
 def test_only_the_last_result_of_sample_0_counts_and_nothing_is_lost(user, file):
     results = {
-        "1": [result(0.1, sample_id=1), result(None), result(0.5)],
+        "1": [result(0.1, sample_id=1), result(None), result(0.5, sample_id=0.0)],
         "2": [result(0.1, sample_id=1)],
         "4": [result(float("nan"))],
         "10": [result(None, correctness=True)],

@@ -81,6 +81,9 @@ def test_each_entry_loads_or_is_excluded_with_its_cause(user, tmp_path):
     entries = {
         "mean_only": {"mean": 0.123456},
         "other_card": timing_entry(0.5, card="MTT S4000") | {"gpu_type": "MUSA"},
+        "reshaped": timing_entry(0.5, card="") | {"num_trials": 100.0},
+        "half_a_trial": timing_entry(0.5) | {"num_trials": 0.5},
+        "no_trial": timing_entry(0.5) | {"num_trials": 0.0},
         "null": None,
         "error": {"error": "out of memory"},
         "nan": {"mean": float("nan")},
@@ -96,11 +99,14 @@ def test_each_entry_loads_or_is_excluded_with_its_cause(user, tmp_path):
         ("mean_only", "unknown", 123_456, None),
         ("microseconds", "unknown", 2 * 10**9, None),
         ("other_card", "MTT S4000", 500_000, 499_804),
+        ("reshaped", "unknown", 500_000, 499_804),
     ]
     assert dict(user.rows("SELECT host, reason FROM exclusions")) == {
         "null": "not_timed",
         "error": "failed",
         "nan": "invalid",
+        "half_a_trial": "invalid",
+        "no_trial": "invalid",
         "negative": "invalid",
         "text": "invalid",
     }

@@ -46,7 +46,7 @@ def file(tmp_path):
 
 
 def test_a_full_run_is_placed_on_the_current_board(user, file):
-    lines = [line({"rows": 1024}, 0.008), line({"rows": 256}, 0.01), line({"rows": 512}, 0.001)]
+    lines = [line({"rows": 1024.0}, 0.008), line({"rows": 256}, 0.01), line({"rows": 512}, 0.001)]
     said = user.trace(write(file, lines))
     scores = user.column("SELECT round(sol_score, 6) FROM trace_lines ORDER BY position")
     assert scores == [0.5, 1, 1]

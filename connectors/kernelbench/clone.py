@@ -14,6 +14,7 @@ GIT_SECONDS = 300
 STALL_SECONDS = 30
 UNATTENDED = {
     "GIT_TERMINAL_PROMPT": "0",
+    "GIT_NO_LAZY_FETCH": "1",
     "GIT_ASKPASS": "true",
     "GIT_SSH_COMMAND": "ssh -o BatchMode=yes -o ConnectTimeout=30 -o ServerAliveInterval=10",
     "GIT_HTTP_LOW_SPEED_LIMIT": "100",

@@ -4,13 +4,21 @@ import math
 from collections.abc import Iterator
 from typing import Annotated, Any, NamedTuple, Self
 
-from pydantic import BaseModel, Field, TypeAdapter, model_validator
+from pydantic import BaseModel, BeforeValidator, Field, TypeAdapter, model_validator
 
 from connectors.conventions import kebab, nanoseconds
 from connectors.errors import BadInput
 from connectors.parsing import Count, Finite, Milliseconds, Text, parse_json_file, validate
 
 Z_95 = 1.96
+
+
+def _without_point(value: object) -> object:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+# A file that has been through a DataFrame says 100.0.
+Whole = Annotated[Count, BeforeValidator(_without_point)]
 
 
 class Entry(BaseModel):
@@ -20,7 +28,7 @@ class Entry(BaseModel):
     std: Finite | None = None
     min: Finite | None = None
     max: Finite | None = None
-    num_trials: Annotated[Count, Field(ge=1)] | None = None
+    num_trials: Annotated[Count, Field(ge=1), BeforeValidator(_without_point)] | None = None
     hardware: Text | None = None
 
     @model_validator(mode="after")
@@ -44,6 +52,8 @@ KNOWN_ENTRY_KEYS = {*Entry.model_fields, "device"}
 
 
 def read_entry(value: object, *, complete: bool) -> Entry:
+    if not complete and isinstance(value, dict) and value.get("hardware") == "":
+        value = value | {"hardware": None}
     entry = validate(ENTRY, value)
     if complete and (missing := [name for name, figure in entry if figure is None]):
         raise BadInput(f"{', '.join(missing)}: Field required")

@@ -9,15 +9,15 @@ from pydantic import BaseModel, Field, StrictBool, TypeAdapter
 
 from connectors.conventions import nanoseconds
 from connectors.errors import BadInput
-from connectors.kernelbench.timing import read_entry
+from connectors.kernelbench.timing import Whole, read_entry
 from connectors.local.rows import Rejected, SampleRow
-from connectors.parsing import Count, Milliseconds, validate
+from connectors.parsing import Milliseconds, validate
 
 MILLISECONDS: TypeAdapter[float] = TypeAdapter(Milliseconds)
 
 
 class Result(BaseModel):
-    sample_id: Count | None = None
+    sample_id: Whole | None = None
     compiled: StrictBool | None = None
     correctness: StrictBool
     runtime: Annotated[float, Field(strict=True)] | None = None

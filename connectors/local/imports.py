@@ -26,7 +26,7 @@ class Problems(BaseModel):
     """Like `index`, but the same whatever commits the problems are cited at."""
     description: str
     assumed: bool
-    has_every_name: bool
+    has_every_name: bool = True
     measured_at: str | None = None
 
 

@@ -7,9 +7,10 @@ from typing import Any, Self
 from pydantic import AliasPath, BaseModel, Field, StrictStr, TypeAdapter, model_validator
 
 from connectors.errors import BadInput
+from connectors.kernelbench.timing import Whole
 from connectors.local.documents import Item
 from connectors.local.rows import Rejected, TraceRow
-from connectors.parsing import Count, Milliseconds, Text, validate
+from connectors.parsing import Milliseconds, Text, validate
 
 PASSED = "PASSED"
 
@@ -17,7 +18,7 @@ PASSED = "PASSED"
 class Line(BaseModel):
     definition: Text
     solution: StrictStr | None = None
-    axes: dict[str, Count] = Field(validation_alias=AliasPath("workload", "axes"))
+    axes: dict[str, Whole] = Field(validation_alias=AliasPath("workload", "axes"))
     uuid: Any = Field(None, validation_alias=AliasPath("workload", "uuid"))
     status: Text = Field(validation_alias=AliasPath("evaluation", "status"))
     hardware: StrictStr | None = Field(
