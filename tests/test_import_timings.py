@@ -190,10 +190,12 @@ def test_a_fork_without_git_gives_its_own_problems_to_an_empty_data_folder(newco
 
 def test_a_forks_own_level_is_found_in_its_folder(newcomer, tmp_path):
     write(tmp_path / "fork" / RELU, problem_source())
-    write(tmp_path / "fork/KernelBench/tk/1_ReLU.py", problem_source(rows=9))
+    source = problem_source(rows=9).replace("width)", "width, dtype=DTYPE)")
+    write(tmp_path / "fork/KernelBench/tk/1_ReLU.py", source + "DTYPE = torch.bfloat16\n")
     content = {"level_tk": {"1_ReLU.py": timing_entry(0.5)}}
     newcomer.timings(write(tmp_path / "fork/Mine" / TORCH, content))
     assert newcomer.rows(ROWS) == [("level_tk/1_ReLU", 9, [])]
+    assert newcomer.column("SELECT dtype FROM tensors") == ["bf16"]
 
 
 def test_a_committed_file_timed_the_problems_of_its_commit(newcomer, tmp_path):

@@ -2,6 +2,7 @@
 
 import ast
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -54,6 +55,23 @@ def read_problem(source: bytes) -> Problem:
         raise BadInput("nested too deeply") from None
 
 
+class _TypeAliases(ast.NodeTransformer):
+    """Spells out a name such as `DTYPE = torch.bfloat16`, if nothing else assigns it."""
+
+    def __init__(self, tree: ast.Module) -> None:
+        names = (node for node in ast.walk(tree) if isinstance(node, ast.Name))
+        assignments = Counter(name.id for name in names if isinstance(name.ctx, ast.Store))
+        self._values: dict[str, ast.expr] = {}
+        for statement in tree.body:
+            match statement:
+                case ast.Assign([ast.Name(name)], value) if assignments[name] == 1:
+                    if _torch_attribute(value):
+                        self._values[name] = value
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return self._values.get(node.id, node)
+
+
 def _read_module(tree: ast.Module) -> Problem:
     module = Constants()
     for statement in tree.body:
@@ -61,6 +79,7 @@ def _read_module(tree: ast.Module) -> Problem:
     functions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
     if "get_inputs" not in functions:
         raise BadInput("it has no get_inputs function")
+    _TypeAliases(tree).visit(functions["get_inputs"])
     problem = Problem()
     _read_inputs(functions["get_inputs"], Constants(module), problem)
     if not problem.inputs:

@@ -6,5 +6,7 @@ from connectors.local.normalize import normalize
 from connectors.rows import Credit
 
 CONNECTOR = Connector(
-    SOURCE, Credit("Local imports", "Whoever imported them", "", "Their owners' terms"), normalize
+    SOURCE,
+    Credit("Local imports", "this data folder's users", "", "their owners' own"),
+    normalize,
 )
