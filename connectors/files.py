@@ -1,4 +1,5 @@
 import os
+import threading
 from pathlib import Path
 
 
@@ -13,7 +14,7 @@ def flush_to_disk(path: Path) -> None:
 def write_whole(path: Path, content: bytes) -> None:
     """Write, then rename: after a crash the file is whole or absent."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(path.name + ".partial")
+    partial = path.with_name(f"{path.name}.{threading.current_thread().name}.partial")
     try:
         partial.write_bytes(content)
         flush_to_disk(partial)

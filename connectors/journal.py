@@ -6,8 +6,10 @@ fetch ends, or by the next writer if the fetch was killed. Only sealed files are
 
 import gzip
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -18,6 +20,8 @@ import orjson
 from connectors.archive import Archive, read_compressed
 from connectors.errors import ArchiveError, FetchError
 from connectors.files import flush_to_disk, write_whole
+
+WRITERS = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,15 +77,22 @@ def timestamp() -> str:
 
 
 class Recorder:
-    """What a fetch writes to."""
+    """What a fetch writes to.
+
+    Threads do the writing, so that files share their waits for the disk. A line waits for all that
+    came before it, and so never names bytes that are not yet safe.
+    """
 
     def __init__(self, archive: Archive, file: IO[bytes], previous: Snapshot | None) -> None:
         self.archive = archive
         self.previous = previous
         self._file = file
+        self._writer = ThreadPoolExecutor(WRITERS)
+        self._queued: deque[Future[object]] = deque()
 
     def keep(self, address: str, content: bytes, status: int | None = None) -> Part:
-        return Part(address, timestamp(), self.archive.put(content), status)
+        self._queue(self.archive.put, content)
+        return Part(address, timestamp(), hashlib.sha256(content).hexdigest(), status)
 
     def capture(self, scope: str, parts: Mapping[str, Part], **facts: object) -> None:
         self.write("capture", scope=scope, parts=parts, facts=facts)
@@ -90,8 +101,25 @@ class Recorder:
         self.write("facts", facts=facts)
 
     def write(self, event: str, **fields: object) -> None:
-        self._file.write(orjson.dumps({"event": event, **fields}) + b"\n")
+        line = orjson.dumps({"event": event, **fields}) + b"\n"
+        self._queue(self._append, line, list(self._queued))
+
+    def _append(self, line: bytes, earlier: list[Future[object]]) -> None:
+        for write in earlier:
+            write.result()
+        self._file.write(line)
         self._file.flush()
+
+    def _queue(self, write: Callable[..., object], *arguments: object) -> None:
+        self._queued.append(self._writer.submit(write, *arguments))
+        while self._queued and (self._queued[0].done() or len(self._queued) > 2 * WRITERS):
+            self._queued[0].result()
+            self._queued.popleft()
+
+    def close(self) -> None:
+        self._writer.shutdown()
+        for write in self._queued:
+            write.result()
 
 
 class Journal:
@@ -146,8 +174,7 @@ class Journal:
         started_at = datetime.now(UTC)
         self._folder.mkdir(exist_ok=True)
         path = self._folder / f"{ingest_id:06}_{started_at:%Y%m%dT%H%M%S%fZ}_{source}.jsonl"
-        with path.open("xb") as file:
-            recorder = Recorder(self.archive, file, previous)
+        with path.open("xb") as file, closing(Recorder(self.archive, file, previous)) as recorder:
             recorder.write("start", at=started_at, address=address)
             try:
                 yield recorder

@@ -1,5 +1,6 @@
 """The `kernelrank` command. Modules import what is slow only when their command runs."""
 
+import gc
 import importlib
 import logging
 import pkgutil
@@ -40,6 +41,8 @@ for found in pkgutil.iter_modules(commands.__path__):
 
 
 def main() -> None:
+    # Imports and loads make millions of objects that live on, which the default rescans often.
+    gc.set_threshold(200_000, 50, 100)
     log = logging.getLogger("kernelrank")
     log.setLevel(logging.INFO)
     log.addHandler(Progress())

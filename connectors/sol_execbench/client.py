@@ -4,8 +4,8 @@ import hashlib
 import threading
 import time
 from collections import Counter
-from concurrent.futures import Future, wait
 from dataclasses import asdict, replace
+from functools import partial
 from importlib.metadata import version
 from typing import Any, NamedTuple
 
@@ -17,11 +17,10 @@ from connectors.addresses import without_login
 from connectors.errors import BadInput, FetchError
 from connectors.journal import Part, Recorder, timestamp
 from connectors.parsing import check_size
+from connectors.sol_execbench.deadline import DeadlineRunner
 from connectors.sol_execbench.replies import data_of
 
 USER_AGENT = f"kernelrank/{version('kernelrank')} (nightly archive of GPU kernel benchmark results)"
-
-Download = tuple[requests.Response, bytes]
 
 
 class Patience(NamedTuple):
@@ -58,6 +57,7 @@ class Client:
         self._failures: Counter[str] = Counter()
         self._failures_in_a_row = 0
         self._has_asked = False
+        self._runner = DeadlineRunner(3 * patience.timeout_seconds)
         backoff = wait_exponential(patience.first_wait_seconds)
         self._retrying = Retrying(
             retry=retry_if_result(lambda reply: reply.retry),
@@ -75,6 +75,7 @@ class Client:
         }
 
     def close(self) -> None:
+        self._runner.close()
         self._session.close()
 
     def get(self, endpoint: str, target: str, *, parse: bool = False) -> Reply:
@@ -102,7 +103,7 @@ class Client:
         self._has_asked = True
         address = self._shown_url + target
         try:
-            response, body = self._download_in_time(target)
+            response, body = self._runner.run(partial(self._download, target))
         except BadInput as error:
             return Reply(Part(address, timestamp(), error=str(error)))
         except (requests.RequestException, urllib3.exceptions.HTTPError, TimeoutError) as error:
@@ -122,25 +123,7 @@ class Client:
         except BadInput as error:
             return Reply(replace(part, error=str(error)), retry=True)
 
-    def _download_in_time(self, target: str) -> Download:
-        """The time-out of requests restarts with every byte, so a trickle needs a deadline."""
-        download: Future[Download] = Future()
-
-        def run() -> None:
-            try:
-                download.set_result(self._download(target, download))
-            except Exception as error:
-                if download.set_running_or_notify_cancel():
-                    download.set_exception(error)
-
-        # A daemon, which an executor's thread is not: one stuck in a header cannot be stopped.
-        threading.Thread(target=run, daemon=True).start()
-        wait([download], 3 * self._patience.timeout_seconds)
-        if download.cancel():
-            raise TimeoutError("the reply trickled in too slowly")
-        return download.result()
-
-    def _download(self, target: str, download: Future[Download]) -> Download:
+    def _download(self, target: str, abandoned: threading.Event) -> tuple[requests.Response, bytes]:
         request = self._template.copy()
         request.url = self._base_url + target
         timeout = self._patience.timeout_seconds
@@ -151,7 +134,7 @@ class Client:
             while chunk := response.raw.read1(2**18, decode_content=True):
                 body += chunk
                 check_size(len(body))
-                if download.cancelled():
+                if abandoned.is_set():
                     raise TimeoutError
         return response, bytes(body)
 

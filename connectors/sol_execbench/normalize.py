@@ -16,7 +16,7 @@ from connectors.sol_execbench.kernel import KernelNight
 from connectors.sol_execbench.names import Names
 from connectors.sol_execbench.replies import rows_of
 
-CAPTURES_PER_BATCH = 500
+CAPTURES_PER_BATCH = 250
 """Bounds the memory that a load takes."""
 
 
