@@ -27,7 +27,7 @@ class Memory(Protocol):
         self, whole_scopes: Collection[str], named: Mapping[str, Collection[str]]
     ) -> list[Record]:
         """Every record of `whole_scopes`; of the scopes in `named`, those that answer to one of
-        the ids (as external id or alias) or were ever on a board."""
+        the ids, as external id or as alias."""
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """The `kernelrank` command. Modules import what is slow only when their command runs."""
 
+import atexit
 import gc
 import importlib
 import logging
@@ -43,6 +44,7 @@ for found in pkgutil.iter_modules(commands.__path__):
 def main() -> None:
     # Imports and loads make millions of objects that live on, which the default rescans often.
     gc.set_threshold(200_000, 50, 100)
+    atexit.register(gc.freeze)
     log = logging.getLogger("kernelrank")
     log.setLevel(logging.INFO)
     log.addHandler(Progress())

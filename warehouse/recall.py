@@ -49,7 +49,7 @@ class Recall:
             WITH held AS NOT MATERIALIZED (
                 FROM record_history WHERE removed_by IS NULL AND source = $source
             ), wanted AS (
-                SELECT version FROM held JOIN scopes USING (scope) WHERE is_whole OR was_on_board
+                SELECT version FROM held JOIN scopes USING (scope) WHERE is_whole
                 UNION SELECT version FROM held JOIN names
                     ON held.scope = names.scope::VARCHAR AND external_id = name::VARCHAR
                 UNION SELECT version FROM held JOIN names

@@ -23,7 +23,7 @@ from warehouse.errors import WarehouseError
 from warehouse.schema import Connection
 
 OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False}
-WRITING = OFFLINE | {"storage_compatibility_version": "v1.0.0", "memory_limit": "1GB"}
+WRITING = OFFLINE | {"storage_compatibility_version": "v1.0.0", "memory_limit": "500MB"}
 
 
 class Store:

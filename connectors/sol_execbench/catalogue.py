@@ -25,7 +25,7 @@ class Catalogue:
     ) -> None:
         """`known` holds the hashes of the earlier definitions' replies, the latest last.
         An earlier `unit_fault` holds until a definition can be read again."""
-        self._capture, self._batch = capture, batch
+        self._capture, self._known, self._batch = capture, known, batch
         self._contests: dict[tuple[str, str, str], Contest] = {}
         self.unit_fault = unit_fault
         self.current = self._read_current(archive)
@@ -75,12 +75,13 @@ class Catalogue:
             return
         scope, count = self._capture.scope, self._capture.facts["submission_count"]
         operations = [d.operation_row(d is self.current, count) for d in self.definitions]
-        workloads = [row for d in self.definitions for row in d.workload_rows()]
-        arguments = [row for d in self.definitions for row in d.argument_rows()]
         self._batch.replace("operation_history", scope, operations)
-        self._batch.replace("workload_history", scope, workloads)
-        self._batch.replace("argument_history", scope, arguments)
-        self._batch.add_manifests([self.current.operation, self.current.workload])
+        if self._known[-1:] != [self.current.raw_sha256]:
+            workloads = [row for d in self.definitions for row in d.workload_rows()]
+            arguments = [row for d in self.definitions for row in d.argument_rows()]
+            self._batch.replace("workload_history", scope, workloads)
+            self._batch.replace("argument_history", scope, arguments)
+            self._batch.add_manifests([self.current.operation, self.current.workload])
 
     def file(self, record: Record) -> Record:
         """Give a record with figures its manifests: under its own definition, or today's if new."""

@@ -30,7 +30,7 @@ from connectors.sol_execbench.names import Names
 from connectors.sol_execbench.run_manifests import hardware_for
 from connectors.sol_execbench.unread_row import UnreadRow
 from connectors.sol_execbench.window import external_id_of, read_listing
-from connectors.sol_execbench.withdrawal import settle_withdrawals
+from connectors.sol_execbench.withdrawal import bests_of, could_withdraw, settle_withdrawals
 
 
 class KernelState(BaseModel):
@@ -66,7 +66,10 @@ class KernelNight:
         self.ids |= {external_id_of(r, "submission_id") for b in self._boards for r in b.entrants}
         batch.sightings += [Sighting(self.scope, name) for name in self.ids]
         self.ids |= {listing.alias_id for listing in self._listings if listing.alias_id}
-        self.needs_all_records = self._catalogue.moves_results or self.state.awaits_definition
+        self._files_anew = self._catalogue.moves_results or self.state.awaits_definition
+        self.needs_all_records = self._files_anew or any(
+            could_withdraw(board, self.state.boards.get(board.name)) for board in self._boards
+        )
 
     def _read_window(self, archive: Archive) -> tuple[list[Any] | None, str | None]:
         """The rows, or None if the fetch failed, and why their latencies cannot be read."""
@@ -114,7 +117,7 @@ class KernelNight:
         self.state.awaits_definition = False
         for key, record in ledger.records.items():
             old = before.get(key)
-            if self.needs_all_records or _differs(record, old):
+            if self._files_anew or _differs(record, old):
                 record = self._catalogue.file(record)
             self.state.awaits_definition |= record.detail == AWAITING_DEFINITION
             if _differs(record, old):
@@ -148,6 +151,7 @@ class KernelNight:
             return
         self.state.boards[board.name], state.empty_since = state, None
         shown, unread = self._take_rows(board, ledger)
+        state.bests = None if unread else bests_of(shown.values())
         if not shown:
             return
         place, owners = (board.gpu_type, board.stack), {row.owner for row in unread}

@@ -1,15 +1,39 @@
 """Decide which results a board has withdrawn."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from datetime import datetime
 
 from connectors.confirmation import is_confirmed
+from connectors.errors import BadInput
+from connectors.parsing import validate
 from connectors.rows import Record
-from connectors.sol_execbench.boards import BoardState
+from connectors.sol_execbench.boards import Board, BoardState
 from connectors.sol_execbench.ledger import Ledger
-from connectors.sol_execbench.replies import BoardRow
+from connectors.sol_execbench.replies import BOARD_ROW, BoardRow
 
 DETAIL = "the board shows neither it nor a newer or higher-scoring result by its owner"
+
+
+def bests_of(rows: Iterable[BoardRow]) -> dict[int, tuple[str, float]]:
+    return {row["user_id"]: (row["submitted_at"], row["sol_score"] or 0) for row in rows}
+
+
+def could_withdraw(board: Board, state: BoardState | None) -> bool:
+    """False when every user's row is at least as new and as good as the last. Whatever that one
+    succeeded, this one does too, so the kernel's old results need not be read back."""
+    if state is None or not (board.entrants or state.shown):
+        return False
+    if state.bests is None or state.missing_since:
+        return True
+    try:
+        now = bests_of(validate(BOARD_ROW, row) for row in board.entrants)
+    except BadInput:
+        return True
+    return any(
+        user not in now or now[user][0] < submitted_at or now[user][1] < score
+        for user, (submitted_at, score) in state.bests.items()
+    )
 
 
 def settle_withdrawals(
