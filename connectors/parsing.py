@@ -48,6 +48,12 @@ def parse_json_file(raw: bytes) -> Any:
     return parse_json(decode_file(raw).encode())
 
 
+def foreign_unit(reply: Any) -> str | None:
+    """Why the latencies of a reply or row cannot be read, if they cannot."""
+    unit = reply.get("latency_unit") if isinstance(reply, dict) else None
+    return None if unit in (None, "ms") else f"latency_unit is {unit!r:.40}, not 'ms'"
+
+
 def validate(shape: TypeAdapter[T], value: object) -> T:
     try:
         return shape.validate_python(value)

@@ -12,6 +12,7 @@ GOOD = timing_entry(1.0)
 # Each with a word that its cause must hold.
 BAD_ENTRIES = {
     **{f"no_{key}": ({k: v for k, v in GOOD.items() if k != key}, key) for key in list(GOOD)[:6]},
+    "microseconds": (GOOD | {"latency_unit": "us"}, "latency_unit"),
     "text": (GOOD | {"mean": "1.0"}, "mean"),
     "boolean": (GOOD | {"mean": True}, "mean"),
     "nan": (GOOD | {"mean": float("nan")}, "mean"),

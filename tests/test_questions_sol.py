@@ -102,11 +102,15 @@ def test_kernels_are_listed_before_anyone_enters(sol):
     assert sol.rows(listed) == [("001_norm", 0), ("002_gemm", 0)]
 
 
-def test_stacks_are_ordered_by_number_and_not_as_text(sol, site):
+def test_current_stack_is_the_default_or_else_the_highest_by_number(sol, site):
+    site.current_stack = "v2.0"
     for stack in ("v1.1", "v1.10", "v1.9"):
         site.enter(1, 1, 0.01, evaluation_stack_version=stack)
     sol.ingest()
     assert sol.column("SELECT stack FROM stacks WHERE is_current_stack") == ["v1.10"]
+    site.current_stack = "v1.9"
+    sol.ingest()
+    assert sol.column("SELECT stack FROM stacks WHERE is_current_stack") == ["v1.9"]
 
 
 def test_the_board_outranks_a_score_from_before_the_bounds_were_revised(sol, site):

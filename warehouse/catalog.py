@@ -45,6 +45,7 @@ def declarations(folder: str) -> tuple[Declaration, ...]:
     """Everything declared below `sql/<folder>`, each after what it reads from."""
     paths = sorted((SQL_FOLDER / folder).rglob("*.sql"))
     by_name = {path.stem: read_declaration(path) for path in paths}
+    assert len(by_name) == len(paths), f"two files in sql/{folder} have the same name"
     needs = {
         name: sorted(_names_used(declaration.sql) & by_name.keys() - {name})
         for name, declaration in by_name.items()

@@ -20,6 +20,10 @@ TABLES = (
     "collection_boards",
     "users",
     "sources",
+    "evaluation_speedups",
+    "fast_p",
+    "trace_lines",
+    "projections",
 )
 COPY_OPTIONS = {
     "parquet": "FORMAT parquet, COMPRESSION zstd",

@@ -8,7 +8,15 @@ from pydantic import BaseModel, BeforeValidator, Field, TypeAdapter, model_valid
 
 from connectors.conventions import kebab, nanoseconds
 from connectors.errors import BadInput
-from connectors.parsing import Count, Finite, Milliseconds, Text, parse_json_file, validate
+from connectors.parsing import (
+    Count,
+    Finite,
+    Milliseconds,
+    Text,
+    foreign_unit,
+    parse_json_file,
+    validate,
+)
 
 Z_95 = 1.96
 
@@ -52,6 +60,8 @@ KNOWN_ENTRY_KEYS = {*Entry.model_fields, "device"}
 
 
 def read_entry(value: object, *, complete: bool) -> Entry:
+    if fault := foreign_unit(value):
+        raise BadInput(fault)
     if not complete and isinstance(value, dict) and value.get("hardware") == "":
         value = value | {"hardware": None}
     entry = validate(ENTRY, value)

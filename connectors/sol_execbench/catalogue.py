@@ -4,9 +4,10 @@ from connectors.archive import Archive
 from connectors.batch import Batch
 from connectors.errors import BadInput
 from connectors.journal import Capture
+from connectors.parsing import foreign_unit
 from connectors.rows import Record
 from connectors.sol_execbench.boards import data_in
-from connectors.sol_execbench.definition import Definition, foreign_unit
+from connectors.sol_execbench.definition import Definition
 from connectors.sol_execbench.drift import report_unknown_keys
 from connectors.sol_execbench.replies import data_of
 from connectors.sol_execbench.run_manifests import Contest

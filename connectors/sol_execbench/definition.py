@@ -21,12 +21,6 @@ CORRECTNESS = specs.Correctness(
 )
 
 
-def foreign_unit(reply: Any) -> str | None:
-    """Why the latencies of a reply or row cannot be read, if they cannot."""
-    unit = reply.get("latency_unit") if isinstance(reply, dict) else None
-    return None if unit in (None, "ms") else f"latency_unit is {unit!r:.40}, not 'ms'"
-
-
 class Definition:
     def __init__(self, data: Any, raw_sha256: str) -> None:
         self.kernel = kernel = validate(replies.KERNEL, data)

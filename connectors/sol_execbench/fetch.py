@@ -31,6 +31,8 @@ def fetch(recorder: Recorder, base_url: str, delay: float, patience: Patience) -
             )
             recorder.capture("current-stack", {"board": probe.part})
             stacks.learn([probe.data])
+            if isinstance(probe.data, dict):
+                recorder.note(current_stack=probe.data.get("evaluation_stack_version"))
         for done, kernel in enumerate(kernels, start=1):
             _capture_kernel(client, recorder, kernel, stacks)
             if done % max(len(kernels) // 10, 10) == 0 or done == len(kernels):

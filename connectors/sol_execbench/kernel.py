@@ -11,7 +11,7 @@ from connectors.batch import Batch
 from connectors.conventions import nanoseconds
 from connectors.errors import BadInput
 from connectors.journal import Capture
-from connectors.parsing import validate
+from connectors.parsing import foreign_unit, validate
 from connectors.rows import BoardEntry, Record, Sighting
 from connectors.sol_execbench import replies
 from connectors.sol_execbench.boards import (
@@ -23,7 +23,6 @@ from connectors.sol_execbench.boards import (
     report_held,
 )
 from connectors.sol_execbench.catalogue import AWAITING_DEFINITION, Catalogue
-from connectors.sol_execbench.definition import foreign_unit
 from connectors.sol_execbench.drift import report_unknown_keys
 from connectors.sol_execbench.ledger import Ledger
 from connectors.sol_execbench.names import Names

@@ -4,9 +4,8 @@ import hashlib
 from typing import Any, NamedTuple
 
 from connectors.errors import BadInput
-from connectors.parsing import MAX_SAFE_INTEGER, validate
+from connectors.parsing import MAX_SAFE_INTEGER, foreign_unit, validate
 from connectors.rows import Reason
-from connectors.sol_execbench.definition import foreign_unit
 from connectors.sol_execbench.replies import (
     FAILED_STATUSES,
     PENDING_STATUSES,

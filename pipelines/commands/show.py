@@ -94,7 +94,7 @@ def _lines(
         ("Environment", environment["metadata"]["title"]),
         (" ", "{product}, {architecture}".format_map(environment["spec"]["hardware"])),
         ("Measured", moment(row["measured_at"])),
-        ("Source", f"{row['source_title']}, by {row['publisher']}: {row['url']}"),
+        ("Source", f"{row['source_title']}, by {row['publisher']} {row['url']}".strip()),
         ("Licence", row["licence"]),
         ("Digest", row["run_digest"]),
         ("Key", row["comparison_key"]),
