@@ -45,12 +45,13 @@ def archived(bench: Bench, nights: int) -> History:
 def _live_through(bench: Bench, nights: int, folder: DataFolder) -> GrowingLeaderboard:
     progress(f"  archiving {nights} nights")
     leaderboard = bench.leaderboard(KERNELS, nights)
-    for night in range(1, nights + 1):
+    for _ in range(nights):
         leaderboard.advance(WINDOW)
         bench.server.show(leaderboard.replies())
         bench.snapshot(folder.path)
         # Gives the as-of macros and `changes` one day for each night.
-        folder.journal.record_publication(leaderboard.midnight.replace(tzinfo=UTC), [night])
+        newest = folder.journal.sealed()[-1].name
+        folder.journal.record_publication(leaderboard.midnight.replace(tzinfo=UTC), [newest])
     return leaderboard
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from connectors.errors import ArchiveError
-from connectors.files import write_whole
+from connectors.files import flush_to_disk, write_whole
 
 Migration = Callable[[Path], None]
 
@@ -50,10 +50,16 @@ class Archive:
 
     def put(self, content: bytes) -> str:
         sha256 = hashlib.sha256(content).hexdigest()
-        path = self.path_of(sha256)
-        if not path.exists():
-            write_whole(path, gzip.compress(content, compresslevel=6, mtime=0))
+        try:
+            self.get(sha256)
+        except ArchiveError:  # new, or damaged and so mended
+            write_whole(self.path_of(sha256), gzip.compress(content, compresslevel=6, mtime=0))
         return sha256
+
+    def flush_names(self) -> None:
+        """Make the objects' names, not just their bytes, outlast a power cut."""
+        for folder in (*self.root.glob("objects/*"), *self.root.glob("objects"), self.root):
+            flush_to_disk(folder)
 
     def get(self, sha256: str) -> bytes:
         path = self.path_of(sha256)

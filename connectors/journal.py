@@ -18,7 +18,7 @@ from typing import IO, Any, NamedTuple
 import orjson
 
 from connectors.archive import Archive, read_compressed
-from connectors.errors import ArchiveError, FetchError
+from connectors.errors import FetchError
 from connectors.files import flush_to_disk, write_whole
 
 WRITERS = 8
@@ -144,21 +144,23 @@ class Journal:
             files.append(JournalFile(int(number), source, name, path))
         return sorted(files)
 
-    def check_unbroken(self) -> None:
-        for expected, file in enumerate(self.sealed(), start=1):
-            if file.ingest_id != expected:
-                raise ArchiveError(
-                    f"{self._folder} should hold one file for ingest {expected}, but the next is "
-                    f"{file.path.name}. Restore the archive from a back-up."
-                )
+    def lost_ingests(self) -> list[int]:
+        """Those whose journal is missing, as far as later ones and the publications tell."""
+        sealed = self.sealed()
+        ids = {file.ingest_id for file in sealed}
+        unknown = self.publication_times().keys() - {file.name for file in sealed}
+        gaps = set(range(1, max(ids, default=0))) - ids
+        return sorted(gaps | {int(name.partition("_")[0]) for name in unknown})
 
     def seal_all(self) -> None:
         for file in self.unsealed():
             # A killed writer may have left half a line, and a power cut a run of zeros.
             written = file.path.read_bytes().partition(b"\0")[0]
             whole_lines = written[: written.rfind(b"\n") + 1]
-            if whole_lines:
-                sealed = file.path.with_suffix(".jsonl.gz")
+            sealed = file.path.with_suffix(".jsonl.gz")
+            # A back-up can hold a stale open journal beside the sealed one.
+            if whole_lines and not sealed.exists():
+                self.archive.flush_names()
                 write_whole(sealed, gzip.compress(whole_lines, compresslevel=6, mtime=0))
                 flush_to_disk(self._folder)
             file.path.unlink()
@@ -200,16 +202,18 @@ class Journal:
                     snapshot.finished_at = datetime.fromisoformat(event["at"])
         return snapshot
 
-    def record_publication(self, at: datetime, ingest_ids: Iterable[int]) -> None:
-        content = orjson.dumps({"at": at, "ingests": sorted(ingest_ids)})
+    def record_publication(self, at: datetime, journal_names: Iterable[str]) -> None:
+        """By name, because an id comes round again if the newest journal is lost."""
+        content = orjson.dumps({"at": at, "ingests": sorted(journal_names)})
         path = self._publications / f"{at:%Y%m%dT%H%M%S.%fZ}.json.gz"
         write_whole(path, gzip.compress(content, mtime=0))
+        flush_to_disk(self._publications)
 
-    def publication_times(self) -> dict[int, datetime]:
+    def publication_times(self) -> dict[str, datetime]:
         """When readers first saw each ingest. This is the clock of the as-of macros."""
         times = {}
         for path in self._publications.glob("*.json.gz"):
             publication = orjson.loads(read_compressed(path))
-            for ingest_id in publication["ingests"]:
-                times[ingest_id] = datetime.fromisoformat(publication["at"])
+            for name in publication["ingests"]:
+                times[name] = datetime.fromisoformat(publication["at"])
         return times

@@ -29,6 +29,7 @@ def run_nightly(settings: Settings) -> None:
     job = checked_definitions(settings).resolve_job_def(JOB_NAME)
     folder = DataFolder(settings.data_dir)
     with folder.lock():
+        folder.store.refuse_newer_format()
         with open_instance(folder) as instance:
             fail_abandoned_runs(instance)
             result = job.execute_in_process(

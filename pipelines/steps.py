@@ -63,8 +63,9 @@ def publish(folder: DataFolder) -> list[CheckResult]:
         with draft(folder) as connection:
             for source in SOURCES:
                 try_load_pending(connection, folder, source)
-            loaded = ingests.loaded_journals(connection)
-            if lost := published.keys() - loaded.keys():
+            loaded = set(ingests.loaded_journals(connection).values())
+            archived = {file.name for file in folder.journal.sealed()}
+            if lost := (archived - loaded) & published.keys():
                 raise WarehouseError(
                     f"nothing was published, because ingest {min(lost)} would be lost: it was "
                     "published before and cannot be loaded now. `kernelrank rebuild` tells why."
@@ -79,20 +80,26 @@ def publish(folder: DataFolder) -> list[CheckResult]:
         if not is_sound:
             folder.store.discard_draft()
             raise BrokenInvariant(results)
-        folder.store.publish_draft()
-        if first_published := loaded.keys() - published.keys():
-            folder.journal.record_publication(now, first_published)
+        with folder.store.publishing():
+            # Before readers see it, so that no answer they get can be given another time later.
+            if first_published := loaded - published.keys():
+                folder.journal.record_publication(now, first_published)
     return results
 
 
-def rebuild(folder: DataFolder) -> None:
+def rebuild(folder: DataFolder, *, accept_loss: bool = False) -> None:
     """Make the warehouse anew from the archive alone."""
     if not (folder.journal.sealed() or folder.journal.unsealed()):
         raise ArchiveError(f"{folder.archive.root} holds no ingest to rebuild from")
     with folder.lock():
+        folder.store.refuse_newer_format()
         folder.archive.prepare()
         folder.journal.seal_all()
-        folder.journal.check_unbroken()
+        if (lost := folder.journal.lost_ingests()) and not accept_loss:
+            raise ArchiveError(
+                f"{folder.archive.root} lacks the journal of ingest {', '.join(map(str, lost))}. "
+                "Restore it from a back-up, or go on without it by `rebuild --accept-loss`."
+            )
         folder.store.begin_draft(empty=True)
         try:
             with draft(folder) as connection:

@@ -1,6 +1,7 @@
 """kill -9 and full disks."""
 
 import errno
+import gzip
 import multiprocessing
 import os
 import random
@@ -12,7 +13,6 @@ import time
 import duckdb
 import pytest
 
-from pipelines import steps
 from tests.support.project import Project
 from tests.support.upstreams import EAGER, timings
 
@@ -198,5 +198,48 @@ def test_archive_older_than_the_warehouse_is_noticed(sol, site):
     site.enter(1, 1, 0.01)
     [failure] = set(sol.ingest())
     assert "lacks the journal of ingest" in failure
-    steps.rebuild(sol.folder)
+    assert "--accept-loss" in sol.invoke("rebuild").stderr
+    assert sol.invoke("rebuild", "--accept-loss").exit_code == 0
     assert sol.value("SELECT count(*) FROM runs") == 1
+    assert sol.rows("FROM ingests WHERE published_at < started_at") == []
+
+
+def test_fetching_again_mends_the_archive(both, site):
+    site.enter(1, 1, 0.01)
+    both.ingest()
+    query = (
+        "SELECT archive_path FROM runs JOIN raw_files USING (source, raw_sha256) ORDER BY source"
+    )
+    timing_file, *_, window = (both.data_dir / path for path in both.column(query))
+    timing_file.write_bytes(b"damaged")
+    window.unlink()
+    assert both.ingest() == []
+    both.rebuild()
+    assert both.value("SELECT count(*) FROM runs") == 5
+
+
+def test_stale_open_journal_in_a_back_up_does_no_harm(sol, site):
+    site.enter(1, 1, 0.01)
+    sol.ingest()
+    [sealed] = sol.folder.journal.sealed()
+    first_line = gzip.decompress(sealed.path.read_bytes()).splitlines(keepends=True)[0]
+    sealed.path.with_suffix("").write_bytes(first_line)
+    sol.rebuild()
+    assert sol.value("SELECT count(*) FROM runs") == 1
+
+
+def test_nothing_goes_public_unless_its_time_is_recorded(sol, site):
+    sol.ingest()
+    site.enter(1, 1, 0.01)
+    publications = sol.folder.archive.root / "publications"
+    kept = publications.rename(sol.data_dir / "kept")
+    publications.write_text("not a folder")
+    with pytest.raises(FileExistsError):
+        sol.ingest()
+    assert sol.value("SELECT count(*) FROM runs") == 0
+    meanwhile = sol.value("SELECT now()")
+    publications.unlink()
+    kept.rename(publications)
+    sol.ingest()
+    assert sol.value("SELECT count(*) FROM runs") == 1
+    assert sol.value("SELECT count(*) FROM runs_as_of(?)", meanwhile) == 0

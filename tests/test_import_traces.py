@@ -134,3 +134,15 @@ def test_a_projection_follows_the_board_and_the_bounds(site, tmp_path, file):
     assert user.rows(PROJECTION) == [
         (3, 3, None, None, "a workload has no usable baseline and bound")
     ]
+
+
+def test_a_board_that_could_not_be_read_gives_no_rank(sol, site, file, tmp_path):
+    site.enter(1, 1, 0.008)
+    site.enter(2, 1, 0.008)
+    site.faults["/leaderboard/kernel/1/"] = (500, b"")
+    sol.ingest()
+    user = Importer.copy_of(sol, tmp_path / "copy")
+    user.trace(write(file, run(10)))
+    assert user.rows("SELECT projected_rank, why_unranked FROM projections") == [
+        (None, "the last ingest could not read the board")
+    ]

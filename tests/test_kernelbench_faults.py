@@ -168,3 +168,14 @@ def test_two_files_of_one_mode_are_both_accounted_for(repository, kb):
     assert kb.ingest() == []
     assert kb.value("SELECT count(*) FROM (FROM runs UNION ALL BY NAME FROM exclusions)") == 8
     assert kb.value("SELECT count(*) = count(DISTINCT run_digest) FROM runs")
+
+
+def test_a_file_that_loses_its_timings_is_told_of(kb, repository):
+    kb.ingest()
+    emptied = timings(None, {"error": "out of memory"}) | {"level_notes": "timed again"}
+    repository.commit("2026-02-01T00:00:00Z", {EAGER: emptied})
+    assert kb.ingest() == []
+    assert kb.column("SELECT message FROM notices ORDER BY kind") == [
+        f"{EAGER}: the top-level key 'level_notes' is no level",
+        "Lab, torch: only 0 of 2 timings are left",
+    ]

@@ -28,12 +28,16 @@ def test_schedule_fires_and_the_lineage_graph_is_drawn(both, site, browser, tmp_
     with serving([KERNELRANK, "ui"], environment, tmp_path / "ui.log", as_job=True) as url:
         assert set(wait_for(lambda: scheduled_outcomes(url), "a scheduled run")) == {"SUCCESS"}
         assert both.value("SELECT count(*) FROM ranks") == 5
-        page = browser.new_page(viewport={"width": 1900, "height": 900})
+        page = browser.new_page(viewport={"width": 2700, "height": 1250})
         page.route(lambda target: not target.startswith(url), lambda route: route.abort())
-        page.goto(f"{url}/locations/kernelrank/jobs/nightly")
-        for name, count in {"snapshot": 2, "health": 2, "ranks": 1, "report": 1}.items():
-            nodes = page.locator("foreignObject").get_by_text(name, exact=True)
-            expect(nodes).to_have_count(count, timeout=120_000)
+        page.set_default_timeout(120_000)
+        page.goto(f"{url}/asset-groups")
+        graph = page.locator("foreignObject")
+        graph.get_by_text("sol_execbench").wait_for()
+        page.keyboard.press("Alt+e")  # expands the groups
+        for name, count in {"snapshot": 2, "runs": 3, "health": 2, "ranks": 1}.items():
+            expect(graph.get_by_text(name, exact=True)).to_have_count(count, timeout=120_000)
+        expect(graph.get_by_text("5 / 5 Passed")).to_be_visible(timeout=120_000)
         page.close()
 
 

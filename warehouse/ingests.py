@@ -20,12 +20,12 @@ def loaded_journals(connection: Connection) -> dict[int, str]:
     return dict(connection.execute("SELECT ingest_id, journal FROM ingest_log").fetchall())
 
 
-def set_publication_times(connection: Connection, times: Mapping[int, datetime]) -> None:
-    rows = [(ingest_id, at.isoformat()) for ingest_id, at in times.items()]
-    connection.register("times", pd.DataFrame(rows, columns=["id", "published"], dtype=object))
+def set_publication_times(connection: Connection, times: Mapping[str, datetime]) -> None:
+    rows = [(journal, at.isoformat()) for journal, at in times.items()]
+    connection.register("times", pd.DataFrame(rows, columns=["name", "published"], dtype=object))
     connection.execute(
         "UPDATE ingest_log SET published_at = published::TIMESTAMPTZ "
-        "FROM times WHERE ingest_id = id"
+        "FROM times WHERE journal = name::VARCHAR"
     )
 
 

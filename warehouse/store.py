@@ -12,7 +12,7 @@ import os
 import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +51,12 @@ class Store:
                 connection.execute("SET enable_external_access = false")
             schema.stored_version(connection)
             yield connection
+
+    def refuse_newer_format(self) -> None:
+        """A file that cannot be opened at all passes, since a rebuild is its cure."""
+        if self.current.exists():
+            with suppress(duckdb.Error), self.read():
+                pass
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
@@ -91,7 +97,9 @@ class Store:
         for leftover in self._folder.glob("draft.*"):
             _remove(leftover)
 
-    def publish_draft(self) -> None:
+    @contextmanager
+    def publishing(self) -> Iterator[None]:
+        """Copy the draft, and swap it in as the block ends. That last part needs no disk space."""
         self.clear_old_generations()
         self._generations.mkdir(exist_ok=True)
         # Never a name used before: a client may still write its log beside a deleted generation.
@@ -103,6 +111,7 @@ class Store:
         link = self.published.with_suffix(".link")
         link.unlink(missing_ok=True)
         link.symlink_to(generation.relative_to(self.published.parent))
+        yield
         # Clients before DuckDB 2 keep their log beside the link, and would replay it here.
         self.published.with_suffix(".duckdb.wal").unlink(missing_ok=True)
         link.replace(self.published)

@@ -1,5 +1,6 @@
 """Fold one KernelBench snapshot into what the warehouse already holds."""
 
+from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
 
@@ -45,6 +46,7 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
             now = [r for item in state.files.items() for r in _records(*item, maker, archive)]
             held = memory.records([scope], {})
             batch.replace_records(held, [*now, *superseded(held, now)])
+            _report_losses(held, now, scope, batch)
             maker.describe_problems(snapshot.started_at.isoformat())
         settled = all(notice.level != "failure" for notice in batch.notices)
         fingerprint = capture.fingerprint() if settled else None
@@ -127,5 +129,14 @@ def superseded(held: list[Record], now: list[Record]) -> Iterator[Record]:
     current = {record.record_key for record in now}
     for record in held:
         if record.run_digest and record.record_key not in current:
-            detail = f"a later version of the timing file replaced this {record.latency_ms} ms"
+            detail = f"the timing file no longer has this {record.latency_ms} ms"
             yield record._replace(reason="superseded", detail=detail)
+
+
+def _report_losses(held: list[Record], now: list[Record], scope: str, batch: Batch) -> None:
+    before, after = (
+        Counter((r.host, r.mode) for r in records if r.reason is None) for records in (held, now)
+    )
+    for (host, mode), count in before.items():
+        if 2 * (left := after[host, mode]) < count:
+            batch.warn("empty", scope, f"{host}, {mode}: only {left} of {count} timings are left")

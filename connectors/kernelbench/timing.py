@@ -1,6 +1,7 @@
 """The form of a timing file: {level: {problem file: entry}}, in milliseconds."""
 
 import math
+import re
 from collections.abc import Iterator
 from typing import Annotated, Any, NamedTuple, Self
 
@@ -56,7 +57,7 @@ class Entry(BaseModel):
 
 
 ENTRY = TypeAdapter(Entry)
-KNOWN_ENTRY_KEYS = {*Entry.model_fields, "device"}
+KNOWN_ENTRY_KEYS = {*Entry.model_fields, "device", "error"}
 
 
 def read_entry(value: object, *, complete: bool) -> Entry:
@@ -81,14 +82,18 @@ class TimingFile(NamedTuple):
                 yield f"{level}/{file_name}", value
 
 
+def is_level(key: str, value: object) -> bool:
+    return isinstance(value, dict) and re.fullmatch(r"level(\d|_)[^/]*", key) is not None
+
+
 def read_timing_file(raw: bytes) -> TimingFile:
     document = parse_json_file(raw)
     if not isinstance(document, dict):
         raise BadInput("not a JSON object of levels")
-    levels = {key: value for key, value in document.items() if key.startswith("level")}
-    for level, entries in levels.items():
-        if not isinstance(entries, dict):
-            raise BadInput(f"{level} is not an object of problems")
+    levels = {key: value for key, value in document.items() if is_level(key, value)}
+    for key in document.keys() - levels.keys():
+        if re.fullmatch(r"level\d+", key):
+            raise BadInput(f"{key} is not an object of problems")
     return TimingFile(levels, [key for key in document if key not in levels])
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from connectors.errors import BadInput
+from connectors.kernelbench.timing import is_level
 from connectors.local.imports import Kind, path_text
 from connectors.parsing import check_size, decode_file, parse_json, parse_json_file
 
-LEVEL = re.compile(r"level(\d|_)[^/]*")
 GAP = re.compile(r"[\s\ufeff]*")
 NEXT_OBJECT = re.compile(r"\n[ \t\ufeff]*(?=\{)|\Z")
 KINDS: dict[Kind, tuple[str, str]] = {
@@ -59,10 +59,6 @@ def items_in(raw: bytes) -> Iterator[Item]:
             yield from (
                 Item(line, each) for each in (value if isinstance(value, list) else [value])
             )
-
-
-def is_level(key: str, value: object) -> bool:
-    return isinstance(value, dict) and LEVEL.fullmatch(key) is not None
 
 
 def kind_of(value: object) -> Kind | None:

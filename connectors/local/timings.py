@@ -7,8 +7,7 @@ from typing import Any
 from connectors.archive import Archive
 from connectors.kernelbench.records import RecordMaker
 from connectors.kernelbench.run_manifests import Origin
-from connectors.kernelbench.timing import KNOWN_MODES, Mode, TimingFile, mode_of
-from connectors.local.documents import is_level
+from connectors.kernelbench.timing import KNOWN_MODES, Mode, TimingFile, is_level, mode_of
 from connectors.local.imports import SOURCE, File, Import, fingerprint_of
 from connectors.parsing import parse_json_file
 from connectors.rows import Record

@@ -14,6 +14,7 @@ from connectors.errors import BadInput
 from connectors.journal import Capture, Part
 from connectors.sol_execbench.drift import report_unknown_keys
 from connectors.sol_execbench.replies import data_of, rows_of
+from connectors.sol_execbench.run_manifests import plain_gpu_type
 
 # What the API answers for a board that does not exist is not known, so any of these may mean it.
 NO_SUCH_BOARD = (400, 404, 410, 422)
@@ -46,7 +47,7 @@ def read_boards(
         if not name.startswith("board/"):
             continue
         _, quoted_gpu, stack = name.split("/", 2)
-        board = Board(name, unquote(quoted_gpu), stack, part, {}, [], [])
+        board = Board(name, plain_gpu_type(unquote(quoted_gpu)), stack, part, {}, [], [])
         try:
             yield _filled(board, kind, capture, archive, batch)
         except BadInput as error:
@@ -64,11 +65,16 @@ def _filled(board: Board, kind: str, capture: Capture, archive: Archive, batch: 
         return board
     rows = rows_of(data, "rankings")
     number = capture.facts[f"{kind}_id"]
-    if data.get(f"{kind}_id", number) != number:
+    if data.get(f"{kind}_id") not in (None, number):
         raise BadInput(f"the reply is the board of {kind} {data[f'{kind}_id']!r:.40}")
-    asked = {"gpu_type": board.gpu_type, "evaluation_stack_version": board.stack}
-    if any(data.get(key, value) != value for key, value in asked.items()):
-        return board  # the API fell back on another board
+    gpu_type = plain_gpu_type(str(data.get("gpu_type") or board.gpu_type))
+    stack = data.get("evaluation_stack_version") or board.stack
+    if (gpu_type, stack) != (board.gpu_type, board.stack):
+        # The API may fall back on another board, which is harmless if that one is read too.
+        if rows and f"board/{gpu_type}/{stack}" not in capture.parts:
+            message = f"{board.part.address}: the reply is for {gpu_type!r} and {stack!r}; not read"
+            batch.warn("drift", capture.scope, message)
+        return board
     report_unknown_keys(batch, capture.scope, f"{kind} board", [data])
     report_unknown_keys(batch, capture.scope, f"{kind} board row", rows)
     board = board._replace(data=data)

@@ -12,6 +12,7 @@ from connectors.sol_execbench.drift import report_unknown_keys
 from connectors.sol_execbench.replies import data_of
 from connectors.sol_execbench.run_manifests import Contest
 
+# Stored, and matched when the definition arrives, so it must never be reworded.
 AWAITING_DEFINITION = "the kernel's definition could not be read"
 
 

@@ -110,7 +110,7 @@ class Client:
             return Reply(Part(address, timestamp(), error=_root_cause(error)), retry=True)
         status = response.status_code
         sha256 = hashlib.sha256(body).hexdigest()
-        if status == 200 and sha256 in self._known_good and not parse:
+        if status == 200 and not parse and self._is_archived_and_good(sha256):
             return Reply(Part(address, timestamp(), sha256, status))
         part = self._recorder.keep(address, body, status)
         if status != 200:
@@ -122,6 +122,9 @@ class Client:
             return Reply(part, data_of(body))
         except BadInput as error:
             return Reply(replace(part, error=str(error)), retry=True)
+
+    def _is_archived_and_good(self, sha256: str) -> bool:
+        return sha256 in self._known_good and self._recorder.archive.path_of(sha256).exists()
 
     def _download(self, target: str, abandoned: threading.Event) -> tuple[requests.Response, bytes]:
         request = self._template.copy()

@@ -31,6 +31,9 @@ from connectors.sol_execbench.unread_row import UnreadRow
 from connectors.sol_execbench.window import external_id_of, read_listing
 from connectors.sol_execbench.withdrawal import bests_of, could_withdraw, settle_withdrawals
 
+# Fewer bad rows than this are just excluded, even if they are all that a feed has.
+MANY_BAD_ROWS = 5
+
 
 class KernelState(BaseModel):
     definitions: list[str] = []
@@ -135,6 +138,16 @@ class KernelNight:
             if fault := ledger.take_listing(listing, str(part.sha256)):
                 self._report_bad_row(part.address, listing.external_id, fault)
 
+        if not any(listing.result for listing in self._listings):
+            bad = [each for each in self._listings if each.reason == "invalid"]
+            self._fail_if_many(part.address, sum(not each.yields_to_board for each in bad))
+
+    def _fail_if_many(self, address: str, bad_rows: int) -> None:
+        """For a feed without one good row, which suggests that the API has changed."""
+        if bad_rows >= MANY_BAD_ROWS and not self.state.unit_fault:
+            message = f"{address}: none of its results can be read; `exclusions` tells why"
+            self._batch.fail("unreadable", self.scope, message)
+
     def _report_bad_row(self, address: str, name: str, fault: str) -> None:
         message = f"{address}, {name}: {fault}; what was known of it stays"
         self._batch.warn("bad_row", self.scope, message)
@@ -152,6 +165,7 @@ class KernelNight:
         shown, unread = self._take_rows(board, ledger)
         state.bests = None if unread else bests_of(shown.values())
         if not shown:
+            self._fail_if_many(board.part.address, len(unread))
             return
         place, owners = (board.gpu_type, board.stack), {row.owner for row in unread}
         if awaiting := settle_withdrawals(ledger, place, shown, owners, state, self._now):

@@ -31,7 +31,8 @@ class Ledger:
         return record
 
     def _answering_to(self, name: str | None) -> list[Record]:
-        return [self.records[key] for key in self._keys_by_id.get(name, ())]
+        once_called = [self.records[key] for key in self._keys_by_id.get(name, ())]
+        return [record for record in once_called if name in (record.external_id, record.alias_id)]
 
     def _new(self, feed: str, name: str, gpu: str | None, stack: str | None, raw: str) -> Record:
         key = f"{self._scope}/{gpu}/{stack}/{feed}/{name.removeprefix(ID_PREFIX)}"
@@ -85,7 +86,7 @@ class Ledger:
             self._ruled_by_window.add(record.record_key)
         changes: dict[str, object] = {
             "external_id": listing.external_id,
-            "alias_id": listing.alias_id,
+            "alias_id": listing.alias_id or record.alias_id,
             "raw_sha256": raw,
             "reason": reason,
             "detail": detail,

@@ -1,5 +1,6 @@
 """Fold one leaderboard snapshot into what the warehouse already holds."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,6 +16,7 @@ from connectors.sol_execbench.drift import report_unknown_keys
 from connectors.sol_execbench.kernel import KernelNight
 from connectors.sol_execbench.names import Names
 from connectors.sol_execbench.replies import rows_of
+from connectors.sol_execbench.window import whole_number
 
 CAPTURES_PER_BATCH = 250
 """Bounds the memory that a load takes."""
@@ -48,8 +50,7 @@ def _normalize_captures(
             states[scope] = state.model_dump_json()
         elif scope == "kernels":
             with suppress(BadInput):  # the fetch has reported it
-                listed = rows_of(data_in(capture.parts["list"], archive), "kernels")
-                report_unknown_keys(batch, scope, "kernel list", listed)
+                states[scope] = _watch_list(capture, states[scope], archive, batch)
     held: dict[str, list[Record]] = defaultdict(list)
     for record in memory.records(
         [night.scope for night in nights if night.needs_all_records],
@@ -71,3 +72,16 @@ def _normalize_captures(
         for c in captures
     ]
     return batch
+
+
+def _watch_list(capture: Capture, saved: str, archive: Archive, batch: Batch) -> str:
+    """Tell of kernels that have left the list. Returns the ids to remember."""
+    listed = rows_of(data_in(capture.parts["list"], archive), "kernels")
+    report_unknown_keys(batch, capture.scope, "kernel list", listed)
+    ids = {number for row in listed if (number := whole_number(row, "id")) is not None}
+    if not ids:
+        return saved
+    for number in sorted(set(json.loads(saved).get("ids", ())) - ids):
+        message = f"kernel {number} is no longer listed; its results and boards stay as they were"
+        batch.warn("drift", capture.scope, message)
+    return json.dumps({"ids": sorted(ids)})

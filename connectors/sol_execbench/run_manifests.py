@@ -12,10 +12,15 @@ ID_PREFIX = "submission/"
 METRICS = ("sol_score", "latency_ms", "avg_speedup", "fast_1_count", "fast_1_total")
 
 
+def plain_gpu_type(spelling: str) -> str:
+    """One spelling for both feeds, which are joined on it."""
+    return spelling.removeprefix("NVIDIA ")
+
+
 @cache
 def hardware_for(gpu_type: str) -> specs.Hardware:
     is_known = architecture_of(gpu_type) != UNKNOWN
-    return hardware_of(f"NVIDIA {gpu_type.removeprefix('NVIDIA ')}" if is_known else gpu_type)
+    return hardware_of(f"NVIDIA {gpu_type}" if is_known else gpu_type)
 
 
 @cache

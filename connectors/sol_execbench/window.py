@@ -12,7 +12,7 @@ from connectors.sol_execbench.replies import (
     SUBMISSION,
     Submission,
 )
-from connectors.sol_execbench.run_manifests import ID_PREFIX
+from connectors.sol_execbench.run_manifests import ID_PREFIX, plain_gpu_type
 
 
 class Listing(NamedTuple):
@@ -55,7 +55,7 @@ def read_listing(row: Any, kernel_id: int, unit_fault: str | None) -> Listing:
     listing = Listing(
         external_id_of(row, "id"),
         None if alias is None else f"{ID_PREFIX}{alias}",
-        _text(row, "gpu_type") or None,
+        plain_gpu_type(_text(row, "gpu_type") or "") or None,
         _text(row, "evaluation_stack_version") or None,
         whole_number(row, "user_id"),
         _text(row, "username"),

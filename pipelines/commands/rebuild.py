@@ -7,13 +7,14 @@ from pipelines.options import data_dir_option, open_warehouse
 
 @click.command("rebuild")
 @data_dir_option
-def command(data_dir: Path) -> None:
+@click.option("--accept-loss", is_flag=True, help="Go on although journals are missing.")
+def command(data_dir: Path, accept_loss: bool) -> None:
     """Make the warehouse anew from the archive, history included, offline."""
     from pipelines.folder import DataFolder
     from pipelines.steps import rebuild
 
     folder = DataFolder(data_dir.absolute())
-    rebuild(folder)
+    rebuild(folder, accept_loss=accept_loss)
     with open_warehouse(data_dir) as connection:
         [(ingests, runs, exclusions)] = connection.execute(
             "SELECT (SELECT count(*) FROM ingests), (SELECT count(*) FROM ranks), "

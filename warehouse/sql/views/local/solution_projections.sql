@@ -27,6 +27,12 @@ official AS (
     SELECT coalesce(list(DISTINCT gpu), ['NVIDIA B200']) AS gpus FROM boards
 ),
 
+unread AS (
+    SELECT scope FROM notice_log
+    WHERE level = 'failure'
+        AND ingest_id = (SELECT max(ingest_id) FROM ingest_log WHERE source = 'sol-execbench')
+),
+
 tallied AS (
     SELECT
         name,
@@ -66,7 +72,11 @@ judged AS (
                 'other GPU: it ran on ' || array_to_string(t.cards, ' and ')
                 || ', and the board is for ' || array_to_string(list_sort(official.gpus), ' or ')
             END,
-            CASE WHEN t.scored < t.attempted THEN 'a workload has no usable baseline and bound' END
+            CASE WHEN t.scored < t.attempted THEN 'a workload has no usable baseline and bound' END,
+            CASE WHEN t.operation NOT IN (SELECT operation FROM entrants)
+                AND 'kernel/' || o.kernel_id IN (SELECT scope FROM unread)
+                THEN 'the last ingest could not read the board'
+            END
         ), '') END AS why_unranked
     FROM tallied AS t
     CROSS JOIN official

@@ -1,0 +1,73 @@
+"""Store a small data folder in this release's format: python -m tests.formats.store
+
+Run it once for each new format version, and never again for an old one.
+"""
+
+import contextlib
+import json
+import tarfile
+import tempfile
+from pathlib import Path
+
+from tests.support.importer import line, result, write
+from tests.support.project import Project
+from tests.support.upstreams import COMPILED, EAGER, Site, small_repository, timings
+from warehouse.schema import MIGRATIONS
+
+VIEWS = "runs ranks manifests exclusions changes operations workloads boards fast_p projections"
+
+
+def answer(project, query):
+    return json.loads(json.dumps(project.rows(query), default=str))
+
+
+def live_two_nights(folder):
+    repository, site = small_repository(folder / "upstream"), Site()
+    site.add_kernel("001_norm", ["L1", "normalization"])
+    with site.serve() as url:
+        project = Project(folder / "data", repository.path, url)
+        site.enter(1, 1, 0.02)
+        doomed = site.enter(1, 2, 0.005)
+        project.ingest()
+        site.enter(1, 1, 0.01)
+        doomed["is_disqualified"] = True
+        repository.commit("2026-02-01T00:00:00Z", {EAGER: timings(relu=0.4), COMPILED: None})
+        project.ingest()
+    lines = [line({"rows": rows}, 0.01) for rows in (256, 512, 1024)]
+    for arguments in (
+        ["timings", write(folder / "Mine/baseline_time_torch.json", timings())],
+        ["eval", write(folder / "e.json", {"1": [result(0.25)]}), "--level=1", "--host=Mine"],
+        ["trace", write(folder / "trace.jsonl", lines)],
+    ):
+        name = [] if arguments[0] == "timings" else ["--name=mine"]
+        assert project.invoke("import", *arguments, *name).exit_code == 0
+    return project
+
+
+def answers(project):
+    """Queries that name their columns, since later releases may add others."""
+    times = project.column("SELECT DISTINCT published_at FROM ingests ORDER BY 1")
+    past = [f"{name}_as_of('{at}')" for at in times[:2] for name in ("runs", "ranks")]
+    queries = []
+    for name in (*VIEWS.split(), *past):
+        columns = ", ".join(f'"{column}"' for column, *_ in project.rows(f"DESCRIBE FROM {name}"))
+        queries.append(f"SELECT {columns} FROM {name} ORDER BY ALL")
+    return {query: answer(project, query) for query in queries}
+
+
+def anonymous(member):
+    return member.replace(uid=0, gid=0, uname="", gname="", deep=False)
+
+
+def main():
+    target = Path(__file__).with_name(f"v{max(MIGRATIONS, default=1)}.tar.xz")
+    with tempfile.TemporaryDirectory() as name, contextlib.chdir(name):
+        project = live_two_nights(Path(name))
+        Path("answers.json").write_text(json.dumps(answers(project)))
+        with tarfile.open(target, "x:xz") as stored:
+            for path in ("answers.json", "data/archive", "data/warehouse/current.duckdb"):
+                stored.add(path, filter=anonymous)
+
+
+if __name__ == "__main__":
+    main()
