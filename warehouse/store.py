@@ -23,7 +23,7 @@ from warehouse.errors import WarehouseError
 from warehouse.schema import Connection
 
 OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False}
-WRITING = OFFLINE | {"storage_compatibility_version": "v1.0.0", "memory_limit": "500MB"}
+WRITING = OFFLINE | {"storage_compatibility_version": "v1.0.0"}
 
 
 class Store:
@@ -63,6 +63,9 @@ class Store:
         """The draft, begun from the published content if there is none."""
         with self._open_draft() as connection:
             connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
+            # DuckDB fills what it is given, and spills to disk beyond it.
+            megabytes = 350 + min(self.draft.stat().st_size // 10**6, 850)
+            connection.execute(f"SET memory_limit = '{megabytes}MB'")
             schema.upgrade(connection)
             yield connection
             # Closing would hide a failure to write.

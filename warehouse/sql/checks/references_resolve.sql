@@ -19,7 +19,8 @@ needed AS (
 )
 
 SELECT holder, 'manifest' AS lacks, target
-FROM needed ANTI JOIN manifest_store ON digest = target
+-- By hash, so that millions of digests fit in memory.
+FROM needed ANTI JOIN (SELECT hash(digest) AS stored FROM manifest_store) ON stored = hash(target)
 UNION ALL
 SELECT external_id, 'raw file', raw_sha256
 FROM new_runs ANTI JOIN raw_file_log USING (raw_sha256)
