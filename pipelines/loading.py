@@ -73,6 +73,7 @@ def _load(connection: Connection, folder: DataFolder, source: Source, snapshot: 
     )
     for batch in _batches(connection, folder, source, snapshot):
         load.apply(batch.frames(), batch.replacements, batch.dropped_keys)
+        del batch  # or it would stay in memory while the next is made
     load.finish()
 
 

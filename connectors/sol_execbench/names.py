@@ -12,6 +12,8 @@ class Names:
         claim = (submitted_at or "", username)
         self._newest[user_id] = max(claim, self._newest.get(user_id, claim))
 
-    def add_to(self, batch: Batch) -> None:
+    def as_batch(self) -> Batch:
+        batch = Batch()
         for user_id, (_, username) in self._newest.items():
             batch.replace("user_history", f"user/{user_id}", [User(user_id, username)])
+        return batch

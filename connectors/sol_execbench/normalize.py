@@ -28,10 +28,8 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
     names = Names()
     for start in range(0, len(changed), CAPTURES_PER_BATCH):
         captures = changed[start : start + CAPTURES_PER_BATCH]
-        batch = _normalize_captures(captures, snapshot, archive, memory, names)
-        if start + CAPTURES_PER_BATCH >= len(changed):
-            names.add_to(batch)
-        yield batch
+        yield _normalize_captures(captures, snapshot, archive, memory, names)
+    yield names.as_batch()
 
 
 def _normalize_captures(
