@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 EXPORT := $(BIN)/uv export --quiet --no-emit-project --no-hashes --no-annotate --no-header
 
-.PHONY: demo ingest ui test lint bench docs install install-dev pin
+.PHONY: demo ingest ui test lint bench dev docs install install-dev pin
 
 demo ingest ui: install
 	@$(BIN)/kernelrank $@ $(ARGS)
@@ -27,6 +27,11 @@ bench: install .venv-bench/.requirements
 	@$(BIN)/uv pip install --quiet --compile-bytecode --python .venv-bench/bin/python \
 		-r $< -c requirements.txt
 	@touch $@
+
+# dg's own telemetry is off only when DAGSTER_HOME has a dagster.yaml that says so.
+dev: install-dev
+	mkdir -p .dagster && cp dagster.yaml .dagster/
+	. $(BIN)/activate && DAGSTER_HOME="$$PWD/.dagster" dg dev $(ARGS)
 
 docs: install
 	$(BIN)/python -m warehouse.dictionary > docs/dictionary.md

@@ -7,7 +7,6 @@ from pipelines.instance import open_instance
 from pipelines.previews import describe
 from pipelines.source_assets import MANIFESTS_OF_SOURCE, group_of, key_of
 from pipelines.sources import IMPORTS
-from pipelines.warehouse_assets import RANKS, REPORT, WAREHOUSE
 
 IMPORTS_ASSET = dg.AssetSpec(
     key_of(IMPORTS, "imports"),
@@ -21,17 +20,11 @@ def report_imports(folder: DataFolder) -> None:
     name = [IMPORTS.name]
     with folder.store.read() as connection:
         metadata = {
-            IMPORTS_ASSET.key: describe(connection, "imports"),
-            key_of(IMPORTS, "manifests"): describe(
-                connection, "manifests", MANIFESTS_OF_SOURCE, name
-            ),
-            key_of(IMPORTS, "runs"): describe(
-                connection, "runs", "FROM runs WHERE source = ?", name
-            ),
-            RANKS: describe(connection, "ranks"),
-            WAREHOUSE: describe(connection, "runs"),
-            REPORT: {"path": dg.MetadataValue.path(folder.report)},
+            "imports": describe(connection, "imports"),
+            "manifests": describe(connection, "manifests", MANIFESTS_OF_SOURCE, name),
+            "runs": describe(connection, "runs", "FROM runs WHERE source = ?", name),
         }
     with open_instance(folder) as instance:
-        for key, described in metadata.items():
-            instance.report_runless_asset_event(dg.AssetMaterialization(key, metadata=described))
+        for step, described in metadata.items():
+            event = dg.AssetMaterialization(key_of(IMPORTS, step), metadata=described)
+            instance.report_runless_asset_event(event)

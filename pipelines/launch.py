@@ -35,15 +35,16 @@ def run_nightly(settings: Settings) -> None:
             result = job.execute_in_process(
                 QUIET, instance, raise_on_error=False, tags={COMMAND_TAG: "ingest"}
             )
-        if any(e.asset_key == WAREHOUSE for e in result.get_asset_materialization_events()):
+        materialized = result.get_asset_materialization_events()
+        if is_published := any(event.asset_key == WAREHOUSE for event in materialized):
             _print_summary(folder, settings)
     if result.success:
         return
     failed = result.get_step_failure_events()
-    for event in failed:
-        # The summary has told of failing sources.
-        if not str(event.step_key).endswith("__health"):
-            click.echo(f"Error: {visible(describe_failure(event))}", err=True)
+    # The summary tells of failing sources.
+    untold = [e for e in failed if not (is_published and str(e.step_key).endswith("__health"))]
+    for cause in dict.fromkeys(map(describe_failure, untold)):
+        click.echo(f"Error: {visible(cause)}", err=True)
     if settings.webhook_url:
         report_failure(settings.webhook_url, result.run_id, list(map(describe_failure, failed)))
     raise click.exceptions.Exit(1)

@@ -12,6 +12,7 @@ from connectors.journal import Snapshot
 from connectors.rows import Record
 from pipelines.folder import DataFolder
 from pipelines.sources import Source
+from pipelines.terminal import moment
 from warehouse import ingests
 from warehouse.load import Ingest, Load
 from warehouse.recall import Recall
@@ -39,9 +40,10 @@ def load_pending(connection: Connection, folder: DataFolder, source: Source) -> 
         )
     for file in folder.journal.sealed(source.name):
         if file.ingest_id not in loaded:
-            log.info("%s: loading ingest %d", source.name, file.ingest_id)
+            snapshot = folder.journal.read(file)
+            log.info("%s: loading the snapshot of %s", source.name, moment(snapshot.started_at))
             with transaction(connection):
-                _load(connection, folder, source, folder.journal.read(file))
+                _load(connection, folder, source, snapshot)
 
 
 def try_load_pending(connection: Connection, folder: DataFolder, source: Source) -> None:

@@ -68,4 +68,7 @@ def describe_failure(event: dg.DagsterEvent) -> str:
     error = event.step_failure_data.error
     if error is None:
         return event.message or f"{event.step_key} failed"
-    return (error.cause or error).message.strip().partition(": ")[2]
+    if error.cls_name in ("DagsterExecutionInterruptedError", "KeyboardInterrupt"):
+        return "interrupted; the next ingest finishes the job"
+    said = (error.cause or error).message.strip()
+    return said.partition(": ")[2] or said

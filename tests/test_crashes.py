@@ -120,8 +120,20 @@ def test_abandoned_rebuild_is_finished_by_the_next_ingest(evening):
     assert contents(evening) == expected
 
 
-def test_spoiled_draft_is_made_again(evening):
+def test_ctrl_c_says_what_happens_next(sol, site):
+    site.faults["/kernels/2"] = lambda request: process.send_signal(signal.SIGINT)
+    with sol.start(
+        "ingest", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    ) as process:
+        _, said = process.communicate()
+    assert process.returncode == 1
+    assert said.splitlines()[-1] == "Error: interrupted; the next ingest finishes the job"
+
+
+def test_spoiled_files_are_made_again(evening):
     evening.folder.store.draft.write_bytes(b"not a database")
+    evening.folder.store.current.write_bytes(b"not a database")
+    assert "kernelrank rebuild" in evening.invoke("sql", "FROM runs").stderr
     assert evening.ingest() == []
     assert evening.value("SELECT count(*) FROM exclusions") == 2
 

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
+import duckdb
 import pytest
 
 pytestmark = pytest.mark.slow
@@ -90,3 +91,20 @@ def test_two_ingests_take_turns(both, site):
     assert [process.returncode for process in processes] == [0, 0]
     assert both.column("SELECT source FROM ingests ORDER BY ingest_id")[::2] == ["kernelbench"] * 2
     assert both.value("SELECT count(*) FROM changes WHERE change = 'new_result'") == 5
+
+
+def test_attach_as_the_docs_advise(kb, tmp_path):
+    kb.ingest()
+    with duckdb.connect(tmp_path / "mine.duckdb") as mine:
+        mine.execute(f"ATTACH '{kb.folder.store.published}' AS k (READ_ONLY); USE k")
+        mine.execute("CREATE TABLE mine.favourites AS FROM ranks_as_of(now())")
+    kb.ingest()
+    with duckdb.connect(tmp_path / "mine.duckdb") as mine:
+        assert mine.sql("SELECT count(*) FROM favourites").fetchall() == [(4,)]
+
+
+def test_file_has_the_storage_format_that_duckdb_1_reads(kb):
+    kb.ingest()
+    kb.ingest()
+    tags = kb.value("SELECT tags FROM duckdb_databases() WHERE NOT internal")
+    assert tags["storage_version"] == "v1.0.0+"

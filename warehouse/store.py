@@ -19,7 +19,7 @@ from typing import Any
 import duckdb
 
 from warehouse import schema
-from warehouse.errors import WarehouseError
+from warehouse.errors import UnreadableWarehouse, WarehouseError
 from warehouse.schema import Connection
 
 OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False}
@@ -45,7 +45,10 @@ class Store:
         with duckdb.connect(config=OFFLINE) as connection:
             # Attached, because connect() would share an older copy that this process has open.
             path = str(self.current).replace("'", "''")
-            connection.execute(f"ATTACH '{path}' AS kernelrank (READ_ONLY); USE kernelrank")
+            try:
+                connection.execute(f"ATTACH '{path}' AS kernelrank (READ_ONLY); USE kernelrank")
+            except duckdb.Error as error:
+                raise UnreadableWarehouse(f"{error}\n`kernelrank rebuild` makes it anew.") from None
             connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
             if not allow_files:
                 connection.execute("SET enable_external_access = false")
@@ -53,9 +56,9 @@ class Store:
             yield connection
 
     def refuse_newer_format(self) -> None:
-        """A file that cannot be opened at all passes, since a rebuild is its cure."""
+        """A file that cannot be opened at all passes, since the archive can replace it."""
         if self.current.exists():
-            with suppress(duckdb.Error), self.read():
+            with suppress(UnreadableWarehouse, duckdb.Error), self.read():
                 pass
 
     @contextmanager
@@ -72,12 +75,15 @@ class Store:
             connection.execute("CHECKPOINT")
 
     def _open_draft(self) -> Connection:
+        # Whatever a spoiled file held is loaded again from the archive.
         if self.draft.exists():
-            try:
+            with suppress(duckdb.Error):
                 return duckdb.connect(self.draft, config=WRITING)
-            except duckdb.Error:
-                pass  # what a crash spoiled is loaded again from the archive
-        self.begin_draft(empty=not self.current.exists())
+        if self.current.exists():
+            self.begin_draft(empty=False)
+            with suppress(duckdb.Error):
+                return duckdb.connect(self.draft, config=WRITING)
+        self.begin_draft(empty=True)
         return duckdb.connect(self.draft, config=WRITING)
 
     def begin_draft(self, *, empty: bool) -> None:
@@ -115,7 +121,7 @@ class Store:
         link.unlink(missing_ok=True)
         link.symlink_to(generation.relative_to(self.published.parent))
         yield
-        # Clients before DuckDB 2 keep their log beside the link, and would replay it here.
+        # Clients before DuckDB 1.5 keep their log beside the link, and would replay it here.
         self.published.with_suffix(".duckdb.wal").unlink(missing_ok=True)
         link.replace(self.published)
         self.draft.replace(self.current)

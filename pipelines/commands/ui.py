@@ -7,6 +7,9 @@ import click
 
 from pipelines.options import data_dir_option, settings_from
 
+# Its successor, `dg dev`, needs a checkout.
+QUIET = "ignore:Function `dev_command` is superseded"
+
 
 @click.command("ui")
 @data_dir_option
@@ -26,11 +29,11 @@ def command(data_dir: Path, port: int | None) -> None:
     workspace = Path(__file__).parent.parent / "workspace.yaml"
     serve = ["dagster", "dev", "-w", str(workspace), "-h", "127.0.0.1", "-p", str(settings.port)]
     click.echo(
-        f"Serving http://127.0.0.1:{settings.port}, with the schedule '{settings.schedule}' in UTC",
+        f"Starting on http://127.0.0.1:{settings.port}; schedule '{settings.schedule}' in UTC",
         err=True,
     )
     environment = settings.as_environment() | {"DAGSTER_HOME": str(folder.dagster_home)}
     # Dagster treats SIGTERM as it does SIGINT, which a shell's background job starts out ignoring.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Replacing this process lets a service manager's signals reach Dagster.
-    os.execve(sys.executable, [sys.executable, "-m", *serve], environment)
+    os.execve(sys.executable, [sys.executable, "-W", QUIET, "-m", *serve], environment)
