@@ -28,11 +28,24 @@ from connectors.local.rows import Rejected
 from connectors.local.trace import read_trace
 from pipelines import steps
 from pipelines.folder import DataFolder
+from pipelines.options import rows_as_dicts
 from pipelines.sources import KERNELBENCH_CLONE
 from warehouse.catalog import statement
 from warehouse.errors import WarehouseError
+from warehouse.schema import Connection
 
 PUBLIC = kernelbench.CONNECTOR.source
+
+
+class Standing(NamedTuple):
+    """The imported runs, and the scores that rest on them."""
+
+    runs: Sequence[dict[str, Any]] = ()
+    scores: Sequence[dict[str, Any]] = ()
+
+    @classmethod
+    def read(cls, connection: Connection) -> "Standing":
+        return cls(*(rows_as_dicts(connection, statement(f"import_own_{n}")) for n in cls._fields))
 
 
 class Outcome(NamedTuple):
@@ -41,6 +54,8 @@ class Outcome(NamedTuple):
     replaced: list[Import]
     """The earlier states of those that changed."""
     published: bool
+    before: Standing = Standing()
+    """As it stood before an import of timings."""
 
 
 def import_timings(folder: DataFolder, path: Path, stated: Stated) -> Outcome:
@@ -48,11 +63,12 @@ def import_timings(folder: DataFolder, path: Path, stated: Stated) -> Outcome:
     with _turn(folder), Clone(folder.path / KERNELBENCH_CLONE) as clone:
         uris = {(name, sha256): uri for name, sha256, uri in _rows(folder, "public_problems")}
         planner = TimingsPlanner(path, stated, Upstream(clone, _today(folder)), uris)
-        return _carry_out(folder, path, planner.plan(current_imports(folder.journal)))
+        plan, before = planner.plan(current_imports(folder.journal)), _standing(folder)
+        return _carry_out(folder, path, plan)._replace(before=before)
 
 
 def import_evaluation(folder: DataFolder, path: Path, level: int, host: str, name: str) -> Outcome:
-    path, plan = _absolute(path), Plan()
+    path, plan = _absolute(path / "eval_results.json" if path.is_dir() else path), Plan()
     document = read_document(path, "eval")
     _require_readable(document, *read_evaluation(document.content, level, ""))
     with _turn(folder):
@@ -125,6 +141,13 @@ def _rows(folder: DataFolder, name: str, *parameters: object) -> list[tuple[Any,
         return []
     with folder.store.read() as connection:
         return connection.execute(statement(f"import_{name}"), parameters).fetchall()
+
+
+def _standing(folder: DataFolder) -> Standing:
+    if not folder.store.current.exists():
+        return Standing()
+    with folder.store.read() as connection:
+        return Standing.read(connection)
 
 
 def _today(folder: DataFolder) -> str | None:

@@ -23,7 +23,8 @@ class Candidate(NamedTuple):
 
 def choose(typed: str, candidates: Sequence[Candidate], noun: str) -> int:
     """The position of the one candidate that fits best. Fails with the list if several do."""
-    for fits in _tests(typed.strip()):
+    tests = _tests(typed.strip())
+    for fits in tests:
         if found := [position for position, each in enumerate(candidates) if fits(each)]:
             break
     else:
@@ -34,10 +35,15 @@ def choose(typed: str, candidates: Sequence[Candidate], noun: str) -> int:
     if not found:
         raise click.ClickException(f"no {noun} has a name or id like {typed!r}")
     if len(found) > 1:
-        listing = table(["id", noun], [candidates[n][:2] for n in found[:SHOWN_CANDIDATES]], ["id"])
-        more = len(found) - SHOWN_CANDIDATES
+        # The tests that remain are the more forgiving ones.
+        looser = [n for fits in tests for n, each in enumerate(candidates) if fits(each)]
+        listed = [candidates[n][:2] for n in dict.fromkeys(found + looser)]
+        partly = f", and {len(listed) - len(found):,} more in part" * (len(listed) > len(found))
+        listing = table(["id", noun], listed[:SHOWN_CANDIDATES], ["id"])
+        more = len(listed) - SHOWN_CANDIDATES
         raise click.ClickException(
-            f"{typed!r} fits {len(found):,} {noun}s. Name one in full, or by its id:\n{listing}"
+            f"{typed!r} fits {len(found):,} {noun}s{partly}. "
+            f"Name one in full, or by its id:\n{listing}"
             + (f"\nand {more:,} more" if more > 0 else "")
         )
     return found[0]

@@ -58,11 +58,11 @@ def test_both_forms_are_joined_by_problem_against_each_mode(user, file):
     ]
     assert user.rows(query, "old") == user.rows(query, "new") == expected
     assert "torch: 2 of 4 problems correct and timed; geometric mean speedup 2." in said
-    assert "count as failed: 4\n" in said
+    assert "with no result count as failed: 4\n" in said
     assert "leave the denominator: 5\n" in said
     assert "predates an edit of its problem, which has changed: level1/4_Four\n" in said
-    assert "GPU differs" not in said
-    assert "over 10" not in said
+    for warning in ("GPU differs", "over 10", "assumed", "--level", "unit", "sample 0"):
+        assert warning not in said
 
 
 def test_noise_another_gpu_and_suspicious_speedups(user, file):
@@ -102,6 +102,7 @@ def test_only_the_last_result_of_sample_0_counts_and_nothing_is_lost(user, file)
     ]
     assert user.rows("SELECT records, excluded FROM imports") == [(7, 3)]
     assert "2 other samples" in said
+    assert "without a readable sample 0 count as failed: 2, 4\n" in said
     assert "problem 4, result 1: runtime: Input should be a finite number" in said
 
 
@@ -152,3 +153,59 @@ def test_a_host_without_baselines_is_refused(user, file, host, level, message):
     with pytest.raises(BadInput, match=message):
         user.evaluation(write(file, {"1": result(1.0)}), host, level=level)
     assert user.files() == before
+
+
+def test_a_replacement_names_the_card_the_losses_and_the_scores_that_move(user, file, tmp_path):
+    own = write(tmp_path / "Mine/baseline_time_torch.json", baselines(3))
+    user.timings(own)
+    write(file, {"1": result(1.0)})
+    user.evaluation(file, "Mine", "moved")
+    user.evaluation(file, "Lab", "public")
+    user.evaluation(file, "Mine", "still", level=2)
+    other = baselines() | {"level1": {"1_One.py": timing_entry(5.0, card="MTT S4000")}}
+    said = user.timings(write(own, other))
+    assert "the GPU of Mine changes from NVIDIA L4 to MTT S4000, NVIDIA L4." in said
+    assert "Mine loses 3 of its 5 timings, with nothing in their place: level1/10_Ten" in said
+    assert [line for line in said.splitlines() if "rescored" in line] == [
+        "eval moved, level 1 is rescored against torch: "
+        "from geometric mean 3 (problems: 4) to geometric mean 5 (problems: 1)"
+    ]
+    assert "rescored" not in user.timings(own)
+
+
+def test_baselines_of_an_assumed_version_get_a_warning(user, file, tmp_path):
+    own = write(tmp_path / "Mine/baseline_time_torch.json", baselines())
+    user.timings(own)
+    write(file, {"1": result(1.0)})
+    assert "only assumed for 4 of 4 baselines" in user.evaluation(file, "Mine")
+    user.timings(own, ref="main")
+    assert "assumed" not in user.evaluation(file, "Mine")
+
+
+@pytest.mark.parametrize(
+    ("results", "hint"),
+    [
+        ({"1": 1000.0}, "0.001 suggests another unit"),
+        ({"1": 0.001}, "1000 suggests another unit"),
+        ({"1": 1.0, "51": 1.0, "52": 1.0}, "no baseline in level 1 on Lab: is --level right?"),
+    ],
+)
+def test_a_likely_mistake_gets_a_hint(user, file, results, hint):
+    write(file, {number: result(runtime) for number, runtime in results.items()})
+    assert hint in user.evaluation(file, "Lab")
+
+
+def test_a_folder_stands_for_its_eval_results(user, file):
+    arguments = "import", "eval", file.parent, "--level=1", "--host=Lab", "--name=mine"
+    assert f"{file}: No such file" in user.invoke(*arguments).stderr
+    write(file, {"1": result(1.0)})
+    assert "Imported" in user.evaluation(file.parent, "Lab")
+    assert "Unchanged" in user.evaluation(file, "Lab")
+
+
+@pytest.mark.parametrize(
+    "content", ['[{"correctness": true}]', {"level1": {"1": result(1.0)}}, {"1_One": result(1.0)}]
+)
+def test_other_forms_are_refused(user, file, content):
+    with pytest.raises(BadInput, match=r"eval_results\.json: it"):
+        user.evaluation(write(file, content), "Lab")

@@ -91,7 +91,7 @@ def test_the_other_evaluations(user, name, level, host, samples, correct, proble
     [
         ("k10_B200_full_passed", (16, 16, 0.63585, 1), "0.63585 over 16 of 16 workloads"),
         ("k173_B200_incorrect", (0, 16, 0, None), "failed run"),
-        ("linear_backward_AMD_rocm_fork", (0, None, None, None), "unknown kernel"),
+        ("linear_backward_AMD_rocm_fork", (None, None, None, None), "unknown kernel"),
     ],
 )
 def test_the_traces(entrant, name, projection, words, tmp_path):

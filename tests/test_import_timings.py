@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from connectors.errors import BadInput
@@ -62,6 +64,8 @@ def test_a_named_ref_gives_the_problems_and_an_unknown_name_suggests_one(user, p
     said = user.timings(file)
     assert f"--ref {public.old_commit[:12]} (2026-01-02) has 3 of the file's 3" in said
     assert "yours / theirs" not in said
+    assert "No comparison with public hosts: the assumed version lacks some" in said
+    assert re.search(r"3_Gone.py: .* is read against \(KernelBench at \w+, assumed\)", said)
     assumed = ["problem_assumed"]
     assert user.rows(ROWS) == [("level1/1_ReLU", 512, assumed), ("level1/2_Matmul", 256, assumed)]
     user.timings(file, ref=public.old_commit[:12])
@@ -225,3 +229,42 @@ def test_without_problems_it_says_what_to_run(newcomer, tmp_path):
     with pytest.raises(BadInput, match="kernelrank ingest --source kernelbench"):
         newcomer.timings(write(tmp_path / "Mine" / TORCH, timings()))
     assert not newcomer.folder.archive.root.exists()
+
+
+def test_replaced_runs_are_not_counted_as_the_files_exclusions(user, public, tmp_path):
+    user.timings(write(tmp_path / "Mine/baseline_time_other.json", timings(None, None)))
+    file = write(tmp_path / "Mine" / TORCH, timings(0.5, None))
+    assert "earlier imports" not in user.timings(file)
+    for said in (
+        user.timings(file, ref=public.old_commit),
+        user.timings(write(file, timings(0.6, None)), ref=public.old_commit),
+    ):
+        assert re.findall(r"\d+ excluded as \w+", said) == ["1 excluded as not_timed"]
+        assert re.search(rf"^{TORCH} .* 1 +1$", said, re.MULTILINE)
+        assert "Runs of earlier imports that no longer count: 1." in said
+        assert "loses" not in said and "GPU" not in said
+    details = user.column(
+        "SELECT detail FROM exclusions WHERE reason = 'superseded' AND host = 'Mine'"
+    )
+    assert details == ["a later import replaced or dropped this run of 0.5 ms"] * 2
+    assert "earlier imports" not in user.timings(file)
+
+
+def test_a_comparison_that_is_left_out_says_why(user, tmp_path):
+    write(tmp_path / "hosts/Mine" / TORCH, timings())
+    write(tmp_path / "hosts/Mine/baseline_time_other.json", timings())
+    write(tmp_path / "hosts/Untimed" / TORCH, timings(None, None))
+    said = user.timings(tmp_path / "hosts")
+    assert "yours / theirs" in said
+    assert "No comparison with public hosts for other: none in this data folder" in said
+    assert "No comparison with public hosts: no entry counts" in said
+
+
+def test_a_key_without_py_is_read_unless_the_level_has_both(user, tmp_path):
+    means = {"1_ReLU": 1.0, "2_Matmul": 2.0, "2_Matmul.py": 3.0}
+    content = {"level1": {name: timing_entry(mean) for name, mean in means.items()}}
+    assert "1 excluded as invalid" in user.timings(write(tmp_path / "Mine" / TORCH, content))
+    assert user.rows(f"SELECT external_id, latency_ns {LOCAL_RUNS} ORDER BY 1") == [
+        ("Mine/torch/level1/1_ReLU.py", 1_000_000),
+        ("Mine/torch/level1/2_Matmul.py", 3_000_000),
+    ]

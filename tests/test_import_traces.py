@@ -82,7 +82,10 @@ def test_solutions_and_kernels_in_one_trace_are_never_mixed(user, file):
         ("slow", 0.333, 3, None),
         ("v1", None, None, "unknown kernel"),
     ]
-    assert user.rows(PROJECTION) == [(3, 3, 0.5, 2, None), (0, None, None, None, "unknown kernel")]
+    assert user.rows(PROJECTION) == [
+        (3, 3, 0.5, 2, None),
+        (None, None, None, None, "unknown kernel"),
+    ]
     assert "001_nrom, solution v1: unknown kernel" in said
     assert "The nearest is 001_norm" in said
 

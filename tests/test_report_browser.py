@@ -1,6 +1,5 @@
 """The report in a real browser. Every test also fails on a console error or a request."""
 
-import json
 from datetime import UTC
 
 import duckdb
@@ -8,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from pipelines.terminal import duration
+from tests.support.importer import line, result, write
 from tests.support.project import Project
 from tests.support.upstreams import COMPILED, EAGER, Site, small_repository, timings
 from warehouse import schema
@@ -353,40 +353,40 @@ def test_the_demo_says_that_it_is_invented(tmp_path, open_report):
 def test_your_results(both, site, tmp_path, open_report):
     site.enter(1, 1, 0.008)
     both.ingest()
-    evaluation, trace = tmp_path / "eval_results.json", tmp_path / "trace.jsonl"
-    result = {"sample_id": 0, "compiled": True, "correctness": True, "runtime": 0.3}
-    evaluation.write_text(json.dumps({"1": [result | {"metadata": {}, "runtime_stats": {}}]}))
-    lines = [
-        {
-            "definition": "001_norm",
-            "workload": {"axes": {"rows": rows}},
-            "solution": "mine",
-            "evaluation": {
-                "status": "PASSED",
-                "environment": {"hardware": "NVIDIA B200"},
-                "performance": {"latency_ms": latency_ms},
-            },
-        }
-        for rows, latency_ms in [(256, 0.01), (512, 0.02), (1024, 0.04)]
+    public = both.value("SELECT count(*) FROM runs")
+    lines = [line({"rows": rows}, ms) for rows, ms in [(256, 0.01), (512, 0.02), (1024, 0.04)]]
+    trace = write(tmp_path / "trace.jsonl", [*lines, line({}, 0.1, kernel="unheard_of")])
+    evaluation = write(tmp_path / "eval_results.json", {"1": [result(0.3)]})
+    own = write(tmp_path / "Mine/baseline_time_torch.json", timings(6.0, card="Tesla T4"))
+    for arguments in (
+        ["trace", trace, "--name", "<b>mine</b>"],
+        ["eval", evaluation, "--level", 1, "--host", "Lab", "--name", "<b>mine</b>"],
+        ["timings", own],
+        ["eval", evaluation, "--level", 1, "--host", "Mine", "--name", "risky"],
+    ):
+        assert both.invoke("import", *arguments).exit_code == 0
+    page = open_report(both)
+    assert figures(page, "#totals")["Results"] == str(public)
+    known, unknown = cells(page, "Traces")
+    assert known[:3] == ["001_norm\n<b>mine</b>", "0.5000", "2\nv1.1 · against 1 team"]
+    assert known[3:] == ["0.8000", "20 µs", "3 / 3", "NVIDIA B200"]
+    assert unknown[1:6] == ["–", "–\nunknown kernel", "–", "–", "–"]
+    eager, _, risky = cells(page, "Evaluations")
+    assert eager[0] == "<b>mine</b>\nlevel 1 · torch on kernelbench/Lab"
+    assert eager[1:] == ["1.67×\nover 1 of 2", *["50.0%"] * 5, "0.0%"]
+    assert risky[0].splitlines()[1:] == [
+        "level 1 · torch on local/Mine",
+        "GPU differs: 1 problem",
+        "Version assumed: 2 problems",
+        "Speedup over 10: 1 problem",
     ]
-    trace.write_text("\n".join(map(json.dumps, lines)))
-    for arguments in (["trace", trace], ["eval", evaluation, "--level", 1, "--host", "Lab"]):
-        assert both.invoke("import", *arguments, "--name", "<b>mine</b>").exit_code == 0
-    page = open_report(both, viewport=PHONE)
-    [projection] = cells(page, "Traces")
-    assert projection[1:] == [
-        "001_norm",
-        "3 / 3",
-        "20 µs",
-        "0.5000",
-        "0.8000",
-        "2\nv1.1 · against 1 team",
-    ]
-    eager = cells(page, "Evaluations")[0]
-    assert eager == ["<b>mine</b>", "1", "torch", "2", *["50.0%"] * 5, "0.0%"]
-    assert sorted(first_lines(page, "Imports", 1)) == ["eval", "trace"]
+    assert sorted(first_lines(page, "Imports", 1)) == ["eval", "eval", "timings", "trace"]
     assert str(tmp_path) not in page.content()
+    page = open_report(both, viewport=PHONE)
     assert not scrolls_sideways(page)
+    for answer in ("Score", "Projected rank", "Geometric mean", "p = 1"):
+        box = page.locator("#imports").get_by_role("button", name=answer, exact=True).bounding_box()
+        assert box["x"] + box["width"] < PHONE["width"] - 12, answer
 
 
 def test_the_real_data_shows_the_figures_of_sql(real, open_report, tmp_path):

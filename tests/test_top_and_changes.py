@@ -146,6 +146,14 @@ def test_an_id_wins_over_a_name_and_a_shared_name_needs_the_id():
         choose("Twin", teams, "team")
 
 
+def test_a_list_of_candidates_goes_on_to_the_partial_matches():
+    names = ["fused_rmsnorm", "RMS-Norm", "gemm", "add_rms_norm", "rms_norm"]
+    candidates = [Candidate(number, name) for number, name in enumerate(names)]
+    with pytest.raises(click.ClickException, match="fits 2 kernels, and 2 more in part") as refusal:
+        choose("rmsnorm", candidates, "kernel")
+    assert [row[0] for row in cells(refusal.value.message)[3:]] == ["1", "4", "0", "3"]
+
+
 def test_changes_defaults_to_the_newest_publication(nights):
     text = output(nights, "changes")
     assert re.findall(r"(?m)^(\w[\w ]*), ([\w-]+): (\d+)$", text) == [

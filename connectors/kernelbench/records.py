@@ -63,7 +63,7 @@ class RecordMaker:
     def _definition(self, name: str, problems: ProblemIndex) -> Definition:
         file = problems.get(name)
         if file is None:
-            raise BadInput("there is no problem file of that name in the version that was timed")
+            raise BadInput("no problem has that name in the version that the file is read against")
         if file.sha256 is None:
             raise BadInput(f"the problem is larger than the limit of {MAX_PROBLEM_BYTES:,} bytes")
         if (name, file) not in self._definitions:

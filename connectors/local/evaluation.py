@@ -13,6 +13,7 @@ from connectors.kernelbench.timing import Whole, read_entry
 from connectors.local.rows import Rejected, SampleRow
 from connectors.parsing import Milliseconds, validate
 
+PROBLEM_NUMBER = re.compile("[0-9]{1,15}")
 MILLISECONDS: TypeAdapter[float] = TypeAdapter(Milliseconds)
 
 
@@ -62,7 +63,7 @@ def _results(document: dict[str, Any]) -> Iterator[tuple[str, int, object]]:
 
 
 def _sample(key: str, index: int, value: object, raw_sha256: str) -> SampleRow:
-    if not re.fullmatch("[0-9]{1,15}", key):
+    if not PROBLEM_NUMBER.fullmatch(key):
         raise BadInput("the key is no problem number")
     result = validate(RESULT, value)
     latency_ms = std_ns = trials = None

@@ -29,6 +29,10 @@ class Problems(BaseModel):
     has_every_name: bool = True
     measured_at: str | None = None
 
+    @property
+    def label(self) -> str:
+        return self.description + ", assumed" * self.assumed
+
 
 class File(BaseModel):
     path: str
@@ -80,6 +84,8 @@ class Plan:
     imports: list[Import] = field(default_factory=list)
     contents: dict[str, bytes] = field(default_factory=dict)
     """By hash, the bytes that the imports refer to."""
+    given: dict[str, list[str]] = field(default_factory=dict)
+    """By scope, the names of the timing files that were read. A host may hold others."""
     warnings: list[str] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
     """Files that could not be read, in a folder whose other files could."""

@@ -9,13 +9,12 @@ from connectors.archive import Archive
 from connectors.batch import Batch, Memory
 from connectors.conventions import instant
 from connectors.journal import Snapshot
-from connectors.kernelbench.normalize import superseded
 from connectors.kernelbench.records import RecordMaker
 from connectors.local.documents import items_in
 from connectors.local.evaluation import read_evaluation
 from connectors.local.imports import SOURCE, Import, import_in
 from connectors.local.rows import ImportRow
-from connectors.local.timings import host_records
+from connectors.local.timings import host_records, replaced_runs
 from connectors.local.trace import read_trace
 from connectors.parsing import parse_json_file
 from connectors.rows import Record, ScopeState, Sighting
@@ -38,7 +37,7 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
         elif state.kind == "timings":
             first_seen = orjson.loads(memory.states([scope]).get(scope, "{}"))
             records = list(host_records(state, maker, archive, first_seen, now))
-            batch.replace_records(held, [*records, *superseded(held, records)])
+            batch.replace_records(held, [*records, *replaced_runs(held, records)])
             _describe(state, records, 0, now, batch)
         else:
             readable, records = _load_results(state, archive, batch)

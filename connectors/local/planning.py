@@ -45,6 +45,7 @@ class TimingsPlanner:
             for path, document in documents.items():
                 file_name = path_text(path.name)
                 files[file_name] = self._file(path, document, files.get(file_name))
+                self._plan.given.setdefault(host.scope, []).append(file_name)
             host.files = dict(sorted(files.items()))
             self._plan.imports.append(host)
         return self._plan

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from connectors.archive import Archive
+from connectors.kernelbench.normalize import superseded
 from connectors.kernelbench.records import RecordMaker
 from connectors.kernelbench.run_manifests import Origin
 from connectors.kernelbench.timing import KNOWN_MODES, Mode, TimingFile, is_level, mode_of
@@ -14,11 +15,19 @@ from connectors.rows import Record
 
 # What scripts add for a part of the benchmark, and file managers for a copy.
 NO_MODE = re.compile(r"(_test|_level_?\d+| \(\d+\)|[ _]copy( \d+)?)+(?=\.json$)", re.IGNORECASE)
+REPLACED = "a later import replaced or dropped this run"
+"""Opens the detail of an exclusion that is no entry of the host's current files."""
 
 
 def timing_file(document: dict[str, Any]) -> TimingFile:
-    levels = {key: value for key, value in document.items() if is_level(key, value)}
+    levels = {key: _by_file_name(value) for key, value in document.items() if is_level(key, value)}
     return TimingFile(levels, [key for key in document if key not in levels])
+
+
+def _by_file_name(entries: dict[str, Any]) -> dict[str, Any]:
+    """19_ReLU means 19_ReLU.py, unless the level has that key too."""
+    bare = {key for key in entries if not key.endswith(".py") and f"{key}.py" not in entries}
+    return {f"{key}.py" if key in bare else key: entry for key, entry in entries.items()}
 
 
 def mode_for(file_name: str, stated: str | None) -> Mode:
@@ -44,6 +53,12 @@ def host_records(
                     )
                     record = record._replace(reason="superseded", detail=detail)
             yield record
+
+
+def replaced_runs(held: list[Record], now: list[Record]) -> Iterator[Record]:
+    """The cause may be the file, or the ref or mode that it is now read with."""
+    for record in superseded(held, now):
+        yield record._replace(detail=f"{REPLACED} of {record.latency_ms} ms")
 
 
 def _precedence(file_name: str) -> tuple[bool, bool, str]:
@@ -77,7 +92,7 @@ def _file_records(
         )
         record = maker.record(origin, name, value, problems, complete=False)
         if file.problems and name not in problems and record.reason == "invalid":
-            record = record._replace(detail=f"{record.detail} ({file.problems.description})")
+            record = record._replace(detail=f"{record.detail} ({file.problems.label})")
         elif file.problems and record.reason is None:
             flags = ["problem_assumed"] * file.problems.assumed
             flags += ["problem_changed"] * problems[name].changed

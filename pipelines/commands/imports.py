@@ -64,19 +64,19 @@ def timings(path: Path, data_dir: Path, **stated: Any) -> None:
 
 
 @command.command("eval")
-@file_argument
+@path_argument
 @data_dir_option
 @click.option(
     "--level", required=True, type=LEVEL, metavar="N", help="The level that was evaluated."
 )
 @click.option("--host", required=True, help="Whose baselines to use: an imported or a public host.")
 @name_option
-def evaluation(file: Path, data_dir: Path, level: int, host: str, name: str) -> None:
-    """Import KernelBench's eval_results.json, and score it against a host's baselines."""
+def evaluation(path: Path, data_dir: Path, level: int, host: str, name: str) -> None:
+    """Score KernelBench's eval_results.json, or its folder, against a host's baselines."""
     from pipelines.importing import import_evaluation
 
     folder = _folder(data_dir)
-    _conclude(folder, import_evaluation(folder, file, level, host, name))
+    _conclude(folder, import_evaluation(folder, path, level, host, name))
 
 
 @command.command("trace")

@@ -1,9 +1,9 @@
 """What an import prints: read back from the published views, so that both say the same."""
 
 from pipelines.folder import DataFolder
-from pipelines.import_answers import evaluation, timings, trace
+from pipelines.import_answers import evaluation, replacement, timings, trace
 from pipelines.import_answers.answer import Answer
-from pipelines.importing import Outcome
+from pipelines.importing import Outcome, Standing
 
 EXPLAINERS = {"timings": timings.explain, "eval": evaluation.explain, "trace": trace.explain}
 
@@ -11,7 +11,7 @@ EXPLAINERS = {"timings": timings.explain, "eval": evaluation.explain, "trace": t
 def answer_to(folder: DataFolder, outcome: Outcome) -> Answer:
     replaced = {earlier.scope: earlier for earlier in outcome.replaced}
     with folder.store.read() as connection:
-        answer = Answer(connection)
+        answer, after = Answer(connection), Standing.read(connection)
         for held in outcome.plan.imports:
             if held not in outcome.changed:
                 answer.say(f"Unchanged: {held.label} was imported before.")
@@ -22,6 +22,8 @@ def answer_to(folder: DataFolder, outcome: Outcome) -> Answer:
             else:
                 [earlier] = replaced[held.scope].files.values()
                 answer.say(f"Imported {held.label}, in place of its import of {earlier.path}.")
-            answer.list_exclusions(held)
+            if held.kind == "timings":
+                replacement.explain(held, outcome.before, after, answer)
+            answer.list_exclusions(held, outcome.plan.given.get(held.scope))
             EXPLAINERS[held.kind](held, answer)
     return answer

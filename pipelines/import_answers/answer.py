@@ -3,6 +3,7 @@ from itertools import groupby
 from typing import Any
 
 from connectors.local.imports import Import
+from connectors.local.timings import REPLACED
 from pipelines.options import rows_as_dicts
 from pipelines.terminal import table, visible
 from warehouse.catalog import statement
@@ -28,9 +29,15 @@ class Answer:
         """The first `text` columns hold words, and the others figures."""
         self.blocks.append(table(headers, rows, right=headers[text:]))
 
-    def list_exclusions(self, held: Import) -> None:
-        lines = []
-        for reason, group in groupby(self.rows("exclusions", held.scope), lambda r: r["reason"]):
+    def exclusions(self, held: Import) -> list[Row]:
+        return self.rows("exclusions", held.scope, REPLACED)
+
+    def list_exclusions(self, held: Import, timing_files: Sequence[str] | None) -> None:
+        lines, rows = [], self.exclusions(held)
+        if timing_files:
+            keys = tuple(f"{held.scope}/{held.name}/{name}/" for name in timing_files)
+            rows = [row for row in rows if row["record_key"].startswith(keys)]
+        for reason, group in groupby(rows, lambda row: row["reason"]):
             details = [row["detail"] for row in group]
             lines.append(f"{len(details):,} excluded as {reason}:")
             lines += [f"  {detail}" for detail in details[:SHOWN_EXAMPLES]]

@@ -1,20 +1,21 @@
 from connectors.local.imports import Import
-from connectors.local.timings import mode_for
-from pipelines.import_answers.answer import Answer, figure
+from connectors.local.timings import REPLACED, mode_for
+from pipelines.import_answers.answer import Answer, figure, some_of
 
 # Microseconds read as milliseconds are off by 1,000, and no two GPUs differ by this much.
 IMPLAUSIBLE_RATIO = 300
 
 
 def explain(host: Import, answer: Answer) -> None:
-    counts = {row["file_name"]: row for row in answer.rows("file_counts", host.scope, host.name)}
-    rows = []
+    counted = answer.rows("file_counts", host.scope, host.name, REPLACED)
+    counts = {row["file_name"]: row for row in counted}
+    rows, timed_modes = [], set()
     for name, file in host.files.items():
         count = counts.get(name, {"runs": 0, "excluded": 0})
-        problems = file.problems and file.problems.description + (
-            " (assumed)" * file.problems.assumed
-        )
+        problems = file.problems and file.problems.label
         mode = mode_for(name, file.mode).name
+        if count["runs"]:
+            timed_modes.add(mode)
         rows.append(
             (name, mode, file.precision or "unstated", problems, count["runs"], count["excluded"])
         )
@@ -28,11 +29,18 @@ def explain(host: Import, answer: Answer) -> None:
             "Name the one that was timed with --ref."
         )
     # An unknown name shows the assumption to be wrong, and the shapes may differ a thousandfold.
-    if all(problems.has_every_name for problems in assumed):
-        _compare(host, bool(assumed), answer)
+    if not all(problems.has_every_name for problems in assumed):
+        answer.say(
+            "No comparison with public hosts: the assumed version lacks some of the problems, so "
+            "the others may have had other shapes too."
+        )
+    elif not timed_modes:
+        answer.say("No comparison with public hosts: no entry counts as a run.")
+    else:
+        _compare(host, timed_modes, bool(assumed), answer)
 
 
-def _compare(host: Import, is_assumed: bool, answer: Answer) -> None:
+def _compare(host: Import, modes: set[str], is_assumed: bool, answer: Answer) -> None:
     compared = answer.rows("host_comparison", host.scope)
     if compared:
         answer.say(
@@ -44,6 +52,11 @@ def _compare(host: Import, is_assumed: bool, answer: Answer) -> None:
             ["mode", "public host", "problems", "yours / theirs"],
             [(r["mode"], r["host"], r["problems"], figure(r["ratio"], ",.2f")) for r in compared],
             text=2,
+        )
+    if alone := sorted(modes - {row["mode"] for row in compared}):
+        answer.say(
+            f"No comparison with public hosts for {some_of(alone)}: none in this data folder timed "
+            "the same version of these problems in the same mode."
         )
     for mode in dict.fromkeys(row["mode"] for row in compared):
         ratios = [row["ratio"] for row in compared if row["mode"] == mode]

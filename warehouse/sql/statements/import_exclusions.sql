@@ -1,4 +1,5 @@
-SELECT reason, detail
+-- Without the runs of earlier imports, whose detail opens with $2.
+SELECT reason, detail, operation, record_key
 FROM record_history
-WHERE scope = ? AND reason IS NOT NULL AND removed_by IS NULL
+WHERE scope = $1 AND reason IS NOT NULL AND removed_by IS NULL AND NOT starts_with(detail, $2)
 ORDER BY reason, version

@@ -2,7 +2,8 @@
 -- solutions it shows the best, as a board does; solution_projections has them all.
 -- @name The trace's name.
 -- @operation The kernel's name, as the trace gives it.
--- @workloads_timed Number of the kernel's workloads that passed with a latency.
+-- @workloads_timed Number of the kernel's workloads that passed with a latency; null for an
+--   unknown kernel.
 -- @workloads Number of the kernel's workloads; null for an unknown kernel.
 -- @sol_score The mean score over all the kernel's workloads, a failed or missing one counting 0.
 -- @latency_ns Geometric mean over the timed workloads, in nanoseconds.

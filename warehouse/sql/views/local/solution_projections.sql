@@ -1,7 +1,8 @@
 -- One row per imported trace, kernel and solution, scored against today's bounds and board.
 -- @name The trace's name.
 -- @operation The kernel's name, as the trace gives it.
--- @workloads_timed Number of the kernel's workloads that passed with a latency.
+-- @workloads_timed Number of the kernel's workloads that passed with a latency; null for an
+--   unknown kernel.
 -- @workloads Number of the kernel's workloads; null for an unknown kernel.
 -- @sol_score The mean score over all the kernel's workloads, a failed or missing one counting 0.
 -- @latency_ns Geometric mean over the timed workloads, in nanoseconds.
@@ -103,7 +104,7 @@ placed AS (
 SELECT
     j.name,
     j.operation,
-    j.workloads_timed,
+    CASE WHEN j.workloads IS NOT NULL THEN j.workloads_timed END AS workloads_timed,
     j.workloads,
     j.sol_score,
     floor(j.latency_ms * 1e6 + 0.5)::BIGINT AS latency_ns,
