@@ -164,13 +164,15 @@ def test_a_replacement_names_the_card_the_losses_and_the_scores_that_move(user, 
     user.evaluation(file, "Mine", "still", level=2)
     other = baselines() | {"level1": {"1_One.py": timing_entry(5.0, card="MTT S4000")}}
     said = user.timings(write(own, other))
-    assert "the GPU of Mine changes from NVIDIA L4 to MTT S4000, NVIDIA L4." in said
+    assert "the GPU of Mine changes from NVIDIA L4 to MTT S4000 for 1 of its timings." in said
     assert "Mine loses 3 of its 5 timings, with nothing in their place: level1/10_Ten" in said
     assert [line for line in said.splitlines() if "rescored" in line] == [
         "eval moved, level 1 is rescored against torch: "
         "from geometric mean 3 (problems: 4) to geometric mean 5 (problems: 1)"
     ]
     assert "rescored" not in user.timings(own)
+    third = {"level1": {"1_One.py": timing_entry(5.0, card="Tesla T4")}}
+    assert "and gains Tesla T4" in user.timings(write(own.with_name("baseline_time_x.json"), third))
 
 
 def test_baselines_of_an_assumed_version_get_a_warning(user, file, tmp_path):

@@ -45,8 +45,8 @@ def explain(held: Import, answer: Answer) -> None:
         first = rows[0]
         if (mean := first["geomean_speedup"]) and max(mean, 1 / mean) > IMPLAUSIBLE_MEAN:
             answer.warnings.append(
-                f"{mode}: a geometric mean speedup of {mean:.5g} suggests another unit. Runtimes "
-                "and baselines were both read as milliseconds."
+                f"{mode}: a geometric mean speedup of {mean:.5g} suggests another unit, or other "
+                "problem shapes. Runtimes and baselines were both read as milliseconds."
             )
         answer.say(
             f"Against {mode}: {first['correct']} of {first['problems']} problems correct and "

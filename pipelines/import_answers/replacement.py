@@ -19,13 +19,17 @@ def explain(host: Import, before: Standing, after: Standing, answer: Answer) -> 
 
 
 def _run_warnings(host: Import, old: list[Row], new: list[Row]) -> Iterator[str]:
-    was, now = (sorted({run["card"] for run in runs}) for runs in (old, new))
-    if was and now and was != now:
+    kept = {(run["mode"], run["operation"]): run["card"] for run in new}
+    cards = [(run["card"], kept.get((run["mode"], run["operation"]))) for run in old]
+    held = dict.fromkeys(was for was, _ in cards)
+    advice = "If these are two machines, give each its own --host."
+    if swapped := [(was, now) for was, now in cards if now not in (None, was)]:
         yield (
-            f"the GPU of {host.name} changes from {some_of(was)} to {some_of(now)}. If these are "
-            "two machines, give each its own --host."
+            f"the GPU of {host.name} changes from {some_of(was for was, _ in swapped)} to "
+            f"{some_of(now for _, now in swapped)} for {len(swapped):,} of its timings. {advice}"
         )
-    kept = {(run["mode"], run["operation"]) for run in new}
+    elif held and (added := [card for card in kept.values() if card not in held]):
+        yield f"{host.name} had timings of {some_of(held)}, and gains {some_of(added)}. {advice}"
     if lost := [run for run in old if (run["mode"], run["operation"]) not in kept]:
         names = some_of(f"{run['operation']} ({run['mode']})" for run in lost)
         yield (
