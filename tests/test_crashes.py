@@ -14,6 +14,7 @@ import duckdb
 import pytest
 
 from tests.support.project import Project
+from tests.support.serving import wait_for
 from tests.support.upstreams import EAGER, timings
 
 pytestmark = pytest.mark.slow
@@ -93,7 +94,13 @@ def test_what_a_killed_fetch_got_is_kept_and_the_rest_is_no_disappearance(sol, s
     site.enter(2, 1, 0.05)
     sol.ingest()
     fleeting = site.enter(1, 1, 0.04)
-    site.faults["/kernels/2"] = lambda request: os.killpg(process.pid, signal.SIGKILL)
+
+    def kill_once_the_first_kernel_is_journalled(request):
+        [journal] = sol.folder.journal.unsealed()
+        wait_for(lambda: b'"kernel/1"' in journal.path.read_bytes(), "the journal")
+        os.killpg(process.pid, signal.SIGKILL)
+
+    site.faults["/kernels/2"] = kill_once_the_first_kernel_is_journalled
     process = start_ingest(sol)
     process.join()
     site.faults.clear()

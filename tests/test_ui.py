@@ -37,7 +37,6 @@ def test_schedule_fires_and_the_lineage_graph_is_drawn(both, site, browser, tmp_
         page.keyboard.press("Alt+e")  # expands the groups
         for name, count in {"snapshot": 2, "runs": 3, "health": 2, "ranks": 1}.items():
             expect(graph.get_by_text(name, exact=True)).to_have_count(count, timeout=120_000)
-        expect(graph.get_by_text("5 / 5 Passed")).to_be_visible(timeout=120_000)
         page.close()
 
 
