@@ -12,12 +12,15 @@ class Recall:
     def __init__(self, connection: Connection, source: str) -> None:
         self._connection, self._source = connection, source
 
+    def _register_scopes(self, scopes: Collection[str]) -> None:
+        self._connection.register("scopes", pd.DataFrame({"scope": list(scopes)}, dtype=object))
+
     def fingerprints(self) -> dict[str, str | None]:
         query = "SELECT scope, fingerprint FROM scope_states WHERE source = ?"
         return dict(self._connection.execute(query, [self._source]).fetchall())
 
     def states(self, scopes: Collection[str]) -> dict[str, str]:
-        self._connection.register("scopes", pd.DataFrame({"scope": list(scopes)}, dtype=object))
+        self._register_scopes(scopes)
         query = (
             "SELECT scope, state FROM scope_states SEMI JOIN scopes USING (scope) WHERE source = ?"
         )
@@ -30,11 +33,10 @@ class Recall:
         named: Mapping[str, Collection[str]],
     ) -> list[tuple[Any, ...]]:
         """Current records, oldest version first, with times as ISO text to the millisecond."""
-        scopes = [(scope, scope in whole_scopes) for scope in {*whole_scopes, *named}]
-        if not scopes:
+        if not (whole_scopes or named):
             return []
         names = [(scope, name) for scope, ids in named.items() for name in ids]
-        self._connection.register("scopes", pd.DataFrame(scopes, columns=["scope", "is_whole"]))
+        self._register_scopes(whole_scopes)
         self._connection.register(
             "names", pd.DataFrame(names, columns=["scope", "name"], dtype=object)
         )
@@ -49,7 +51,7 @@ class Recall:
             WITH held AS NOT MATERIALIZED (
                 FROM record_history WHERE removed_by IS NULL AND source = $source
             ), wanted AS (
-                SELECT version FROM held JOIN scopes USING (scope) WHERE is_whole
+                SELECT version FROM held JOIN scopes ON held.scope = scopes.scope::VARCHAR
                 UNION SELECT version FROM held JOIN names
                     ON held.scope = names.scope::VARCHAR AND external_id = name::VARCHAR
                 UNION SELECT version FROM held JOIN names
