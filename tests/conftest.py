@@ -4,6 +4,7 @@ import shutil
 import pytest
 from hypothesis import settings
 
+from tests.support.importer import Importer
 from tests.support.project import NO_REPOSITORY, NO_SITE, Project
 from tests.support.reference import PIN, kernelbench_clone, standin
 from tests.support.upstreams import Site, small_repository
@@ -52,6 +53,12 @@ def kb(tmp_path, repository):
 @pytest.fixture
 def both(tmp_path, repository, site):
     return Project(tmp_path / "data", repository.path, site.url)
+
+
+@pytest.fixture
+def user(public, tmp_path):
+    """An importer with a copy of the module's own `public` project."""
+    return Importer.copy_of(public, tmp_path / "data")
 
 
 @pytest.fixture(scope="session")

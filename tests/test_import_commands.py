@@ -31,11 +31,6 @@ def public(tmp_path_factory):
 
 
 @pytest.fixture
-def user(public, tmp_path):
-    return Importer.copy_of(public, tmp_path / "data")
-
-
-@pytest.fixture
 def files(tmp_path):
     lines = [line({"rows": rows}, 0.01) for rows in (256, 512, 1024)]
     return {

@@ -2,7 +2,7 @@ import pytest
 
 from connectors.errors import BadInput
 from pipelines.sample.repository import Repository, problem_source, timing_entry
-from tests.support.importer import Importer, result, write
+from tests.support.importer import result, write
 from tests.support.project import Project
 from tests.support.upstreams import COMPILED, EAGER
 
@@ -31,11 +31,6 @@ def public(tmp_path_factory):
     project = Project(folder / "data", repository.path)
     assert project.ingest() == []
     return project
-
-
-@pytest.fixture
-def user(public, tmp_path):
-    return Importer.copy_of(public, tmp_path / "data")
 
 
 @pytest.fixture

@@ -30,11 +30,6 @@ def public(tmp_path_factory):
 
 
 @pytest.fixture
-def user(public, tmp_path):
-    return Importer.copy_of(public, tmp_path / "data")
-
-
-@pytest.fixture
 def newcomer(tmp_path):
     return Importer(tmp_path / "data")
 

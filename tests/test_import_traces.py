@@ -36,11 +36,6 @@ def public(tmp_path_factory):
 
 
 @pytest.fixture
-def user(public, tmp_path):
-    return Importer.copy_of(public, tmp_path / "data")
-
-
-@pytest.fixture
 def file(tmp_path):
     return tmp_path / "trace.jsonl"
 
