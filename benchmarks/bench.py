@@ -12,8 +12,8 @@ from benchmarks.leaderboard import GrowingLeaderboard
 from benchmarks.measure import Command, expect_results
 from benchmarks.repository import write_repository
 from benchmarks.server import Server
-from pipelines import steps
-from pipelines.folder import DataFolder
+from pipelines.etl import steps
+from pipelines.etl.folder import DataFolder
 from pipelines.settings import Settings
 from pipelines.sources import enabled_sources
 from warehouse.store import Store
@@ -60,12 +60,14 @@ class Bench:
 
     def snapshot(self, data_dir: Path, *, with_kernelbench: bool = False) -> None:
         """Fetch and archive in this process, without Dagster."""
-        settings = Settings(
-            data_dir=data_dir,
-            sources=() if with_kernelbench else (SOL,),
-            sol_url=self.server.url,
-            sol_delay=0,
-            kernelbench_repo=str(self.kernelbench) if with_kernelbench else "",
+        settings = Settings.model_validate(
+            {
+                "data_dir": data_dir,
+                "sources": () if with_kernelbench else (SOL,),
+                "sol_url": self.server.url,
+                "sol_delay": 0,
+                "kernelbench_repo": str(self.kernelbench) if with_kernelbench else "",
+            }
         )
         for enabled in enabled_sources(settings):
             if failures := steps.snapshot(settings, enabled).failures:

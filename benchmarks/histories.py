@@ -11,7 +11,7 @@ from benchmarks.bench import KERNELRANK, Bench, check_results
 from benchmarks.leaderboard import GrowingLeaderboard
 from benchmarks.measure import ROOT, Contender, in_turn, progress, remove
 from connectors.sol_execbench.replies import WINDOW
-from pipelines.folder import DataFolder
+from pipelines.etl.folder import DataFolder
 
 KERNELS = 200
 SMALL, MEDIUM, LARGE = 1, 10, 100

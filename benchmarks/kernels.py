@@ -3,8 +3,8 @@
 from random import Random
 from statistics import geometric_mean
 
-from pipelines.sample.content import KERNELS
-from pipelines.sample.leaderboard import COLLECTIONS, Row
+from connectors.sol_execbench.sample import KERNELS
+from connectors.sol_execbench.sample_server import COLLECTIONS, Row
 
 FAMILIES = ("attention", "gemm", "normalization", "moe", "convolution", "rope", "mlp")
 ROLES = ("hidden_states", "weight", "bias", "residual", "query", "key", "value", "gate", "scale")

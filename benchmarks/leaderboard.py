@@ -12,8 +12,8 @@ import orjson
 from benchmarks.baseline.api import STACKS, all_targets
 from benchmarks.kernels import invent_kernel
 from connectors.sol_execbench.replies import WINDOW
-from pipelines.sample.content import TEAMS
-from pipelines.sample.leaderboard import BOARD_KEYS, COLLECTIONS, Leaderboard, Row
+from connectors.sol_execbench.sample import TEAMS
+from connectors.sol_execbench.sample_server import BOARD_KEYS, COLLECTIONS, Leaderboard, Row
 
 USERS, USERS_A_KERNEL = 600, 36
 OLD_STACK_SHARE = 0.2

@@ -4,8 +4,8 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from pipelines.sample.content import write_sample_repository
-from pipelines.sample.repository import Repository, problem_source, timing_entry
+from connectors.kernelbench.sample import problem_source, timing_entry, write_sample_repository
+from connectors.sample_repository import Repository
 
 MODES = ("torch", "torch_compile_inductor_default")
 CARDS = ("Tesla T4", "NVIDIA L4", "NVIDIA L40S", "NVIDIA H200", "NVIDIA H100 80GB HBM3")

@@ -1,1 +1,3 @@
 """Fetch, archive and normalize each source. Knows nothing of Dagster or DuckDB."""
+
+import kernelrank._moved  # noqa: F401

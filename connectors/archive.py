@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from connectors.errors import ArchiveError
-from connectors.files import flush_to_disk, write_whole
+from kernelrank._disk import flush_to_disk, write_whole
 
 Migration = Callable[[Path], None]
 

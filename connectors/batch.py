@@ -45,6 +45,8 @@ class Batch:
     replacements: dict[str, dict[str, Sequence[NamedTuple]]] = field(
         default_factory=lambda: defaultdict(dict)
     )
+    source: str | None = None
+    """The `source` of its rows, if not the connector's name: one of its `other_sources`."""
 
     def replace(self, table: str, scope: str, rows: Sequence[NamedTuple]) -> None:
         """Make `rows` all that the history table holds for `scope` from now on."""
@@ -92,6 +94,8 @@ class Connector:
     credit: Credit
     normalize: Callable[[Snapshot, Archive, Memory], Iterator[Batch]]
     """A function of its arguments alone, so that replaying the archive gives the same history."""
+    other_sources: Mapping[str, Credit] = field(default_factory=dict)
+    """The further `source` values that its batches give, each with its credit."""
 
 
 def frame_of(rows: Sequence[NamedTuple]) -> pd.DataFrame:

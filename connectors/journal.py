@@ -19,7 +19,7 @@ import orjson
 
 from connectors.archive import Archive, read_compressed
 from connectors.errors import FetchError
-from connectors.files import flush_to_disk, write_whole
+from kernelrank._disk import flush_to_disk, write_whole
 
 WRITERS = 8
 

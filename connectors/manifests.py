@@ -69,6 +69,7 @@ def comparison_key(
     protocol: Manifest,
     environment: Manifest,
     correctness: specs.Correctness,
+    statistic: specs.Statistic = "mean",
 ) -> str:
     """Runs may be ranked against each other exactly when they share this key."""
     return digest_of(
@@ -79,6 +80,6 @@ def comparison_key(
             "protocol": protocol.digest,
             "environment": environment.digest,
             "correctness": digest_of({"correctness": correctness}),
-            "metric": "latency:mean:ns",
+            "metric": f"latency:{statistic}:ns",
         }
     )

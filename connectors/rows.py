@@ -19,7 +19,11 @@ Reason = Literal[
 
 
 class Record(NamedTuple):
-    """One upstream record. It counts, as a run, exactly when it has no `reason`."""
+    """One upstream record. It counts, as a run, exactly when it has no `reason`.
+
+    With a `host` it is a timing, which stands until that host times the same thing again. Without
+    one it is an entry in a contest, where results pile up and the fastest holds the record.
+    """
 
     scope: str
     record_key: str
@@ -61,6 +65,10 @@ class Record(NamedTuple):
     observed_at: str | None = None
     measured_at: str | None = None
     flags: tuple[str, ...] = ()
+    statistic: str = "mean"
+    spread_low_ns: int | None = None
+    spread_high_ns: int | None = None
+    peak_memory_mb: float | None = None
 
 
 class Operation(NamedTuple):

@@ -26,6 +26,9 @@ Number = Annotated[float, Field(allow_inf_nan=False), AfterValidator(_as_rfc8785
 Digest = Annotated[str, Field(pattern="^sha256:[0-9a-f]{64}$")]
 
 
+Statistic = Literal["mean", "median", "geomean", "minimum"]
+
+
 class Axis(TypedDict):
     role: Literal["variable", "constant", "derived"]
     type: Literal["integer"]
@@ -94,7 +97,7 @@ class Case(TypedDict):
 
 class Aggregation(TypedDict):
     metric: Literal["latency"]
-    statistic: Literal["mean"]
+    statistic: Statistic
 
 
 class WorkloadSuite(TypedDict):
@@ -152,7 +155,7 @@ class Harness(TypedDict):
 
 class Method(TypedDict):
     timer: str
-    primaryStatistic: Literal["mean"]
+    primaryStatistic: Statistic
 
 
 class Comparability(TypedDict):
@@ -184,14 +187,16 @@ class ExecutionEnvironment(TypedDict):
 
 
 class Latency(TypedDict):
-    mean: Natural
+    mean: NotRequired[Natural]
+    median: NotRequired[Natural]
+    geomean: NotRequired[Natural]
     minimum: NotRequired[Natural]
     maximum: NotRequired[Natural]
     confidence95: NotRequired[Annotated[list[Natural], Field(min_length=2, max_length=2)]]
 
 
 class Timing(TypedDict):
-    primaryStatistic: Literal["mean"]
+    primaryStatistic: Statistic
     latencyNs: Latency
     samples: NotRequired[Natural]
 

@@ -1,1 +1,3 @@
-"""Dagster definitions, settings and the command line."""
+"""Settings and sources, the steps, their Dagster definitions, and the command line."""
+
+import kernelrank._moved  # noqa: F401

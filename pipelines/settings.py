@@ -1,23 +1,20 @@
 """Every setting. Each is read from KERNELRANK_<NAME> unless a flag gives it."""
 
 import os
-from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field, HttpUrl, TypeAdapter
+from pydantic import AfterValidator, BeforeValidator, Field, HttpUrl, TypeAdapter, create_model
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from connectors.source import Options
+from pipelines.etl.folder import LOCK_WAIT_SECONDS
+from pipelines.sources import UPSTREAMS
 
 ENV_PREFIX = "KERNELRANK_"
 
 
 def _http_url(text: str) -> str:
-    return str(TypeAdapter(HttpUrl).validate_python(text)).rstrip("/")
-
-
-def _repository(text: str) -> str:
-    """A local path is made absolute, since Dagster's processes may start elsewhere."""
-    path = Path(text).expanduser()
-    return str(path.absolute()) if path.exists() else text
+    return str(TypeAdapter(HttpUrl).validate_python(text))
 
 
 def _words(value: object) -> object:
@@ -26,28 +23,31 @@ def _words(value: object) -> object:
 
 Url = Annotated[str, AfterValidator(_http_url)]
 
+if TYPE_CHECKING:
+    SourceOptions = Options
+else:
+    # Last to first, since pydantic lists the fields of the last base first.
+    _bases = {upstream.options: None for upstream in reversed(UPSTREAMS.values())}
+    SourceOptions = create_model("SourceOptions", __base__=tuple(b for b in _bases if b != Options))
 
-class Settings(BaseSettings):
+
+class Settings(BaseSettings, SourceOptions):
+    """kernelrank's own settings, and the options of every source."""
+
     model_config = SettingsConfigDict(
         env_prefix=ENV_PREFIX, env_ignore_empty=True, frozen=True, allow_inf_nan=False
     )
 
-    data_dir: Annotated[Path, AfterValidator(lambda p: p.expanduser().absolute())] = Path("data")
     sources: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_words)] = ()
-    """Empty for all."""
-    kernelbench_repo: Annotated[str, AfterValidator(_repository)] = (
-        "https://github.com/ScalingIntelligence/KernelBench"
-    )
-    kernelbench_ref: str = "main"
-    sol_url: Url = "https://research.nvidia.com/benchmarks/sol-execbench/api"
-    sol_delay: float = Field(0.12, ge=0)
-    sol_timeout: float = Field(20, gt=0)
-    sol_retry_wait: float = Field(0.5, ge=0)
+    """Empty for those that are on by default."""
     schedule: str = "17 3 * * *"
     stale_after_hours: float = Field(36, gt=0)
     webhook_url: Url | None = None
-    keep_runs_days: float = Field(30, gt=0)
+    keep_runs_days: float = Field(30, gt=0, description="How long Dagster's logs are kept.")
     port: int = Field(3000, ge=1, le=65535)
+    lock_wait_seconds: float = Field(
+        LOCK_WAIT_SECONDS, ge=0, description="How long to wait for another writer."
+    )
     executor: str = "dagster:in_process_executor"
     executor_config: dict[str, Any] = Field(default_factory=dict)
 

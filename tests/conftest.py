@@ -18,7 +18,8 @@ def pytest_configure():
     for name in list(os.environ):
         if name.startswith(("KERNELRANK_", "DAGSTER_")) and name != "KERNELRANK_REFERENCE_DATA":
             del os.environ[name]
-    os.environ["KERNELRANK_KERNELBENCH_REPO"] = NO_REPOSITORY
+    for source in ("KERNELBENCH", "LIGER", "KERNELINDEX"):
+        os.environ[f"KERNELRANK_{source}_REPO"] = NO_REPOSITORY
     os.environ["KERNELRANK_SOL_URL"] = NO_SITE
     os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
 

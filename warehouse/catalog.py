@@ -6,6 +6,7 @@ A file is named after what it creates. Its opening comment describes that; a com
 
 import re
 import tomllib
+from collections.abc import Collection
 from functools import cache
 from graphlib import TopologicalSorter
 from itertools import takewhile
@@ -57,6 +58,17 @@ def _names_used(sql: str) -> set[str]:
     return {a or b for a, b in re.findall(r"\b(?:FROM|JOIN)\s+(\w+)|(\w+)\(", sql)}
 
 
+def views_read_by(name: str, among: Collection[str]) -> set[str]:
+    """Those of `among` that a view reads, itself or by way of views outside them."""
+    views = {view.name: view for view in declarations("views")}
+    used = _names_used(views[name].sql) & views.keys() - {name}
+    return {
+        found
+        for each in used
+        for found in ([each] if each in among else views_read_by(each, among))
+    }
+
+
 @cache
 def shared_columns() -> dict[str, str]:
     return tomllib.loads((SQL_FOLDER / "columns.toml").read_text(encoding="utf-8"))
@@ -64,4 +76,6 @@ def shared_columns() -> dict[str, str]:
 
 @cache
 def statement(name: str) -> str:
-    return read_declaration(SQL_FOLDER / "statements" / f"{name}.sql").sql
+    """By file name, in whichever job's folder it lies."""
+    [path] = (SQL_FOLDER / "statements").rglob(f"{name}.sql")
+    return read_declaration(path).sql

@@ -19,6 +19,7 @@ TABLES = (
     "boards",
     "collection_boards",
     "users",
+    "teams",
     "sources",
     "evaluation_speedups",
     "fast_p",

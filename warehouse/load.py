@@ -28,14 +28,17 @@ class Load:
         self._stamp = {"source": ingest.source, "ingest": ingest.ingest_id}
         # Made of the ingest's id, so that a rebuild numbers versions alike in any order of sources.
         self._next_version = ingest.ingest_id << 32
-        self._has_changes = False
+        self._changed_sources: set[str] = set()
 
     def apply(
         self,
         frames: Mapping[str, pd.DataFrame],
         replaced_scopes: Mapping[str, Collection[str]],
         dropped_keys: Collection[str],
+        source: str | None = None,
     ) -> None:
+        """`source` is that of the rows, where a connector gives more than its own."""
+        self._stamp["source"] = source or self._ingest.source
         self._change_records(frames.get("record_history"), dropped_keys)
         for table, scopes in replaced_scopes.items():
             self._replace(table, scopes, frames.get(table))
@@ -49,14 +52,15 @@ class Load:
         self._connection.execute(
             "INSERT INTO ingest_log VALUES (?, ?, ?, ?, ?, ?, ?, NULL)", list(self._ingest)
         )
-        if self._has_changes:
+        for source in sorted(self._changed_sources):
+            self._stamp["source"] = source
             for name in ("log_result_changes", "log_new_records", "log_context_changes"):
                 self._run(name)
 
     def _run(self, name: str) -> None:
-        for sql in statement(name).split(";\n")[:-1]:
-            used = {key: value for key, value in self._stamp.items() if f"${key}" in sql}
-            self._connection.execute(sql, used)
+        known = self._stamp | {"connector": self._ingest.source}
+        for each in self._connection.extract_statements(statement(name)):
+            self._connection.execute(each, {key: known[key] for key in each.named_parameters})
 
     def _typed(self, table: str, frame: pd.DataFrame) -> str:
         """A query that gives the frame the table's types. Lists and maps arrive as JSON text."""
@@ -81,7 +85,7 @@ class Load:
 
     def _change_records(self, frame: pd.DataFrame | None, dropped_keys: Collection[str]) -> None:
         if keys := [*dropped_keys, *(() if frame is None else frame["record_key"])]:
-            self._has_changes = True
+            self._changed_sources.add(str(self._stamp["source"]))
             self._remove("record_history", "record_key", keys)
         if frame is not None:
             first, self._next_version = self._next_version, self._next_version + len(frame)
@@ -95,7 +99,8 @@ class Load:
             )
 
     def _replace(self, table: str, scopes: Collection[str], frame: pd.DataFrame | None) -> None:
-        self._has_changes |= table in ("workload_history", "user_history")
+        if table in ("workload_history", "user_history"):
+            self._changed_sources.add(str(self._stamp["source"]))
         if frame is None:
             self._remove(table, "scope", scopes)
             return

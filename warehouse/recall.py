@@ -9,8 +9,9 @@ from warehouse.schema import Connection
 
 
 class Recall:
-    def __init__(self, connection: Connection, source: str) -> None:
-        self._connection, self._source = connection, source
+    def __init__(self, connection: Connection, source: str, others: Collection[str] = ()) -> None:
+        """`others` are the further sources whose rows the same connector gives."""
+        self._connection, self._source, self._others = connection, source, others
 
     def _register_scopes(self, scopes: Collection[str]) -> None:
         self._connection.register("scopes", pd.DataFrame({"scope": list(scopes)}, dtype=object))
@@ -49,7 +50,7 @@ class Recall:
         return self._connection.execute(
             f"""
             WITH held AS NOT MATERIALIZED (
-                FROM record_history WHERE removed_by IS NULL AND source = $source
+                FROM record_history WHERE removed_by IS NULL AND source IN $sources
             ), wanted AS (
                 SELECT version FROM held JOIN scopes ON held.scope = scopes.scope::VARCHAR
                 UNION SELECT version FROM held JOIN names
@@ -60,5 +61,5 @@ class Recall:
             SELECT {selected} FROM record_history AS r SEMI JOIN wanted USING (version)
             ORDER BY version
             """,
-            {"source": self._source},
+            {"sources": [self._source, *self._others]},
         ).fetchall()

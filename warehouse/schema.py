@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 
 import duckdb
 
@@ -11,9 +12,12 @@ from warehouse.errors import WarehouseError
 
 Connection = duckdb.DuckDBPyConnection
 
-MIGRATIONS: Mapping[int, str] = {}
-"""By version, the SQL that brings the previous version's tables up to it. Views, macros and new
-tables need no step: they follow their files."""
+MIGRATIONS: Mapping[int, str] = {
+    2: "UPDATE change_log AS c SET source = i.source FROM ingest_log AS i "
+    "WHERE i.ingest_id = c.ingest_id",
+}
+"""By version, the SQL that brings the previous version's rows up to it. Views, macros, new tables
+and new columns at a table's end need no step: they follow their files."""
 
 
 @contextmanager
@@ -49,13 +53,14 @@ def create(connection: Connection) -> None:
 
 def upgrade(connection: Connection, migrations: Mapping[int, str] = MIGRATIONS) -> None:
     version, newest = stored_version(connection, migrations), max(migrations, default=1)
-    declared = connection.execute("SELECT declarations_sha256 FROM warehouse_format").fetchall()
-    if version == newest and declared == [(_digest(),)]:
+    if version == newest and is_declared_as_today(connection):
         return
+    # DuckDB cannot alter a table and change its rows in one transaction. This part is repeatable.
+    with transaction(connection):
+        _declare(connection)
     with transaction(connection):
         for step in range(version + 1, newest + 1):
             connection.execute(migrations[step])
-        _declare(connection)
         connection.execute("DELETE FROM ranked_through")
         connection.execute(
             "UPDATE warehouse_format SET format_version = ?, declarations_sha256 = ?",
@@ -63,15 +68,58 @@ def upgrade(connection: Connection, migrations: Mapping[int, str] = MIGRATIONS) 
         )
 
 
+def is_declared_as_today(connection: Connection) -> bool:
+    declared = connection.execute("SELECT declarations_sha256 FROM warehouse_format").fetchall()
+    return declared == [(_digest(),)]
+
+
+def overlay(connection: Connection, stored: str) -> None:
+    """Declare today's views in the connection's own database, over the tables of the attached
+    one, which an earlier release wrote and which cannot be changed."""
+    for table in declarations("tables"):
+        selected = f"FROM {stored}.{table.name}"
+        missing = _missing_columns(connection, table, stored)
+        if missing is None:
+            connection.execute(table.sql)
+            continue
+        added = "".join(f', {default}::{kind} AS "{name}"' for name, kind, default in missing)
+        connection.execute(f"CREATE VIEW {table.name} AS SELECT *{added} {selected}")
+    _declare_views(connection)
+
+
+@cache
 def _digest() -> str:
     declared = (declarations("tables"), declarations("views"), shared_columns())
     return hashlib.sha256(repr(declared).encode()).hexdigest()
 
 
+def _missing_columns(
+    connection: Connection, table: Declaration, database: str
+) -> list[tuple[str, str, str]] | None:
+    """Name, type and default of those that the stored table lacks; None if there is no table."""
+    listed = "SELECT 1 FROM duckdb_tables() WHERE database_name = ? AND table_name = ?"
+    if not connection.execute(listed, [database, table.name]).fetchall():
+        return None
+    stored = connection.sql(f'FROM "{database}".main.{table.name}').columns
+    connection.execute(table.sql.replace(f"TABLE {table.name}", "TEMP TABLE declared", 1))
+    declared = connection.execute("DESCRIBE temp.declared").fetchall()
+    connection.execute("DROP TABLE temp.declared")
+    return [(row[0], row[1], row[4] or "NULL") for row in declared if row[0] not in stored]
+
+
 def _declare(connection: Connection) -> None:
+    [(database,)] = connection.execute("SELECT current_database()").fetchall()
     for table in declarations("tables"):
-        connection.execute(table.sql.replace("CREATE TABLE", "CREATE TABLE IF NOT EXISTS", 1))
+        missing = _missing_columns(connection, table, database)
+        if missing is None:
+            connection.execute(table.sql)
+        for name, kind, default in missing or ():
+            connection.execute(f'ALTER TABLE {table.name} ADD "{name}" {kind} DEFAULT {default}')
         _describe(connection, table)
+    _declare_views(connection)
+
+
+def _declare_views(connection: Connection) -> None:
     for view in declarations("views"):
         connection.execute(view.sql.replace("CREATE", "CREATE OR REPLACE", 1))
         _describe(connection, view)

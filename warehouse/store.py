@@ -8,16 +8,16 @@
 Callers of the methods that write hold the data folder's lock.
 """
 
-import os
 import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import duckdb
 
+from kernelrank._disk import flush_to_disk
 from warehouse import schema
 from warehouse.errors import UnreadableWarehouse, WarehouseError
 from warehouse.schema import Connection
@@ -33,27 +33,44 @@ class Store:
         self._generations = self._folder / "generations"
         self.current = self._folder / "current.duckdb"
         self.draft = self._folder / "draft.duckdb"
+        # Those who only read may name a copy of the published file in place of a folder.
+        self._readable = data_dir if data_dir.is_file() else self.current
 
     @contextmanager
     def read(self, *, allow_files: bool = False) -> Iterator[Connection]:
         """The published content, read-only and in UTC. `allow_files` lets SQL write exports."""
-        if not self.current.exists():
+        with self.connect(allow_files=allow_files) as connection:
+            yield connection
+
+    def connect(self, *, allow_files: bool = False) -> Connection:
+        """As `read`, for a caller that closes the connection itself."""
+        if not self._readable.exists():
             raise WarehouseError(
                 f"{self.published.parent} has no warehouse yet. Run `kernelrank ingest`, or "
                 "`kernelrank rebuild` if it has an archive, or name another --data-dir."
             )
-        with duckdb.connect(config=OFFLINE) as connection:
-            # Attached, because connect() would share an older copy that this process has open.
-            path = str(self.current).replace("'", "''")
-            try:
-                connection.execute(f"ATTACH '{path}' AS kernelrank (READ_ONLY); USE kernelrank")
-            except duckdb.Error as error:
-                raise UnreadableWarehouse(f"{error}\n`kernelrank rebuild` makes it anew.") from None
+        with ExitStack() as on_failure:
+            connection = on_failure.enter_context(duckdb.connect(config=OFFLINE))
             connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
+            # Attached, because connect() would share an older copy that this process has open.
+            path = str(self._readable.absolute()).replace("'", "''")
+            try:
+                connection.execute(f"ATTACH '{path}' AS kernelrank (READ_ONLY, TYPE duckdb)")
+                connection.execute("USE kernelrank")
+                schema.stored_version(connection)
+            except duckdb.Error as error:
+                if self._readable != self.current:
+                    raise UnreadableWarehouse(
+                        f"{path} is no kernelrank warehouse: {error}"
+                    ) from None
+                raise UnreadableWarehouse(f"{error}\n`kernelrank rebuild` makes it anew.") from None
+            if not schema.is_declared_as_today(connection):
+                connection.execute("USE memory")
+                schema.overlay(connection, "kernelrank")
             if not allow_files:
                 connection.execute("SET enable_external_access = false")
-            schema.stored_version(connection)
-            yield connection
+            on_failure.pop_all()
+        return connection
 
     def refuse_newer_format(self) -> None:
         """A file that cannot be opened at all passes, since the archive can replace it."""
@@ -97,7 +114,7 @@ class Store:
                     connection.execute("CHECKPOINT")
             else:
                 shutil.copyfile(self.current, partial)
-            _flush(partial)
+            flush_to_disk(partial)
         partial.replace(self.draft)
 
     def discard_draft(self) -> None:
@@ -115,8 +132,8 @@ class Store:
         generation = self._generations / f"kernelrank_{uuid.uuid4().hex[:12]}.duckdb"
         with _removed_on_failure(generation):
             shutil.copyfile(self.draft, generation)
-            _flush(generation)
-            _flush(self._generations)
+            flush_to_disk(generation)
+            flush_to_disk(self._generations)
         link = self.published.with_suffix(".link")
         link.unlink(missing_ok=True)
         link.symlink_to(generation.relative_to(self.published.parent))
@@ -125,8 +142,8 @@ class Store:
         self.published.with_suffix(".duckdb.wal").unlink(missing_ok=True)
         link.replace(self.published)
         self.draft.replace(self.current)
-        _flush(self.published.parent)
-        _flush(self._folder)
+        flush_to_disk(self.published.parent)
+        flush_to_disk(self._folder)
 
     def clear_old_generations(self) -> None:
         """Clients that have one open keep reading it; its space returns when they close it."""
@@ -151,11 +168,3 @@ def _remove(path: Path) -> None:
         shutil.rmtree(path)
     else:
         path.unlink(missing_ok=True)
-
-
-def _flush(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

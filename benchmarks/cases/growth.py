@@ -6,8 +6,8 @@ from functools import partial
 from benchmarks.bench import Bench, check_results
 from benchmarks.histories import LARGE, MEDIUM, SMALL, archived, published, rebuilding
 from benchmarks.measure import GB, Contender, Figure, copy_over, in_turn, remove
-from pipelines.folder import DataFolder
-from pipelines.instance import open_instance
+from pipelines.etl.folder import DataFolder
+from pipelines.orchestration.instance import open_instance
 
 NEW_A_KERNEL = 25
 """Half a window, so that the night both adds results and meets known ones."""

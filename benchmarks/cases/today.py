@@ -8,7 +8,7 @@ from random import Random
 
 from benchmarks.bench import KERNELRANK, SOL, Bench, check_results, first_row
 from benchmarks.measure import MB, Contender, Figure, bytes_on_disk, in_turn, progress, run
-from pipelines.folder import DataFolder
+from pipelines.etl.folder import DataFolder
 from pipelines.settings import Settings
 
 KERNELS, SUBMISSIONS = 235, 880

@@ -11,8 +11,8 @@ from connectors.addresses import without_login
 from connectors.archive import Archive
 from connectors.conventions import instant
 from connectors.errors import BadInput, FetchError
+from connectors.git import Blob, Clone
 from connectors.journal import Part, Recorder, timestamp
-from connectors.kernelbench.clone import Blob, Clone
 from connectors.kernelbench.history import History
 from connectors.kernelbench.problem import MAX_PROBLEM_BYTES
 from connectors.kernelbench.run_manifests import UPSTREAM, ProblemFile, problem_uri

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from connectors.kernelbench.clone import Blob, Clone, Commit
+from connectors.git import Blob, Clone, Commit
 
 TIMING_FOLDER = "results/timing"
 PROBLEM_FOLDER = "KernelBench"

@@ -1,12 +1,14 @@
 """Users' own timings, evaluations and traces."""
 
 from connectors.batch import Connector
-from connectors.local.imports import SOURCE
+from connectors.local import imports
 from connectors.local.normalize import normalize
 from connectors.rows import Credit
+from connectors.source import Source
 
 CONNECTOR = Connector(
-    SOURCE,
+    imports.SOURCE,
     Credit("Local imports", "this data folder's users", "", "their owners' own"),
     normalize,
 )
+SOURCE = Source(CONNECTOR)

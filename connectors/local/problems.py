@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from connectors.conventions import instant
 from connectors.errors import BadInput, FetchError
-from connectors.kernelbench.clone import Blob, Clone
+from connectors.git import Blob, Clone
 from connectors.kernelbench.history import PROBLEM_FOLDER, History
 from connectors.kernelbench.problem import MAX_PROBLEM_BYTES
 from connectors.kernelbench.run_manifests import problem_uri

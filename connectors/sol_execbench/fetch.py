@@ -7,9 +7,10 @@ from typing import Any
 from urllib.parse import quote
 
 from connectors.errors import BadInput, FetchError
+from connectors.http import Patience
 from connectors.journal import Part, Recorder
 from connectors.parsing import validate
-from connectors.sol_execbench.client import Client, Patience
+from connectors.sol_execbench.client import Client
 from connectors.sol_execbench.replies import SUMMARY, WINDOW, Summary, rows_of
 
 log = logging.getLogger("kernelrank")

@@ -4,8 +4,8 @@ import json
 import shutil
 
 from connectors.local.planning import Stated
-from pipelines import importing
-from pipelines.import_answers import answer_to
+from pipelines.cli.import_answers import answer_to
+from pipelines.etl import importing
 from tests.support.project import Project
 
 LOCAL_RUNS = "FROM runs WHERE source = 'local'"

@@ -8,9 +8,9 @@ from pathlib import Path
 import duckdb
 from click.testing import CliRunner
 
-from pipelines import steps
 from pipelines.cli import kernelrank
-from pipelines.folder import DataFolder
+from pipelines.etl import steps
+from pipelines.etl.folder import DataFolder
 from pipelines.settings import Settings
 from pipelines.sources import enabled_sources
 

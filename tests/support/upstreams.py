@@ -4,8 +4,9 @@ import json
 import time
 from datetime import datetime, timedelta
 
-from pipelines.sample.leaderboard import Leaderboard
-from pipelines.sample.repository import Repository, problem_source, timing_entry
+from connectors.kernelbench.sample import problem_source, timing_entry
+from connectors.sample_repository import Repository
+from connectors.sol_execbench.sample_server import Leaderboard
 
 EAGER = "results/timing/Lab/baseline_time_torch.json"
 COMPILED = "results/timing/Lab/baseline_time_torch_compile_inductor_default.json"

@@ -4,7 +4,7 @@ WITH fastest AS (
         *,
         row_number() OVER (contest ORDER BY latency_ns, board_rank, user_id) AS place,
         latency_ns / min(latency_ns) OVER contest - 1 AS gap
-    FROM team_entries
+    FROM (FROM team_entries WHERE source = 'sol-execbench')
     WINDOW contest AS (PARTITION BY comparison_key, operation)
     QUALIFY place <= 10
 )
@@ -18,7 +18,7 @@ SELECT
     sol_score,
     board_rank
 FROM fastest
-JOIN operations USING (operation, workload_digest)
+JOIN operations USING (source, operation, workload_digest)
 LEFT JOIN users USING (user_id)
-WHERE source = 'sol-execbench' AND is_current
+WHERE is_current
 ORDER BY kernel_id, comparison_key, place;

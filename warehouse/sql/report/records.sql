@@ -8,5 +8,6 @@ SELECT
     latency_ns,
     improvement
 FROM record_progression
+WHERE source = 'sol-execbench'
 QUALIFY step > max(step) OVER (PARTITION BY comparison_key, operation) - 30
 ORDER BY kernel_id, comparison_key, step;

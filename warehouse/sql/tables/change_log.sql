@@ -1,4 +1,6 @@
 -- One row per difference that an ingest made. Query changes instead.
+-- @source The result's source. Format 1 has none: there it is the ingest's.
+-- @previous_implementation For new_record, the name that the former holder had then.
 CREATE TABLE change_log (
     ingest_id INTEGER NOT NULL,
     external_id VARCHAR NOT NULL,
@@ -15,5 +17,7 @@ CREATE TABLE change_log (
     sol_score DOUBLE,
     previous_user_id BIGINT,
     previous_latency_ns BIGINT,
-    previous_sol_score DOUBLE
+    previous_sol_score DOUBLE,
+    source VARCHAR,
+    previous_implementation VARCHAR
 );

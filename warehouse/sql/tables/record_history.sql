@@ -54,5 +54,9 @@ CREATE TABLE record_history (
     submitted_at TIMESTAMPTZ,
     observed_at TIMESTAMPTZ,
     measured_at TIMESTAMPTZ,
-    flags VARCHAR[] NOT NULL
+    flags VARCHAR[] NOT NULL,
+    statistic VARCHAR DEFAULT 'mean',
+    spread_low_ns BIGINT,
+    spread_high_ns BIGINT,
+    peak_memory_mb DOUBLE
 );

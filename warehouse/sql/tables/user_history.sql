@@ -1,4 +1,4 @@
--- One row per name that a SOL user has had. Query users instead.
+-- One row per name that a user has had. Query teams instead.
 -- @username The user's name from added_by until removed_by.
 CREATE TABLE user_history (
     source VARCHAR NOT NULL,

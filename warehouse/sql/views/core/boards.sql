@@ -12,7 +12,8 @@ SELECT
     coalesce(u.username, b.username) AS username,
     b.sol_score,
     b.latency_ns,
-    b.submitted_at
+    b.submitted_at,
+    b.source
 FROM board_history AS b
-LEFT JOIN users AS u ON u.user_id = b.user_id
+LEFT JOIN teams AS u ON u.source = b.source AND u.user_id = b.user_id
 WHERE b.removed_by IS NULL;

@@ -1,11 +1,11 @@
 -- One row per difference that an ingest made. A new digest for the same figures is none. A record
--- is the lowest latency within a SOL comparison key.
+-- is the lowest latency among the entries of a comparison key.
 -- @external_id The result's id; kernel/ID for revised_bounds and user/ID for renamed.
 -- @previous_implementation For new_record, the newest name of who held the record before.
 CREATE VIEW changes AS
 SELECT
     i.published_at AS seen_at,
-    i.source,
+    coalesce(c.source, i.source) AS source,
     c.external_id,
     c.operation,
     c.change,
@@ -19,11 +19,11 @@ SELECT
     c.latency_ns,
     c.sol_score,
     c.previous_user_id,
-    p.username AS previous_implementation,
+    coalesce(p.username, c.previous_implementation) AS previous_implementation,
     c.previous_latency_ns,
     c.previous_sol_score,
     c.ingest_id
 FROM change_log AS c
 JOIN ingest_log AS i ON i.ingest_id = c.ingest_id
-LEFT JOIN users AS u ON u.user_id = c.user_id
-LEFT JOIN users AS p ON p.user_id = c.previous_user_id;
+LEFT JOIN teams AS u ON u.source = coalesce(c.source, i.source) AND u.user_id = c.user_id
+LEFT JOIN teams AS p ON p.source = coalesce(c.source, i.source) AND p.user_id = c.previous_user_id;

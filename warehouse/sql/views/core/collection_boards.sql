@@ -13,7 +13,8 @@ SELECT
     c.sol_score,
     c.solved_count,
     c.solved_total,
-    c.submitted_at
+    c.submitted_at,
+    c.source
 FROM collection_history AS c
-LEFT JOIN users AS u ON u.user_id = c.user_id
+LEFT JOIN teams AS u ON u.source = c.source AND u.user_id = c.user_id
 WHERE c.removed_by IS NULL;

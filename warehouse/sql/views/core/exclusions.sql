@@ -17,5 +17,5 @@ SELECT
     r.sol_score,
     r.raw_sha256
 FROM record_history AS r
-LEFT JOIN users AS u ON u.user_id = r.user_id
+LEFT JOIN teams AS u ON u.source = r.source AND u.user_id = r.user_id
 WHERE r.reason IS NOT NULL AND r.removed_by IS NULL;

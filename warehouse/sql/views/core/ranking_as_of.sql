@@ -4,55 +4,53 @@ WITH RECURSIVE counted AS NOT MATERIALIZED (
     SELECT * FROM record_history WHERE reason IS NULL AND held_at(added_by, removed_by, t)
 ),
 
--- Sources either give a standard deviation or not, but a user's import may mix the two.
+-- A group can mix runs with and without an interval.
 spread AS (
     SELECT
         version,
-        comparison_key,
-        operation,
         latency_ns,
-        noise_margin(latency_ns, std_ns, samples) AS margin,
-        row_number() OVER (
-            PARTITION BY comparison_key, operation ORDER BY latency_ns, external_id, run_digest
-        ) AS place
+        coalesce(noise_low(latency_ns, ci95_low_ns), spread_low_ns) AS low,
+        coalesce(noise_high(latency_ns, ci95_high_ns), spread_high_ns, -1e18) AS high,
+        min(version) OVER contest AS contest,
+        row_number() OVER (contest ORDER BY latency_ns, external_id, run_digest) AS place
     FROM counted
-    WHERE comparison_key IN (SELECT comparison_key FROM record_history WHERE std_ns IS NOT NULL)
+    WHERE comparison_key IN (
+        SELECT comparison_key FROM record_history
+        WHERE coalesce(ci95_low_ns, spread_low_ns) IS NOT NULL
+    )
+    WINDOW contest AS (PARTITION BY source, comparison_key, operation)
 ),
 
 -- A run overlaps every member of a tier when it reaches down to the lowest of their tops.
 tiered AS (
-    SELECT
-        version, comparison_key, operation, latency_ns, place,
-        1 AS tier,
-        coalesce(latency_ns + margin, -1e18) AS lowest_top
+    SELECT version, contest, latency_ns, place, 1 AS tier, high AS lowest_top
     FROM spread
     WHERE place = 1
     UNION ALL
     SELECT
-        s.version, s.comparison_key, s.operation, s.latency_ns, s.place,
+        s.version, s.contest, s.latency_ns, s.place,
         CASE
-            WHEN s.latency_ns = p.latency_ns OR s.latency_ns - s.margin <= p.lowest_top THEN p.tier
+            WHEN s.latency_ns = p.latency_ns OR s.low <= p.lowest_top THEN p.tier
             ELSE p.tier + 1
         END AS tier,
         CASE
-            WHEN s.latency_ns = p.latency_ns OR s.latency_ns - s.margin <= p.lowest_top
-                THEN least(p.lowest_top, coalesce(s.latency_ns + s.margin, -1e18))
-            ELSE coalesce(s.latency_ns + s.margin, -1e18)
+            WHEN s.latency_ns = p.latency_ns OR s.low <= p.lowest_top THEN least(p.lowest_top, s.high)
+            ELSE s.high
         END AS lowest_top
     FROM tiered AS p
-    JOIN spread AS s
-        ON s.comparison_key = p.comparison_key AND s.operation = p.operation AND s.place = p.place + 1
+    JOIN spread AS s ON s.contest = p.contest AND s.place = p.place + 1
 ),
 
 contests AS (
     SELECT
+        source,
         comparison_key,
         operation,
         min(latency_ns) AS best_ns,
         count(*) AS group_size,
         row_number() OVER () AS contest
     FROM counted
-    GROUP BY comparison_key, operation
+    GROUP BY source, comparison_key, operation
 ),
 
 -- Numbering the groups first keeps the long keys out of the sort.
@@ -61,14 +59,15 @@ ranked AS (
         version, best_ns, group_size,
         dense_rank() OVER (PARTITION BY contest ORDER BY latency_ns) AS rank
     FROM counted
-    JOIN contests USING (comparison_key, operation)
+    JOIN contests USING (source, comparison_key, operation)
 ),
 
 on_board AS (
-    SELECT counted.version, b.board_rank
+    SELECT counted.version, min(b.board_rank) AS board_rank
     FROM counted
-    JOIN board_history AS b USING (record_key)
+    JOIN board_history AS b USING (source, record_key)
     WHERE counted.was_on_board AND held_at(b.added_by, b.removed_by, t)
+    GROUP BY counted.version
 )
 
 SELECT

@@ -34,13 +34,17 @@ SELECT
     r.submitted_at,
     r.workload_digest,
     r.raw_sha256,
+    r.statistic,
+    r.spread_low_ns,
+    r.spread_high_ns,
+    r.peak_memory_mb,
     r.version
 FROM record_history AS r
 LEFT JOIN (
-    SELECT user_id, username FROM user_history WHERE held_at(added_by, removed_by, t)
-) AS u ON u.user_id = r.user_id
+    SELECT source, user_id, username FROM user_history WHERE held_at(added_by, removed_by, t)
+) AS u ON u.source = r.source AND u.user_id = r.user_id
 LEFT JOIN (
-    SELECT scope, workload_digest, baseline_ns, bound_ns FROM operation_history
-    WHERE kernel_id IS NOT NULL AND held_at(added_by, removed_by, t)
-) AS o ON o.scope = r.scope AND o.workload_digest = r.workload_digest
+    SELECT source, scope, workload_digest, baseline_ns, bound_ns FROM operation_history
+    WHERE coalesce(baseline_ns, bound_ns) IS NOT NULL AND held_at(added_by, removed_by, t)
+) AS o ON o.source = r.source AND o.scope = r.scope AND o.workload_digest = r.workload_digest
 WHERE r.reason IS NULL AND held_at(r.added_by, r.removed_by, t);

@@ -20,17 +20,19 @@ WITH entrants AS (
     SELECT operation, gpu, stack, sol_score
     FROM boards
     JOIN stacks USING (gpu, stack)
-    WHERE is_current_stack AND NOT is_reference
+    WHERE source = 'sol-execbench' AND is_current_stack AND NOT is_reference
 ),
 
 -- Until somebody has entered, no board's row names a GPU.
 official AS (
-    SELECT coalesce(list(DISTINCT gpu), ['NVIDIA B200']) AS gpus FROM boards
+    SELECT coalesce(list(DISTINCT gpu), ['NVIDIA B200']) AS gpus
+    FROM boards
+    WHERE source = 'sol-execbench'
 ),
 
 unread AS (
-    SELECT scope FROM notice_log
-    WHERE level = 'failure'
+    SELECT operation FROM notice_log JOIN operation_history USING (scope)
+    WHERE source = 'sol-execbench' AND level = 'failure'
         AND ingest_id = (SELECT max(ingest_id) FROM ingest_log WHERE source = 'sol-execbench')
 ),
 
@@ -75,7 +77,7 @@ judged AS (
             END,
             CASE WHEN t.scored < t.attempted THEN 'a workload has no usable baseline and bound' END,
             CASE WHEN t.operation NOT IN (SELECT operation FROM entrants)
-                AND 'kernel/' || o.kernel_id IN (SELECT scope FROM unread)
+                AND t.operation IN (SELECT operation FROM unread)
                 THEN 'the last ingest could not read the board'
             END
         ), '') END AS why_unranked

@@ -14,7 +14,7 @@
 -- @records Number of kernels whose latency record the user holds.
 CREATE VIEW collection_standings AS
 WITH kernels AS (
-    SELECT operation, workload_digest, collection
+    SELECT source, operation, workload_digest, collection
     FROM operations
     WHERE source = 'sol-execbench' AND is_current AND collection IS NOT NULL
 ),
@@ -35,19 +35,19 @@ entered AS MATERIALIZED (
         count(*) FILTER (WHERE board_rank = 1) AS firsts,
         count(*) FILTER (WHERE board_rank <= 5) AS top_fives
     FROM team_entries
-    JOIN kernels USING (operation, workload_digest)
+    JOIN kernels USING (source, operation, workload_digest)
     GROUP BY collection, gpu, stack, user_id
 ),
 
 held AS (
     SELECT collection, gpu, stack, user_id, count(*) AS records
     FROM standing_records
-    JOIN kernels USING (operation, workload_digest)
+    JOIN kernels USING (source, operation, workload_digest)
     GROUP BY collection, gpu, stack, user_id
 ),
 
 official AS (
-    SELECT * FROM collection_boards WHERE NOT is_reference
+    SELECT * FROM collection_boards WHERE source = 'sol-execbench' AND NOT is_reference
 ),
 
 teams AS (

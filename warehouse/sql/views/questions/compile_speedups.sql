@@ -16,7 +16,10 @@
 -- @compiled_digest The compiled run's run_digest.
 CREATE VIEW compile_speedups AS
 WITH timed AS NOT MATERIALIZED (
-    SELECT *, noise_margin(latency_ns, std_ns, samples) AS margin
+    SELECT
+        *,
+        noise_low(latency_ns, ci95_low_ns) AS low,
+        noise_high(latency_ns, ci95_high_ns) AS high
     FROM runs
     WHERE source = 'kernelbench'
 )
@@ -37,8 +40,7 @@ SELECT
     c.ci95_high_ns AS compiled_high_ns,
     e.latency_ns / c.latency_ns AS speedup,
     CASE
-        WHEN abs(e.latency_ns - c.latency_ns) <= coalesce(e.margin + c.margin, 0)
-            THEN 'within noise'
+        WHEN e.latency_ns = c.latency_ns OR (e.low <= c.high AND c.low <= e.high) THEN 'within noise'
         WHEN c.latency_ns < e.latency_ns THEN 'faster'
         ELSE 'slower'
     END AS verdict,

@@ -1,7 +1,7 @@
 -- Which results deserve doubt, and why? One row per public run and doubt. These runs still count;
 -- those that do not are in exclusions.
--- @doubt One of the run's flags, or definition_changed for a SOL kernel that is defined otherwise
---   today.
+-- @doubt One of the run's flags, or definition_changed for an entry whose kernel is defined
+--   otherwise today, or no longer listed.
 -- @explanation The reason for the doubt, in words.
 -- @retired Whether upstream has deleted the timing file.
 CREATE VIEW doubtful_runs AS
@@ -10,7 +10,7 @@ WITH doubts AS (
         r.*,
         o.bound_ns,
         unnest(CASE
-            WHEN source = 'sol-execbench' AND NOT o.is_current
+            WHEN r.host IS NULL AND NOT o.is_current
                 THEN list_concat(r.flags, ['definition_changed'])
             ELSE r.flags
         END) AS doubt
@@ -34,8 +34,9 @@ SELECT
             THEN printf('it is faster than the estimated bound of %d ns', bound_ns)
         WHEN 'retired' THEN 'upstream has deleted its timing file'
         WHEN 'problem_changed' THEN 'the problem has been edited since it was timed'
-        WHEN 'definition_changed' THEN 'the kernel has other workloads or arguments today'
+        WHEN 'definition_changed' THEN 'the kernel has other workloads or arguments today, or is no longer listed'
         WHEN 'board_only' THEN 'it is known only from a board; its submission was never seen'
+        WHEN 'future_dated' THEN 'its date lies after the fetch that brought it'
         WHEN 'unknown_gpu' THEN 'the architecture of ' || gpu || ' is not known'
         ELSE doubt
     END AS explanation,

@@ -34,8 +34,8 @@ SELECT
         WHEN a.sol_score = b.sol_score THEN 'tie'
     END AS by_score,
     comparison_key
-FROM (SELECT * FROM team_entries WHERE user_id = user_a) AS a
-FULL JOIN (SELECT * FROM team_entries WHERE user_id = user_b) AS b
-    USING (operation, workload_digest, gpu, stack, comparison_key)
-JOIN operations AS o USING (operation, workload_digest)
-WHERE o.source = 'sol-execbench' AND o.is_current;
+FROM (SELECT * FROM team_entries WHERE source = 'sol-execbench' AND user_id = user_a) AS a
+FULL JOIN (SELECT * FROM team_entries WHERE source = 'sol-execbench' AND user_id = user_b) AS b
+    USING (source, operation, workload_digest, gpu, stack, comparison_key)
+JOIN operations AS o USING (source, operation, workload_digest)
+WHERE o.is_current;

@@ -29,6 +29,7 @@ WITH contests AS (
             ORDER BY board_rank NULLS LAST, sol_score DESC NULLS LAST, latency_ns, user_id
         ) AS leader
     FROM team_entries
+    WHERE source = 'sol-execbench'
     GROUP BY operation, workload_digest, gpu, stack, comparison_key
 ),
 
@@ -66,6 +67,6 @@ LEFT JOIN contests AS c
     ON c.operation = o.operation AND c.workload_digest = o.workload_digest
     AND c.gpu = s.gpu AND c.stack = s.stack
 LEFT JOIN standing_records AS r
-    ON r.comparison_key = c.comparison_key AND r.operation = o.operation
+    ON r.source = o.source AND r.comparison_key = c.comparison_key AND r.operation = o.operation
 LEFT JOIN users AS u ON u.user_id = struct_extract(c.leader, 'user_id')
 WHERE o.source = 'sol-execbench' AND o.is_current;

@@ -1,11 +1,10 @@
 -- Who leads this kernel, and what must I beat? One row per comparison key, operation and entrant:
--- a SOL user's fastest result, or a KernelBench mode's timing. place is by latency and board_rank
--- by score, and the two can disagree.
--- @is_current Whether the contest is today's: for SOL, today's definition on the current stack;
---   for KernelBench, a timing file that upstream still has.
+-- in a contest each user's fastest entry, and else each implementation's timing. place is by
+-- latency and board_rank by score, and the two can disagree.
+-- @is_current Whether the ranking is today's: for entries, today's definition, on SOL's current
+--   stack; for timings, a file that upstream still has.
 -- @place Dense rank by latency among the entrants. Unlike rank, it skips a user's slower results.
--- @tier For KernelBench, like place, but timings within noise of each other share a tier. Null for
---   SOL, which publishes no spread.
+-- @tier Like place, but timings within noise of each other share a tier. Null for entries.
 -- @behind_ns How much slower than first place, in nanoseconds.
 -- @gap How much slower than first place, as a fraction: 0.05 is 5% slower.
 -- @sol_score This result's score.
@@ -20,10 +19,19 @@ WITH chosen AS (
         t.board_rank,
         CASE WHEN t.board_rank IS NOT NULL THEN t.sol_score END AS board_score
     FROM record_history AS r
-    JOIN team_entries AS t USING (operation, comparison_key, user_id, latency_ns)
+    JOIN team_entries AS t USING (source, operation, comparison_key, user_id, latency_ns)
     WHERE r.reason IS NULL AND r.removed_by IS NULL
     QUALIFY row_number() OVER (
-        PARTITION BY operation, comparison_key, user_id ORDER BY r.observed_at, r.external_id
+        PARTITION BY source, operation, comparison_key, user_id ORDER BY r.observed_at, r.external_id
+    ) = 1
+    -- Where a source gives no user id, the name tells entrants apart.
+    UNION ALL
+    SELECT operation, version, NULL AS board_rank, NULL AS board_score
+    FROM record_history
+    WHERE host IS NULL AND user_id IS NULL AND reason IS NULL AND removed_by IS NULL
+    QUALIFY row_number() OVER (
+        PARTITION BY source, operation, comparison_key, implementation
+        ORDER BY latency_ns, observed_at, external_id
     ) = 1
 ),
 
@@ -32,7 +40,7 @@ fastest AS (
     FROM run_versions_as_of('infinity') AS r
     JOIN chosen USING (operation, version)
     UNION ALL BY NAME
-    SELECT * EXCLUDE (best_ns, gap) FROM ranked_runs WHERE source = 'kernelbench'
+    SELECT * EXCLUDE (best_ns, gap) FROM ranked_runs WHERE host IS NOT NULL AND source <> 'local'
 )
 
 SELECT
@@ -42,8 +50,8 @@ SELECT
     f.gpu,
     f.host,
     f.stack,
-    CASE f.source
-        WHEN 'sol-execbench' THEN o.is_current AND s.is_current_stack
+    CASE
+        WHEN f.host IS NULL THEN o.is_current AND coalesce(s.is_current_stack, true)
         ELSE NOT bool_and(list_contains(f.flags, 'retired')) OVER contest
     END AS is_current,
     dense_rank() OVER (contest ORDER BY f.latency_ns) AS place,
@@ -68,9 +76,13 @@ SELECT
     f.external_id,
     f.run_digest,
     f.comparison_key,
-    f.workload_digest
+    f.workload_digest,
+    f.statistic,
+    f.spread_low_ns,
+    f.spread_high_ns,
+    f.peak_memory_mb
 FROM fastest AS f
 JOIN operations AS o
     ON o.source = f.source AND o.operation = f.operation AND o.workload_digest = f.workload_digest
-LEFT JOIN stacks AS s ON s.gpu = f.gpu AND s.stack = f.stack
-WINDOW contest AS (PARTITION BY f.operation, f.comparison_key);
+LEFT JOIN stacks AS s ON f.source = 'sol-execbench' AND s.gpu = f.gpu AND s.stack = f.stack
+WINDOW contest AS (PARTITION BY f.source, f.operation, f.comparison_key);

@@ -1,4 +1,4 @@
--- Did a team lose a record? One row per SOL latency record that passed from one user to another
+-- Did a team lose a record? One row per latency record that passed from one user to another
 -- between two ingests. A record that was excluded and left no successor is only in changes.
 -- @user_id Who lost the record.
 -- @username The newest name of who lost the record.
@@ -22,6 +22,7 @@ SELECT
     c.latency_ns AS new_latency_ns,
     CASE WHEN c.latency_ns < previous_latency_ns THEN 'beaten' ELSE 'no longer stands' END AS cause,
     external_id,
-    run_digest
+    run_digest,
+    source
 FROM changes AS c
-WHERE source = 'sol-execbench' AND change = 'new_record' AND previous_user_id <> c.user_id;
+WHERE change = 'new_record' AND previous_user_id <> c.user_id;

@@ -1,4 +1,4 @@
--- How did the record fall, and who held it? One row per SOL result that lowered the latency
+-- How did the record fall, and who held it? One row per entry that lowered the latency
 -- record of its comparison key and operation, in order of observed_at. It covers the results that
 -- count now: a disqualified one drops out, and one that no ingest saw is missing.
 -- @step 1 for the first result known, then 2 and so on.
@@ -12,31 +12,32 @@ CREATE VIEW record_progression AS
 WITH results AS NOT MATERIALIZED (
     SELECT *, epoch_ms(observed_at) // 86400000 AS day_number
     FROM runs
-    WHERE source = 'sol-execbench'
+    WHERE host IS NULL
 ),
 
 -- Finding the days on which the record fell first keeps most results out of the sort.
 record_days AS (
     SELECT
+        source,
         comparison_key,
         operation,
         day_number,
         min(min(latency_ns)) OVER (
-            PARTITION BY comparison_key, operation ORDER BY day_number
+            PARTITION BY source, comparison_key, operation ORDER BY day_number
             ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
         ) AS to_beat_ns
     FROM results
-    GROUP BY comparison_key, operation, day_number
+    GROUP BY source, comparison_key, operation, day_number
     QUALIFY to_beat_ns IS NULL OR min(latency_ns) < to_beat_ns
 ),
 
 records AS (
     SELECT results.*
     FROM results
-    JOIN record_days USING (comparison_key, operation, day_number)
+    JOIN record_days USING (source, comparison_key, operation, day_number)
     WHERE to_beat_ns IS NULL OR latency_ns < to_beat_ns
     QUALIFY coalesce(latency_ns < min(latency_ns) OVER (
-        PARTITION BY comparison_key, operation ORDER BY observed_at, latency_ns, external_id
+        PARTITION BY source, comparison_key, operation ORDER BY observed_at, latency_ns, external_id
         ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
     ), true)
 )
@@ -60,6 +61,7 @@ SELECT
     external_id,
     run_digest,
     comparison_key,
-    workload_digest
+    workload_digest,
+    source
 FROM records
-WINDOW in_order AS (PARTITION BY comparison_key, operation ORDER BY observed_at);
+WINDOW in_order AS (PARTITION BY source, comparison_key, operation ORDER BY observed_at);

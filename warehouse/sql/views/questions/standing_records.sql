@@ -1,5 +1,5 @@
--- One row per SOL comparison key and operation: the result that holds the latency record now. Of
--- equal latencies, the earlier holds it.
+-- One row per comparison key and operation of a contest: the entry that holds the latency record
+-- now. Of equal latencies, the earlier holds it.
 -- @holder The newest name of who holds the record.
 CREATE VIEW standing_records AS
 SELECT
@@ -15,11 +15,12 @@ SELECT
     external_id,
     run_digest,
     comparison_key,
-    workload_digest
+    workload_digest,
+    source
 FROM record_history
 JOIN rank_store USING (version)
-LEFT JOIN users USING (user_id)
-WHERE source = 'sol-execbench' AND rank = 1
+LEFT JOIN teams USING (source, user_id)
+WHERE host IS NULL AND rank = 1
 QUALIFY row_number() OVER (
-    PARTITION BY comparison_key, operation ORDER BY observed_at, external_id
+    PARTITION BY source, comparison_key, operation ORDER BY observed_at, external_id
 ) = 1;

@@ -1,4 +1,4 @@
--- One row per SOL user, comparison key and operation, with the user's best figures there. The
+-- One row per source, user, comparison key and operation, with the user's best figures there. The
 -- latency and the score can belong to different results.
 -- @results Number of the user's results that count.
 -- @latency_ns The user's lowest latency, in nanoseconds.
@@ -9,6 +9,7 @@ CREATE VIEW team_entries AS
 -- This passes over every result, so it groups by as little as it can and joins the rest later.
 WITH entered AS (
     SELECT
+        source,
         operation,
         comparison_key,
         user_id,
@@ -16,12 +17,13 @@ WITH entered AS (
         min(latency_ns) AS latency_ns,
         max(sol_score) AS highest_score
     FROM record_history
-    WHERE source = 'sol-execbench' AND reason IS NULL AND removed_by IS NULL
-    GROUP BY operation, comparison_key, user_id
+    WHERE user_id IS NOT NULL AND reason IS NULL AND removed_by IS NULL
+    GROUP BY source, operation, comparison_key, user_id
 ),
 
 on_board AS (
     SELECT
+        source,
         operation,
         comparison_key,
         user_id,
@@ -30,7 +32,7 @@ on_board AS (
     FROM rank_store
     JOIN record_history USING (version)
     WHERE board_rank IS NOT NULL
-    GROUP BY operation, comparison_key, user_id
+    GROUP BY source, operation, comparison_key, user_id
 )
 
 SELECT
@@ -43,9 +45,10 @@ SELECT
     results,
     latency_ns,
     coalesce(board_score, highest_score) AS sol_score,
-    board_rank
+    board_rank,
+    source
 FROM entered
-LEFT JOIN on_board USING (operation, comparison_key, user_id)
+LEFT JOIN on_board USING (source, operation, comparison_key, user_id)
 JOIN (
-    SELECT operation, comparison_key, gpu, stack, workload_digest FROM standing_records
-) AS contests USING (operation, comparison_key);
+    SELECT source, operation, comparison_key, gpu, stack, workload_digest FROM standing_records
+) AS contests USING (source, operation, comparison_key);

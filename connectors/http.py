@@ -1,0 +1,166 @@
+"""A patient, polite HTTP client that archives whatever it is sent."""
+
+import hashlib
+import threading
+import time
+from collections import Counter
+from dataclasses import asdict, replace
+from functools import partial
+from importlib.metadata import version
+from typing import Any, NamedTuple
+
+import requests
+import urllib3
+from tenacity import RetryCallState, Retrying, retry_if_result, stop_after_attempt, wait_exponential
+
+from connectors.addresses import without_login
+from connectors.deadline import DeadlineRunner
+from connectors.errors import BadInput, FetchError
+from connectors.journal import Part, Recorder, timestamp
+from connectors.parsing import check_size, parse_json
+
+USER_AGENT = f"kernelrank/{version('kernelrank')} (nightly archive of GPU kernel benchmark results)"
+
+
+class Patience(NamedTuple):
+    timeout_seconds: float = 20
+    attempts: int = 4
+    first_wait_seconds: float = 0.5
+    longest_retry_after_seconds: float = 300
+    failures_before_no_retries: int = 2
+    """In a row, of one endpoint. It then gets one attempt a request until it answers again."""
+    failures_before_giving_up: int = 16
+    """In a row, of any endpoint."""
+
+
+class Reply(NamedTuple):
+    part: Part
+    data: Any = None
+    """Parsed only when asked for, or when these bytes are new."""
+    retry: bool = False
+    retry_after: float = 0
+
+
+class Client:
+    def __init__(self, recorder: Recorder, base_url: str, delay: float, patience: Patience) -> None:
+        self._recorder, self._delay, self._patience = recorder, delay, patience
+        self._base_url = base_url.rstrip("/")
+        self._shown_url = without_login(self._base_url)
+        self._session = requests.Session()
+        self._session.headers.update({"User-Agent": USER_AGENT, "Accept": "application/json"})
+        # Once, because requests would scan the environment for proxies on every call.
+        self._options: dict[str, Any] = dict(
+            self._session.merge_environment_settings(base_url, {}, True, None, None)
+        )
+        self._template = self._session.prepare_request(requests.Request("GET", base_url))
+        self._failures: Counter[str] = Counter()
+        self._failures_in_a_row = 0
+        self._has_asked = False
+        self._runner = DeadlineRunner(3 * patience.timeout_seconds)
+        backoff = wait_exponential(patience.first_wait_seconds)
+        self._retrying = Retrying(
+            retry=retry_if_result(lambda reply: reply.retry),
+            stop=stop_after_attempt(patience.attempts),
+            wait=lambda call: max(backoff(call), _reply_of(call).retry_after),
+            before_sleep=lambda call: recorder.write("retry", **asdict(_reply_of(call).part)),
+            retry_error_callback=_reply_of,
+        )
+        previous = recorder.previous.captures if recorder.previous else []
+        self._known_good = {
+            part.sha256
+            for capture in previous
+            for part in capture.parts.values()
+            if part.status == 200 and not part.error
+        }
+
+    def read(self, body: bytes) -> Any:
+        """What a reply of status 200 says. One that raises BadInput is asked for again."""
+        return parse_json(body)
+
+    def close(self) -> None:
+        self._runner.close()
+        self._session.close()
+
+    def get(self, endpoint: str, target: str, *, parse: bool = False) -> Reply:
+        """A failed request is a part with an error. Raises FetchError when the service is down."""
+        is_failing = self._failures[endpoint] >= self._patience.failures_before_no_retries
+        retrying = self._retrying.copy(stop=stop_after_attempt(1)) if is_failing else self._retrying
+        reply = retrying(self._attempt, target, parse)
+        if reply.retry:
+            self._failures[endpoint] += 1
+            self._failures_in_a_row += 1
+            # The next request must honour Retry-After too.
+            time.sleep(reply.retry_after)
+        else:
+            self._failures[endpoint] = self._failures_in_a_row = 0
+        if self._failures_in_a_row >= self._patience.failures_before_giving_up:
+            raise FetchError(
+                f"gave up after {self._failures_in_a_row} requests in a row failed; "
+                f"the last was {reply.part.address}: {reply.part.error}"
+            )
+        return reply
+
+    def _attempt(self, target: str, parse: bool) -> Reply:
+        if self._has_asked and self._delay:
+            time.sleep(self._delay)
+        self._has_asked = True
+        address = self._shown_url + target
+        try:
+            response, body = self._runner.run(partial(self._download, target))
+        except BadInput as error:
+            return Reply(Part(address, timestamp(), error=str(error)))
+        except (requests.RequestException, urllib3.exceptions.HTTPError, TimeoutError) as error:
+            return Reply(Part(address, timestamp(), error=_root_cause(error)), retry=True)
+        status = response.status_code
+        sha256 = hashlib.sha256(body).hexdigest()
+        if status == 200 and not parse and self._is_archived_and_good(sha256):
+            return Reply(Part(address, timestamp(), sha256, status))
+        part = self._recorder.keep(address, body, status)
+        if status != 200:
+            part = replace(part, error=f"HTTP {status}")
+            retry = status in (408, 429) or status >= 500
+            seconds = self._retry_after(response, part) if retry else 0
+            return Reply(part, retry=retry, retry_after=seconds)
+        try:
+            return Reply(part, self.read(body))
+        except BadInput as error:
+            return Reply(replace(part, error=str(error)), retry=True)
+
+    def _is_archived_and_good(self, sha256: str) -> bool:
+        return sha256 in self._known_good and self._recorder.archive.path_of(sha256).exists()
+
+    def _download(self, target: str, abandoned: threading.Event) -> tuple[requests.Response, bytes]:
+        request = self._template.copy()
+        request.url = self._base_url + target
+        timeout = self._patience.timeout_seconds
+        # The adapter follows no redirect, and so reads no body past the limit.
+        adapter = self._session.get_adapter(request.url)
+        with adapter.send(request, timeout=timeout, **self._options) as response:
+            body = bytearray()
+            while chunk := response.raw.read1(2**18, decode_content=True):
+                body += chunk
+                check_size(len(body))
+                if abandoned.is_set():
+                    raise TimeoutError
+        return response, bytes(body)
+
+    def _retry_after(self, response: requests.Response, part: Part) -> float:
+        try:
+            seconds = urllib3.Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
+        except (urllib3.exceptions.InvalidHeader, ValueError, OverflowError):
+            return 0
+        if seconds > self._patience.longest_retry_after_seconds:
+            raise FetchError(f"{part.address}: {part.error}, and asked to wait {seconds:.0f} s")
+        return seconds
+
+
+def _reply_of(call: RetryCallState) -> Reply:
+    assert call.outcome is not None
+    reply: Reply = call.outcome.result()
+    return reply
+
+
+def _root_cause(error: BaseException) -> str:
+    while cause := error.__cause__ or error.__context__:
+        error = cause
+    return getattr(error, "strerror", None) or str(error) or type(error).__name__

@@ -1,0 +1,38 @@
+"""A git repository of invented files, for the samples of sources that read one."""
+
+import json
+from collections.abc import Mapping
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from git import Actor, Repo
+
+AUTHOR = Actor("kernelrank sample", "sample@kernelrank.invalid")
+
+
+class Repository:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        Repo.init(path, initial_branch="main", object_format="sha1", mkdir=True).close()
+
+    def commit(self, at: str, files: Mapping[str, str | bytes | dict[str, Any] | None]) -> str:
+        """Write each file (a dict as JSON), or delete it for None. Returns the commit's id."""
+        with Repo(self.path) as repo:
+            for name, content in files.items():
+                path = self.path / name
+                if content is None:
+                    path.unlink()
+                    continue
+                path.parent.mkdir(parents=True, exist_ok=True)
+                text = json.dumps(content, indent=4) if isinstance(content, dict) else content
+                path.write_bytes(text.encode() if isinstance(text, str) else text)
+            repo.git.add("--all", "--force")
+            when = datetime.fromisoformat(at)
+            return repo.index.commit(
+                "Invented change",
+                author=AUTHOR,
+                committer=AUTHOR,
+                author_date=when,
+                commit_date=when,
+            ).hexsha

@@ -1,0 +1,52 @@
+"""The `kernelrank` command. Modules import what is slow only when their command runs."""
+
+import atexit
+import gc
+import importlib
+import logging
+import pkgutil
+import sys
+
+import click
+import duckdb
+
+from connectors.errors import ConnectorError
+from pipelines.cli import commands
+from pipelines.etl.text import visible
+from warehouse.errors import WarehouseError
+
+
+class Progress(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        click.echo(visible(record.getMessage()), err=True)
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly when a pager has had enough
+        except (ConnectorError, WarehouseError, duckdb.Error, OSError) as error:
+            raise click.ClickException("\n".join(map(visible, str(error).split("\n")))) from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="kernelrank")
+def kernelrank() -> None:
+    """GPU kernel benchmark results from public sources and your own runs, ranked in DuckDB."""
+
+
+for found in pkgutil.iter_modules(commands.__path__):
+    kernelrank.add_command(importlib.import_module(f"{commands.__name__}.{found.name}").command)
+
+
+def main() -> None:
+    # Imports and loads make millions of objects that live on, which the default rescans often.
+    gc.set_threshold(200_000, 50, 100)
+    atexit.register(gc.freeze)
+    log = logging.getLogger("kernelrank")
+    log.setLevel(logging.INFO)
+    log.addHandler(Progress())
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    kernelrank()

@@ -1,0 +1,153 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from pipelines.cli.options import data_dir_option, open_warehouse
+from pipelines.cli.terminal import table
+from pipelines.etl.text import moment, visible
+from warehouse.catalog import statement
+
+if TYPE_CHECKING:
+    from pipelines.etl.folder import DataFolder
+    from pipelines.etl.importing import Outcome
+
+PRECISIONS = ("fp32", "tf32", "fp16", "bf16", "fp8", "fp64")
+MAX_NAME_LENGTH = 200
+LEVEL = click.IntRange(0, 9999)
+
+
+def _checked_name(
+    _context: click.Context, _option: click.Parameter, name: str | None
+) -> str | None:
+    if name is not None and not (
+        name.strip() and name.isprintable() and len(name) <= MAX_NAME_LENGTH
+    ):
+        raise click.BadParameter(f"give 1 to {MAX_NAME_LENGTH} printable characters")
+    return name
+
+
+path_argument = click.argument("path", type=click.Path(exists=True, path_type=Path))
+file_argument = click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+name_option = click.option(
+    "--name", required=True, callback=_checked_name, help="Using a name again replaces that import."
+)
+
+
+@click.group("import")
+def command() -> None:
+    """Bring your own results and see where they stand. Nothing is fetched or sent."""
+
+
+@command.command("timings")
+@path_argument
+@data_dir_option
+@click.option("--host", callback=_checked_name, help="[default: the name of the files' folder]")
+@click.option(
+    "--ref",
+    "--kernelbench-ref",
+    "ref",
+    callback=_checked_name,
+    help="The upstream branch, tag or commit whose problems were timed.  "
+    "[default: the enclosing checkout, else today's]",
+)
+@click.option("--precision", type=click.Choice(PRECISIONS, case_sensitive=False))
+@click.option(
+    "--mode", callback=_checked_name, help="Such as torch.  [default: from the file's name]"
+)
+def timings(path: Path, data_dir: Path, **stated: Any) -> None:
+    """Import KernelBench baseline timings: a file, a host's folder or a whole fork."""
+    from connectors.local.planning import Stated
+    from pipelines.etl.importing import import_timings
+
+    folder = _folder(data_dir)
+    _conclude(folder, import_timings(folder, path, Stated(**stated)))
+
+
+@command.command("eval")
+@path_argument
+@data_dir_option
+@click.option(
+    "--level", required=True, type=LEVEL, metavar="N", help="The level that was evaluated."
+)
+@click.option("--host", required=True, help="Whose baselines to use: an imported or a public host.")
+@name_option
+def evaluation(path: Path, data_dir: Path, level: int, host: str, name: str) -> None:
+    """Score KernelBench's eval_results.json, or its folder, against a host's baselines."""
+    from pipelines.etl.importing import import_evaluation
+
+    folder = _folder(data_dir)
+    _conclude(folder, import_evaluation(folder, path, level, host, name))
+
+
+@command.command("trace")
+@file_argument
+@data_dir_option
+@name_option
+def trace(file: Path, data_dir: Path, name: str) -> None:
+    """Import a SOL-ExecBench trace, score it, and estimate its place on the board."""
+    from pipelines.etl.importing import import_trace
+
+    folder = _folder(data_dir)
+    _conclude(folder, import_trace(folder, file, name))
+
+
+@command.command("list")
+@data_dir_option
+def list_imports(data_dir: Path) -> None:
+    """List the current imports."""
+    with open_warehouse(data_dir) as connection:
+        rows = connection.execute(statement("import_list")).fetchall()
+    headers = ["kind", "name", "level", "baselines", "records", "excluded", "from", "imported"]
+    shown = [(*row, moment(at)) for *row, at in rows]
+    click.echo(table(headers, shown, ["records", "excluded"]) if rows else "Nothing is imported.")
+
+
+@command.command("remove")
+@click.argument("name")
+@data_dir_option
+@click.option(
+    "--kind",
+    type=click.Choice(["timings", "eval", "trace"]),
+    help="If several kinds have the name.",
+)
+@click.option(
+    "--level", type=LEVEL, metavar="N", help="One level of an evaluation.  [default: all]"
+)
+def remove(name: str, data_dir: Path, kind: str | None, level: int | None) -> None:
+    """Remove an import, by the name that `import list` shows. The archive keeps its bytes."""
+    from pipelines.etl import importing
+
+    folder = _folder(data_dir)
+    outcome = importing.remove(folder, name, kind, level)
+    _report(folder, outcome)
+    for held in outcome.changed:
+        click.echo(visible(f"Removed {held.label}."))
+
+
+def _folder(data_dir: Path) -> "DataFolder":
+    from pipelines.etl.folder import DataFolder
+
+    return DataFolder(data_dir.absolute())
+
+
+def _report(folder: "DataFolder", outcome: "Outcome") -> None:
+    for message in outcome.plan.warnings:
+        click.echo(f"warning: {visible(message)}", err=True)
+    if outcome.published:
+        from pipelines.orchestration.import_lineage import report_imports
+
+        report_imports(folder)
+
+
+def _conclude(folder: "DataFolder", outcome: "Outcome") -> None:
+    from pipelines.cli.import_answers import answer_to
+
+    _report(folder, outcome)
+    answer = answer_to(folder, outcome)
+    for message in answer.warnings:
+        click.echo(f"warning: {visible(message)}", err=True)
+    click.echo("\n\n".join(answer.blocks))
+    if refusals := outcome.plan.refusals:
+        lines = ["the other files are imported, but not these:", *map(visible, refusals)]
+        raise click.ClickException("\n".join(lines))

@@ -1,0 +1,26 @@
+from pathlib import Path
+
+import click
+
+from pipelines.cli.options import data_dir_option, open_warehouse
+
+
+@click.command("rebuild")
+@data_dir_option
+@click.option("--accept-loss", is_flag=True, help="Go on although journals are missing.")
+def command(data_dir: Path, accept_loss: bool) -> None:
+    """Make the warehouse anew from the archive, history included, offline."""
+    from pipelines.etl.folder import DataFolder
+    from pipelines.etl.steps import rebuild
+
+    folder = DataFolder(data_dir.absolute())
+    rebuild(folder, accept_loss=accept_loss)
+    with open_warehouse(data_dir) as connection:
+        [(ingests, runs, exclusions)] = connection.execute(
+            "SELECT (SELECT count(*) FROM ingests), (SELECT count(*) FROM ranks), "
+            "(SELECT count(*) FROM exclusions)"
+        ).fetchall()
+    click.echo(
+        f"Rebuilt {folder.store.published} from {ingests:,} ingests: "
+        f"{runs:,} runs and {exclusions:,} exclusions."
+    )

@@ -1,0 +1,99 @@
+import csv
+import json
+import math
+import sys
+from collections.abc import Iterator
+from datetime import date, time
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pipelines.cli.options import data_dir_option, open_warehouse
+from pipelines.cli.terminal import table
+from pipelines.etl.text import visible
+from warehouse.schema import Connection
+from warehouse.spreadsheet import as_spreadsheet_text
+
+
+@click.command("sql")
+@click.argument("query")
+@data_dir_option
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["table", "csv", "json"]),
+    default="table",
+    show_default=True,
+)
+def command(query: str, data_dir: Path, form: str) -> None:
+    """Run a read-only SQL query. With - as QUERY, read it from standard input."""
+    query = sys.stdin.read() if query == "-" else query
+    with open_warehouse(data_dir) as connection:
+        if not connection.extract_statements(query):
+            raise click.UsageError("the query is empty")
+        connection.execute(query)
+        names = [column[0] for column in connection.description]
+        {"table": _print_table, "csv": _print_csv, "json": _print_json}[form](
+            names, _rows(connection)
+        )
+
+
+def _rows(connection: Connection) -> Iterator[tuple[Any, ...]]:
+    while rows := connection.fetchmany(10_000):
+        yield from rows
+
+
+def _print_table(names: list[str], rows: Iterator[tuple[Any, ...]]) -> None:
+    held = list(rows)
+    numeric = [
+        name
+        for name, *values in zip(names, *held, strict=True)
+        if any(isinstance(value, int | float | Decimal) for value in values)
+    ]
+    click.echo(table(names, [[_flat(value) for value in row] for row in held], right=numeric))
+
+
+def _print_csv(names: list[str], rows: Iterator[tuple[Any, ...]]) -> None:
+    def cell(value: Any) -> Any:
+        if not isinstance(flat := _flat(value), str):
+            return flat
+        return as_spreadsheet_text(visible(flat) if sys.stdout.isatty() else flat)
+
+    writer = csv.writer(sys.stdout)
+    writer.writerow(map(cell, names))
+    writer.writerows(map(cell, row) for row in rows)
+
+
+def _print_json(names: list[str], rows: Iterator[tuple[Any, ...]]) -> None:
+    if repeated := {name for name in names if names.count(name) > 1}:
+        raise click.UsageError(f"two columns are called {min(repeated)!r}; rename one with AS")
+    sys.stdout.write("[")
+    for number, row in enumerate(rows):
+        line = json.dumps(_as_json(dict(zip(names, row, strict=True))))
+        sys.stdout.write(("," if number else "") + "\n" + line)
+    sys.stdout.write("\n]\n")
+
+
+def _flat(value: Any) -> Any:
+    if isinstance(value, list | tuple | dict):
+        return json.dumps(_as_json(value), ensure_ascii=False)
+    return value
+
+
+def _as_json(value: Any) -> Any:
+    match value:
+        case dict():
+            return {str(key): _as_json(item) for key, item in value.items()}
+        case list() | tuple():
+            return [_as_json(item) for item in value]
+        case float() if not math.isfinite(value):
+            return str(value)
+        case None | bool() | int() | float() | str():
+            return value
+        case Decimal():
+            return int(value) if value == int(value) else float(value)
+        case date() | time():
+            return value.isoformat()
+    return str(value)

@@ -1,0 +1,58 @@
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import Any
+
+from connectors.local.imports import Import
+from connectors.local.timings import REPLACED
+from pipelines.cli.terminal import table
+from pipelines.etl.text import visible
+from warehouse.answers import rows_as_dicts
+from warehouse.catalog import statement
+from warehouse.schema import Connection
+
+SHOWN_EXAMPLES = 5
+Row = dict[str, Any]
+
+
+class Answer:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self.blocks: list[str] = []
+        self.warnings: list[str] = []
+
+    def rows(self, name: str, *parameters: object) -> list[Row]:
+        return rows_as_dicts(self._connection, statement(f"import_{name}"), parameters)
+
+    def say(self, *lines: str) -> None:
+        self.blocks.append("\n".join(map(visible, lines)))
+
+    def show(self, headers: Sequence[str], rows: Iterable[Sequence[object]], text: int = 1) -> None:
+        """The first `text` columns hold words, and the others figures."""
+        self.blocks.append(table(headers, rows, right=headers[text:]))
+
+    def exclusions(self, held: Import) -> list[Row]:
+        return self.rows("exclusions", held.scope, REPLACED)
+
+    def list_exclusions(self, held: Import, timing_files: Sequence[str] | None) -> None:
+        lines, rows = [], self.exclusions(held)
+        if timing_files:
+            keys = tuple(f"{held.scope}/{held.name}/{name}/" for name in timing_files)
+            rows = [row for row in rows if row["record_key"].startswith(keys)]
+        for reason, group in groupby(rows, lambda row: row["reason"]):
+            details = [row["detail"] for row in group]
+            lines.append(f"{len(details):,} excluded as {reason}:")
+            lines += [f"  {detail}" for detail in details[:SHOWN_EXAMPLES]]
+            if (more := len(details) - SHOWN_EXAMPLES) > 0:
+                lines.append(f"  and {more:,} more, in the table `exclusions`")
+        if lines:
+            self.say(*lines)
+
+
+def some_of(things: Iterable[object]) -> str:
+    names = list(dict.fromkeys(map(str, things)))
+    more = len(names) - SHOWN_EXAMPLES
+    return ", ".join(names[:SHOWN_EXAMPLES]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def figure(value: float | None, form: str = ".5f") -> str:
+    return "" if value is None else format(value, form)

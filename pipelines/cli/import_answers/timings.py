@@ -1,0 +1,67 @@
+from connectors.local.imports import Import
+from connectors.local.timings import REPLACED, mode_for
+from pipelines.cli.import_answers.answer import Answer, figure, some_of
+
+# Microseconds read as milliseconds are off by 1,000, and no two GPUs differ by this much.
+IMPLAUSIBLE_RATIO = 300
+
+
+def explain(host: Import, answer: Answer) -> None:
+    counted = answer.rows("file_counts", host.scope, host.name, REPLACED)
+    counts = {row["file_name"]: row for row in counted}
+    rows, timed_modes = [], set()
+    for name, file in host.files.items():
+        count = counts.get(name, {"runs": 0, "excluded": 0})
+        problems = file.problems and file.problems.label
+        mode = mode_for(name, file.mode).name
+        if count["runs"]:
+            timed_modes.add(mode)
+        rows.append(
+            (name, mode, file.precision or "unstated", problems, count["runs"], count["excluded"])
+        )
+    for row in answer.rows("public_copies", host.scope):
+        answer.warnings.append(f"{row['path']} is a copy of upstream's public {row['address']}")
+    answer.show(["file", "mode", "precision", "problems", "runs", "excluded"], rows, text=4)
+    assumed = [f.problems for f in host.files.values() if f.problems and f.problems.assumed]
+    if assumed:
+        answer.say(
+            "The problems' version is assumed, and the runs are flagged problem_assumed. "
+            "Name the one that was timed with --ref."
+        )
+    # An unknown name shows the assumption to be wrong, and the shapes may differ a thousandfold.
+    if not all(problems.has_every_name for problems in assumed):
+        answer.say(
+            "No comparison with public hosts: the assumed version lacks some of the problems, so "
+            "the others may have had other shapes too."
+        )
+    elif not timed_modes:
+        answer.say("No comparison with public hosts: no entry counts as a run.")
+    else:
+        _compare(host, timed_modes, bool(assumed), answer)
+
+
+def _compare(host: Import, modes: set[str], is_assumed: bool, answer: Answer) -> None:
+    compared = answer.rows("host_comparison", host.scope)
+    if compared:
+        answer.say(
+            "Latency relative to public hosts, as a geometric mean over the problems that both "
+            f"timed in the same version{', if the assumption holds' * is_assumed}.",
+            "Methods differ between hosts, so this is no rank.",
+        )
+        answer.show(
+            ["mode", "public host", "problems", "yours / theirs"],
+            [(r["mode"], r["host"], r["problems"], figure(r["ratio"], ",.2f")) for r in compared],
+            text=2,
+        )
+    if alone := sorted(modes - {row["mode"] for row in compared}):
+        answer.say(
+            f"No comparison with public hosts for {some_of(alone)}: none in this data folder timed "
+            "the same version of these problems in the same mode."
+        )
+    for mode in dict.fromkeys(row["mode"] for row in compared):
+        ratios = [row["ratio"] for row in compared if row["mode"] == mode]
+        if min(ratios) > IMPLAUSIBLE_RATIO or max(ratios) < 1 / IMPLAUSIBLE_RATIO:
+            answer.warnings.append(
+                f"{host.name}, {mode}: the figures differ over {IMPLAUSIBLE_RATIO}-fold from the "
+                "public ones. They were read as milliseconds: check their unit."
+            )

@@ -1,0 +1,86 @@
+"""Run the nightly job from the command line, in this process and in the UI's instance."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+import dagster as dg
+
+from pipelines.cli.terminal import notice_lines, table
+from pipelines.etl.folder import DataFolder
+from pipelines.etl.text import visible
+from pipelines.etl.webhook import report_failure
+from pipelines.orchestration import command_runs
+from pipelines.orchestration.instance import fail_abandoned_runs, open_instance
+from pipelines.orchestration.nightly import (
+    build_definitions,
+    describe_failure,
+    in_process_job,
+)
+from pipelines.orchestration.warehouse_assets import WAREHOUSE
+from pipelines.settings import Settings
+from pipelines.sources import IMPORTS, enabled_sources
+from warehouse.catalog import statement
+from warehouse.ingests import health_by_source
+
+QUIET = command_runs.QUIET
+
+
+@contextmanager
+def _bad_settings_explained() -> Iterator[None]:
+    try:
+        yield
+    except (dg.DagsterInvalidDefinitionError, ImportError, AttributeError, ValueError) as error:
+        raise click.UsageError(f"bad setting of the schedule or the executor: {error}") from None
+
+
+def checked_definitions(settings: Settings) -> dg.Definitions:
+    with _bad_settings_explained():
+        return build_definitions(settings)
+
+
+def run_nightly(settings: Settings) -> None:
+    """Prints a summary, and exits with 1 unless everything was done."""
+    with _bad_settings_explained():
+        job = in_process_job(settings)
+    folder = DataFolder(settings.data_dir, settings.lock_wait_seconds)
+    with folder.lock():
+        folder.store.refuse_newer_format()
+        with open_instance(folder) as instance:
+            fail_abandoned_runs(instance)
+            run_id, events = command_runs.execute(job, instance)
+        if is_published := any(
+            e.is_step_materialization and e.asset_key == WAREHOUSE for e in events
+        ):
+            _print_summary(folder, settings)
+    if any(event.is_job_success for event in events):
+        return
+    failed = [event for event in events if event.is_step_failure]
+    # The summary tells of failing sources.
+    untold = [e for e in failed if not (is_published and str(e.step_key).endswith("__health"))]
+    for cause in dict.fromkeys(map(describe_failure, untold)):
+        click.echo(f"Error: {visible(cause)}", err=True)
+    if settings.webhook_url:
+        report_failure(settings.webhook_url, run_id, list(map(describe_failure, failed)))
+    raise click.exceptions.Exit(1)
+
+
+def _print_summary(folder: DataFolder, settings: Settings) -> None:
+    asked = {name for source in enabled_sources(settings) for name in source.row_sources}
+    relays = {s.name for s in enabled_sources(settings) if s.connector.other_sources}
+    with folder.store.read() as connection:
+        counts = connection.execute(statement("ingest_summary")).fetchall()
+        healths = health_by_source(connection)
+    headers = ["source", "new", "changed", "unchanged", "excluded", "newly excluded"]
+    rows = [
+        [source, *(f"{n:,}" for n in numbers)]
+        for source, *numbers in counts
+        if source in asked and (any(numbers) or source not in relays)
+    ]
+    click.echo(table(headers, rows, right=headers[1:]))
+    click.echo(f"Published {folder.store.published}")
+    for source in sorted({*(s.name for s in enabled_sources(settings)), IMPORTS.name} & {*healths}):
+        # An import told its warnings when it was made.
+        warnings = notice_lines(source, "warning", healths[source].warnings * (source in asked))
+        for line in warnings + notice_lines(source, "failure", healths[source].failures):
+            click.echo(line, err=True)

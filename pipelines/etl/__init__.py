@@ -1,0 +1,1 @@
+"""The steps, as plain functions. Knows nothing of Dagster or click."""

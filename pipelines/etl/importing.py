@@ -1,0 +1,212 @@
+"""Import and remove as plain functions. Each reads and validates before it journals, so that a
+refused file or a repeat leaves no trace."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from connectors import kernelbench, sol_execbench
+from connectors.errors import BadInput
+from connectors.git import Clone
+from connectors.local.documents import Document, read_document
+from connectors.local.evaluation import read_evaluation
+from connectors.local.imports import (
+    SOURCE,
+    File,
+    Import,
+    Plan,
+    current_imports,
+    fingerprint_of,
+    path_text,
+    record_imports,
+    record_removals,
+)
+from connectors.local.planning import Stated, TimingsPlanner
+from connectors.local.problems import Upstream
+from connectors.local.rows import Rejected
+from connectors.local.trace import read_trace
+from pipelines.etl import steps
+from pipelines.etl.folder import DataFolder
+from pipelines.sources import KERNELBENCH_CLONE
+from warehouse.answers import rows_as_dicts
+from warehouse.catalog import statement
+from warehouse.errors import WarehouseError
+from warehouse.schema import Connection
+
+PUBLIC = kernelbench.CONNECTOR.source
+
+
+class Standing(NamedTuple):
+    """The imported runs, and the scores that rest on them."""
+
+    runs: Sequence[dict[str, Any]] = ()
+    scores: Sequence[dict[str, Any]] = ()
+
+    @classmethod
+    def read(cls, connection: Connection) -> "Standing":
+        return cls(*(rows_as_dicts(connection, statement(f"import_own_{n}")) for n in cls._fields))
+
+
+class Outcome(NamedTuple):
+    plan: Plan
+    changed: list[Import]
+    replaced: list[Import]
+    """The earlier states of those that changed."""
+    published: bool
+    before: Standing = Standing()
+    """As it stood before an import of timings."""
+
+
+def import_timings(folder: DataFolder, path: Path, stated: Stated) -> Outcome:
+    path = _absolute(path)
+    with _turn(folder), Clone(folder.path / KERNELBENCH_CLONE) as clone:
+        uris = {(name, sha256): uri for name, sha256, uri in _rows(folder, "public_problems")}
+        planner = TimingsPlanner(path, stated, Upstream(clone, _today(folder)), uris)
+        plan, before = planner.plan(current_imports(folder.journal)), _standing(folder)
+        return _carry_out(folder, path, plan)._replace(before=before)
+
+
+def import_evaluation(folder: DataFolder, path: Path, level: int, host: str, name: str) -> Outcome:
+    path, plan = _absolute(path / "eval_results.json" if path.is_dir() else path), Plan()
+    document = read_document(path, "eval")
+    _require_readable(document, *read_evaluation(document.content, level, ""))
+    with _turn(folder):
+        source, host = _baseline_host(folder, host, level, plan)
+        files = _single_file(path, document, document.content, plan)
+        plan.imports.append(
+            Import(
+                kind="eval", name=name, level=level, host=host, baseline_source=source, files=files
+            )
+        )
+        return _carry_out(folder, path, plan)
+
+
+def import_trace(folder: DataFolder, path: Path, name: str) -> Outcome:
+    path, plan = _absolute(path), Plan()
+    document = read_document(path, "trace")
+    _require_readable(document, *read_trace(document.content, ""))
+    with _turn(folder):
+        if not _rows(folder, "kernel_names"):
+            raise BadInput(
+                f"a trace is scored against the leaderboard's kernels, and {folder.path} has none. "
+                f"Run `kernelrank ingest --source {sol_execbench.CONNECTOR.source}` first."
+            )
+        files = _single_file(path, document, [item.value for item in document.content], plan)
+        plan.imports.append(Import(kind="trace", name=name, files=files))
+        return _carry_out(folder, path, plan)
+
+
+def remove(folder: DataFolder, name: str, kind: str | None, level: int | None) -> Outcome:
+    """Without a level, every level of an evaluation goes."""
+    with _turn(folder):
+        current = current_imports(folder.journal).values()
+        named = [
+            held
+            for held in current
+            if held.name == name and kind in (None, held.kind) and level in (None, held.level)
+        ]
+        if not named:
+            raise BadInput(f"no such import is called {name!r}. `kernelrank import list` has all.")
+        if len(kinds := sorted({held.kind for held in named})) > 1:
+            raise BadInput(f"{name!r} names imports of {' and '.join(kinds)}. Choose with --kind.")
+        plan = Plan()
+        plan.warnings = [
+            f"{held.label} has no baselines until {name} is imported again"
+            for held in current
+            if kinds == ["timings"] and (held.baseline_source, held.host) == (SOURCE, name)
+        ]
+        record_removals(folder.journal, named)
+        return Outcome(plan, named, [], _publish_pending(folder))
+
+
+@contextmanager
+def _turn(folder: DataFolder) -> Iterator[None]:
+    with folder.lock():
+        folder.require_real()
+        folder.journal.seal_all()
+        # An archive that was restored on its own holds the baselines and kernels already.
+        if folder.journal.sealed() and not folder.store.current.exists():
+            steps.publish(folder)
+        yield
+
+
+def _absolute(path: Path) -> Path:
+    """A link to a file keeps its own name and folder, which give the mode and the host."""
+    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+
+
+def _rows(folder: DataFolder, name: str, *parameters: object) -> list[tuple[Any, ...]]:
+    if not folder.store.current.exists():
+        return []
+    with folder.store.read() as connection:
+        return connection.execute(statement(f"import_{name}"), parameters).fetchall()
+
+
+def _standing(folder: DataFolder) -> Standing:
+    if not folder.store.current.exists():
+        return Standing()
+    with folder.store.read() as connection:
+        return Standing.read(connection)
+
+
+def _today(folder: DataFolder) -> str | None:
+    """The commit that the newest ingest of KernelBench read."""
+    snapshots = map(folder.journal.read, reversed(folder.journal.sealed(PUBLIC)))
+    return next((s.facts["head"] for s in snapshots if "head" in s.facts), None)
+
+
+def _require_readable(document: Document, rows: Sequence[object], faults: list[Rejected]) -> None:
+    if not rows:
+        raise BadInput(f"{document.path}: nothing in it can be read; {faults[0].detail}")
+
+
+def _single_file(path: Path, document: Document, content: object, plan: Plan) -> dict[str, File]:
+    sha256, fingerprint = plan.hold(document.raw), fingerprint_of(content)
+    return {path_text(path.name): File(path=document.path, sha256=sha256, fingerprint=fingerprint)}
+
+
+def _baseline_host(folder: DataFolder, asked: str, level: int, plan: Plan) -> tuple[str, str]:
+    """The source and name of the host. The user's own goes before a public one of the same name."""
+    hosts = _rows(folder, "baseline_hosts", f"level{level}")
+    named = [(source, host) for source, host in hosts if asked in (host, f"{source}/{host}")]
+    if len(named) > 1:
+        plan.warnings.append(
+            f"{asked} is both an imported and a public host. The imported one is used; "
+            f"--host {PUBLIC}/{asked} names the other."
+        )
+    if named:
+        return named[0]
+    others = ", ".join(dict.fromkeys(host for _, host in hosts))
+    raise BadInput(
+        f"the host {asked!r} has no baselines for level {level}. "
+        + (
+            f"These have: {others}. "
+            if others
+            else "Run `kernelrank ingest` for the public hosts. "
+        )
+        + "Add your own with `kernelrank import timings`."
+    )
+
+
+def _carry_out(folder: DataFolder, path: Path, plan: Plan) -> Outcome:
+    current = current_imports(folder.journal)
+    changed = [held for held in plan.imports if not held.repeats(current.get(held.scope))]
+    if changed:
+        record_imports(folder.journal, path_text(path), plan, changed)
+    replaced = [current[held.scope] for held in changed if held.scope in current]
+    return Outcome(plan, changed, replaced, _publish_pending(folder))
+
+
+def _publish_pending(folder: DataFolder) -> bool:
+    """Also completes an import that was killed after it was journalled."""
+    journalled = {file.ingest_id for file in folder.journal.sealed(SOURCE)}
+    if journalled <= {ingest_id for (ingest_id,) in _rows(folder, "published")}:
+        return False
+    steps.publish(folder)
+    with folder.store.read() as connection:
+        query = "SELECT message FROM load_faults WHERE source = ?"
+        for (message,) in connection.execute(query, [SOURCE]).fetchall():
+            raise WarehouseError(f"the import is archived, but {message}")
+    steps.finish(folder)
+    return True

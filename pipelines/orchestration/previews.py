@@ -1,0 +1,56 @@
+"""What Dagster's UI shows about a table."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import dagster as dg
+import pandas as pd
+
+from pipelines.etl.text import visible
+from warehouse.schema import Connection
+
+PREVIEW_ROWS = 5
+
+
+def table_of(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> dg.TableMetadataValue:
+    """A table rather than Markdown, in which upstream text could turn into links and images."""
+    return dg.MetadataValue.table(
+        [
+            dg.TableRecord({c: _cell(value) for c, value in zip(columns, row, strict=True)})
+            for row in rows
+        ],
+        dg.TableSchema([dg.TableColumn(column) for column in columns]),
+    )
+
+
+def table_of_frame(frame: pd.DataFrame) -> dg.TableMetadataValue:
+    return table_of(list(frame.columns), list(frame.itertuples(index=False)))
+
+
+def _cell(value: object) -> str:
+    return "" if value is None else visible(str(value))[:160]
+
+
+def describe(
+    connection: Connection, view: str, rows: str | None = None, parameters: Sequence[str] = ()
+) -> dict[str, Any]:
+    """Row count, column schema and preview of a view, or of the query `rows` on it."""
+    query = rows or f"FROM {view}"
+    [(count,)] = connection.execute(f"SELECT count(*) FROM ({query})", parameters).fetchall()
+    preview = connection.execute(f"{query} LIMIT {PREVIEW_ROWS}", parameters).fetchall()
+    columns = column_schema(connection, view)
+    return {
+        "dagster/row_count": count,
+        "dagster/table_name": view,
+        "dagster/column_schema": columns,
+        "preview": table_of([column.name for column in columns.columns], preview),
+    }
+
+
+def column_schema(connection: Connection, view: str) -> dg.TableSchema:
+    columns = connection.execute(
+        "SELECT column_name, data_type, comment FROM duckdb_columns() "
+        "WHERE table_name = ? AND database_name = current_database() ORDER BY column_index",
+        [view],
+    ).fetchall()
+    return dg.TableSchema([dg.TableColumn(*column) for column in columns])

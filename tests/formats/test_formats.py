@@ -1,0 +1,97 @@
+"""Data stored by any release opens, whole, in this one; data from a later one is refused."""
+
+import json
+import tarfile
+
+import duckdb
+import pytest
+
+from connectors import archive
+from pipelines.etl import steps
+from tests.formats.store import answer
+from tests.support.project import Project
+from tests.support.reference import ROOT
+from warehouse import schema
+
+VERSIONS = range(1, max(schema.MIGRATIONS, default=1) + 1)
+
+
+def unpack(version, folder):
+    with tarfile.open(ROOT / f"tests/formats/v{version}.tar.xz") as stored:
+        stored.extractall(folder, filter="data")
+    return Project(folder / "data"), json.loads((folder / "answers.json").read_text())
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+@pytest.mark.parametrize("step", [steps.publish, steps.rebuild])
+def test_stored_folder_gives_the_same_answers(version, step, tmp_path):
+    project, answers = unpack(version, tmp_path)
+    assert project.invoke("show", "submission/3").exit_code == 0
+    step(project.folder)
+    for query, rows in answers.items():
+        assert rows
+        assert answer(project, query) == rows, query
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_stored_folder_takes_another_night(version, site, tmp_path):
+    unpack(version, tmp_path)
+    project = Project(tmp_path / "data", sol_url=site.url)
+    site.enter(1, 1, 0.009, id=4, submitted_at="2026-09-01T00:00:00")
+    assert project.ingest() == []
+    assert project.rows(
+        "SELECT external_id, rank FROM ranked_runs WHERE kernel_id = 1 ORDER BY 2"
+    ) == [
+        ("submission/4", 1),
+        ("submission/3", 2),
+        ("submission/1", 3),
+    ]
+
+
+def test_newer_archive_is_refused(tmp_path):
+    project, _ = unpack(1, tmp_path)
+    (project.data_dir / "archive/FORMAT").write_text("99\n")
+    for command in ("ingest", "rebuild", "status"):
+        result = project.invoke(command)
+        assert result.exit_code == 1
+        assert "format version 99" in result.stderr
+
+
+def test_newer_warehouse_is_refused_and_left_alone(tmp_path):
+    project, _ = unpack(1, tmp_path)
+    current = project.folder.store.current
+    with duckdb.connect(current) as connection:
+        connection.execute("UPDATE warehouse_format SET format_version = 99")
+    before = current.read_bytes()
+    for command in (["sql", "FROM runs"], ["ingest"], ["rebuild"]):
+        result = project.invoke(*command)
+        assert result.exit_code == 1
+        assert result.stderr.count("format version 99") == 1
+    assert current.read_bytes() == before
+
+
+def test_archive_migrates_step_by_step_and_resumes(tmp_path):
+    project, _ = unpack(1, tmp_path)
+    root, done = project.data_dir / "archive", []
+
+    def interrupted(root):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        archive.Archive(root, {2: lambda _: done.append(2), 3: interrupted}).prepare()
+    archive.Archive(root, {2: lambda _: done.append(2), 3: lambda _: done.append(3)}).prepare()
+    assert done == [2, 3]
+    assert (root / "FORMAT").read_text() == "3\n"
+
+
+def test_warehouse_migrates_step_by_step_or_not_at_all(tmp_path):
+    project, _ = unpack(1, tmp_path)
+    steps_up = {2: "CREATE TABLE two AS SELECT 2 AS n", 3: "CREATE TABLE three AS FROM two"}
+    with duckdb.connect(project.folder.store.current) as connection:
+        with pytest.raises(duckdb.CatalogException):
+            schema.upgrade(connection, steps_up | {3: "FROM nothing"})
+        assert schema.stored_version(connection) == 1
+        schema.upgrade(connection, steps_up)
+        schema.upgrade(connection, steps_up)
+        assert schema.stored_version(connection, steps_up) == 3
+        assert connection.sql("FROM three").fetchall() == [(2,)]
