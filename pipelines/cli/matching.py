@@ -1,8 +1,9 @@
 """Find what a person means by a name that they typed from memory."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import islice
 from typing import NamedTuple
 
 import click
@@ -13,6 +14,9 @@ from pipelines.etl.text import visible
 SHOWN_CANDIDATES = 20
 NEAR_MISS = 0.8
 """The least similarity, as difflib measures it, at which a name counts as mistyped."""
+SHOWN_SUGGESTIONS = 5
+SUGGESTED = 0.6
+"""The least similarity at which a name is worth offering."""
 
 
 class Candidate(NamedTuple):
@@ -39,7 +43,9 @@ def choose(typed: str, candidates: Sequence[Candidate], noun: str) -> int:
             name = visible(candidates[found[0]].name)
             click.echo(f"No {noun} is called {typed!r}; showing {name}.", err=True)
     if not found:
-        raise click.ClickException(f"no {noun} has a name or id like {typed!r}")
+        owners = {name: each.name for each in candidates for name in (*each.aliases, each.name)}
+        similar = dict.fromkeys(owners[name] for name in _similar(typed, owners))
+        raise click.ClickException(f"no {noun} has a name or id like {typed!r}{_offer(similar)}")
     if len(found) > 1:
         # The tests that remain are the more forgiving ones.
         looser = [n for fits in tests for n, each in enumerate(candidates) if fits(each)]
@@ -55,6 +61,35 @@ def choose(typed: str, candidates: Sequence[Candidate], noun: str) -> int:
             + (f"\nand {more:,} more" if more > 0 else "")
         )
     return found[0]
+
+
+def suggestions(typed: str, names: Iterable[str]) -> str:
+    """The end of a sentence that refuses a name: the likeliest ones meant, or nothing."""
+    return _offer(_similar(typed, names))
+
+
+def _similar(typed: str, names: Iterable[str]) -> list[str]:
+    """Best first. A name is also compared by its parts, since people type only part of one."""
+    words = _words(typed)
+    matcher = SequenceMatcher(b="".join(words), autojunk=False)
+
+    def likeness(name: str) -> tuple[float, float]:
+        own = _words(name)
+        parts = [own[start : start + len(words)] for start in range(len(own))]
+        ratios = []
+        for part in (own, *parts):
+            matcher.set_seq1("".join(part))
+            ratios.append(matcher.ratio() if matcher.quick_ratio() >= SUGGESTED else 0)
+        return max(ratios), ratios[0]
+
+    scores = {name: likeness(name) for name in names} if words else {}
+    close = [name for name, (best, _) in scores.items() if best >= SUGGESTED]
+    return sorted(close, key=lambda name: scores[name], reverse=True)
+
+
+def _offer(names: Iterable[str]) -> str:
+    lines = "".join(f"\n  {visible(name)}" for name in islice(names, SHOWN_SUGGESTIONS))
+    return lines and f". Did you mean:{lines}"
 
 
 def _tests(typed: str) -> Iterator[Callable[[Candidate], bool]]:

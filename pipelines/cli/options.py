@@ -14,14 +14,15 @@ if TYPE_CHECKING:
 
 data_dir_option = click.option(
     "--data-dir",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=click.Path(path_type=Path),
     default="data",
     envvar="KERNELRANK_DATA_DIR",
     show_default=True,
     show_envvar=True,
     callback=lambda _context, _option, path: path.expanduser(),
-    help="The folder of the archive and the warehouse.",
+    help="The folder of the archive and the warehouse. To read, a copied .duckdb file will do.",
 )
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
 
 
 def open_warehouse(data_dir: Path) -> AbstractContextManager[Connection]:

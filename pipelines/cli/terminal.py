@@ -1,12 +1,19 @@
-"""Text for people at a terminal."""
+"""How answers are printed: text that fits a terminal, or JSON."""
 
+import json
+import math
+import re
+import shutil
 from collections.abc import Iterable, Sequence
-from decimal import Decimal
+from datetime import date, time
+from decimal import ROUND_HALF_UP, Context, Decimal
+from typing import Any
 
-from tabulate import tabulate
+from rich.cells import cell_len
 
 from pipelines.etl.text import visible
 
+GAP = 2
 SHOWN_NOTICES = 10
 UNITS = (("s", 10**9), ("ms", 10**6), ("µs", 10**3))
 
@@ -15,30 +22,139 @@ def duration(nanoseconds: int | None) -> str:
     """In the largest unit that fits, without rounding, since people quote these figures."""
     if nanoseconds is None:
         return ""
-    unit, size = next(((u, s) for u, s in UNITS if abs(nanoseconds) >= s), ("ns", 1))
+    unit, size = _unit(nanoseconds)
     return f"{(Decimal(nanoseconds) / size).normalize():f} {unit}"
 
 
+def rounded(nanoseconds: float | None, spread: float | None = None) -> str:
+    """To three digits, as people read a time: `37.0 ms`, or with a spread `37.0 ms ± 0.13`."""
+    if nanoseconds is None:
+        return ""
+    value = _significant(nanoseconds, 3)
+    unit, size = _unit(value)
+    text = f"{value.scaleb(-Decimal(size).adjusted()):f} {unit}"
+    if spread is None:
+        return text
+    return f"{text} ± {_significant(spread, 2).scaleb(-Decimal(size).adjusted()).normalize():f}"
+
+
+def _significant(number: float, digits: int) -> Decimal:
+    return Context(digits, ROUND_HALF_UP).create_decimal(str(number))
+
+
+def _unit(nanoseconds: int | Decimal) -> tuple[str, int]:
+    return next(((unit, size) for unit, size in UNITS if abs(nanoseconds) >= size), ("ns", 1))
+
+
 def table(
-    headers: Sequence[str], rows: Iterable[Sequence[object]], right: Iterable[str] = ()
+    headers: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    right: Iterable[str] = (),
+    width: int | None = None,
 ) -> str:
-    """Columns named in `right` are aligned to the right. A null is left blank."""
+    """Columns named in `right` are figures, aligned to the right. A null is left blank.
+
+    Nothing is cut to fit `width`, which is the terminal's by default. A text too long for its
+    column runs on, and its row goes on below. If that will not do, each row becomes a block.
+    """
+    width = width or _terminal_width()
+    figures = set(right)
+    is_figure = [header in figures for header in headers]
+    titles = [visible(header) for header in headers]
     cells = [["" if value is None else visible(str(value)) for value in row] for row in rows]
-    aligned = set(right)
-    return tabulate(
-        cells,
-        [visible(header) for header in headers],
-        disable_numparse=True,
-        preserve_whitespace=True,
-        colalign=["right" if h in aligned else "left" for h in headers] if cells else None,
-    )
+    sizes = _column_sizes(titles, cells, is_figure, width)
+    if sizes is None:
+        blocks = [fields(zip(titles, row, strict=True), width) for row in cells]
+        return "\n\n".join(blocks) if cells else paragraph(", ".join(titles), width)
+    rules = ["-" * size for size in sizes]
+    return "\n".join(_row(row, sizes, is_figure, width) for row in (titles, rules, *cells))
 
 
-def fields(pairs: Iterable[tuple[str, object]]) -> str:
-    """Labelled lines. Those without a value are left out."""
-    shown = [(label, value) for label, value in pairs if value not in (None, "")]
-    width = max(len(label) for label, _ in shown)
-    return "\n".join(f"{label:<{width}}  {visible(str(value))}" for label, value in shown)
+def _column_sizes(
+    titles: list[str], cells: list[list[str]], is_figure: list[bool], width: int
+) -> list[int] | None:
+    """The widest columns of text give way first."""
+    room = width - GAP * (len(titles) - 1)
+    lengths = [set(map(cell_len, column)) for column in zip(titles, *cells, strict=True)]
+    sizes = [max(each) for each in lengths]
+    airy = [max(size, cell_len(title) + GAP) for size, title in zip(sizes, titles, strict=True)]
+    if sum(airy) <= room:
+        return airy
+    sizes = [size if is_figure[n] else min(size, room) for n, size in enumerate(sizes)]
+    while sum(sizes) > room:
+        texts = [n for n, t in enumerate(titles) if not is_figure[n] and sizes[n] > cell_len(t)]
+        if not texts:
+            return None
+        widest = max(texts, key=lambda n: sizes[n])
+        sizes[widest] = max(length for length in lengths[widest] if length < sizes[widest])
+    return sizes
+
+
+def _row(cells: list[str], sizes: list[int], is_figure: list[bool], width: int) -> str:
+    lines, start = [""], 0
+    for text, size, to_the_right in zip(cells, sizes, is_figure, strict=True):
+        if text:
+            indent = start + size - cell_len(text) if to_the_right else start
+            lines[-1:] = _placed(lines[-1], text, indent, width)
+        start += size + GAP
+    return "\n".join(lines)
+
+
+def _placed(line: str, text: str, indent: int, width: int) -> list[str]:
+    """The line with the text at `indent`, and more lines if either is too long for that."""
+    # A figure stays with its unit and its spread.
+    words = re.split(r" (?!(?:[mµn]?s|MB)\b|±)(?<!± )", text)
+    indent = max(0, min(indent, width - max(map(cell_len, words))))
+    lines = [line, ""] if line and cell_len(line) + GAP > indent else [line]
+    lines[-1] += " " * (indent - cell_len(lines[-1])) + words[0]
+    for word in words[1:]:
+        if cell_len(f"{lines[-1]} {word}") <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(" " * indent + word)
+    return lines
+
+
+def fields(pairs: Iterable[tuple[str, object]], width: int | None = None) -> str:
+    """Labelled lines that fit the terminal. Those without a value are left out."""
+    width = width or _terminal_width()
+    shown = [(label, visible(str(value))) for label, value in pairs if value not in (None, "")]
+    indent = max((cell_len(label) for label, _ in shown), default=0) + GAP
+    placed = (_placed(label.rstrip(), value, indent, width) for label, value in shown)
+    return "\n".join(line for lines in placed for line in lines)
+
+
+def paragraph(text: str, width: int | None = None) -> str:
+    """Text broken between words to fit the terminal."""
+    return "\n".join(_placed("", visible(text), 0, width or _terminal_width()))
+
+
+def _terminal_width() -> int:
+    """COLUMNS overrides it. In a pipe or a file it is 80."""
+    return shutil.get_terminal_size((80, 24)).columns
+
+
+def json_text(answer: object) -> str:
+    """With times in ISO 8601."""
+    return json.dumps(plain(answer), indent=2)
+
+
+def plain(value: Any) -> Any:
+    """A value from DuckDB, in the types that JSON has."""
+    match value:
+        case dict():
+            return {str(key): plain(item) for key, item in value.items()}
+        case list() | tuple():
+            return [plain(item) for item in value]
+        case float() if not math.isfinite(value):
+            return str(value)
+        case None | bool() | int() | float() | str():
+            return value
+        case Decimal():
+            return int(value) if value == int(value) else float(value)
+        case date() | time():
+            return value.isoformat()
+    return str(value)
 
 
 def notice_lines(source: str, level: str, messages: Sequence[str]) -> list[str]:

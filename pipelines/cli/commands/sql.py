@@ -1,9 +1,8 @@
 import csv
 import json
-import math
+import shutil
 import sys
 from collections.abc import Iterator
-from datetime import date, time
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ from typing import Any
 import click
 
 from pipelines.cli.options import data_dir_option, open_warehouse
-from pipelines.cli.terminal import table
+from pipelines.cli.terminal import plain, table
 from pipelines.etl.text import visible
 from warehouse.schema import Connection
 from warehouse.spreadsheet import as_spreadsheet_text
@@ -52,7 +51,9 @@ def _print_table(names: list[str], rows: Iterator[tuple[Any, ...]]) -> None:
         for name, *values in zip(names, *held, strict=True)
         if any(isinstance(value, int | float | Decimal) for value in values)
     ]
-    click.echo(table(names, [[_flat(value) for value in row] for row in held], right=numeric))
+    # In a pipe a row stays on one line, for the program that reads it.
+    width = shutil.get_terminal_size((sys.maxsize, 0)).columns
+    click.echo(table(names, [[_flat(value) for value in row] for row in held], numeric, width))
 
 
 def _print_csv(names: list[str], rows: Iterator[tuple[Any, ...]]) -> None:
@@ -71,29 +72,12 @@ def _print_json(names: list[str], rows: Iterator[tuple[Any, ...]]) -> None:
         raise click.UsageError(f"two columns are called {min(repeated)!r}; rename one with AS")
     sys.stdout.write("[")
     for number, row in enumerate(rows):
-        line = json.dumps(_as_json(dict(zip(names, row, strict=True))))
+        line = json.dumps(plain(dict(zip(names, row, strict=True))))
         sys.stdout.write(("," if number else "") + "\n" + line)
     sys.stdout.write("\n]\n")
 
 
 def _flat(value: Any) -> Any:
     if isinstance(value, list | tuple | dict):
-        return json.dumps(_as_json(value), ensure_ascii=False)
+        return json.dumps(plain(value), ensure_ascii=False)
     return value
-
-
-def _as_json(value: Any) -> Any:
-    match value:
-        case dict():
-            return {str(key): _as_json(item) for key, item in value.items()}
-        case list() | tuple():
-            return [_as_json(item) for item in value]
-        case float() if not math.isfinite(value):
-            return str(value)
-        case None | bool() | int() | float() | str():
-            return value
-        case Decimal():
-            return int(value) if value == int(value) else float(value)
-        case date() | time():
-            return value.isoformat()
-    return str(value)

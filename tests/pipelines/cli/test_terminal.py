@@ -1,0 +1,76 @@
+import click
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.cells import cell_len
+
+from pipelines.cli.matching import Candidate, choose, suggestions
+from pipelines.cli.terminal import duration, fields, paragraph, rounded, table
+
+DIGEST = "sha256:" + "ab" * 32
+WORDS = st.text("abc_/核", min_size=1, max_size=39)
+TEXTS = st.lists(WORDS, max_size=4).map(" ".join)
+FIGURES = st.integers(1, 10**12).map(duration)
+
+
+@given(st.data(), st.lists(st.booleans(), min_size=1, max_size=12))
+def test_a_table_fits_and_keeps_every_word_and_figure_whole(data, is_figure):
+    headers = [f"h{number}" for number in range(len(is_figure))]
+    row = st.tuples(*(FIGURES if each else TEXTS for each in is_figure))
+    rows = data.draw(st.lists(row, max_size=4))
+    right = [header for header, each in zip(headers, is_figure, strict=True) if each]
+    text = table(headers, rows, right, width=80)
+    assert max(map(cell_len, text.split("\n"))) <= 80
+    shown = [word for word in text.split() if word not in headers and word[0] not in "-h"]
+    assert shown == [word for row in rows for cell in row for word in cell.split()]
+    assert all(cell in text for row in rows for cell in row if cell[:1].isdigit())
+
+
+def test_only_the_row_of_a_long_name_takes_two_lines():
+    rows = [("short", "8 µs"), ("a_name_that_is_far_too_long", "12.5 µs")]
+    assert table(["kernel", "latency"], rows, ["latency"], width=30).splitlines() == [
+        "kernel  latency",
+        "------  -------",
+        "short      8 µs",
+        "a_name_that_is_far_too_long",
+        "        12.5 µs",
+    ]
+
+
+def test_the_width_is_the_terminal_s(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "12")
+    assert paragraph("it took 37.0 ms ± 0.13 in all") == "it took\n37.0 ms ± 0.13\nin all"
+
+
+def test_a_digest_moves_to_a_line_of_its_own_rather_than_break():
+    assert fields([("Environment", DIGEST)], 80).splitlines() == ["Environment", f"{DIGEST:>80}"]
+
+
+@pytest.mark.parametrize(
+    ("figures", "text"),
+    [
+        ((37_000_000, 131_000), "37.0 ms ± 0.13"),
+        ((999_600, None), "1.00 ms"),
+        ((12_450, 0), "12.5 µs ± 0"),
+        ((5, None), "5 ns"),
+        ((1_234_000_000_000, 25_000_000_000), "1230 s ± 25"),
+    ],
+)
+def test_times_are_rounded_as_people_read(figures, text):
+    assert rounded(*figures) == text
+
+
+def test_a_misspelt_name_gets_suggestions():
+    names = ["012_fused_softmax_backward", "013_gemm", "level1/23_Softmax"]
+    with pytest.raises(click.ClickException) as refusal:
+        choose("sfotmx", [Candidate(None, name) for name in names], "operation")
+    assert refusal.value.message.split("\n  ")[1:] == [names[0], names[2]]
+    assert suggestions("gmem", names) == ". Did you mean:\n  013_gemm"
+    assert suggestions("zzz", names) == ""
+
+
+def test_a_copied_file_can_be_read(kb, tmp_path):
+    kb.ingest()
+    copy = tmp_path / "it's a copy.duckdb"
+    copy.write_bytes((kb.data_dir / "kernelrank.duckdb").read_bytes())
+    assert kb.invoke("top", "relu", "--data-dir", copy).stdout == kb.invoke("top", "relu").stdout
