@@ -102,8 +102,8 @@ def _row(cells: list[str], sizes: list[int], is_figure: list[bool], width: int) 
 
 def _placed(line: str, text: str, indent: int, width: int) -> list[str]:
     """The line with the text at `indent`, and more lines if either is too long for that."""
-    # A figure stays with its unit and its spread.
-    words = re.split(r" (?!(?:[mµn]?s|MB)\b|±)(?<!± )", text)
+    # A figure stays with its unit and its spread, and a date with its time.
+    words = re.split(r" (?!(?:[mµn]?s|MB|UTC)\b|\d\d:\d\d|±)(?<!± )", text)
     indent = max(0, min(indent, width - max(map(cell_len, words))))
     lines = [line, ""] if line and cell_len(line) + GAP > indent else [line]
     lines[-1] += " " * (indent - cell_len(lines[-1])) + words[0]
