@@ -1,6 +1,7 @@
 """KernelBench's eval_results.json: {problem number: result, or a list of results}."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Annotated, Any
@@ -9,8 +10,9 @@ from pydantic import BaseModel, Field, StrictBool, TypeAdapter
 
 from connectors.conventions import nanoseconds
 from connectors.errors import BadInput
+from connectors.kernelbench.records import ProblemIndex
 from connectors.kernelbench.timing import Whole, read_entry
-from connectors.local.rows import Rejected, SampleRow
+from connectors.local.rows import EvaluatedProblem, Rejected, SampleRow
 from connectors.parsing import Milliseconds, validate
 
 PROBLEM_NUMBER = re.compile("[0-9]{1,15}")
@@ -56,6 +58,15 @@ def read_evaluation(
     return [sample for _, sample in samples.values()], rejected
 
 
+def evaluated_problems(problems: ProblemIndex) -> list[EvaluatedProblem]:
+    """A result names its problem by number, so a number that two files share names neither."""
+    numbered = defaultdict(list)
+    for name, file in problems.items():
+        if number := PROBLEM_NUMBER.match(name.partition("/")[2]):
+            numbered[int(number[0])].append((name.removesuffix(".py"), file.sha256))
+    return [EvaluatedProblem(n, *files[0]) for n, files in numbered.items() if len(files) == 1]
+
+
 def _results(document: dict[str, Any]) -> Iterator[tuple[str, int, object]]:
     for key, results in document.items():
         for index, value in enumerate(results if isinstance(results, list) else [results]):
@@ -66,7 +77,7 @@ def _sample(key: str, index: int, value: object, raw_sha256: str) -> SampleRow:
     if not PROBLEM_NUMBER.fullmatch(key):
         raise BadInput("the key is no problem number")
     result = validate(RESULT, value)
-    latency_ms = std_ns = trials = None
+    latency_ms = std_ns = min_ns = trials = None
     if not result.correctness:
         outcome = "not_compiled" if result.compiled is False else "incorrect"
     elif result.runtime is None or result.runtime == -1:
@@ -81,6 +92,8 @@ def _sample(key: str, index: int, value: object, raw_sha256: str) -> SampleRow:
             statistics = read_entry(result.runtime_stats, complete=False)
             std_ns = None if statistics.std is None else nanoseconds(statistics.std)
             trials = statistics.num_trials
+            if statistics.min is not None:
+                min_ns = nanoseconds(min(statistics.min, latency_ms))
     return SampleRow(
         problem=int(key),
         sample_id=index if result.sample_id is None else result.sample_id,
@@ -91,4 +104,5 @@ def _sample(key: str, index: int, value: object, raw_sha256: str) -> SampleRow:
         samples=trials,
         hardware=result.hardware(),
         raw_sha256=raw_sha256,
+        min_ns=min_ns,
     )

@@ -11,13 +11,15 @@ from connectors.conventions import instant
 from connectors.journal import Snapshot
 from connectors.kernelbench.records import RecordMaker
 from connectors.local.documents import items_in
-from connectors.local.evaluation import read_evaluation
+from connectors.local.evaluation import evaluated_problems, read_evaluation
 from connectors.local.imports import SOURCE, Import, import_in
 from connectors.local.rows import ImportRow
 from connectors.local.timings import host_records, replaced_runs
 from connectors.local.trace import read_trace
 from connectors.parsing import parse_json_file
 from connectors.rows import Record, ScopeState, Sighting
+
+_TABLES = ("import_history", "sample_history", "evaluated_problem_history", "trace_history")
 
 
 def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[Batch]:
@@ -28,7 +30,7 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
     for capture in snapshot.captures:
         scope, state = capture.scope, import_in(capture)
         batch.add_raw_files(capture.parts.values())
-        for table in ("import_history", "sample_history", "trace_history"):
+        for table in _TABLES:
             batch.replace(table, scope, [])
         maker, held = RecordMaker(archive, batch, scope), memory.records([scope], {})
         first_seen: dict[str, str] = {}
@@ -40,7 +42,7 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
             batch.replace_records(held, [*records, *replaced_runs(held, records)])
             _describe(state, records, 0, now, batch)
         else:
-            readable, records = _load_results(state, archive, batch)
+            readable, records = _load_results(state, archive, maker, batch)
             batch.replace_records(held, records)
             _describe(state, records, readable, now, batch)
         maker.describe_problems(now)
@@ -48,7 +50,9 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
     yield batch
 
 
-def _load_results(state: Import, archive: Archive, batch: Batch) -> tuple[int, list[Record]]:
+def _load_results(
+    state: Import, archive: Archive, maker: RecordMaker, batch: Batch
+) -> tuple[int, list[Record]]:
     """Store an evaluation's samples or a trace's lines. Returns their number and the exclusions."""
     [(file_name, file)] = state.files.items()
     raw = archive.get(file.sha256)
@@ -59,6 +63,9 @@ def _load_results(state: Import, archive: Archive, batch: Batch) -> tuple[int, l
     else:
         rows, rejected = read_evaluation(parse_json_file(raw), state.level, file.sha256)
         batch.replace("sample_history", state.scope, rows)
+        if file.problems:
+            problems = evaluated_problems(maker.index(file.problems.index))
+            batch.replace("evaluated_problem_history", state.scope, problems)
     return len(rows), [
         Record(
             scope=state.scope,
@@ -89,4 +96,8 @@ def _describe(
         excluded=sum(record.reason is not None for record in records),
         imported_at=now,
     )
+    if state.kind == "eval":
+        [file] = state.files.values()
+        version = file.problems.description if file.problems else None
+        row = row._replace(precision=file.precision, problem_version=version)
     batch.replace("import_history", state.scope, [row])

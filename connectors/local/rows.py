@@ -15,6 +15,8 @@ class ImportRow(NamedTuple):
     records: int
     excluded: int
     imported_at: str
+    precision: str | None = None
+    problem_version: str | None = None
 
 
 class SampleRow(NamedTuple):
@@ -27,6 +29,13 @@ class SampleRow(NamedTuple):
     samples: int | None
     hardware: str | None
     raw_sha256: str
+    min_ns: int | None = None
+
+
+class EvaluatedProblem(NamedTuple):
+    problem: int
+    operation: str
+    problem_sha256: str | None
 
 
 class TraceRow(NamedTuple):

@@ -8,6 +8,8 @@
 -- @records Number of entries, samples or lines in the files.
 -- @excluded Number of those that are in exclusions.
 -- @imported_at When the import last changed.
+-- @precision The precision that the user stated for an evaluation.
+-- @problem_version Which version of the problems an evaluation ran, in words; null if not known.
 CREATE TABLE import_history (
     source VARCHAR NOT NULL,
     scope VARCHAR NOT NULL,
@@ -21,5 +23,7 @@ CREATE TABLE import_history (
     paths VARCHAR[] NOT NULL,
     records INTEGER NOT NULL,
     excluded INTEGER NOT NULL,
-    imported_at TIMESTAMPTZ NOT NULL
+    imported_at TIMESTAMPTZ NOT NULL,
+    "precision" VARCHAR,
+    problem_version VARCHAR
 );

@@ -16,5 +16,6 @@ CREATE TABLE sample_history (
     std_ns BIGINT,
     samples BIGINT,
     hardware VARCHAR,
-    raw_sha256 VARCHAR NOT NULL
+    raw_sha256 VARCHAR NOT NULL,
+    min_ns BIGINT
 );

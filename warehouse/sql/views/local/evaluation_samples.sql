@@ -5,8 +5,29 @@
 -- @sample_id Which attempt at the problem this is, from 0. Only sample 0 is scored.
 -- @outcome correct, not_timed (correct, but without a runtime), incorrect or not_compiled.
 -- @latency_ms The runtime as the file gives it, in milliseconds.
+-- @precision The precision that the user stated for the evaluation.
+-- @operation The problem that was evaluated; null unless the problems' version is known.
+-- @problem_sha256 The hash of that problem's file, as in operations.raw_sha256. Two results timed
+--   the same problem when it is equal.
 CREATE VIEW evaluation_samples AS
-SELECT i.name, i.level, s.* EXCLUDE (source, scope, added_by, removed_by)
-FROM sample_history AS s
+WITH spread AS (
+    SELECT *, 1.96 * std_ns / sqrt(samples) AS half_width
+    FROM sample_history
+    WHERE removed_by IS NULL
+)
+
+SELECT
+    i.name,
+    i.level,
+    s.* EXCLUDE (source, scope, added_by, removed_by, half_width),
+    CASE WHEN s.half_width IS NOT NULL THEN
+        greatest(round(s.latency_ns - s.half_width)::BIGINT, coalesce(s.min_ns, 0))
+    END AS ci95_low_ns,
+    round(s.latency_ns + s.half_width)::BIGINT AS ci95_high_ns,
+    i."precision",
+    e.operation,
+    e.problem_sha256
+FROM spread AS s
 JOIN imports AS i ON i.scope = s.scope
-WHERE s.removed_by IS NULL;
+LEFT JOIN evaluated_problem_history AS e
+    ON e.scope = s.scope AND e.problem = s.problem AND e.removed_by IS NULL;

@@ -1,5 +1,5 @@
 -- One row per evaluation, baseline mode and problem that has a baseline, with sample 0's speedup.
--- A number that two of a mode's baselines share identifies neither, and is left out.
+-- evaluation_pairs tells which baselines are left out, and why.
 -- @name The evaluation's name.
 -- @level The KernelBench level.
 -- @baseline The baseline's mode, such as torch.
@@ -12,32 +12,16 @@
 --   null without both standard deviations.
 -- @hardware The GPU that the evaluation names.
 -- @baseline_hardware The GPU that the baseline names.
--- @predates_edit Whether the problem was edited after the baseline was timed.
--- @baseline_flags The flags that the baseline was loaded with.
+-- @predates_edit Whether upstream edited the problem after the baseline was timed.
+-- @baseline_flags The baseline's flags, as in runs.
 -- @run_digest The baseline's run.
+-- @precision The precision that the user stated for the evaluation.
+-- @baseline_precision The precision that the user stated for the baseline. Upstream states none.
+-- @predates_l2_flush Whether the baseline was timed before 2025-12-15, when KernelBench began to
+--   flush the L2 cache before each trial; null if its date is not known.
 CREATE VIEW evaluation_speedups AS
-WITH numbered AS (
-    SELECT
-        i.name,
-        i.level,
-        r.*,
-        TRY_CAST(regexp_extract(r.operation, '/(\d+)', 1) AS BIGINT) AS problem
-    FROM imports AS i
-    JOIN record_history AS r
-        ON r.source = i.baseline_source
-        AND r.host = i.host
-        AND split_part(r.operation, '/', 1) = 'level' || i.level
-    WHERE r.reason IS NULL AND r.removed_by IS NULL
-),
-
-unambiguous AS (
-    SELECT * FROM numbered
-    WHERE problem IS NOT NULL
-    QUALIFY count(*) OVER (PARTITION BY name, level, mode, problem) = 1
-),
-
 -- By content, so that an imported baseline learns of edits that upstream makes later.
-edited AS (
+WITH edited AS (
     SELECT DISTINCT o.workload_digest
     FROM operations AS o
     JOIN operations AS upstream
@@ -46,24 +30,33 @@ edited AS (
 )
 
 SELECT
-    b.name,
-    b.level,
-    b.mode AS baseline,
-    b.problem,
-    b.operation,
+    p.name,
+    p.level,
+    p.baseline,
+    p.problem,
+    p.operation,
     coalesce(s.outcome, 'missing') AS outcome,
     s.latency_ns,
     b.latency_ns AS baseline_ns,
     b.latency_ms / s.latency_ms AS speedup,
-    abs(b.latency_ns - s.latency_ns)
-        > noise_margin(b.latency_ns, b.std_ns, b.samples)
-        + noise_margin(s.latency_ns, s.std_ns, s.samples) AS exceeds_noise,
+    CASE WHEN b.ci95_low_ns IS NOT NULL AND s.ci95_low_ns IS NOT NULL THEN
+        noise_low(b.latency_ns, b.ci95_low_ns) > noise_high(s.latency_ns, s.ci95_high_ns)
+        OR noise_low(s.latency_ns, s.ci95_low_ns) > noise_high(b.latency_ns, b.ci95_high_ns)
+    END AS exceeds_noise,
     s.hardware,
     b.hardware AS baseline_hardware,
     list_contains(b.flags, 'problem_changed') OR e.workload_digest IS NOT NULL AS predates_edit,
-    b.flags AS baseline_flags,
-    b.run_digest
-FROM unambiguous AS b
+    r.flags AS baseline_flags,
+    p.run_digest,
+    i."precision",
+    b."precision" AS baseline_precision,
+    -- The merge of KernelBench's pull request 89.
+    b.measured_at < '2025-12-15 17:34:48-08'::TIMESTAMPTZ AS predates_l2_flush
+FROM evaluation_pairs AS p
+JOIN imports AS i ON i.name = p.name AND i.level = p.level
+JOIN record_history AS b ON b.version = p.version
+JOIN run_versions_as_of('infinity') AS r ON r.version = p.version
 LEFT JOIN evaluation_samples AS s
-    ON s.name = b.name AND s.level = b.level AND s.problem = b.problem AND s.sample_id = 0
-LEFT JOIN edited AS e ON e.workload_digest = b.workload_digest;
+    ON s.name = p.name AND s.level = p.level AND s.problem = p.problem AND s.sample_id = 0
+LEFT JOIN edited AS e ON e.workload_digest = b.workload_digest
+WHERE p.why_left_out IS NULL;

@@ -2,9 +2,11 @@
 -- @name The evaluation's name.
 -- @level The KernelBench level.
 -- @baseline The baseline's mode, such as torch.
--- @problems Number of the level's problems that have a baseline in this mode.
+-- @problems Number of the level's problems that have a baseline in this mode which is not left out.
 -- @correct Number of those whose sample 0 is correct and timed.
 -- @geomean_speedup Geometric mean of the speedups of the correct problems; null if there is none.
+-- @precision The precision that the user stated for the evaluation.
+-- @problem_version Which version of the problems it ran, in words; null if not known.
 CREATE VIEW evaluations AS
 SELECT
     name,
@@ -12,6 +14,9 @@ SELECT
     baseline,
     count(*) AS problems,
     count(speedup) AS correct,
-    exp(avg(ln(speedup) ORDER BY problem)) AS geomean_speedup
+    exp(avg(ln(speedup) ORDER BY problem)) AS geomean_speedup,
+    i."precision",
+    i.problem_version
 FROM evaluation_speedups
-GROUP BY name, level, baseline;
+JOIN imports AS i USING (name, level)
+GROUP BY ALL;

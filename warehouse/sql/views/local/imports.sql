@@ -8,10 +8,14 @@
 -- @records Number of entries, samples or lines in the files.
 -- @excluded Number of those that are in exclusions.
 -- @imported_at When the import last changed.
+-- @precision The precision that the user stated for an evaluation.
+-- @problem_version Which version of the problems an evaluation ran, in words; null if not known.
 CREATE VIEW imports AS
 SELECT
     kind, name, level, host, baseline_source, paths, records, excluded, imported_at,
     added_by AS ingest_id,
-    scope
+    scope,
+    "precision",
+    problem_version
 FROM import_history
 WHERE removed_by IS NULL;

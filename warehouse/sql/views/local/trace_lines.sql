@@ -8,7 +8,8 @@
 -- @is_counted False if the line matches no workload, or a later line has the same one.
 -- @status The harness's verdict, such as PASSED.
 -- @latency_ms The latency as the trace gives it, in milliseconds; null unless the line passed.
--- @sol_score The workload's score: 0 if it failed, at most 1; null without a usable bound.
+-- @sol_score The workload's score: 0 if it failed, at most 1; null without a baseline and a
+--   bound. Where the baseline is at or under the bound, 1 for reaching the bound and else 0.
 CREATE VIEW trace_lines AS
 WITH given AS (
     SELECT i.name, t.*
@@ -54,6 +55,7 @@ SELECT
         WHEN g.latency_ms IS NULL THEN 0
         WHEN m.baseline_ms > m.bound_ms THEN (m.baseline_ms - m.bound_ms)
             / (greatest(g.latency_ms - m.bound_ms, 0) + (m.baseline_ms - m.bound_ms))
+        WHEN m.baseline_ms <= m.bound_ms THEN (g.latency_ms <= m.bound_ms)::DOUBLE
     END AS sol_score,
     g.raw_sha256
 FROM given AS g
