@@ -1,0 +1,34 @@
+-- An evaluation's fast_p, best_fast_p (of each problem's best sample) and pass@k, each with its 95%
+-- interval: per level, and over the problems of all levels, where level is null. chosen lists the
+-- problems to count, or is null for all: scores('mine', ['level1/19', 'level2/3'], [0, 1, 2]).
+CREATE MACRO scores(evaluation, chosen, thresholds) AS TABLE
+WITH marks AS (
+    SELECT level, problem, m.measure, baseline, p, NULL::BIGINT AS k,
+        coalesce(m.speedup > p, false)::INTEGER AS mark
+    FROM best_speedups AS b
+    CROSS JOIN LATERAL (
+        VALUES ('fast_p', b.speedup), ('best_fast_p', b.best_speedup)
+    ) AS m (measure, speedup)
+    CROSS JOIN (SELECT DISTINCT unnest(thresholds::DOUBLE[]) AS p) AS given
+    WHERE name = evaluation
+    UNION ALL
+    SELECT level, problem, 'pass_at_k', NULL, NULL, k, chance
+    FROM problem_pass_at_k
+    WHERE name = evaluation
+),
+
+shares AS (
+    SELECT measure, baseline, p, k, level,
+        avg(mark ORDER BY level, problem) AS share,
+        count(*) AS problems
+    FROM marks
+    WHERE chosen IS NULL OR list_contains(chosen::VARCHAR[], 'level' || level || '/' || problem)
+    GROUP BY measure, baseline, p, k, ROLLUP (level)
+)
+
+SELECT
+    *,
+    wilson_bound(share, problems, -1) AS ci95_low,
+    wilson_bound(share, problems, 1) AS ci95_high
+FROM shares
+ORDER BY baseline NULLS FIRST, measure DESC, p, k, level NULLS LAST;
