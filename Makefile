@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+REFUSE_OLD_PYTHON := import sys; sys.exit(sys.version_info < (3, 11))
 # uv installs in seconds what takes pip minutes. Compiled bytecode halves Dagster's start-up.
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 EXPORT := $(BIN)/uv export --quiet --no-emit-project --no-hashes --no-annotate --no-header
@@ -39,11 +40,17 @@ docs: install
 install: $(VENV)/.requirements
 install-dev: $(VENV)/.requirements-dev
 
+# The version is checked first, since a .venv keeps the Python that made it.
 $(BIN)/uv:
+	@$(PYTHON) -c '$(REFUSE_OLD_PYTHON)' || { \
+		echo "kernelrank needs Python 3.11 or later, which $(PYTHON) is not." \
+			"Name one: make $(MAKECMDGOALS) PYTHON=python3.12" >&2; exit 1; }
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet uv==0.13.15
 
 $(VENV)/.requirements $(VENV)/.requirements-dev: $(VENV)/.%: %.txt pyproject.toml | $(BIN)/uv
+	@$(BIN)/python -c '$(REFUSE_OLD_PYTHON)' || { \
+		echo "$(VENV) was made with a Python before 3.11. Delete it, and try again." >&2; exit 1; }
 	$(INSTALL) -r $< -e .
 	@touch $@
 
