@@ -1,14 +1,20 @@
 """A bare clone that keeps itself up to date, and never hangs or prompts."""
 
 import hashlib
+import logging
 import shutil
+from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from git import Git, GitCommandError
 
+from connectors.addresses import without_login
 from connectors.errors import FetchError
+
+log = logging.getLogger("kernelrank")
+T = TypeVar("T")
 
 GIT_SECONDS = 300
 STALL_SECONDS = 30
@@ -31,10 +37,10 @@ class Blob(NamedTuple):
     size: int
 
 
-def _commits(log: str) -> list[Commit]:
+def _commits(listing: str) -> list[Commit]:
     return [
         Commit(sha, datetime.fromtimestamp(int(seconds), UTC))
-        for seconds, sha in map(str.split, log.splitlines())
+        for seconds, sha in map(str.split, listing.splitlines())
     ]
 
 
@@ -67,11 +73,15 @@ class Clone:
     def create(self) -> None:
         shutil.rmtree(self.git_dir, ignore_errors=True)
         self.git_dir.mkdir(parents=True)
-        self._run("init", "--bare", "--quiet", "--template=")
+        self._run("init", "--bare", "--quiet", "--template=", "--object-format=sha1")
 
     def update(self, repository: str) -> None:
-        everything = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
-        self._run("fetch", "--quiet", "--prune", "--update-shallow", "--", repository, *everything)
+        """Afterwards every ref, HEAD included, names what it names in the repository."""
+        # HEAD as a pattern, which unlike a name may match nothing: it can point at no branch.
+        refs = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*", "+HEAD*:refs/HEAD*")
+        self._run("fetch", "--quiet", "--prune", "--update-shallow", "--", repository, *refs)
+        # Git looks at refs/HEAD only while the clone's own HEAD names no branch.
+        self._run("symbolic-ref", "HEAD", "refs/heads/no-branch-of-upstream")
         if self._run("rev-parse", "--is-shallow-repository") == "true":
             raise FetchError(
                 "it is a shallow clone, which cannot tell when a timing was made "
@@ -90,17 +100,17 @@ class Clone:
 
     def commits_touching(self, head: str, folder: str) -> list[Commit]:
         """First-parent commits, oldest first."""
-        log = self._run(
+        listing = self._run(
             "rev-list", "--first-parent", "--reverse", "--timestamp", head, "--", folder
         )
-        return _commits(log)
+        return _commits(listing)
 
     def commit_bringing(self, file: Path) -> Commit | None:
         """The first-parent commit that first held this file's bytes, at any path."""
         blob = self._run("hash-object", "--no-filters", "--", str(file))
         options = ("--first-parent", "-m", "--no-patch", "--no-show-signature", "--format=%ct %H")
-        log = self._run("log", *options, f"--find-object={blob}", "HEAD", "--")
-        return next(reversed(_commits(log)), None)
+        listing = self._run("log", *options, f"--find-object={blob}", "HEAD", "--")
+        return next(reversed(_commits(listing)), None)
 
     def branches(self) -> list[str]:
         return self._run("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads").split()
@@ -129,3 +139,28 @@ class Clone:
         if hashlib.sha1(stored, usedforsecurity=False).hexdigest() != blob.sha:
             raise FetchError(f"blob {blob.sha} is damaged")
         return content
+
+
+def read_repository(repository: str, clone_dir: Path, read: Callable[[Clone], T]) -> T:
+    """Update the clone and give it to `read`. After a FetchError, all is tried once more with a
+    new clone, so `read` should journal its captures only when it has read everything."""
+    try:
+        with Clone(clone_dir) as clone:
+            clone.update(repository)
+            return read(clone)
+    except FetchError as error:
+        log.debug("%s: trying a new clone after: %s", clone_dir.stem, error)
+    # A broken clone fails in too many ways to tell from a broken remote. A new one settles it.
+    spare = clone_dir.with_suffix(".new")
+    try:
+        with Clone(spare) as clone:
+            clone.create()
+            clone.update(repository)
+            result = read(clone)
+        shutil.rmtree(clone_dir, ignore_errors=True)
+        spare.rename(clone_dir)
+        return result
+    except FetchError as error:
+        raise FetchError(f"cannot read {without_login(repository)}: {error}") from None
+    finally:
+        shutil.rmtree(spare, ignore_errors=True)

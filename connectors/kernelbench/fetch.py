@@ -1,17 +1,15 @@
 """Archive KernelBench's timing files, each with the problems as they stood when it was timed."""
 
 import logging
-import shutil
 from functools import cache
 from pathlib import Path
 
 import orjson
 
-from connectors.addresses import without_login
 from connectors.archive import Archive
 from connectors.conventions import instant
-from connectors.errors import BadInput, FetchError
-from connectors.git import Blob, Clone
+from connectors.errors import BadInput
+from connectors.git import Blob, Clone, read_repository
 from connectors.journal import Part, Recorder, timestamp
 from connectors.kernelbench.history import History
 from connectors.kernelbench.problem import MAX_PROBLEM_BYTES
@@ -23,45 +21,27 @@ log = logging.getLogger("kernelrank")
 
 def fetch(recorder: Recorder, repository: str, ref: str, clone_dir: Path) -> None:
     log.info("kernelbench: fetching %s", ref)
-    try:
-        _capture(recorder, clone_dir, repository, ref)
-        return
-    except FetchError as error:
-        log.debug("kernelbench: trying a new clone after: %s", error)
-    # A broken clone fails in too many ways to tell from a broken remote. A new one settles it.
-    spare = clone_dir.with_suffix(".new")
-    try:
-        with Clone(spare) as clone:
-            clone.create()
-        _capture(recorder, spare, repository, ref)
-        shutil.rmtree(clone_dir, ignore_errors=True)
-        spare.rename(clone_dir)
-    except FetchError as error:
-        raise FetchError(f"cannot read {without_login(repository)}: {error}") from None
-    finally:
-        shutil.rmtree(spare, ignore_errors=True)
+    read_repository(repository, clone_dir, lambda clone: _capture(recorder, clone, ref))
 
 
-def _capture(recorder: Recorder, clone_dir: Path, repository: str, ref: str) -> None:
-    with Clone(clone_dir) as clone:
-        clone.update(repository)
-        history = History(clone, ref)
-        problems = ProblemArchiver(recorder.archive, clone, history)
-        parts, files = {}, {}
-        for file in history.timing_files():
-            address = f"{UPSTREAM}/blob/{file.observed.sha}/{file.path}"
-            try:
-                check_size(file.blob.size)
-                parts[file.path] = recorder.keep(address, clone.read(file.blob))
-            except BadInput as error:
-                parts[file.path] = Part(address, timestamp(), error=str(error))
-            files[file.path] = {
-                "measured_commit": file.measured.sha,
-                "measured_at": instant(file.measured.committed_at),
-                "observed_at": instant(file.observed.committed_at),
-                "retired": file.retired,
-                "problem_index": problems.index_at(file.measured.sha),
-            }
+def _capture(recorder: Recorder, clone: Clone, ref: str) -> None:
+    history = History(clone, ref)
+    problems = ProblemArchiver(recorder.archive, clone, history)
+    parts, files = {}, {}
+    for file in history.timing_files():
+        address = f"{UPSTREAM}/blob/{file.observed.sha}/{file.path}"
+        try:
+            check_size(file.blob.size)
+            parts[file.path] = recorder.keep(address, clone.read(file.blob))
+        except BadInput as error:
+            parts[file.path] = Part(address, timestamp(), error=str(error))
+        files[file.path] = {
+            "measured_commit": file.measured.sha,
+            "measured_at": instant(file.measured.committed_at),
+            "observed_at": instant(file.observed.committed_at),
+            "retired": file.retired,
+            "problem_index": problems.index_at(file.measured.sha),
+        }
     pin = history.timing_commits[-1].sha if history.timing_commits else None
     recorder.note(ref=ref, head=history.head, pin=pin)
     recorder.capture("timings", parts, files=files)

@@ -11,7 +11,8 @@ from connectors.kernelbench.sample import problem_source
 from pipelines.etl import steps
 from pipelines.sources import KERNELBENCH_CLONE, enabled_sources
 from tests.support.misbehaviour import Trickle, hang, reply, reset
-from tests.support.upstreams import COMPILED, EAGER, RELU, timings
+from tests.support.project import Project
+from tests.support.upstreams import COMPILED, EAGER, RELU, small_repository, timings
 
 EAGER_RELU = "SELECT latency_ns FROM runs WHERE external_id = 'Lab/torch/level1/1_ReLU.py'"
 ASK_FOR_PASSWORD = reply(401, WWW_Authenticate='Basic realm="invented"')
@@ -163,3 +164,28 @@ def test_git_asks_nobody_for_a_password(site, kb, tmp_path, monkeypatch):
     [failure] = fetch(kb).failures
     assert "Authentication failed" in failure
     assert not (tmp_path / "asked").exists()
+
+
+def test_head_is_whatever_the_repository_has_checked_out(repository, kb):
+    kb.configure(kernelbench_ref="HEAD")
+    first = git(repository.path, "rev-parse", "HEAD")
+    assert fetch(kb).facts["head"] == first
+    git(repository.path, "switch", "--create", "trial")
+    second = repository.commit("2026-02-01T00:00:00Z", {EAGER: timings(0.4)})
+    assert fetch(kb).facts["head"] == second
+    git(repository.path, "switch", "--detach", first)
+    assert fetch(kb).facts["head"] == first
+
+
+def test_a_head_that_points_at_no_branch_spoils_no_other_ref(repository, kb):
+    main = fetch(kb).facts["head"]
+    git(repository.path, "symbolic-ref", "HEAD", "refs/heads/unborn")
+    assert fetch(kb).facts["head"] == main
+    kb.configure(kernelbench_ref="HEAD")
+    assert "no branch, tag or commit is called 'HEAD'" in fetch(kb).failures[0]
+
+
+def test_the_users_default_hash_changes_neither_clone_nor_sample(tmp_path, monkeypatch):
+    monkeypatch.setenv("GIT_DEFAULT_HASH", "sha256")
+    snapshot = fetch(Project(tmp_path / "data", small_repository(tmp_path / "upstream").path))
+    assert (snapshot.failures, len(snapshot.facts["head"])) == ([], 40)
