@@ -32,10 +32,12 @@ KNOWN_KEYS = {
         replies.CollectionRow, "submission_id fast_1_count fast_1_total avg_speedup is_reference"
     ),
 }
+# They come and go, and in which replies is not known.
+_OCCASIONAL = {"started_at", "profiling_results", "scoring_baseline", "result_available_at"}
 
 
 def report_unknown_keys(batch: Batch, scope: str, form: str, rows: Iterable[Any]) -> None:
     keys: set[str] = set().union(*(row for row in rows if isinstance(row, dict)))
-    for key in sorted(keys - KNOWN_KEYS[form]):
+    for key in sorted(keys - KNOWN_KEYS[form] - _OCCASIONAL):
         if not key.startswith("review_"):
             batch.warn("drift", scope, f"a {form} has the unknown key {key!r}")
