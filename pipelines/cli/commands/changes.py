@@ -18,6 +18,7 @@ SPANS = {"h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1
 # In the order shown: the routine comes last.
 TITLES = {
     "new_record": "New records",
+    "new_leader": "New leaders",
     "revised_result": "Revised results",
     "revised_bounds": "Revised bounds",
     "excluded": "Excluded",

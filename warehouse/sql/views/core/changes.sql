@@ -1,7 +1,7 @@
 -- One row per difference that an ingest made. A new digest for the same figures is none. A record
--- is the lowest latency among the entries of a comparison key.
+-- is the lowest latency among the entries of a comparison key. A leader is first on a board, by score.
 -- @external_id The result's id; kernel/ID for revised_bounds and user/ID for renamed.
--- @previous_implementation For new_record, the newest name of who held the record before.
+-- @previous_implementation For new_record and new_leader, the newest name of who was first before.
 CREATE VIEW changes AS
 SELECT
     i.published_at AS seen_at,
@@ -23,7 +23,11 @@ SELECT
     c.previous_latency_ns,
     c.previous_sol_score,
     c.ingest_id
-FROM change_log AS c
+FROM (
+    SELECT * FROM change_log
+    UNION ALL BY NAME
+    SELECT * FROM leader_changes WHERE previous_user_id IS NOT NULL
+) AS c
 JOIN ingest_log AS i ON i.ingest_id = c.ingest_id
 LEFT JOIN teams AS u ON u.source = coalesce(c.source, i.source) AND u.user_id = c.user_id
 LEFT JOIN teams AS p ON p.source = coalesce(c.source, i.source) AND p.user_id = c.previous_user_id;

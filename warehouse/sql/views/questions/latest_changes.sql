@@ -1,7 +1,7 @@
 -- What changed last night? The rows of changes from the newest publication that read a public
 -- source. Empty if that one found nothing new.
 -- @external_id The result's id; kernel/ID for revised_bounds and user/ID for renamed.
--- @previous_implementation For new_record, the newest name of who held the record before.
+-- @previous_implementation For new_record and new_leader, the newest name of who was first before.
 CREATE VIEW latest_changes AS
 SELECT *
 FROM changes
