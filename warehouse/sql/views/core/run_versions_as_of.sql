@@ -18,11 +18,7 @@ SELECT
     r.sol_score,
     r.observed_at,
     r.measured_at,
-    CASE
-        WHEN 10 * r.std_ns > r.latency_ns THEN list_concat(r.flags, ['noisy'])
-        WHEN r.latency_ns < o.bound_ns THEN list_concat(r.flags, ['beats_sol_bound'])
-        ELSE r.flags
-    END AS flags,
+    run_flags(r.flags, r.latency_ns, r.std_ns, o.bound_ns) AS flags,
     r.mode,
     r.user_id,
     r.kernel_id,

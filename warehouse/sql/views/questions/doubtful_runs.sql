@@ -36,6 +36,8 @@ SELECT
         WHEN 'problem_changed' THEN 'the problem has been edited since it was timed'
         WHEN 'definition_changed' THEN 'the kernel has other workloads or arguments today, or is no longer listed'
         WHEN 'board_only' THEN 'it is known only from a board; its submission was never seen'
+        WHEN 'second_hand' THEN 'it is known only from KernelIndex''s export'
+        WHEN 'unread_inputs' THEN 'some of the problem''s inputs could not be read'
         WHEN 'future_dated' THEN 'its date lies after the fetch that brought it'
         WHEN 'unknown_gpu' THEN 'the architecture of ' || gpu || ' is not known'
         ELSE doubt

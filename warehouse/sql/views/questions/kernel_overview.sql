@@ -12,7 +12,7 @@
 -- @record_holder The newest name of who holds the record.
 -- @headroom record_ns / bound_ns: 2 means that a kernel at the bound would be twice as fast as the
 --   record. Below 1, the record beats the bound.
--- @record_at When the record's evaluation finished.
+-- @record_at When the record's evaluation finished or, if flagged future_dated, was fetched.
 -- @record_age_days Whole days from record_at to the newest ingest of SOL-ExecBench.
 CREATE VIEW kernel_overview AS
 WITH contests AS (
@@ -23,7 +23,6 @@ WITH contests AS (
         stack,
         comparison_key,
         count(*) AS entrants,
-        sum(results)::BIGINT AS results,
         first(
             {'user_id': user_id, 'score': sol_score}
             ORDER BY board_rank NULLS LAST, sol_score DESC NULLS LAST, latency_ns, user_id
@@ -46,7 +45,7 @@ SELECT
     s.stack,
     coalesce(s.is_current_stack, true) AS is_current_stack,
     coalesce(c.entrants, 0) AS entrants,
-    coalesce(c.results, 0) AS results,
+    coalesce(r.group_size, 0) AS results,
     struct_extract(c.leader, 'score') AS top_score,
     struct_extract(c.leader, 'user_id') AS top_score_user_id,
     u.username AS top_score_holder,
@@ -58,7 +57,7 @@ SELECT
     r.latency_ns / nullif(o.bound_ns, 0) AS headroom,
     r.observed_at AS record_at,
     (epoch_ms(newest.started_at) - epoch_ms(r.observed_at)) // 86400000 AS record_age_days,
-    c.comparison_key,
+    r.comparison_key,
     o.workload_digest
 FROM operations AS o
 CROSS JOIN newest
@@ -67,6 +66,7 @@ LEFT JOIN contests AS c
     ON c.operation = o.operation AND c.workload_digest = o.workload_digest
     AND c.gpu = s.gpu AND c.stack = s.stack
 LEFT JOIN standing_records AS r
-    ON r.source = o.source AND r.comparison_key = c.comparison_key AND r.operation = o.operation
+    ON r.source = o.source AND r.operation = o.operation AND r.workload_digest = o.workload_digest
+    AND r.gpu = s.gpu AND r.stack = s.stack
 LEFT JOIN users AS u ON u.user_id = struct_extract(c.leader, 'user_id')
 WHERE o.source = 'sol-execbench' AND o.is_current;

@@ -1,6 +1,6 @@
 -- Who leads this kernel, and what must I beat? One row per comparison key, operation and entrant:
 -- in a contest each user's fastest entry, and else each implementation's timing. place is by
--- latency and board_rank by score, and the two can disagree.
+-- latency and board_rank by score, and the two can disagree. Delisted kernels are left out.
 -- @is_current Whether the ranking is today's: for entries, today's definition, on SOL's current
 --   stack; for timings, a file that upstream still has.
 -- @place Dense rank by latency among the entrants. Unlike rank, it skips a user's slower results.
@@ -11,23 +11,36 @@
 -- @board_rank The user's rank on NVIDIA's board, by score; null if not on it.
 -- @board_score The user's score on NVIDIA's board, which can belong to another of their results.
 CREATE VIEW leaderboard AS
+WITH entered AS MATERIALIZED (SELECT * FROM team_entries),
+
+named_entries AS (
+    SELECT source, operation, comparison_key, username, latency_ns
+    FROM entered
+    JOIN user_history USING (source, user_id)
+),
+
 -- Choosing each user's result on a few columns first keeps the others out of the sort.
-WITH chosen AS (
+chosen AS (
     SELECT
         operation,
         r.version,
         t.board_rank,
         CASE WHEN t.board_rank IS NOT NULL THEN t.sol_score END AS board_score
     FROM record_history AS r
-    JOIN team_entries AS t USING (source, operation, comparison_key, user_id, latency_ns)
+    JOIN entered AS t USING (source, operation, comparison_key, user_id, latency_ns)
     WHERE r.reason IS NULL AND r.removed_by IS NULL
     QUALIFY row_number() OVER (
         PARTITION BY source, operation, comparison_key, user_id ORDER BY r.observed_at, r.external_id
     ) = 1
-    -- Where a source gives no user id, the name tells entrants apart.
+    -- Where a source gives no user id, the name tells entrants apart. A user who has had that name
+    -- is not listed again for a result that is no faster.
     UNION ALL
     SELECT operation, version, NULL AS board_rank, NULL AS board_score
-    FROM record_history
+    FROM record_history AS r
+    SEMI JOIN listed_operations USING (source, operation)
+    ANTI JOIN named_entries AS n
+        ON n.source = r.source AND n.operation = r.operation AND n.comparison_key = r.comparison_key
+        AND n.username = r.implementation AND n.latency_ns <= r.latency_ns
     WHERE host IS NULL AND user_id IS NULL AND reason IS NULL AND removed_by IS NULL
     QUALIFY row_number() OVER (
         PARTITION BY source, operation, comparison_key, implementation

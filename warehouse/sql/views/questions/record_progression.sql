@@ -1,6 +1,7 @@
 -- How did the record fall, and who held it? One row per entry that lowered the latency
 -- record of its comparison key and operation, in order of observed_at. It covers the results that
 -- count now: a disqualified one drops out, and one that no ingest saw is missing.
+-- @observed_at When the evaluation finished. For an entry flagged future_dated, when it was fetched.
 -- @step 1 for the first result known, then 2 and so on.
 -- @holder The newest name of who set the record.
 -- @previous_user_id Who held the record before.
@@ -10,9 +11,7 @@
 -- @stood_until When the next record was set; null while this one stands.
 CREATE VIEW record_progression AS
 WITH results AS NOT MATERIALIZED (
-    SELECT *, epoch_ms(observed_at) // 86400000 AS day_number
-    FROM runs
-    WHERE host IS NULL
+    SELECT *, epoch_ms(observed_at) // 86400000 AS day_number FROM dated_entries
 ),
 
 -- Finding the days on which the record fell first keeps most results out of the sort.
@@ -50,11 +49,11 @@ SELECT
     row_number() OVER in_order AS step,
     observed_at,
     user_id,
-    implementation AS holder,
+    coalesce(username, implementation) AS holder,
     latency_ns,
     sol_score,
     lag(user_id) OVER in_order AS previous_user_id,
-    lag(implementation) OVER in_order AS previous_holder,
+    lag(coalesce(username, implementation)) OVER in_order AS previous_holder,
     lag(latency_ns) OVER in_order AS previous_latency_ns,
     1 - latency_ns / lag(latency_ns) OVER in_order AS improvement,
     lead(observed_at) OVER in_order AS stood_until,
@@ -64,4 +63,5 @@ SELECT
     workload_digest,
     source
 FROM records
+LEFT JOIN teams USING (source, user_id)
 WINDOW in_order AS (PARTITION BY source, comparison_key, operation ORDER BY observed_at);

@@ -1,5 +1,6 @@
 -- One row per comparison key and operation of a contest: the entry that holds the latency record
--- now. Of equal latencies, the earlier holds it.
+-- now. Of equal latencies, the earlier holds it. A delisted kernel has none.
+-- @observed_at When the evaluation finished. For an entry flagged future_dated, when it was fetched.
 -- @holder The newest name of who holds the record.
 CREATE VIEW standing_records AS
 SELECT
@@ -16,11 +17,13 @@ SELECT
     run_digest,
     comparison_key,
     workload_digest,
-    source
-FROM record_history
+    source,
+    group_size
+FROM dated_entries
 JOIN rank_store USING (version)
+SEMI JOIN listed_operations USING (source, operation)
 LEFT JOIN teams USING (source, user_id)
-WHERE host IS NULL AND rank = 1
+WHERE rank = 1
 QUALIFY row_number() OVER (
     PARTITION BY source, comparison_key, operation ORDER BY observed_at, external_id
 ) = 1;

@@ -1,5 +1,5 @@
 -- One row per source, user, comparison key and operation, with the user's best figures there. The
--- latency and the score can belong to different results.
+-- latency and the score can belong to different results. Delisted kernels are left out.
 -- @results Number of the user's results that count.
 -- @latency_ns The user's lowest latency, in nanoseconds.
 -- @sol_score The user's score on NVIDIA's board or, off the board, their highest. The board comes

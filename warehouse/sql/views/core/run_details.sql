@@ -1,0 +1,133 @@
+-- One row per run digest ever stored, old ones included, with all that is known of the run. Filter
+-- on counts for the rows of runs.
+-- @counts Whether this digest is in runs now.
+-- @newest_digest The digest that the result has now; null if it has been removed.
+-- @name The name of the run's manifest.
+-- @status The status in the run's manifest, such as passed.
+-- @correctness What checked the outputs; null where the source asserts nothing about them.
+-- @correctness_reference What the outputs were checked against.
+-- @cases Number of workloads that the figure covers.
+-- @cases_faster Number of workloads on which it beats the baseline, as published.
+-- @cases_total Number of workloads, as published.
+-- @published_speedup NVIDIA's own speedup, which differs between its two feeds.
+-- @leader Who or what is first by latency. Of equal latencies, the earlier.
+-- @leader_digest That run's digest.
+-- @harness The program that timed it.
+-- @harness_version That program's version.
+-- @timer How the time was taken, such as cuda_events.
+-- @protocol_digest The content address of the protocol.
+-- @environment_digest The content address of the environment.
+-- @worker_id The machine that evaluated it.
+-- @retrieved_at When the ingest that brought this digest began.
+-- @source_title The source's name.
+CREATE VIEW run_details AS
+WITH described AS (
+    SELECT DISTINCT ON (source, operation, workload_digest) *
+    FROM operation_history
+    ORDER BY source, operation, workload_digest, removed_by DESC NULLS FIRST, added_by DESC, scope
+),
+
+leaders AS (
+    SELECT DISTINCT ON (source, comparison_key, operation)
+        source, comparison_key, operation, run_digest, coalesce(username, implementation) AS leader
+    FROM record_history
+    JOIN rank_store USING (version)
+    LEFT JOIN teams USING (source, user_id)
+    WHERE rank = 1
+    ORDER BY source, comparison_key, operation, observed_at, external_id, run_digest
+),
+
+asked AS (
+    SELECT *, min(added_by) OVER (PARTITION BY run_digest) AS first_ingest
+    FROM record_history
+    WHERE run_digest IS NOT NULL
+    QUALIFY row_number() OVER (
+        PARTITION BY run_digest ORDER BY removed_by DESC NULLS FIRST, reason NULLS FIRST, version DESC
+    ) = 1
+)
+
+SELECT
+    r.run_digest,
+    r.removed_by IS NULL AND r.reason IS NULL AS counts,
+    newest.run_digest AS newest_digest,
+    newest.reason,
+    newest.detail,
+    r.source,
+    r.external_id,
+    json_extract_string(run.metadata, '$.name') AS name,
+    json_extract_string(run.metadata, '$.title') AS title,
+    r.operation,
+    r.kernel_id,
+    coalesce(u.username, r.implementation) AS implementation,
+    r.user_id,
+    r.mode,
+    json_extract_string(run.body, '$.spec.status') AS status,
+    json_extract_string(protocol.body, '$.spec.correctness.comparator') AS correctness,
+    json_extract_string(protocol.body, '$.spec.correctness.reference') AS correctness_reference,
+    o.workloads AS cases,
+    r.fast_1_count AS cases_faster,
+    r.fast_1_total AS cases_total,
+    r.statistic,
+    r.latency_ns,
+    r.ci95_low_ns,
+    r.ci95_high_ns,
+    r.std_ns,
+    r.min_ns,
+    r.max_ns,
+    r.samples,
+    r.spread_low_ns,
+    r.spread_high_ns,
+    r.peak_memory_mb,
+    r.sol_score,
+    r.avg_speedup AS published_speedup,
+    o.baseline_ns / r.latency_ns AS speedup,
+    o.baseline_ns,
+    o.bound_ns,
+    k.rank,
+    k.tier,
+    k.group_size,
+    k.board_rank,
+    k.best_ns,
+    leaders.leader,
+    leaders.run_digest AS leader_digest,
+    run_flags(r.flags, r.latency_ns, r.std_ns, o.bound_ns) AS flags,
+    r.gpu,
+    r.hardware,
+    r.host,
+    r.stack,
+    r."precision",
+    r.worker_id,
+    json_extract_string(protocol.body, '$.spec.harness.name') AS harness,
+    json_extract_string(protocol.body, '$.spec.harness.version') AS harness_version,
+    json_extract_string(protocol.body, '$.spec.measurement.timer') AS timer,
+    r.submitted_at,
+    r.measured_at,
+    r.observed_at,
+    i.started_at AS retrieved_at,
+    o.problem_uri,
+    s.title AS source_title,
+    s.publisher,
+    s.url,
+    s.licence,
+    r.comparison_key,
+    r.workload_digest,
+    protocol.digest AS protocol_digest,
+    json_extract_string(run.body, '$.spec.environmentDigest') AS environment_digest
+FROM asked AS r
+JOIN manifest_store AS run ON run.digest = r.run_digest
+JOIN manifest_store AS protocol
+    ON protocol.kind = 'BenchmarkProtocol'
+    AND protocol.digest = json_extract_string(run.body, '$.spec.protocolDigest')
+JOIN ingest_log AS i ON i.ingest_id = r.first_ingest
+LEFT JOIN described AS o
+    ON o.source = r.source AND o.operation = r.operation AND o.workload_digest = r.workload_digest
+LEFT JOIN sources AS s ON s.source = r.source
+LEFT JOIN teams AS u ON u.source = r.source AND u.user_id = r.user_id
+LEFT JOIN (SELECT * FROM record_history WHERE removed_by IS NULL) AS newest
+    ON newest.source = r.source AND newest.record_key = r.record_key
+-- An old digest of unchanged figures still has the result's rank.
+LEFT JOIN rank_store AS k
+    ON k.version = CASE WHEN newest.latency_ns = r.latency_ns THEN newest.version END
+LEFT JOIN leaders
+    ON leaders.source = r.source AND leaders.operation = newest.operation
+    AND leaders.comparison_key = newest.comparison_key;

@@ -1,0 +1,22 @@
+-- Which kernels has a team still to enter? One row per source, user and listed kernel on which the
+-- user has no result that counts, in today's definition and on the current stack.
+CREATE VIEW kernels_not_entered AS
+WITH entered AS (
+    SELECT t.source, t.user_id, t.operation
+    FROM team_entries AS t
+    JOIN operations AS o USING (source, operation, workload_digest)
+    LEFT JOIN stacks AS s ON t.source = 'sol-execbench' AND s.gpu = t.gpu AND s.stack = t.stack
+    WHERE o.is_current AND coalesce(s.is_current_stack, true)
+),
+
+listed AS (
+    SELECT source, operation, max(kernel_id) AS kernel_id, max(collection) AS collection
+    FROM operations
+    WHERE is_current
+    GROUP BY source, operation
+)
+
+SELECT source, user_id, operation, kernel_id, collection
+FROM teams
+JOIN listed USING (source)
+ANTI JOIN entered USING (source, user_id, operation);
