@@ -6,7 +6,7 @@
 -- @share fast / problems.
 -- @problems Number of the level's problems that have a baseline in this mode. One without a
 --   result counts as failed.
--- @fast Number of those whose sample 0 is correct, with a speedup over p.
+-- @fast Number of those whose first sample is correct, with a speedup over p.
 CREATE VIEW fast_p AS
 SELECT
     name,
