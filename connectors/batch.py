@@ -96,6 +96,9 @@ class Connector:
     """A function of its arguments alone, so that replaying the archive gives the same history."""
     other_sources: Mapping[str, Credit] = field(default_factory=dict)
     """The further `source` values that its batches give, each with its credit."""
+    has_independent_captures: bool = False
+    """Whether a snapshot that lacks a capture merely says nothing of it. A capture that cannot
+    be loaded is then held back alone, and otherwise the whole snapshot is."""
 
 
 def frame_of(rows: Sequence[NamedTuple]) -> pd.DataFrame:

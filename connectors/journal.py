@@ -1,53 +1,30 @@
 """The archive's journal: what each ingest fetched, from where and when, and when it went public.
 
-An ingest appends one line an event to its own file. The file is sealed (compressed) when the
-fetch ends, or by the next writer if the fetch was killed. Only sealed files are ever loaded.
+An ingest appends one line an event to its own file. The file is sealed (numbered and compressed)
+when the fetch ends, or by the next writer if the fetch was killed. Only sealed files are loaded.
+Sources fetch side by side, so numbers are given at sealing: they are the order of loading.
 """
 
 import gzip
-import hashlib
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from datetime import UTC, datetime
+from itertools import takewhile
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
 
 from connectors.archive import Archive, read_compressed
-from connectors.errors import FetchError
+from connectors.errors import ArchiveError, FetchError
+from connectors.recorder import Capture, Part, Recorder, Snapshot, timestamp
 from kernelrank._disk import flush_to_disk, write_whole
+from kernelrank._lock import WAIT_SECONDS, Lock
 
-WRITERS = 8
+__all__ = ["Capture", "Journal", "JournalFile", "Part", "Recorder", "Snapshot", "timestamp"]
 
-
-@dataclass(frozen=True, slots=True)
-class Part:
-    """One reply or file. With `error` set it is not to be used, though its bytes may be kept."""
-
-    address: str
-    fetched_at: str
-    sha256: str | None = None
-    status: int | None = None
-    error: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Capture:
-    """The parts that are normalized together, such as one kernel's. Journalled whole or not."""
-
-    scope: str
-    parts: dict[str, Part]
-    facts: dict[str, Any]
-
-    def fingerprint(self) -> str:
-        """Equal for two captures that brought the same content."""
-        content = {name: (p.sha256, p.status, p.error) for name, p in self.parts.items()}
-        encoded = orjson.dumps([content, self.facts], option=orjson.OPT_SORT_KEYS)
-        return hashlib.sha256(encoded).hexdigest()
+UNNUMBERED = 0
 
 
 class JournalFile(NamedTuple):
@@ -57,76 +34,22 @@ class JournalFile(NamedTuple):
     path: Path
 
 
-@dataclass
-class Snapshot:
-    """One ingest of one source, as its journal tells it."""
-
-    ingest_id: int
-    source: str
-    name: str
-    address: str
-    started_at: datetime
-    finished_at: datetime | None = None
-    captures: list[Capture] = field(default_factory=list)
-    failures: list[str] = field(default_factory=list)
-    facts: dict[str, Any] = field(default_factory=dict)
-
-
-def timestamp() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds")
-
-
-class Recorder:
-    """What a fetch writes to.
-
-    Threads do the writing, so that files share their waits for the disk. A line waits for all that
-    came before it, and so never names bytes that are not yet safe.
-    """
-
-    def __init__(self, archive: Archive, file: IO[bytes], previous: Snapshot | None) -> None:
-        self.archive = archive
-        self.previous = previous
-        self._file = file
-        self._writer = ThreadPoolExecutor(WRITERS)
-        self._queued: deque[Future[object]] = deque()
-
-    def keep(self, address: str, content: bytes, status: int | None = None) -> Part:
-        self._queue(self.archive.put, content)
-        return Part(address, timestamp(), hashlib.sha256(content).hexdigest(), status)
-
-    def capture(self, scope: str, parts: Mapping[str, Part], **facts: object) -> None:
-        self.write("capture", scope=scope, parts=parts, facts=facts)
-
-    def note(self, **facts: object) -> None:
-        self.write("facts", facts=facts)
-
-    def write(self, event: str, **fields: object) -> None:
-        line = orjson.dumps({"event": event, **fields}) + b"\n"
-        self._queue(self._append, line, list(self._queued))
-
-    def _append(self, line: bytes, earlier: list[Future[object]]) -> None:
-        for write in earlier:
-            write.result()
-        self._file.write(line)
-        self._file.flush()
-
-    def _queue(self, write: Callable[..., object], *arguments: object) -> None:
-        self._queued.append(self._writer.submit(write, *arguments))
-        while self._queued and (self._queued[0].done() or len(self._queued) > 2 * WRITERS):
-            self._queued[0].result()
-            self._queued.popleft()
-
-    def close(self) -> None:
-        self._writer.shutdown()
-        for write in self._queued:
-            write.result()
-
-
 class Journal:
-    def __init__(self, archive: Archive) -> None:
+    def __init__(self, archive: Archive, lock_wait_seconds: float = WAIT_SECONDS) -> None:
         self.archive = archive
         self._folder = archive.root / "journal"
         self._publications = archive.root / "publications"
+        self._lock_wait_seconds = lock_wait_seconds
+
+    def _lock(self, name: str) -> Lock:
+        return Lock(self.archive.root.parent / f"locks/{name}.lock", self._lock_wait_seconds)
+
+    def turn(self, source: str) -> AbstractContextManager[None]:
+        """One fetch of a source at a time, so that its snapshots are in the order of time."""
+        return self._lock(f"fetch-{source}").held()
+
+    def is_fetching(self) -> bool:
+        return any(self._lock(f"fetch-{file.source}").is_held() for file in self.unsealed())
 
     def sealed(self, source: str | None = None) -> list[JournalFile]:
         """Oldest first."""
@@ -153,37 +76,65 @@ class Journal:
         return sorted(gaps | {int(name.partition("_")[0]) for name in unknown})
 
     def seal_all(self) -> None:
+        """Seal what killed fetches left."""
+        for source in dict.fromkeys(file.source for file in self.unsealed()):
+            with self._lock("journal").held():
+                if not self._lock(f"fetch-{source}").is_held():
+                    self._seal_killed(source)
+
+    def _seal_killed(self, source: str) -> None:
         for file in self.unsealed():
-            # A killed writer may have left half a line, and a power cut a run of zeros.
-            written = file.path.read_bytes().partition(b"\0")[0]
-            whole_lines = written[: written.rfind(b"\n") + 1]
-            sealed = file.path.with_suffix(".jsonl.gz")
-            # A back-up can hold a stale open journal beside the sealed one.
-            if whole_lines and not sealed.exists():
-                self.archive.flush_names()
-                write_whole(sealed, gzip.compress(whole_lines, compresslevel=6, mtime=0))
-                flush_to_disk(self._folder)
-            file.path.unlink()
+            if file.source == source:
+                pack = self.archive.pack(file.name.partition("_")[2])
+                pack.scan()
+                if not pack.index_path.exists():
+                    pack.seal()
+                self._seal(file, _safe_lines(file.path.read_bytes(), pack.size))
+
+    def _seal(self, file: JournalFile, lines: bytes) -> None:
+        sealed, stem = self.sealed(), file.name.partition("_")[2]
+        # A back-up can hold a stale open journal beside the sealed one.
+        if lines and not any(each.name.endswith(stem) for each in sealed):
+            self.archive.flush_names()
+            number = file.ingest_id or max((each.ingest_id for each in sealed), default=0) + 1
+            compressed = gzip.compress(lines, compresslevel=6, mtime=0)
+            write_whole(self._folder / f"{number:06}_{stem}.jsonl.gz", compressed)
+            flush_to_disk(self._folder)
+        file.path.unlink()
 
     @contextmanager
     def record(self, source: str, address: str) -> Iterator[Recorder]:
         """Journal one fetch. A FetchError ends it and is journalled instead of raised."""
-        self.archive.prepare()
-        self.seal_all()
-        earlier = self.sealed(source)
-        previous = self.read(earlier[-1]) if earlier else None
-        ingest_id = max((file.ingest_id for file in self.sealed()), default=0) + 1
-        started_at = datetime.now(UTC)
-        self._folder.mkdir(exist_ok=True)
-        path = self._folder / f"{ingest_id:06}_{started_at:%Y%m%dT%H%M%S%fZ}_{source}.jsonl"
-        with path.open("xb") as file, closing(Recorder(self.archive, file, previous)) as recorder:
-            recorder.write("start", at=started_at, address=address)
-            try:
-                yield recorder
-            except FetchError as error:
-                recorder.write("failure", message=str(error))
-            recorder.write("finish", at=datetime.now(UTC))
-        self.seal_all()
+        with self.turn(source):
+            with self._lock("journal").held():
+                self.archive.prepare()
+                self._folder.mkdir(exist_ok=True)
+                self._seal_killed(source)
+                self.seal_all()
+                started_at = datetime.now(UTC)
+                # A clock can stand still or be set back.
+                stem = f"{started_at:%Y%m%dT%H%M%S%fZ}-{secrets.token_hex(3)}_{source}"
+                name = f"{UNNUMBERED:06}_{stem}"
+                opened = JournalFile(UNNUMBERED, source, name, self._folder / f"{name}.jsonl")
+            previous, pack = self._newest(source), self.archive.pack(stem)
+            with (
+                opened.path.open("xb") as file,
+                closing(Recorder(self.archive, file, previous, pack)) as recorder,
+            ):
+                recorder.write("start", at=started_at, address=address)
+                try:
+                    yield recorder
+                except FetchError as error:
+                    recorder.write("failure", message=str(error))
+                recorder.write("finish", at=datetime.now(UTC))
+            with self._lock("journal").held():
+                self._seal(opened, opened.path.read_bytes())
+
+    def _newest(self, source: str) -> Snapshot | None:
+        # A fetch can do without it, and the load reports it.
+        with suppress(ArchiveError, IndexError):
+            return self.read(self.sealed(source)[-1])
+        return None
 
     def read(self, file: JournalFile) -> Snapshot:
         start, *events = map(orjson.loads, read_compressed(file.path).splitlines())
@@ -202,18 +153,37 @@ class Journal:
                     snapshot.finished_at = datetime.fromisoformat(event["at"])
         return snapshot
 
-    def record_publication(self, at: datetime, journal_names: Iterable[str]) -> None:
+    def record_publication(
+        self, at: datetime, journal_names: Iterable[str], held_back: Iterable[str] = ()
+    ) -> None:
         """By name, because an id comes round again if the newest journal is lost."""
-        content = orjson.dumps({"at": at, "ingests": sorted(journal_names)})
+        names = {"ingests": sorted(journal_names), "held_back": sorted(held_back)}
         path = self._publications / f"{at:%Y%m%dT%H%M%S.%fZ}.json.gz"
-        write_whole(path, gzip.compress(content, mtime=0))
+        write_whole(path, gzip.compress(orjson.dumps({"at": at, **names}), mtime=0))
         flush_to_disk(self._publications)
+
+    def _read_publications(self) -> Iterator[dict[str, Any]]:
+        return (orjson.loads(read_compressed(p)) for p in self._publications.glob("*.json.gz"))
 
     def publication_times(self) -> dict[str, datetime]:
         """When readers first saw each ingest. This is the clock of the as-of macros."""
-        times = {}
-        for path in self._publications.glob("*.json.gz"):
-            publication = orjson.loads(read_compressed(path))
-            for name in publication["ingests"]:
-                times[name] = datetime.fromisoformat(publication["at"])
-        return times
+        return {
+            name: datetime.fromisoformat(publication["at"])
+            for publication in self._read_publications()
+            for name in publication["ingests"]
+        }
+
+    def published_whole(self) -> set[str]:
+        """The ingests of which nothing was held back."""
+        return {
+            name
+            for publication in self._read_publications()
+            for name in {*publication["ingests"]} - {*publication.get("held_back", ())}
+        }
+
+
+def _safe_lines(written: bytes, packed: int) -> bytes:
+    """A kill may leave half a line. A power cut may leave zeros, or lines without their bytes."""
+    lines = written.partition(b"\0")[0].split(b"\n")[:-1]
+    safe = takewhile(lambda line: orjson.loads(line).get("packed", 0) <= packed, lines)
+    return b"".join(line + b"\n" for line in safe)

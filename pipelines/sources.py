@@ -20,6 +20,7 @@ PACKAGES = (
 )
 
 SOURCES: tuple[Source, ...] = tuple(import_module(package).SOURCE for package in PACKAGES)
+BY_NAME = {source.name: source for source in SOURCES}
 UPSTREAMS = {source.name: source.upstream for source in SOURCES if source.upstream}
 DEFAULTS = [name for name, upstream in UPSTREAMS.items() if upstream.is_on_by_default]
 ALL = "all"

@@ -8,6 +8,9 @@ import pandas as pd
 
 from warehouse.schema import Connection
 
+HELD_BACK = "held_back"
+"""The kind of notice."""
+
 
 class Health(NamedTuple):
     last_ingest_at: datetime | None = None
@@ -18,6 +21,11 @@ class Health(NamedTuple):
 
 def loaded_journals(connection: Connection) -> dict[int, str]:
     return dict(connection.execute("SELECT ingest_id, journal FROM ingest_log").fetchall())
+
+
+def held_back_journals(connection: Connection) -> set[str]:
+    query = "SELECT journal FROM ingest_log JOIN notice_log USING (ingest_id) WHERE kind = ?"
+    return {name for (name,) in connection.execute(query, [HELD_BACK]).fetchall()}
 
 
 def set_publication_times(connection: Connection, times: Mapping[str, datetime]) -> None:

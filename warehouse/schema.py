@@ -21,14 +21,17 @@ and new columns at a table's end need no step: they follow their files."""
 
 
 @contextmanager
-def transaction(connection: Connection) -> Iterator[None]:
+def transaction(connection: Connection, *, commit: bool = True) -> Iterator[None]:
     connection.begin()
     try:
         yield
     except BaseException:
         connection.rollback()
         raise
-    connection.commit()
+    if commit:
+        connection.commit()
+    else:
+        connection.rollback()
 
 
 def stored_version(connection: Connection, migrations: Mapping[int, str] = MIGRATIONS) -> int:

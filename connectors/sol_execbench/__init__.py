@@ -34,6 +34,7 @@ CONNECTOR = Connector(
         "NVIDIA's site terms, reported to allow only non-commercial use",
     ),
     normalize,
+    has_independent_captures=True,
 )
 SOURCE = Source(
     CONNECTOR, Upstream(lambda options: options.sol_url, _fetch, SolOptions, sample.sample)

@@ -75,8 +75,13 @@ class Catalogue:
     def describe(self) -> None:
         if self.current is None:
             return
-        scope, count = self._capture.scope, self._capture.facts["submission_count"]
-        operations = [d.operation_row(d is self.current, count) for d in self.definitions]
+        scope, facts = self._capture.scope, self._capture.facts
+        operations = [
+            each.operation_row(each is self.current, facts["submission_count"])._replace(
+                kernel_id=facts["kernel_id"]
+            )
+            for each in self.definitions
+        ]
         self._batch.replace("operation_history", scope, operations)
         if self._known[-1:] != [self.current.raw_sha256]:
             workloads = [row for d in self.definitions for row in d.workload_rows()]

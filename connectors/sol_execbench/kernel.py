@@ -13,7 +13,7 @@ from connectors.errors import BadInput
 from connectors.journal import Capture
 from connectors.parsing import foreign_unit, validate
 from connectors.rows import BoardEntry, Record, Sighting
-from connectors.sol_execbench import replies
+from connectors.sol_execbench import future, replies
 from connectors.sol_execbench.boards import (
     Board,
     BoardState,
@@ -36,6 +36,7 @@ MANY_BAD_ROWS = 5
 
 
 class KernelState(BaseModel):
+    kernel_id: int | None = None
     definitions: list[str] = []
     awaits_definition: bool = False
     unit_fault: str | None = None
@@ -52,6 +53,7 @@ class KernelNight:
     ) -> None:
         self.scope = capture.scope
         self._capture, self._now, self._batch = capture, now, batch
+        self._horizon = future.horizon_of(now)
         self._kernel_id: int = capture.facts["kernel_id"]
         self.state = KernelState.model_validate_json(saved)
         self._catalogue = Catalogue(
@@ -68,7 +70,13 @@ class KernelNight:
         self.ids |= {external_id_of(r, "submission_id") for b in self._boards for r in b.entrants}
         batch.sightings += [Sighting(self.scope, name) for name in self.ids]
         self.ids |= {listing.alias_id for listing in self._listings if listing.alias_id}
-        self._files_anew = self._catalogue.moves_results or self.state.awaits_definition
+        # Format 1 did not store the id, which was then always that of the scope.
+        was = self.scope if self.state.kernel_id is None else f"kernel/{self.state.kernel_id}"
+        has_moved = was != f"kernel/{self._kernel_id}"
+        self.state.kernel_id = self._kernel_id
+        self._files_anew = (
+            has_moved or self._catalogue.moves_results or self.state.awaits_definition
+        )
         self.needs_all_records = self._files_anew or any(
             could_withdraw(board, self.state.boards.get(board.name)) for board in self._boards
         )
@@ -120,7 +128,9 @@ class KernelNight:
         for key, record in ledger.records.items():
             old = before.get(key)
             if self._files_anew or _differs(record, old):
-                record = self._catalogue.file(record)
+                record = self._flag_date(self._catalogue.file(record), old)
+                if record.kernel_id != self._kernel_id:
+                    record = record._replace(kernel_id=self._kernel_id)
             self.state.awaits_definition |= record.detail == AWAITING_DEFINITION
             if _differs(record, old):
                 self._batch.records.append(record)
@@ -129,6 +139,14 @@ class KernelNight:
                     names.see(record.user_id, record.implementation, record.submitted_at)
         self._catalogue.describe()
         self.state.definitions = [d.raw_sha256 for d in self._catalogue.definitions]
+
+    def _flag_date(self, record: Record, old: Record | None) -> Record:
+        """A date that was impossible when it was first seen stays in doubt."""
+        latest = max(record.submitted_at or "", record.observed_at or "")
+        was_flagged = old and future.FLAG in old.flags and old.observed_at == record.observed_at
+        if future.FLAG in record.flags or not (was_flagged or latest > self._horizon):
+            return record
+        return record._replace(flags=(*record.flags, future.FLAG))
 
     def _apply_window(self, ledger: Ledger) -> None:
         part = self._capture.parts["window"]

@@ -1,15 +1,19 @@
+from datetime import datetime
+
 from connectors.batch import Batch
 from connectors.rows import User
+from connectors.sol_execbench.future import horizon_of
 
 
 class Names:
     """The names that one snapshot brought news of. If rows disagree, the latest submitted wins."""
 
-    def __init__(self) -> None:
+    def __init__(self, fetched_at: datetime | None = None) -> None:
+        self._horizon = horizon_of(fetched_at) if fetched_at else "9"
         self._newest: dict[int, tuple[str, str]] = {}
 
     def see(self, user_id: int, username: str, submitted_at: str | None) -> None:
-        claim = (submitted_at or "", username)
+        claim = (submitted_at if submitted_at and submitted_at <= self._horizon else "", username)
         self._newest[user_id] = max(claim, self._newest.get(user_id, claim))
 
     def as_batch(self) -> Batch:

@@ -1,22 +1,19 @@
 """Fold one leaderboard snapshot into what the warehouse already holds."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
+from dataclasses import replace
 
 from connectors.archive import Archive
 from connectors.batch import Batch, Memory
-from connectors.errors import BadInput
 from connectors.journal import Capture, Snapshot
 from connectors.rows import Record, ScopeState
-from connectors.sol_execbench.boards import data_in
 from connectors.sol_execbench.collection import normalize_collection
-from connectors.sol_execbench.drift import report_unknown_keys
+from connectors.sol_execbench.definition import Definition
+from connectors.sol_execbench.homes import LIST, Homes
 from connectors.sol_execbench.kernel import KernelNight
 from connectors.sol_execbench.names import Names
-from connectors.sol_execbench.replies import rows_of
-from connectors.sol_execbench.window import whole_number
+from connectors.sol_execbench.replies import data_of
 
 CAPTURES_PER_BATCH = 250
 """Bounds the memory that a load takes."""
@@ -24,12 +21,30 @@ CAPTURES_PER_BATCH = 250
 
 def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[Batch]:
     fingerprints = memory.fingerprints()
-    changed = [c for c in snapshot.captures if c.fingerprint() != fingerprints.get(c.scope)]
-    names = Names()
+    homes = Homes(snapshot, fingerprints, archive, memory)
+    at_home = (replace(c, scope=homes.by_scope.get(c.scope, c.scope)) for c in snapshot.captures)
+    changed = [c for c in at_home if c.fingerprint() != fingerprints.get(c.scope)]
+    names = Names(snapshot.started_at)
     for start in range(0, len(changed), CAPTURES_PER_BATCH):
         captures = changed[start : start + CAPTURES_PER_BATCH]
         yield _normalize_captures(captures, snapshot, archive, memory, names)
     yield names.as_batch()
+    yield _listing(homes, archive)
+
+
+def _listing(homes: Homes, archive: Archive) -> Batch:
+    batch = homes.batch
+    batch.states.append(ScopeState(LIST, None, homes.registry.model_dump_json()))
+    for home, state in homes.delisted_states().items():
+        number = homes.registry.labels[home].id
+        definitions = (Definition(data_of(archive.get(raw)), raw) for raw in state.definitions)
+        rows = [each.operation_row(False, None)._replace(kernel_id=number) for each in definitions]
+        batch.replace("operation_history", home, rows)
+        for board in state.boards:
+            batch.replace("board_history", f"{home}/{board}", [])
+        # Without a fingerprint, so that it is read again if it returns unchanged.
+        batch.states.append(ScopeState(home, None, state.model_dump_json()))
+    return batch
 
 
 def _normalize_captures(
@@ -46,9 +61,6 @@ def _normalize_captures(
         elif scope.startswith("collection/"):
             state = normalize_collection(capture, states[scope], now, archive, batch, names)
             states[scope] = state.model_dump_json()
-        elif scope == "kernels":
-            with suppress(BadInput):  # the fetch has reported it
-                states[scope] = _watch_list(capture, states[scope], archive, batch)
     held: dict[str, list[Record]] = defaultdict(list)
     for record in memory.records(
         [night.scope for night in nights if night.needs_all_records],
@@ -68,18 +80,6 @@ def _normalize_captures(
     batch.states = [
         ScopeState(c.scope, None if c.scope in unsettled else c.fingerprint(), states[c.scope])
         for c in captures
+        if c.scope != LIST
     ]
     return batch
-
-
-def _watch_list(capture: Capture, saved: str, archive: Archive, batch: Batch) -> str:
-    """Tell of kernels that have left the list. Returns the ids to remember."""
-    listed = rows_of(data_in(capture.parts["list"], archive), "kernels")
-    report_unknown_keys(batch, capture.scope, "kernel list", listed)
-    ids = {number for row in listed if (number := whole_number(row, "id")) is not None}
-    if not ids:
-        return saved
-    for number in sorted(set(json.loads(saved).get("ids", ())) - ids):
-        message = f"kernel {number} is no longer listed; its results and boards stay as they were"
-        batch.warn("drift", capture.scope, message)
-    return json.dumps({"ids": sorted(ids)})

@@ -8,7 +8,8 @@ from typing_extensions import TypedDict
 
 from connectors.conventions import instant
 from connectors.errors import BadInput
-from connectors.parsing import Count, Finite, Milliseconds, Text, parse_json
+from connectors.lenient_json import parse_rows_leniently
+from connectors.parsing import Count, Finite, Milliseconds, Text
 
 WINDOW = 50
 """The API shows only this many of a kernel's newest submissions."""
@@ -27,7 +28,7 @@ Instant = Annotated[StrictStr, AfterValidator(_instant_of)]
 
 
 def data_of(body: bytes) -> Any:
-    document = parse_json(body)
+    document = parse_rows_leniently(body)
     if not isinstance(document, dict) or "data" not in document:
         raise BadInput('the reply has no "data"')
     return document["data"]

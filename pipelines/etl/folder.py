@@ -1,26 +1,18 @@
 """A data folder: its archive, its warehouse, and the lock that writers take turns at."""
 
-import fcntl
-import logging
-import os
 import socket
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
-from datetime import UTC, datetime
+from collections.abc import Collection
+from contextlib import AbstractContextManager
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from connectors.archive import Archive
 from connectors.errors import ArchiveError, BadInput
 from connectors.journal import Journal
 from kernelrank._disk import write_whole
-from pipelines.etl.text import moment
+from kernelrank._lock import WAIT_SECONDS, Lock
 from warehouse.store import Store
 
-log = logging.getLogger("kernelrank")
-
-LOCK_WAIT_SECONDS = 3600
+LOCK_WAIT_SECONDS = WAIT_SECONDS
 SAMPLE_MARKER = "archive/SAMPLE"
 
 
@@ -30,55 +22,28 @@ def is_sample(data_dir: Path) -> bool:
 
 class DataFolder:
     def __init__(self, path: Path, lock_wait_seconds: float = LOCK_WAIT_SECONDS) -> None:
+        if path.is_file():
+            raise BadInput(f"{path} is a file, and this command needs the data folder.")
         self.path = path
         self.lock_wait_seconds = lock_wait_seconds
         self.archive = Archive(path / "archive")
-        self.journal = Journal(self.archive)
+        self.journal = Journal(self.archive, lock_wait_seconds)
         self.store = Store(path)
         self.dagster_home = path / "dagster"
         self.report = path / "report.html"
-        self._lock_file = path / "writer.lock"
-        self._holder_file = path / "writer.holder"
+        self._writer = Lock(path / "writer.lock", lock_wait_seconds)
+        self._command = Lock(path / "command.lock", lock_wait_seconds)
 
-    @contextmanager
-    def lock(self) -> Iterator[None]:
-        """Re-entrant within a thread. The system releases it when its holder dies."""
-        self.path.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(self._lock_file, is_singleton=True)
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            log.info("waiting for another ingest in %s: %s", self.path, self._holder())
-            try:
-                lock.acquire(self.lock_wait_seconds)
-            except Timeout:
-                raise TimeoutError(
-                    f"gave up waiting for {self.path} after {self.lock_wait_seconds:g} s: "
-                    f"{self._holder()}. KERNELRANK_LOCK_WAIT_SECONDS sets the time."
-                ) from None
-        try:
-            if lock.lock_counter == 1:
-                holder = f"process {os.getpid()} on {socket.gethostname()}"
-                self._holder_file.write_text(f"{holder}, since {moment(datetime.now(UTC))}")
-            yield
-        finally:
-            lock.release()
+    def lock(self) -> AbstractContextManager[None]:
+        """For whoever writes to the warehouse. A fetch does not need it."""
+        return self._writer.held()
 
-    def _holder(self) -> str:
-        with suppress(FileNotFoundError):
-            return f"its lock is held by {self._holder_file.read_text(errors='replace')}"
-        return "its lock is held by an unknown process"
+    def command_turn(self) -> AbstractContextManager[None]:
+        """For a command that runs the whole job."""
+        return self._command.held()
 
     def is_locked(self) -> bool:
-        """Needs no right to write, unlike FileLock."""
-        try:
-            with self._lock_file.open("rb") as file:
-                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return True
-        except FileNotFoundError:
-            pass
-        return False
+        return self._writer.is_held() or self._command.is_held() or self.journal.is_fetching()
 
     def require_journals(self, names: Collection[str] = ()) -> None:
         """The named ones, and at least one."""

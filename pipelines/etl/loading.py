@@ -2,18 +2,22 @@
 
 import json
 import logging
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
+from itertools import chain
 
 import duckdb
 
 from connectors.batch import Batch
-from connectors.errors import ArchiveError
-from connectors.journal import Snapshot
+from connectors.errors import ArchiveError, ConnectorError
+from connectors.journal import JournalFile, Snapshot
 from connectors.rows import Credit, Record
 from pipelines.etl.folder import DataFolder
+from pipelines.etl.hold_back import Held, find_culprits
 from pipelines.etl.text import moment
-from pipelines.sources import Source
-from warehouse import ingests
+from pipelines.sources import BY_NAME, Source
+from warehouse import checks, ingests
+from warehouse.ingests import HELD_BACK
 from warehouse.load import Ingest, Load
 from warehouse.recall import Recall
 from warehouse.schema import Connection, transaction
@@ -30,74 +34,128 @@ class WarehouseMemory(Recall):
         return [Record._make((*row[:at], tuple(row[at]), *row[at + 1 :])) for row in rows]
 
 
-def load_pending(connection: Connection, folder: DataFolder, source: Source) -> None:
-    """Load the source's ingests that the draft lacks, oldest first, each whole or not at all."""
-    folder.journal.seal_all()
-    loaded = ingests.loaded_journals(connection)
-    if lost := set(loaded.values()) - {file.name for file in folder.journal.sealed()}:
-        raise ArchiveError(
-            f"{folder.archive.root} lacks the journal of ingest {min(lost)}, which the warehouse "
-            "holds. Restore the archive, or run `kernelrank rebuild` to keep only what it has."
-        )
-    for file in folder.journal.sealed(source.name):
-        if file.ingest_id not in loaded:
-            snapshot = folder.journal.read(file)
-            log.info("%s: loading the snapshot of %s", source.name, moment(snapshot.started_at))
-            with transaction(connection):
-                _load(connection, folder, source, snapshot)
+def load_pending(
+    connection: Connection, folder: DataFolder, source: Source, *, accept_loss: bool = False
+) -> None:
+    """Load the ingests that the draft lacks, up to the source's newest. Raises what stops one."""
+    for error in _load_in_order(connection, folder, source, accept_loss).values():
+        raise error
 
 
 def try_load_pending(connection: Connection, folder: DataFolder, source: Source) -> None:
     """A source that cannot be loaded is marked as failing, so that the others still publish."""
-    try:
-        load_pending(connection, folder, source)
-    except (OSError, duckdb.OperationalError, duckdb.FatalException):
-        raise  # the machine's fault, not the source's
-    except Exception as error:
-        log.debug("%s could not be loaded", source.name, exc_info=True)
-        cause = str(error) if isinstance(error, ArchiveError) else repr(error)
-        ingests.set_load_fault(connection, source.name, f"cannot be loaded: {cause}")
-    else:
-        ingests.set_load_fault(connection, source.name, None)
+    error = _load_in_order(connection, folder, source, accept_loss=False).get(source.name)
+    ingests.set_load_fault(connection, source.name, error and f"cannot be loaded: {error}")
 
 
-def _load(connection: Connection, folder: DataFolder, source: Source, snapshot: Snapshot) -> None:
-    load = Load(
-        connection,
-        Ingest(
-            snapshot.ingest_id,
-            snapshot.source,
-            snapshot.name,
-            snapshot.address,
-            snapshot.started_at,
-            snapshot.finished_at,
-            json.dumps(snapshot.facts),
-        ),
-    )
-    for batch in _batches(connection, folder, source, snapshot):
-        load.apply(batch.frames(), batch.replacements, batch.dropped_keys, batch.source)
-        del batch  # or it would stay in memory while the next is made
-    load.finish()
-
-
-def _batches(
-    connection: Connection, folder: DataFolder, source: Source, snapshot: Snapshot
-) -> Iterator[Batch]:
-    connector = source.connector
-    for name, credit in {source.name: connector.credit, **connector.other_sources}.items():
-        credited = Batch(source=name)
-        credited.replace(
-            "source_history", name, [_invented(credit) if folder.is_sample else credit]
+def _load_in_order(
+    connection: Connection, folder: DataFolder, source: Source, accept_loss: bool
+) -> dict[str, ArchiveError]:
+    """Earlier ingests of other sources come along, since one source may relay another's results
+    and a rebuild must meet them in the same order. Returns what stopped a source, by its name."""
+    folder.journal.seal_all()
+    loaded, sealed = ingests.loaded_journals(connection), folder.journal.sealed()
+    if lost := set(loaded.values()) - {file.name for file in sealed}:
+        message = (
+            f"{folder.archive.root} lacks the journal of ingest {min(lost)}, which the warehouse "
+            "holds. Restore the archive, or run `kernelrank rebuild` to keep only what it has."
         )
-        yield credited
-    about = Batch()
-    for message in snapshot.failures:
-        about.fail("fetch", source.name, message)
-    if snapshot.finished_at is None:
-        about.fail("interrupted", source.name, "the fetch was interrupted; what it got is kept")
-    yield about
-    memory = WarehouseMemory(connection, source.name, connector.other_sources)
-    yield from connector.normalize(snapshot, folder.archive, memory)
+        return {source.name: ArchiveError(message)}
+    pending = [file for file in sealed if file.ingest_id not in loaded and file.source in BY_NAME]
+    newest = max((file.ingest_id for file in pending if file.source == source.name), default=0)
+    may_not_shrink = set() if accept_loss or not newest else folder.journal.published_whole()
+    stopped: dict[str, ArchiveError] = {}
+    for file in pending:
+        if file.ingest_id <= newest and file.source not in stopped:
+            try:
+                _Night(connection, folder, file).load(file.name in may_not_shrink)
+            except ArchiveError as error:
+                stopped[file.source] = error
+    return stopped
+
+
+class _Night:
+    """One ingest. It is loaded and checked in one transaction, so a fault leaves nothing behind."""
+
+    def __init__(self, connection: Connection, folder: DataFolder, file: JournalFile) -> None:
+        self._connection, self._folder, self._file = connection, folder, file
+        self._connector = BY_NAME[file.source].connector
+
+    def load(self, was_published_whole: bool) -> None:
+        file, cause = self._file, None
+        try:
+            snapshot = self._folder.journal.read(file)
+        except ArchiveError as error:
+            began = datetime.fromisoformat(file.name.split("_")[1][:15] + "Z")
+            snapshot = Snapshot(file.ingest_id, file.source, file.name, "unknown", began, began)
+            cause = str(error)
+        log.info("%s: loading the snapshot of %s", file.source, moment(snapshot.started_at))
+        if not (cause := cause or self._fault_of(snapshot, keep=True)):
+            return
+        if was_published_whole:
+            raise ArchiveError(
+                f"ingest {file.ingest_id} was published before, and now {cause} "
+                "(`rebuild --accept-loss` goes on without what fails)"
+            )
+        found = None
+        if self._connector.has_independent_captures:
+            found = find_culprits(snapshot, cause, self._fault_of)
+        if found is None or self._fault_of(*found, keep=True):
+            with transaction(self._connection):
+                self._apply(snapshot, [Held(None, cause)], ())
+
+    def _fault_of(
+        self, snapshot: Snapshot, held: Sequence[Held] = (), *, keep: bool = False
+    ) -> str | None:
+        connection, connector = self._connection, self._connector
+        memory = WarehouseMemory(connection, connector.source, connector.other_sources)
+        try:
+            with transaction(connection, commit=keep):
+                batches = connector.normalize(snapshot, self._folder.archive, memory)
+                self._apply(snapshot, held, batches)
+                checks.require_sound(connection, snapshot.ingest_id)
+        except (OSError, MemoryError, duckdb.OperationalError, duckdb.FatalException):
+            raise  # the machine's fault, not the source's
+        except (ConnectorError, checks.UnsoundIngest) as error:
+            return str(error)
+        except Exception as error:
+            log.debug("%s could not be loaded", connector.source, exc_info=True)
+            return f"it cannot be loaded: {error!r}"
+        return None
+
+    def _apply(self, snapshot: Snapshot, held: Sequence[Held], batches: Iterable[Batch]) -> None:
+        load = Load(
+            self._connection,
+            Ingest(
+                snapshot.ingest_id,
+                snapshot.source,
+                snapshot.name,
+                snapshot.address,
+                snapshot.started_at,
+                snapshot.finished_at,
+                json.dumps(snapshot.facts),
+            ),
+        )
+        for batch in chain(self._preamble(snapshot, held), batches):
+            load.apply(batch.frames(), batch.replacements, batch.dropped_keys, batch.source)
+            del batch  # or it would stay in memory while the next is made
+        load.finish()
+
+    def _preamble(self, snapshot: Snapshot, held: Sequence[Held]) -> Iterator[Batch]:
+        connector, source = self._connector, snapshot.source
+        for name, credit in {source: connector.credit, **connector.other_sources}.items():
+            credited = Batch(source=name)
+            shown = _invented(credit) if self._folder.is_sample else credit
+            credited.replace("source_history", name, [shown])
+            yield credited
+        about = Batch()
+        for message in snapshot.failures:
+            about.fail("fetch", source, message)
+        if snapshot.finished_at is None:
+            about.fail("interrupted", source, "the fetch was interrupted; what it got is kept")
+        for scope, cause in held:
+            about.fail(HELD_BACK, scope or source, f"{scope or 'the ingest'} is held back: {cause}")
+        yield about
 
 
 def _invented(credit: Credit) -> Credit:

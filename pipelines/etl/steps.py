@@ -1,16 +1,18 @@
-"""The job's steps as plain functions. Each takes the lock, finds its input in the data folder and
+"""The job's steps as plain functions. Each takes its lock, finds its input in the data folder and
 leaves its output there, so any of them may be repeated, interleaved or run on another machine."""
 
+import errno
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime, timedelta
 
 from connectors.addresses import without_login
-from connectors.errors import ArchiveError
+from connectors.errors import ArchiveError, ConnectorError, FetchError
 from connectors.journal import Snapshot
 from kernelrank._disk import write_whole
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.loading import load_pending, try_load_pending
+from pipelines.etl.raw_copies import write_copies
 from pipelines.etl.sample import sample_upstreams
 from pipelines.settings import Settings
 from pipelines.sources import SOURCES, Source
@@ -20,14 +22,15 @@ from warehouse.errors import WarehouseError
 from warehouse.report import render_report
 from warehouse.schema import Connection
 
+DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO)
+"""These stop the run. Anything else that a fetch raises fails its source alone."""
+
 
 class BrokenInvariant(WarehouseError):
     def __init__(self, results: list[CheckResult]) -> None:
         self.results = results
-        failed = [
-            f"{r.name}, as in {r.offenders.iloc[0].to_dict()}" for r in results if not r.passed
-        ]
-        super().__init__(f"nothing was published, because a check failed: {'; '.join(failed)}")
+        failed = "; ".join(result.describe() for result in results if not result.passed)
+        super().__init__(f"nothing was published, because {failed}")
 
 
 def snapshot(settings: Settings, source: Source) -> Snapshot:
@@ -37,11 +40,17 @@ def snapshot(settings: Settings, source: Source) -> Snapshot:
     upstreams = (
         sample_upstreams(settings, [source.name]) if folder.is_sample else nullcontext(settings)
     )
-    with folder.lock(), upstreams as settings:
+    with folder.journal.turn(source.name), upstreams as settings:
         address = without_login(source.upstream.address(settings))
         with folder.journal.record(source.name, address) as recorder:
-            source.upstream.fetch(recorder, settings)
-        return folder.journal.read(folder.journal.sealed()[-1])
+            try:
+                source.upstream.fetch(recorder, settings)
+            except Exception as error:
+                if isinstance(error, OSError) and error.errno in DISK_FAULTS:
+                    raise
+                is_explained = isinstance(error, ConnectorError | OSError)
+                raise FetchError(str(error) if is_explained else repr(error)) from error
+        return folder.journal.read(folder.journal.sealed(source.name)[-1])
 
 
 @contextmanager
@@ -67,12 +76,14 @@ def publish(folder: DataFolder) -> list[CheckResult]:
             for source in SOURCES:
                 try_load_pending(connection, folder, source)
             loaded = set(ingests.loaded_journals(connection).values())
+            held_back = ingests.held_back_journals(connection)
             archived = {file.name for file in folder.journal.sealed()}
             if lost := (archived - loaded) & published.keys():
                 raise WarehouseError(
                     f"nothing was published, because ingest {min(lost)} would be lost: it was "
                     "published before and cannot be loaded now. `kernelrank rebuild` tells why."
                 )
+            write_copies(connection, folder)
             ranks.recompute_if_stale(connection)
             results = run_checks(connection)
             # Later than every earlier publication, even if the clock has been set back.
@@ -86,7 +97,7 @@ def publish(folder: DataFolder) -> list[CheckResult]:
         with folder.store.publishing():
             # Before readers see it, so that no answer they get can be given another time later.
             if first_published := loaded - published.keys():
-                folder.journal.record_publication(now, first_published)
+                folder.journal.record_publication(now, first_published, first_published & held_back)
     return results
 
 
@@ -107,7 +118,7 @@ def rebuild(folder: DataFolder, *, accept_loss: bool = False) -> None:
         try:
             with draft(folder) as connection:
                 for source in SOURCES:
-                    load_pending(connection, folder, source)
+                    load_pending(connection, folder, source, accept_loss=accept_loss)
             publish(folder)
         finally:
             folder.store.discard_draft()

@@ -22,6 +22,10 @@ class Result:
 class KernelModel:
     def __init__(self):
         self.results, self.names, self.board_ranks, self._missing_since = {}, {}, {}, {}
+        self._has_board = True
+
+    def delist(self):
+        self._has_board = False
 
     def ingest(self, now, has_definition, window, board):
         """A feed that failed is None."""
@@ -65,6 +69,7 @@ class KernelModel:
                 self.results[number].verdict = "withdrawn"
                 del self._missing_since[number]
         if not self._missing_since:
+            self._has_board = True
             self.board_ranks = {row["submission_id"]: row["rank"] for row in board}
 
     def runs(self):
@@ -77,7 +82,7 @@ class KernelModel:
                 round(r.latency_ms * 1e6),
                 r.sol_score,
                 latencies.index(r.latency_ms) + 1,
-                self.board_ranks.get(number),
+                self.board_ranks.get(number) if self._has_board else None,
             )
             for number, r in counted.items()
         }

@@ -34,7 +34,8 @@ def command(context: click.Context, data_dir: Path) -> None:
         if not (is_on or source.name in (*DEFAULTS, *healths) or waiting):
             continue
         if waiting and not is_busy:
-            failures.append(f"ingest {waiting[-1].ingest_id} stopped before it was published")
+            number = waiting[-1].ingest_id or max(file.ingest_id for file in files) + 1
+            failures.append(f"ingest {number} stopped before it was published")
         if not is_on:
             state = "off"
         elif failures:

@@ -5,17 +5,21 @@ from datetime import timedelta
 
 import pytest
 
+from connectors.rows import Record
+from connectors.sol_execbench.kernel import KernelNight
 from tests.support.misbehaviour import reset
 from tests.support.model import KernelModel
 from tests.support.project import Project
+from tests.support.renumbering import RenumberingSite
 from tests.support.stories import FIRST_NIGHT, NOT_FOUND, SERVER_ERROR, Kernel, after
-from tests.support.upstreams import Site
+from tests.support.upstreams import EAGER, timings
 
 KERNELS, NIGHTS, USERS = 24, 12, 5
 FAULTS = [SERVER_ERROR, reset, (200, b"<html>"), (200, b'{"data": {"rankings": [')]
 RANKED = """
     SELECT kernel_id, external_id, implementation, latency_ns, sol_score, rank, board_rank
     FROM {runs} FULL JOIN {ranks} USING (run_digest, comparison_key)
+    WHERE host IS NULL
 """
 
 
@@ -27,6 +31,8 @@ class Contest:
         self.rows = kernel.site.submissions[kernel.id]
         self.names = {user: f"Team {user}" for user in range(USERS)}
         self.hidden = set()
+        self.loaded_as = None
+        """The id under which the warehouse last took it in."""
 
     def happens(self, probability):
         return self.chance.random() < probability
@@ -88,13 +94,51 @@ def by_result(rows):
     return found
 
 
+def reshuffle(site, chance):
+    """Move, swap, rename and delist kernels, each kernel in one way a night. Returns which ways."""
+    a, b, *others = chance.sample([n for n in site.kernels if site.ids_of(n)], 6)
+    gone = [number for number in site.kernels if not site.ids_of(number)]
+    unused = 1 + max(KERNELS, *(n for ids in site.shown_as.values() for n in ids), site.last_id)
+    drawn = {way for way in ("swap", "move", "rename", "delist", "return") if chance.random() < 0.6}
+    if "swap" in drawn:
+        site.shown_as |= {a: site.ids_of(b), b: site.ids_of(a)}
+    if "move" in drawn:
+        site.shown_as[others[0]] = [unused]
+    if "rename" in drawn:
+        site.kernels[others[1]]["name"] += "_renamed"
+    if "delist" in drawn:
+        site.shown_as[others[2]] = []
+    if "return" in drawn and gone:
+        site.shown_as[gone[0]] = [unused + 1]
+    site.last_id = unused + 1
+    return drawn
+
+
+@pytest.fixture
+def duplicating(monkeypatch):
+    """The nights and kernel ids for which the connector gives a record twice."""
+    chosen, apply = set(), KernelNight.apply
+
+    def apply_and_duplicate(night, held, names):
+        apply(night, held, names)
+        if (night._now, night._kernel_id) in chosen:
+            twice = Record(night.scope, "twice", "twice", "twice", "", reason="invalid")
+            night._batch.records += [twice, twice]
+
+    monkeypatch.setattr(KernelNight, "apply", apply_and_duplicate)
+    return chosen
+
+
 @pytest.mark.parametrize("seed", [1, 2])
-def test_the_warehouse_its_past_and_its_rebuild_agree_with_the_model(tmp_path, seed):
-    chance, site = random.Random(seed), Site()
+def test_the_warehouse_its_past_and_its_rebuild_agree_with_the_model(
+    tmp_path, repository, duplicating, seed
+):
+    chance, site = random.Random(seed), RenumberingSite()
+    site.last_id, ways = 0, set()
     history = {FIRST_NIGHT - timedelta(days=1): {}}
     reasons, ever_counted, hours = set(), set(), 0
     with site.serve() as site.url:
-        project = Project(tmp_path, sol_url=site.url)
+        project = Project(tmp_path / "data", repository.path, site.url)
         contests = {}
         for _ in range(KERNELS):
             kernel = Kernel(site, project)
@@ -106,14 +150,28 @@ def test_the_warehouse_its_past_and_its_rebuild_agree_with_the_model(tmp_path, s
             now = FIRST_NIGHT + timedelta(hours=hours)
             is_down = night % 6 == 4
             site.faults = {"/kernels$": SERVER_ERROR} if is_down else {}
-            for contest in contests.values():
+            if night and not is_down:
+                ways |= reshuffle(site, chance)
+            spoilt = chance.choice(list(contests)) if night % 3 == 2 else None
+            for number, contest in contests.items():
                 contest.change()
-                if not is_down:
-                    contest.model.ingest(now, *contest.serve())
+                if is_down:
+                    continue
+                told = contest.serve()
+                if not site.ids_of(number):
+                    contest.model.delist()
+                elif number == spoilt:
+                    duplicating.add((now, *site.ids_of(number)))
+                else:
+                    contest.model.ingest(now, *told)
+                    [contest.loaded_as] = site.ids_of(number)
+            repository.commit(now.isoformat(), {EAGER: timings(relu=1.0 + night)})
             with after(hours=hours):
                 project.ingest()
 
-            models = [(number, contest.model) for number, contest in contests.items()]
+            query = "SELECT latency_ns FROM runs WHERE external_id = 'Lab/torch/level1/1_ReLU.py'"
+            assert project.value(query) == (1 + night) * 10**6
+            models = [(contest.loaded_as, contest.model) for contest in contests.values()]
             runs = {(k, name): run for k, m in models for name, run in m.runs().items()}
             excluded = {
                 (k, name): (why,) for k, m in models for name, why in m.exclusions().items()
@@ -121,15 +179,20 @@ def test_the_warehouse_its_past_and_its_rebuild_agree_with_the_model(tmp_path, s
             assert by_result(project.rows(RANKED.format(runs="runs", ranks="ranks"))) == runs
             query = "SELECT kernel_id, external_id, reason FROM exclusions"
             assert by_result(project.rows(query)) == excluded
-            query = "SELECT external_id FROM changes WHERE change = 'new_result' AND seen_at = ?"
-            news = sorted(name for _, name in runs.keys() - ever_counted)
+            query = (
+                "SELECT external_id FROM changes "
+                "WHERE change = 'new_result' AND host IS NULL AND seen_at = ?"
+            )
+            news = sorted({name for _, name in runs} - ever_counted)
             assert sorted(project.column(query, now)) == news
             history[now] = runs
-            ever_counted |= runs.keys()
+            ever_counted |= {name for _, name in runs}
             reasons |= {why for (why,) in excluded.values()}
 
     assert reasons == {"pending", "incorrect", "disqualified", "withdrawn"}
-    assert {"held", "empty", "overflow", "fetch"} <= set(project.column("SELECT kind FROM notices"))
+    assert ways == {"swap", "move", "rename", "delist", "return"}
+    kinds = set(project.column("SELECT kind FROM notices"))
+    assert {"held", "held_back", "empty", "overflow", "fetch"} <= kinds
     assert "restored" in project.column("SELECT change FROM changes")
     assert_past_is(history, project)
     published = project.tables("runs", "ranks", "exclusions", "changes", "notices", "manifests")

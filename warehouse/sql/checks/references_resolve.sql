@@ -1,10 +1,10 @@
 -- Each new run leads to its own manifest, its operation and its archived bytes, and each new
 -- manifest to the manifests that it names.
-WITH unpublished AS (SELECT ingest_id FROM ingest_log WHERE published_at IS NULL),
-
-new_runs AS NOT MATERIALIZED (
-    FROM record_history WHERE reason IS NULL AND added_by IN (FROM unpublished)
+WITH new_runs AS NOT MATERIALIZED (
+    FROM record_history WHERE reason IS NULL AND added_by IN (FROM under_check)
 ),
+
+new_manifests AS NOT MATERIALIZED (FROM manifest_store WHERE added_by IN (FROM under_check)),
 
 needed AS (
     SELECT 'a run' AS holder, coalesce(run_digest, external_id) AS target FROM new_runs
@@ -14,13 +14,16 @@ needed AS (
         '"(?:implementation|workload|protocol|environment|operationSpec|spec)Digest":"([^"]*)',
         1
     ))
-    FROM manifest_store
-    WHERE added_by IN (FROM unpublished)
+    FROM new_manifests
+),
+
+older AS MATERIALIZED (
+    SELECT DISTINCT holder, target FROM needed ANTI JOIN new_manifests ON digest = target
 )
 
 SELECT holder, 'manifest' AS lacks, target
--- By hash, so that millions of digests fit in memory.
-FROM needed ANTI JOIN (SELECT hash(digest) AS stored FROM manifest_store) ON stored = hash(target)
+FROM older
+ANTI JOIN (SELECT digest FROM manifest_store SEMI JOIN older ON digest = target) ON digest = target
 UNION ALL
 SELECT external_id, 'raw file', raw_sha256
 FROM new_runs ANTI JOIN raw_file_log USING (raw_sha256)

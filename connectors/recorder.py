@@ -1,0 +1,97 @@
+"""What a fetch writes, and what a connector later reads of it."""
+
+import hashlib
+import os
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import IO, Any
+
+import orjson
+
+from connectors.archive import Archive
+from connectors.pack import Pack
+
+CHECKPOINT_SECONDS = 2
+"""The most that a power cut takes from a fetch. A kill takes nothing."""
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """One reply or file. With `error` set it is not to be used, though its bytes may be kept."""
+
+    address: str
+    fetched_at: str
+    sha256: str | None = None
+    status: int | None = None
+    error: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Capture:
+    """The parts that are normalized together, such as one kernel's. Journalled whole or not."""
+
+    scope: str
+    parts: dict[str, Part]
+    facts: dict[str, Any]
+
+    def fingerprint(self) -> str:
+        """Equal for two captures that brought the same content."""
+        content = {name: (p.sha256, p.status, p.error) for name, p in self.parts.items()}
+        encoded = orjson.dumps([content, self.facts], option=orjson.OPT_SORT_KEYS)
+        return hashlib.sha256(encoded).hexdigest()
+
+
+@dataclass
+class Snapshot:
+    """One ingest of one source, as its journal tells it."""
+
+    ingest_id: int
+    source: str
+    name: str
+    address: str
+    started_at: datetime
+    finished_at: datetime | None = None
+    captures: list[Capture] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+    facts: dict[str, Any] = field(default_factory=dict)
+
+
+def timestamp() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+class Recorder:
+    """What a fetch writes to."""
+
+    def __init__(
+        self, archive: Archive, file: IO[bytes], previous: Snapshot | None, pack: Pack | None = None
+    ) -> None:
+        self.archive = archive.writing_to(pack) if pack else archive
+        self.previous = previous
+        self._file, self._pack = file, pack
+        self._synced_at = time.monotonic()
+
+    def keep(self, address: str, content: bytes, status: int | None = None) -> Part:
+        return Part(address, timestamp(), self.archive.put(content), status)
+
+    def capture(self, scope: str, parts: Mapping[str, Part], **facts: object) -> None:
+        self.write("capture", scope=scope, parts=parts, facts=facts)
+
+    def note(self, **facts: object) -> None:
+        self.write("facts", facts=facts)
+
+    def write(self, event: str, **fields: object) -> None:
+        # A line may reach the disk before the bytes that it names. `packed` tells if they did.
+        packed = self._pack.size if self._pack else 0
+        self._file.write(orjson.dumps({"event": event, **fields, "packed": packed}) + b"\n")
+        self._file.flush()
+        if self._pack and time.monotonic() - self._synced_at > CHECKPOINT_SECONDS:
+            self._pack.sync()
+            os.fsync(self._file.fileno())
+            self._synced_at = time.monotonic()
+
+    def close(self) -> None:
+        if self._pack:
+            self._pack.seal()

@@ -1,0 +1,43 @@
+"""Load as much of a snapshot as can be loaded without breaking an invariant."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from connectors.journal import Capture, Snapshot
+
+MAX_CAPTURES = 8
+"""More bad captures than this are taken for a fault of the whole snapshot."""
+
+
+class Held(NamedTuple):
+    scope: str | None
+    """None for the whole snapshot."""
+    cause: str
+
+
+def find_culprits(
+    snapshot: Snapshot, cause: str, fault_of: Callable[[Snapshot], str | None]
+) -> tuple[Snapshot, list[Held]] | None:
+    """The snapshot without the captures that make it fail, and those. None if that does not help.
+
+    The culprit is the capture with which a growing start of the snapshot begins to fail. So of
+    two that clash, the later is held back.
+    """
+
+    def fault_with(captures: list[Capture]) -> str | None:
+        return fault_of(replace(snapshot, captures=captures))
+
+    if fault_with([]):
+        return None
+    rest, held, sound = list(snapshot.captures), [], 0
+    for _ in range(MAX_CAPTURES):
+        sound = bisect_left(
+            range(len(rest) - 1), True, sound, key=lambda at: bool(fault_with(rest[: at + 1]))
+        )
+        held.append(Held(rest[sound].scope, fault_with(rest[: sound + 1]) or cause))
+        del rest[sound]
+        if not fault_with(rest):
+            return replace(snapshot, captures=rest), held
+    return None
