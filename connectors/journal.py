@@ -82,6 +82,14 @@ class Journal:
                 if not self._lock(f"fetch-{source}").is_held():
                     self._seal_killed(source)
 
+    def index_packs(self) -> None:
+        """Make lost indexes again."""
+        for file in self.sealed():
+            pack = self.archive.pack(file.name.partition("_")[2])
+            if not pack.index_path.exists():
+                pack.scan()
+                pack.seal()
+
     def _seal_killed(self, source: str) -> None:
         for file in self.unsealed():
             if file.source == source:

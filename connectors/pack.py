@@ -54,7 +54,6 @@ class Pack:
 
     def seal(self) -> None:
         if not self.places:
-            self.path.unlink(missing_ok=True)
             return
         self.sync()
         lines = (f"{sha256} {at.offset} {at.length}\n" for sha256, at in self.places.items())

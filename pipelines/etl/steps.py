@@ -109,6 +109,7 @@ def rebuild(folder: DataFolder, *, accept_loss: bool = False) -> None:
         folder.store.refuse_newer_format()
         folder.archive.prepare()
         folder.journal.seal_all()
+        folder.journal.index_packs()
         if (lost := folder.journal.lost_ingests()) and not accept_loss:
             raise ArchiveError(
                 f"{folder.archive.root} lacks the journal of ingest {', '.join(map(str, lost))}. "

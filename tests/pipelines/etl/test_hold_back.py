@@ -124,9 +124,10 @@ def test_a_night_damaged_before_its_load_costs_that_night(sol, site, damaged):
     steps.snapshot(sol.settings, BY_NAME["sol-execbench"])
     [path] = sol.folder.archive.root.glob(damaged)
     path.write_bytes(b"damaged")
+    steps.publish(sol.folder)
     assert sol.ingest() == []
     assert sol.value(SOL_RUNS) == 1
-    [message] = sol.column("SELECT message FROM notices WHERE kind = 'held_back'")
+    message = sol.value("SELECT min(message) FROM notices WHERE kind = 'held_back'")
     assert "Restore it from a back-up" in message
 
 

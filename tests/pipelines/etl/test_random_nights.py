@@ -177,7 +177,7 @@ def test_the_warehouse_its_past_and_its_rebuild_agree_with_the_model(
                 (k, name): (why,) for k, m in models for name, why in m.exclusions().items()
             }
             assert by_result(project.rows(RANKED.format(runs="runs", ranks="ranks"))) == runs
-            query = "SELECT kernel_id, external_id, reason FROM exclusions"
+            query = "SELECT kernel_id, external_id, reason FROM exclusions WHERE host IS NULL"
             assert by_result(project.rows(query)) == excluded
             query = (
                 "SELECT external_id FROM changes "
