@@ -17,9 +17,9 @@ NOISE = {True: "yes", False: "no", None: "unknown"}
 def explain(held: Import, answer: Answer) -> None:
     key = held.name, held.level
     samples, scores = answer.rows("samples", *key), answer.rows("fast_p", *key)
-    if others := sum(sample["sample_id"] != 0 for sample in samples):
+    if others := sum(not sample["is_first"] for sample in samples):
         answer.warnings.append(
-            f"only sample 0 is scored; {others:,} other samples are in `evaluation_samples`"
+            f"this scores first samples; `kernelrank score` adds the {others:,} other samples"
         )
     speedups = answer.rows("speedups", *key)
     numbers = {sample["problem"] for sample in samples}
@@ -98,7 +98,7 @@ def _warnings(rows: list[Row], readable: set[int], present: set[int]) -> Iterato
     if absent := [problem for problem in missing if problem not in present]:
         yield f"problems with no result count as failed: {some_of(absent)}"
     if unusable := [problem for problem in missing if problem in present]:
-        yield f"problems without a readable sample 0 count as failed: {some_of(unusable)}"
+        yield f"problems without a readable first sample count as failed: {some_of(unusable)}"
     if untimed := [row["problem"] for row in rows if row["outcome"] == "not_timed"]:
         yield f"problems that are correct but have no runtime count as failed: {some_of(untimed)}"
     if unmatched := sorted(readable - {row["problem"] for row in rows}):

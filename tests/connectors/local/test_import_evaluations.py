@@ -57,7 +57,7 @@ def test_both_forms_are_joined_by_problem_against_each_mode(user, file):
     assert "with no result count as failed: 4\n" in said
     assert "leave the denominator: 5\n" in said
     assert "predates an edit of its problem, which has changed: level1/4_Four\n" in said
-    for warning in ("GPU differs", "over 10", "assumed", "--level", "unit", "sample 0"):
+    for warning in ("GPU differs", "over 10", "assumed", "--level", "unit", "first sample"):
         assert warning not in said
 
 
@@ -98,7 +98,7 @@ def test_only_the_last_result_of_sample_0_counts_and_nothing_is_lost(user, file)
     ]
     assert user.rows("SELECT records, excluded FROM imports") == [(7, 3)]
     assert "2 other samples" in said
-    assert "without a readable sample 0 count as failed: 2, 4\n" in said
+    assert "without a readable first sample count as failed: 2, 4\n" in said
     assert "problem 4, result 1: runtime: Input should be a finite number" in said
 
 

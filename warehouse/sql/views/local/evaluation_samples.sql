@@ -2,13 +2,14 @@
 -- @name The evaluation's name.
 -- @level The KernelBench level.
 -- @problem The problem's number within its level.
--- @sample_id Which attempt at the problem this is, from 0. Only sample 0 is scored.
+-- @sample_id Which attempt at the problem this is, as the file numbers it.
 -- @outcome correct, not_timed (correct, but without a runtime), incorrect or not_compiled.
 -- @latency_ms The runtime as the file gives it, in milliseconds.
 -- @precision The precision that the user stated for the evaluation.
 -- @operation The problem that was evaluated; null unless the problems' version is known.
 -- @problem_sha256 The hash of that problem's file, as in operations.raw_sha256. Two results timed
 --   the same problem when it is equal.
+-- @is_first Whether it has the level's lowest sample_id, usually 0. fast_p scores these samples.
 CREATE VIEW evaluation_samples AS
 WITH spread AS (
     SELECT *, 1.96 * std_ns / sqrt(samples) AS half_width
@@ -26,7 +27,8 @@ SELECT
     round(s.latency_ns + s.half_width)::BIGINT AS ci95_high_ns,
     i."precision",
     e.operation,
-    e.problem_sha256
+    e.problem_sha256,
+    s.sample_id = min(s.sample_id) OVER (PARTITION BY i.name, i.level) AS is_first
 FROM spread AS s
 JOIN imports AS i ON i.scope = s.scope
 LEFT JOIN evaluated_problem_history AS e

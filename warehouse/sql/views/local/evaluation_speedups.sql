@@ -1,13 +1,13 @@
--- One row per evaluation, baseline mode and problem that has a baseline, with sample 0's speedup.
--- evaluation_pairs tells which baselines are left out, and why.
+-- One row per evaluation, baseline mode and problem that has a baseline, with its first sample's
+-- speedup. evaluation_pairs tells which baselines are left out, and why.
 -- @name The evaluation's name.
 -- @level The KernelBench level.
 -- @baseline The baseline's mode, such as torch.
 -- @problem The problem's number within its level.
--- @outcome correct, not_timed, incorrect, not_compiled, or missing if there is no sample 0.
--- @latency_ns Sample 0's runtime, in nanoseconds.
+-- @outcome correct, not_timed, incorrect, not_compiled, or missing if there is no first sample.
+-- @latency_ns The first sample's runtime, in nanoseconds.
 -- @baseline_ns The baseline's mean, in nanoseconds.
--- @speedup The baseline's mean over sample 0's runtime; null unless it is correct and timed.
+-- @speedup The baseline's mean over that runtime; null unless it is correct and timed.
 -- @exceeds_noise Whether the two differ by more than noise and rounding, by the rule of tiers;
 --   null without both standard deviations.
 -- @hardware The GPU that the evaluation names.
@@ -57,6 +57,6 @@ JOIN imports AS i ON i.name = p.name AND i.level = p.level
 JOIN record_history AS b ON b.version = p.version
 JOIN run_versions_as_of('infinity') AS r ON r.version = p.version
 LEFT JOIN evaluation_samples AS s
-    ON s.name = p.name AND s.level = p.level AND s.problem = p.problem AND s.sample_id = 0
+    ON s.name = p.name AND s.level = p.level AND s.problem = p.problem AND s.is_first
 LEFT JOIN edited AS e ON e.workload_digest = b.workload_digest
 WHERE p.why_left_out IS NULL;

@@ -3,7 +3,7 @@
 -- @level The KernelBench level.
 -- @baseline The baseline's mode, such as torch.
 -- @problems Number of the level's problems that have a baseline in this mode which is not left out.
--- @correct Number of those whose sample 0 is correct and timed.
+-- @correct Number of those whose first sample is correct and timed.
 -- @geomean_speedup Geometric mean of the speedups of the correct problems; null if there is none.
 -- @precision The precision that the user stated for the evaluation.
 -- @problem_version Which version of the problems it ran, in words; null if not known.
