@@ -103,6 +103,7 @@ def _timed(results: Results, origin: Origin, batch: Batch) -> Iterator[Record]:
 
 
 def _rejected(row: Rejected, origin: Origin) -> Record:
+    subject = row.subject
     return Record(
         scope=origin.scope,
         record_key=_record_key(origin, row.line.text),
@@ -113,6 +114,9 @@ def _rejected(row: Rejected, origin: Origin) -> Record:
         detail=f"{origin.file_name}, line {row.line.number}: {row.cause}",
         implementation=row.line.cells.get("kernel_provider") or None,
         host=origin.host,
+        mode=(subject.case.mode or None) if subject else None,
+        hardware=subject.gpu if subject else None,
+        workload_digest=definition_of(subject.case).workload.digest if subject else None,
     )
 
 

@@ -54,6 +54,8 @@ class Rejected(NamedTuple):
     line: Line
     reason: Reason
     cause: str
+    subject: Subject | None = None
+    """What was not timed, so that a comparison can tell that it stopped passing."""
 
 
 class Results(NamedTuple):
@@ -76,10 +78,11 @@ def read_results(raw: bytes) -> Results:
     rejected = []
     for line in lines:
         try:
-            if result := _result(line, numbers, times):
+            subject = _subject(line, numbers)
+            if result := _result(line, subject, numbers, times):
                 read[line.cells["metric_name"]].append(result)
             elif line.cells["metric_name"] == "speed":
-                rejected.append(Rejected(line, "not_timed", "y_value_50 holds no figure"))
+                rejected.append(Rejected(line, "not_timed", "y_value_50 holds no figure", subject))
         except BadInput as error:
             rejected.append(Rejected(line, "invalid", str(error)))
     speeds, memories = (sorted(read[metric], key=lambda r: r.measured_at) for metric in UNITS)
@@ -92,8 +95,7 @@ def read_results(raw: bytes) -> Results:
     )
 
 
-def _result(line: Line, numbers: Numbers, times: Times) -> Result | None:
-    """None for a row without a median."""
+def _subject(line: Line, numbers: Numbers) -> Subject:
     if line.fault:
         raise BadInput(line.fault)
     cells = line.cells
@@ -110,16 +112,23 @@ def _result(line: Line, numbers: Numbers, times: Times) -> Result | None:
         _x_value(cells["x_value"], numbers),
         _parameters(cells["extra_benchmark_config_str"], cells["x_name"]),
     )
+    return Subject(case, cells["kernel_provider"], cells["gpu_name"])
+
+
+def _result(line: Line, subject: Subject, numbers: Numbers, times: Times) -> Result | None:
+    """None for a row without a median."""
+    cells = line.cells
+    is_speed = cells["metric_name"] == "speed"
     if (measured_at := times.read(cells["timestamp"])) is None:
         raise BadInput(f"timestamp is {cells['timestamp']!r:.40}, which is no date and time")
     if (median := _figure(cells, "y_value_50", numbers)) is None:
         return None
     return Result(
         line=line.number,
-        subject=Subject(case, cells["kernel_provider"], cells["gpu_name"]),
+        subject=subject,
         x_label=cells["x_label"],
         median=median,
-        spread_ns=_spread_ns(cells, median, numbers) if metric == "speed" else (None, None),
+        spread_ns=_spread_ns(cells, median, numbers) if is_speed else (None, None),
         measured_at=measured_at,
         version=cells["liger_version"],
     )
