@@ -16,6 +16,7 @@ __all__ = ["IMPORTS", "KERNELBENCH_CLONE", "SOURCES", "Source", "Upstream", "ena
 PACKAGES = (
     "connectors.kernelbench",
     "connectors.sol_execbench",
+    "connectors.liger",
     "connectors.local",
 )
 
