@@ -30,7 +30,10 @@ def test_stored_folder_gives_the_same_answers(version, step, tmp_path):
     step(project.folder)
     for query, rows in answers.items():
         assert rows
-        assert answer(project, query) == rows, query
+        # A kind of change that came later adds rows, even to a past that is stored.
+        kinds = {row[4] for row in rows} if "FROM changes" in query else None
+        given = [row for row in answer(project, query) if not kinds or row[4] in kinds]
+        assert given == rows, query
 
 
 @pytest.mark.parametrize("version", VERSIONS)

@@ -107,7 +107,11 @@ def test_a_withdrawn_result_returns_when_the_board_shows_it_again(kernel):
     kernel.show_on_board(*others)
     yield
     assert kernel.excluded() == {name_of(gone): "withdrawn"}
-    assert kernel.changes() == {("excluded", name_of(gone)), ("new_record", name_of(others[0]))}
+    assert kernel.changes() == {
+        ("excluded", name_of(gone)),
+        ("new_record", name_of(others[0])),
+        ("new_leader", name_of(others[0])),
+    }
     kernel.break_(kernel.board_target)
     yield
     assert kernel.excluded() == {name_of(gone): "withdrawn"}, "the window alone restores nothing"
@@ -115,7 +119,9 @@ def test_a_withdrawn_result_returns_when_the_board_shows_it_again(kernel):
     kernel.show_on_board(gone, *others)
     yield
     assert kernel.runs("run_digest")[name_of(gone)] == digest
-    assert kernel.changes() == {("restored", name_of(gone)), ("new_record", name_of(gone))}
+    assert kernel.changes() == {
+        (change, name_of(gone)) for change in ("restored", "new_record", "new_leader")
+    }
 
 
 @story
@@ -221,7 +227,11 @@ def test_a_record_is_the_lowest_latency_and_not_the_highest_score(kernel):
     yield
     top_score, equal = kernel.enter(2, 0.011, sol_score=0.9), kernel.enter(3, 0.01, sol_score=0.6)
     yield
-    assert kernel.changes() == {("new_result", name_of(top_score)), ("new_result", name_of(equal))}
+    assert kernel.changes() == {
+        ("new_result", name_of(top_score)),
+        ("new_leader", name_of(top_score)),
+        ("new_result", name_of(equal)),
+    }
     assert kernel.runs("(rank, board_rank)") == {
         name_of(fastest): (1, 3),
         name_of(equal): (1, 2),
