@@ -207,7 +207,13 @@ def test_record_progression_agrees_with_a_walk_through_time(sol, site):
 def test_changes_of_the_last_night(league):
     first, second = league.column("SELECT published_at FROM ingests ORDER BY 1")
     counts = "SELECT change, count(*) FROM {} GROUP BY 1 ORDER BY 1"
-    expected = [("excluded", 1), ("new_record", 3), ("new_result", 2), ("renamed", 1)]
+    expected = [
+        ("excluded", 1),
+        ("new_leader", 1),
+        ("new_record", 3),
+        ("new_result", 2),
+        ("renamed", 1),
+    ]
     assert league.rows(counts.format("latest_changes")) == expected
     assert league.rows(counts.format("changes_since(?)"), first) == expected
     assert league.rows(counts.format("changes_since(?)"), second) == []
