@@ -4,14 +4,16 @@ import hashlib
 import threading
 import time
 from collections import Counter
+from collections.abc import Container
 from dataclasses import asdict, replace
 from functools import partial
+from http import HTTPStatus
 from importlib.metadata import version
 from typing import Any, NamedTuple
 
 import requests
 import urllib3
-from tenacity import RetryCallState, Retrying, retry_if_result, stop_after_attempt, wait_exponential
+from tenacity import RetryCallState, Retrying, retry_if_result, stop_after_attempt
 
 from connectors.addresses import without_login
 from connectors.deadline import DeadlineRunner
@@ -30,7 +32,7 @@ class Patience(NamedTuple):
     failures_before_no_retries: int = 2
     """In a row, of one endpoint. It then gets one attempt a request until it answers again."""
     failures_before_giving_up: int = 16
-    """In a row, of any endpoint."""
+    """In a row, of any endpoint. A refusal is a failure too."""
 
 
 class Reply(NamedTuple):
@@ -39,11 +41,34 @@ class Reply(NamedTuple):
     """Parsed only when asked for, or when these bytes are new."""
     retry: bool = False
     retry_after: float = 0
+    is_throttled: bool = False
+    """A 429 that does not say how long to wait."""
+
+
+class _Pace:
+    """The pause between requests. It doubles when one is throttled, and slowly shrinks again."""
+
+    FIRST_SECONDS, LONGEST_SECONDS, RECOVERY = 0.01, 2.0, 0.998
+
+    def __init__(self, least_seconds: float) -> None:
+        self._least = self._seconds = least_seconds
+        self._has_asked = False
+
+    def wait(self) -> None:
+        if self._has_asked and self._seconds:
+            time.sleep(self._seconds)
+        self._has_asked = True
+
+    def adjust(self, is_throttled: bool) -> None:
+        wanted = self._seconds * self.RECOVERY
+        if is_throttled:
+            wanted = min(max(2 * self._seconds, self.FIRST_SECONDS), self.LONGEST_SECONDS)
+        self._seconds = max(wanted, self._least)
 
 
 class Client:
     def __init__(self, recorder: Recorder, base_url: str, delay: float, patience: Patience) -> None:
-        self._recorder, self._delay, self._patience = recorder, delay, patience
+        self._recorder, self._pace, self._patience = recorder, _Pace(delay), patience
         self._base_url = base_url.rstrip("/")
         self._shown_url = without_login(self._base_url)
         self._session = requests.Session()
@@ -55,13 +80,11 @@ class Client:
         self._template = self._session.prepare_request(requests.Request("GET", base_url))
         self._failures: Counter[str] = Counter()
         self._failures_in_a_row = 0
-        self._has_asked = False
         self._runner = DeadlineRunner(3 * patience.timeout_seconds)
-        backoff = wait_exponential(patience.first_wait_seconds)
         self._retrying = Retrying(
             retry=retry_if_result(lambda reply: reply.retry),
             stop=stop_after_attempt(patience.attempts),
-            wait=lambda call: max(backoff(call), _reply_of(call).retry_after),
+            wait=self._seconds_before_retry,
             before_sleep=lambda call: recorder.write("retry", **asdict(_reply_of(call).part)),
             retry_error_callback=_reply_of,
         )
@@ -81,18 +104,20 @@ class Client:
         self._runner.close()
         self._session.close()
 
-    def get(self, endpoint: str, target: str, *, parse: bool = False) -> Reply:
-        """A failed request is a part with an error. Raises FetchError when the service is down."""
+    def get(
+        self, endpoint: str, target: str, *, parse: bool = False, absent: Container[int] = ()
+    ) -> Reply:
+        """A failed request is a part with an error. Raises FetchError when the service is down or
+        refuses everything. The statuses in `absent` are ordinary here, and tell neither."""
         is_failing = self._failures[endpoint] >= self._patience.failures_before_no_retries
         retrying = self._retrying.copy(stop=stop_after_attempt(1)) if is_failing else self._retrying
-        reply = retrying(self._attempt, target, parse)
-        if reply.retry:
-            self._failures[endpoint] += 1
-            self._failures_in_a_row += 1
-            # The next request must honour Retry-After too.
+        reply = retrying(self._paced_attempt, target, parse)
+        self._failures[endpoint] = self._failures[endpoint] + 1 if reply.retry else 0
+        if reply.part.status not in absent:
+            self._failures_in_a_row = self._failures_in_a_row + 1 if reply.part.error else 0
+        if reply.retry_after:
+            # The next request must honour it too.
             time.sleep(reply.retry_after)
-        else:
-            self._failures[endpoint] = self._failures_in_a_row = 0
         if self._failures_in_a_row >= self._patience.failures_before_giving_up:
             raise FetchError(
                 f"gave up after {self._failures_in_a_row} requests in a row failed; "
@@ -100,10 +125,21 @@ class Client:
             )
         return reply
 
+    def _seconds_before_retry(self, call: RetryCallState) -> float:
+        reply, first = _reply_of(call), self._patience.first_wait_seconds
+        # Limits are mostly by the minute, which the default waits of 2.5, 12.5 and 62.5 s outlast.
+        times: int = (
+            5**call.attempt_number if reply.is_throttled else 2 ** (call.attempt_number - 1)
+        )
+        return max(first * times, reply.retry_after)
+
+    def _paced_attempt(self, target: str, parse: bool) -> Reply:
+        self._pace.wait()
+        reply = self._attempt(target, parse)
+        self._pace.adjust(reply.is_throttled)
+        return reply
+
     def _attempt(self, target: str, parse: bool) -> Reply:
-        if self._has_asked and self._delay:
-            time.sleep(self._delay)
-        self._has_asked = True
         address = self._shown_url + target
         try:
             response, body = self._runner.run(partial(self._download, target))
@@ -111,16 +147,20 @@ class Client:
             return Reply(Part(address, timestamp(), error=str(error)))
         except (requests.RequestException, urllib3.exceptions.HTTPError, TimeoutError) as error:
             return Reply(Part(address, timestamp(), error=_root_cause(error)), retry=True)
+        except OSError as error:
+            # How requests tells of a certificate file that is not there.
+            raise FetchError(f"{address}: {error}. Check REQUESTS_CA_BUNDLE.") from None
         status = response.status_code
         sha256 = hashlib.sha256(body).hexdigest()
         if status == 200 and not parse and self._is_archived_and_good(sha256):
             return Reply(Part(address, timestamp(), sha256, status))
         part = self._recorder.keep(address, body, status)
         if status != 200:
-            part = replace(part, error=f"HTTP {status}")
+            part = replace(part, error=_refusal(response))
             retry = status in (408, 429) or status >= 500
             seconds = self._retry_after(response, part) if retry else 0
-            return Reply(part, retry=retry, retry_after=seconds)
+            is_throttled = status == HTTPStatus.TOO_MANY_REQUESTS and seconds is None
+            return Reply(part, None, retry, seconds or 0, is_throttled)
         try:
             return Reply(part, self.read(body))
         except BadInput as error:
@@ -144,11 +184,11 @@ class Client:
                     raise TimeoutError
         return response, bytes(body)
 
-    def _retry_after(self, response: requests.Response, part: Part) -> float:
+    def _retry_after(self, response: requests.Response, part: Part) -> float | None:
         try:
-            seconds = urllib3.Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
+            seconds = urllib3.Retry().parse_retry_after(response.headers.get("Retry-After", ""))
         except (urllib3.exceptions.InvalidHeader, ValueError, OverflowError):
-            return 0
+            return None
         if seconds > self._patience.longest_retry_after_seconds:
             raise FetchError(f"{part.address}: {part.error}, and asked to wait {seconds:.0f} s")
         return seconds
@@ -158,6 +198,13 @@ def _reply_of(call: RetryCallState) -> Reply:
     assert call.outcome is not None
     reply: Reply = call.outcome.result()
     return reply
+
+
+def _refusal(response: requests.Response) -> str:
+    if response.is_redirect:
+        target = without_login(response.headers["Location"])[:300]
+        return f"HTTP {response.status_code}, a redirect to {target}, which is not followed"
+    return f"HTTP {response.status_code}"
 
 
 def _root_cause(error: BaseException) -> str:

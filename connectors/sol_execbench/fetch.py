@@ -1,8 +1,10 @@
 """Archive the leaderboard: each kernel with its window and boards, then the collection boards."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import closing
+from functools import partial
+from http import HTTPStatus
 from typing import Any
 from urllib.parse import quote
 
@@ -10,6 +12,7 @@ from connectors.errors import BadInput, FetchError
 from connectors.http import Patience
 from connectors.journal import Part, Recorder
 from connectors.parsing import validate
+from connectors.sol_execbench.boards import NO_SUCH_BOARD
 from connectors.sol_execbench.client import Client
 from connectors.sol_execbench.replies import SUMMARY, WINDOW, Summary, rows_of
 
@@ -22,7 +25,7 @@ MAX_STACKS = 32
 
 def fetch(recorder: Recorder, base_url: str, delay: float, patience: Patience) -> None:
     with closing(Client(recorder, base_url, delay, patience)) as client:
-        stacks = Stacks(recorder)
+        stacks, turns = Stacks(recorder), _Turns(recorder)
         kernels = _list_kernels(client, recorder)
         gpus = sorted({gpu for kernel in kernels for gpu in kernel["gpu_types"]})
         if gpus:
@@ -34,13 +37,40 @@ def fetch(recorder: Recorder, base_url: str, delay: float, patience: Patience) -
             stacks.learn([probe.data])
             if isinstance(probe.data, dict):
                 recorder.note(current_stack=probe.data.get("evaluation_stack_version"))
-        for done, kernel in enumerate(kernels, start=1):
-            _capture_kernel(client, recorder, kernel, stacks)
-            if done % max(len(kernels) // 10, 10) == 0 or done == len(kernels):
-                log.info("sol-execbench: %d of %d kernels fetched", done, len(kernels))
-        for number in COLLECTIONS:
-            boards = _boards(client, "collection", number, gpus, stacks.names)
-            recorder.capture(f"collection/{number}", boards, collection_id=number)
+        captures: dict[str, Callable[[], Iterable[Part]]] = {
+            f"kernel/{kernel['id']}": partial(_capture_kernel, client, recorder, kernel, stacks)
+            for kernel in kernels
+        } | {
+            f"collection/{n}": partial(_capture_collection, client, recorder, n, gpus, stacks)
+            for n in COLLECTIONS
+        }
+        turns.take(captures)
+
+
+class _Turns:
+    """What a fetch did not reach, or was throttled on, goes first in the next.
+
+    What failed in another way has had its turn. At the front, a few kernels that always fail
+    would pass for a service that is down.
+    """
+
+    def __init__(self, recorder: Recorder) -> None:
+        self._recorder = recorder
+        earlier = recorder.previous.facts if recorder.previous else {}
+        self._waiting: list[str] = earlier.get("waiting", [])
+        recorder.note(waiting=self._waiting)
+
+    def take(self, captures: dict[str, Callable[[], Iterable[Part]]]) -> None:
+        order = [scope for scope in dict.fromkeys([*self._waiting, *captures]) if scope in captures]
+        served = set()
+        try:
+            for done, scope in enumerate(order, start=1):
+                if all(part.status != HTTPStatus.TOO_MANY_REQUESTS for part in captures[scope]()):
+                    served.add(scope)
+                if done % max(len(order) // 10, 10) == 0 or done == len(order):
+                    log.info("sol-execbench: %d of %d kernels and collections", done, len(order))
+        finally:
+            self._recorder.note(waiting=[scope for scope in order if scope not in served])
 
 
 class Stacks:
@@ -87,20 +117,32 @@ def _list_kernels(client: Client, recorder: Recorder) -> list[Summary]:
     return list(kernels.values())
 
 
-def _capture_kernel(client: Client, recorder: Recorder, kernel: Summary, stacks: Stacks) -> None:
+def _capture_kernel(
+    client: Client, recorder: Recorder, kernel: Summary, stacks: Stacks
+) -> Iterable[Part]:
     number = kernel["id"]
     definition = client.get("kernel", f"/kernels/{number}")
     window = client.get("window", f"/submissions?kernel_id={number}&limit={WINDOW}")
     if isinstance(window.data, dict) and isinstance(window.data.get("submissions"), list):
         stacks.learn(window.data["submissions"])
     boards = _boards(client, "kernel", number, kernel["gpu_types"], stacks.names)
+    parts = {"kernel": definition.part, "window": window.part, **boards}
     recorder.capture(
         f"kernel/{number}",
-        {"kernel": definition.part, "window": window.part, **boards},
+        parts,
         kernel_id=number,
         name=kernel["name"],
         submission_count=kernel.get("submission_count"),
     )
+    return parts.values()
+
+
+def _capture_collection(
+    client: Client, recorder: Recorder, number: int, gpus: list[str], stacks: Stacks
+) -> Iterable[Part]:
+    boards = _boards(client, "collection", number, gpus, stacks.names)
+    recorder.capture(f"collection/{number}", boards, collection_id=number)
+    return boards.values()
 
 
 def _board_path(kind: str, number: int, gpu: str) -> str:
@@ -114,6 +156,7 @@ def _boards(
         f"board/{quote(gpu, safe='')}/{stack}": client.get(
             f"{kind} board",
             f"{_board_path(kind, number, gpu)}?evaluation_stack_version={quote(stack, safe='')}",
+            absent=NO_SUCH_BOARD,
         ).part
         for gpu in gpus
         for stack in stacks

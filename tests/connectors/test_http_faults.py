@@ -69,11 +69,36 @@ def test_a_request_that_hangs_is_retried_and_then_fails(site, sol):
     assert len(times_of(site, WINDOW)) == ATTEMPTS
 
 
-@pytest.mark.parametrize("status", [301, 401, 403, 404])
-def test_a_refusal_is_not_retried_or_followed(site, sol, status):
-    site.faults[WINDOW] = reply(status, Location=f"{site.url}/elsewhere")
+@pytest.mark.parametrize("status", [401, 403, 404])
+def test_a_refusal_is_not_retried(site, sol, status):
+    site.faults[WINDOW] = reply(status)
     assert list(fetch(sol).values()) == [f"HTTP {status}"]
+    assert len(times_of(site, WINDOW)) == 1
+
+
+@pytest.mark.parametrize("status", [301, 302, 307, 308])
+def test_a_redirect_is_named_but_not_followed(site, sol, status):
+    target = f"{site.url}/elsewhere"
+    site.faults[WINDOW] = reply(status, Location=target.replace("://", "://reader:invented@"))
+    [error] = fetch(sol).values()
+    assert error == f"HTTP {status}, a redirect to {target}, which is not followed"
     assert (len(times_of(site, WINDOW)), times_of(site, "elsewhere")) == (1, [])
+
+
+def test_a_missing_certificate_file_fails_that_source_alone(site, both, tmp_path, monkeypatch):
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "absent.pem"))
+    both.configure(sol_url=site.url.replace("http:", "https:"))
+    [failure] = both.ingest()
+    assert f"{tmp_path}/absent.pem" in failure and "REQUESTS_CA_BUNDLE" in failure
+    assert both.value("SELECT count(*) FROM ranked_runs") == 4
+
+
+def test_a_proxy_from_the_environment_is_used(site, sol, monkeypatch):
+    monkeypatch.setenv("http_proxy", site.url)
+    monkeypatch.setenv("no_proxy", "proxy-free.invalid")
+    sol.configure(sol_url=NO_SITE)
+    fetch(sol)
+    assert site.requests[0][1] == f"{NO_SITE}/kernels"
 
 
 @pytest.mark.parametrize(
