@@ -10,7 +10,6 @@ import click
 from pipelines.cli.terminal import paragraph, table
 from pipelines.etl.text import visible
 
-_SHOWN_NAMES = 5
 # An underscore within a word is no markup. GitHub would link an address.
 _MARKDOWN_MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 # GitHub finds @name and #12 in spite of a backslash, but not past a zero-width space.
@@ -68,10 +67,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def a_few(names: Iterable[str]) -> str:
+def a_few(names: Iterable[str], most: int = 3) -> str:
     distinct = list(dict.fromkeys(names))
-    more = len(distinct) - _SHOWN_NAMES
-    return ", ".join(distinct[:_SHOWN_NAMES]) + f" and {more:,} more" * (more > 0)
+    more = len(distinct) - most
+    return ", ".join(distinct[:most]) + f" and {more:,} more" * (more > 0)
 
 
 def _plain(block: Block) -> str:

@@ -1,0 +1,130 @@
+-- One row per result, passed or failed, that a side of a comparison can hold. Internal.
+-- @kind host, evaluation or trace.
+-- @prefix Tells namesakes apart: a host's source, eval or trace.
+-- @name The host's name, or the import's.
+-- @implementation A KernelBench mode, a provider or a trace's solution; of an evaluation, first or
+--   best, for each problem's sample.
+-- @pairing_key Equal for results that may be of the same workload.
+-- @operation What was timed. For an evaluation of unknown version, its baseline's problem.
+-- @workload Which of the operation's workloads, in words; null if it has only one.
+-- @parameters The workload's other parameters, where the source lists them.
+-- @status The source's verdict, such as timed, incorrect or PASSED.
+-- @passed Whether it ran, and was correct if that was checked.
+-- @latency_ms The latency in milliseconds; null unless it passed and was timed.
+-- @problem_sha256 The hash of the KernelBench problem's file.
+-- @is_assumed Whether that version of the problem is only assumed.
+-- @is_outdated Whether upstream has edited the problem since it was timed.
+CREATE VIEW comparable_results AS
+WITH timings AS (
+    SELECT
+        r.*,
+        o.title,
+        o.description,
+        o.raw_sha256 AS problem_sha256,
+        regexp_matches(r.operation, '^level[^/]*/') AS is_problem,
+        list_contains(r.flags, 'retired') AS is_retired
+    FROM record_history AS r
+    LEFT JOIN operation_history AS o
+        ON o.source = r.source AND o.scope = r.scope AND o.workload_digest = r.workload_digest
+        AND o.removed_by IS NULL
+    WHERE r.removed_by IS NULL AND r.host IS NOT NULL AND r.implementation IS NOT NULL
+        AND (r.reason IS NULL OR r.reason IN ('failed', 'not_timed', 'incorrect'))
+),
+
+hosted AS (
+    SELECT
+        'host' AS kind,
+        source AS prefix,
+        host AS name,
+        CASE WHEN is_problem THEN mode ELSE implementation END AS implementation,
+        CASE WHEN is_problem THEN regexp_replace(operation, '/0*(\d+).*', '/\1')
+            ELSE coalesce(workload_digest, external_id)
+        END AS pairing_key,
+        operation,
+        CASE WHEN NOT is_problem THEN replace(substr(title, len(operation) + 4), ' · ', ' ') END
+            AS workload,
+        CASE WHEN NOT is_problem THEN description END AS parameters,
+        coalesce(reason, 'timed') AS status,
+        reason IS NULL AS passed,
+        nullif(coalesce(latency_ms, latency_ns / 1e6), 0) AS latency_ms,
+        coalesce(hardware, gpu) AS hardware,
+        "precision",
+        CASE WHEN is_problem THEN problem_sha256 END AS problem_sha256,
+        list_contains(flags, 'problem_assumed') AS is_assumed,
+        list_contains(flags, 'problem_changed') OR timings.problem_sha256 IN (
+            SELECT raw_sha256 FROM operations WHERE source = 'kernelbench' AND NOT is_current
+        ) AS is_outdated,
+        flags,
+        run_digest
+    FROM timings
+    -- A timing stands in for a retired or failed one of the same thing, as from another file.
+    QUALIFY rank() OVER (
+        PARTITION BY source, host, timings.implementation, mode, operation,
+            CASE WHEN NOT is_problem THEN [pairing_key, timings.hardware] END
+        ORDER BY is_retired, reason IS NOT NULL
+    ) = 1
+),
+
+chosen_samples AS (
+    SELECT *, 'first' AS implementation FROM evaluation_samples WHERE is_first
+    UNION ALL
+    SELECT *, 'best' AS implementation FROM evaluation_samples
+    QUALIFY row_number() OVER (
+        PARTITION BY name, level, problem
+        ORDER BY latency_ms NULLS LAST, outcome <> 'not_timed', sample_id
+    ) = 1
+),
+
+baseline_problems AS (
+    SELECT DISTINCT ON (p.name, p.level, p.problem)
+        p.name, p.level, p.problem, p.operation, t.problem_sha256
+    FROM evaluation_pairs AS p
+    JOIN timings AS t ON t.version = p.version
+    WHERE p.why_left_out IS NULL
+    ORDER BY p.name, p.level, p.problem, p.baseline
+),
+
+evaluated AS (
+    SELECT
+        'evaluation' AS kind,
+        'eval' AS prefix,
+        s.name,
+        s.implementation,
+        'level' || s.level || '/' || s.problem AS pairing_key,
+        coalesce(s.operation, b.operation, pairing_key) AS operation,
+        s.outcome AS status,
+        s.outcome IN ('correct', 'not_timed') AS passed,
+        s.latency_ms,
+        s.hardware,
+        s."precision",
+        coalesce(s.problem_sha256, b.problem_sha256) AS problem_sha256,
+        s.problem_sha256 IS NULL AS is_assumed
+    FROM chosen_samples AS s
+    LEFT JOIN baseline_problems AS b ON b.name = s.name AND b.level = s.level AND b.problem = s.problem
+),
+
+-- Where the kernel is known, trace_lines has told a second run from a second workload.
+traced AS (
+    SELECT
+        'trace' AS kind,
+        'trace' AS prefix,
+        l.name,
+        l.solution AS implementation,
+        array_to_string([e.key || '=' || e.value FOR e IN map_entries(l.axes)], ' ') AS sizes,
+        to_json([l.operation, coalesce(l."position"::VARCHAR, sizes || ' ' || h.occurrence)])::VARCHAR
+            AS pairing_key,
+        l.operation,
+        sizes || CASE WHEN h.occurrence > 1 THEN ' (' || h.occurrence || ')' ELSE '' END AS workload,
+        l.status,
+        upper(l.status) = 'PASSED' AS passed,
+        l.latency_ms,
+        l.hardware
+    FROM trace_lines AS l
+    JOIN imports AS i ON i.kind = 'trace' AND i.name = l.name
+    JOIN trace_history AS h ON h.scope = i.scope AND h.line = l.line AND h.removed_by IS NULL
+    QUALIFY l.line = max(l.line) OVER (PARTITION BY l.name, l.solution, pairing_key)
+)
+
+FROM hosted
+UNION ALL BY NAME FROM evaluated
+UNION ALL BY NAME SELECT * EXCLUDE (sizes) FROM traced;
