@@ -1,4 +1,4 @@
-"""Read a kernelrank data folder from Python. Dagster is not loaded.
+"""Read a kernelrank data folder from Python. Only `definitions` loads Dagster.
 
 >>> import kernelrank
 >>> kernelrank.query("SELECT count(*) FROM runs WHERE gpu = ?", ["NVIDIA B200"], data_dir="data")
@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    import dagster as dg
     import duckdb
     import pandas as pd
 
-__all__ = ["connect", "query"]
+__all__ = ["connect", "definitions", "query"]
 
 
 def connect(data_dir: str | os.PathLike[str] | None = None) -> "duckdb.DuckDBPyConnection":
@@ -23,10 +24,10 @@ def connect(data_dir: str | os.PathLike[str] | None = None) -> "duckdb.DuckDBPyC
     KERNELRANK_DATA_DIR, and then to `data`. The connection never blocks an ingest, and keeps
     showing what was published when it was made. Close it, or use it in a `with` block.
     """
-    from warehouse.store import Store
+    from kernelrank._reading import read_only
 
     path = Path(data_dir or os.environ.get("KERNELRANK_DATA_DIR") or "data").expanduser()
-    return Store(path).connect(allow_files=True)
+    return read_only(path)
 
 
 def query(
@@ -38,3 +39,15 @@ def query(
     """The rows of one query. `parameters` fill its `?` or `$name` places."""
     with connect(data_dir) as connection:
         return connection.execute(sql, parameters).df()
+
+
+def definitions(prefix: str = "kernelrank") -> "dg.Definitions":
+    """The Dagster definitions, to give to `Definitions.merge` with your own.
+
+    `prefix` goes before every asset key, group, job, schedule and sensor, so that none collides
+    with yours. The settings come from the KERNELRANK_ variables.
+    """
+    from pipelines.orchestration.nightly import build_definitions
+    from pipelines.settings import Settings
+
+    return build_definitions(Settings(), prefix)
