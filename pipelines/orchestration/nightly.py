@@ -11,6 +11,7 @@ from pipelines.orchestration.instance import COMMAND_TAG
 from pipelines.orchestration.source_assets import health_asset, key_of, load_assets, snapshot_asset
 from pipelines.orchestration.view_assets import view_assets
 from pipelines.orchestration.warehouse_assets import (
+    WAREHOUSE,
     housekeeping_asset,
     ranks_asset,
     report_asset,
@@ -23,9 +24,13 @@ JOB_NAME = "nightly"
 
 
 def build_definitions(settings: Settings, prefix: str = "") -> dg.Definitions:
-    """They touch nothing outside themselves, so they merge with a team's own. A `prefix` goes
-    before every key and name, for a team that has a `report` or a `nightly` already."""
-    assets = _assets(settings, prefix)
+    """They merge with a team's own. A `prefix` goes before every key and name,
+    for a team that has a `report` or a `nightly` already."""
+
+    def regroup(spec: dg.AssetSpec) -> dg.AssetSpec:
+        return spec.replace_attributes(group_name=_named(prefix, spec.group_name))
+
+    assets = [asset.map_asset_specs(regroup) for asset in _assets(settings, prefix)]
     job = _job(assets, settings, prefix)
     schedule = dg.ScheduleDefinition(
         name=f"{job.name}_schedule",
@@ -35,12 +40,19 @@ def build_definitions(settings: Settings, prefix: str = "") -> dg.Definitions:
         default_status=dg.DefaultScheduleStatus.RUNNING,
     )
     url = settings.webhook_url
+    # Assets materialized outside the job get the location's executor, of which there is only one.
+    is_chosen = "executor" in settings.model_fields_set and not prefix
     return dg.Definitions(
-        assets=[*assets, *view_assets(prefix)],
+        assets=[*assets, *map(regroup, view_assets(WAREHOUSE, prefix))],
         jobs=[job],
         schedules=[schedule],
         sensors=[_failure_sensor(url, job, prefix)] if url else [],
+        executor=_executor(settings) if is_chosen else None,
     )
+
+
+def _named(prefix: str, name: str | None) -> str:
+    return "_".join(filter(None, (prefix, name)))
 
 
 def in_process_job(settings: Settings) -> dg.JobDefinition:
@@ -77,7 +89,7 @@ def _assets(settings: Settings, prefix: str) -> list[dg.AssetsDefinition]:
 
 def _job(assets: list[dg.AssetsDefinition], settings: Settings, prefix: str) -> Any:
     return dg.define_asset_job(
-        "_".join([*prefix.split(), JOB_NAME]),
+        _named(prefix, JOB_NAME),
         assets,
         description="Fetch, load, rank, check and publish.",
         executor_def=_executor(settings),
@@ -92,7 +104,7 @@ def _executor(settings: Settings) -> dg.ExecutorDefinition:
 def _failure_sensor(url: str, job: Any, prefix: str) -> dg.SensorDefinition:
     # A sensor rather than a hook, so that a run whose process died is reported too.
     @dg.run_failure_sensor(
-        name="_".join([*prefix.split(), "failure_webhook"]),
+        name=_named(prefix, "failure_webhook"),
         monitored_jobs=[job],
         default_status=dg.DefaultSensorStatus.RUNNING,
     )

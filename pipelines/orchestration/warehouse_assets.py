@@ -10,6 +10,7 @@ from pipelines.orchestration.instance import forget_old_runs
 from pipelines.orchestration.previews import describe, table_of_frame
 from pipelines.orchestration.resources import resource_defs, settings_of
 from pipelines.orchestration.source_assets import freshness_policy
+from pipelines.orchestration.view_assets import report_new_views
 from pipelines.settings import Settings
 from warehouse import ranks
 from warehouse.catalog import declarations
@@ -69,6 +70,7 @@ def warehouse_asset(settings: Settings, prefix: str = "") -> dg.AssetsDefinition
             raise
         with folder.store.read() as connection:
             metadata = describe(connection, "runs")
+        report_new_views(context.instance, prefix)
         yield dg.MaterializeResult(
             metadata=metadata | {"path": dg.MetadataValue.path(folder.store.published)},
             check_results=[_check_result(result) for result in results],

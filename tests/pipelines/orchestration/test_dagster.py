@@ -13,6 +13,7 @@ from pipelines.orchestration.nightly import JOB_NAME, build_definitions
 from pipelines.settings import Settings
 from pipelines.sources import enabled_sources
 from tests.support.project import Project
+from warehouse.catalog import declarations
 
 pytestmark = pytest.mark.slow
 
@@ -70,7 +71,9 @@ def test_assets_show_counts_schemas_and_previews(both, site):
         assert all(c.description for c in assets[key]["dagster/column_schema"].schema.columns)
         assert len(assets[key]["preview"].records) == min(count, 5)
     assert "001_norm" in both.folder.report.read_text()
-    assert [check.passed for check in result.get_asset_check_evaluations()] == [True] * 5
+    assert [check.passed for check in result.get_asset_check_evaluations()] == [True] * len(
+        declarations("checks")
+    )
 
     site.requests.clear()
     assert set(materialized(execute(both, "ranks", "warehouse"))) == {"ranks", "warehouse"}
@@ -195,7 +198,9 @@ def test_multiprocess_executor_gives_the_same_tables(both, site, tmp_path, monke
     other.configure(executor="dagster:multiprocess_executor")
     for name, value in other.settings.as_environment().items():
         monkeypatch.setenv(name, value)
-    monkeypatch.setenv("KERNELRANK_EXECUTOR_CONFIG", '{"max_concurrent": 3}')
+    # Forked, so that each step need not import everything again.
+    config = {"max_concurrent": 3, "start_method": {"forkserver": {"preload_modules": [__name__]}}}
+    monkeypatch.setenv("KERNELRANK_EXECUTOR_CONFIG", json.dumps(config))
     job = dg.reconstructable(nightly_from_environment)
     with dg.instance_for_test() as instance, dg.execute_job(job, instance) as result:
         assert result.success
