@@ -1,0 +1,151 @@
+"""What every source must do. A new one is tested here, on its sample, with no change to this."""
+
+import ast
+import shutil
+from contextlib import ExitStack
+
+import pytest
+
+from pipelines.etl import steps
+from pipelines.settings import Settings
+from pipelines.sources import ALL, SOURCES, UPSTREAMS
+from tests.support.project import Project
+from tests.support.reference import ROOT
+
+FETCHED = [source for source in SOURCES if source.upstream]
+RESULTS = ("runs", "ranks", "exclusions", "manifests", "changes", "operations", "teams", "sources")
+every_source = pytest.mark.parametrize("source", SOURCES, ids=lambda source: source.name)
+every_upstream = pytest.mark.parametrize("source", FETCHED, ids=lambda source: source.name)
+
+
+@pytest.fixture(scope="module")
+def sampled(tmp_path_factory):
+    """Every sample, ingested once and still served. Shared, so read only."""
+    project = Project(tmp_path_factory.mktemp("contract"))
+    with ExitStack() as stack:
+        for upstream in UPSTREAMS.values():
+            project.configure(**stack.enter_context(upstream.sample()))
+        project.configure(sources=(ALL,))
+        assert project.ingest() == []
+        yield project
+
+
+@pytest.fixture
+def project(sampled, tmp_path):
+    project = Project(shutil.copytree(sampled.data_dir, tmp_path / "data", symlinks=True))
+    project.settings = sampled.settings.model_copy(update={"data_dir": project.data_dir})
+    return project
+
+
+def own_row_sources(source):
+    return [name for name in source.row_sources if name == source.name or name not in UPSTREAMS]
+
+
+def row_sources_with_runs(project, source):
+    found = project.column(
+        "SELECT DISTINCT source FROM runs WHERE source IN ? ORDER BY 1", own_row_sources(source)
+    )
+    assert found, "the sample gives no run"
+    return found
+
+
+def own_options(source):
+    return {k: v for k, v in source.upstream.options.model_fields.items() if k != "data_dir"}
+
+
+@every_source
+def test_it_has_a_name_of_its_own_and_a_credit(source):
+    assert [each.name for each in SOURCES].count(source.name) == 1
+    for credit in (source.connector.credit, *source.connector.other_sources.values()):
+        assert credit.title and credit.publisher and credit.licence
+        assert credit.url or not source.upstream
+
+
+def test_connectors_know_nothing_of_the_rest():
+    for path in (ROOT / "connectors").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                names = [getattr(node, "module", None) or alias.name for alias in node.names]
+                roots = {name.partition(".")[0] for name in names}
+                assert not roots & {"warehouse", "pipelines", "dagster", "duckdb"}, path
+
+
+@every_upstream
+def test_its_options_are_variables_and_flags(source, sampled, monkeypatch):
+    options = own_options(source)
+    others = {name for other in FETCHED if other != source for name in own_options(other)}
+    assert not options.keys() & others
+    for name in options:
+        monkeypatch.setenv(f"KERNELRANK_{name.upper()}", str(getattr(sampled.settings, name)))
+    assert source.upstream.address(Settings()) == source.upstream.address(sampled.settings)
+    usage = sampled.invoke("ingest", "--help").stdout
+    flags = [name for name, field in options.items() if field.json_schema_extra["flag"]]
+    assert flags
+    assert all(f"--{name.replace('_', '-')} " in usage for name in flags)
+    assert all(field.description for field in options.values())
+
+
+@every_upstream
+def test_its_runs_are_ranked_and_answered(source, sampled):
+    changes = sampled.invoke("changes", "--since", "1d", "--limit", 1000).stdout
+    for name in row_sources_with_runs(sampled, source):
+        counts = "SELECT count(*) FROM runs WHERE source = $1 UNION ALL "
+        counts += "SELECT count(rank) FROM ranked_runs WHERE source = $1"
+        runs, ranked = sampled.column(counts, name)
+        assert runs == ranked
+        [(operation, leader, digest, publisher)] = sampled.rows(
+            "SELECT operation, implementation, run_digest, publisher "
+            "FROM leaderboard JOIN sources USING (source) "
+            "WHERE source = ? AND place = 1 AND is_current ORDER BY ALL LIMIT 1",
+            name,
+        )
+        assert leader in sampled.invoke("top", f"{name}/{operation}").stdout
+        shown = sampled.invoke("show", digest).stdout
+        assert all(text in shown for text in (operation, leader, digest, publisher))
+        assert name in changes
+    status = sampled.invoke("status")
+    assert status.exit_code == 0
+    runs = sampled.value("SELECT count(*) FROM runs WHERE source IN ?", own_row_sources(source))
+    assert [source.name, "ok", f"{runs:,}"] in [
+        row.split()[:3] for row in status.stdout.split("\n")
+    ]
+
+
+@pytest.fixture(scope="module")
+def exported(sampled, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("export")
+    assert sampled.invoke("export", folder).exit_code == 0
+    return folder
+
+
+@every_upstream
+def test_it_is_exported_with_its_credit(source, sampled, exported):
+    attribution = (exported / "ATTRIBUTION.txt").read_text()
+    credits = {source.name: source.connector.credit, **source.connector.other_sources}
+    written = sampled.column("SELECT source FROM read_parquet(?)", str(exported / "runs.parquet"))
+    for name in row_sources_with_runs(sampled, source):
+        assert all(text in attribution for text in credits[name])
+        assert written.count(name) == sampled.value(
+            "SELECT count(*) FROM runs WHERE source = ?", name
+        )
+
+
+def test_second_night_changes_nothing_and_rebuild_agrees(project):
+    tables = project.tables(*RESULTS)
+    assert project.ingest() == []
+    assert project.tables(*RESULTS) == tables
+    project.rebuild()
+    assert project.tables(*RESULTS) == tables
+
+
+@every_upstream
+def test_upstream_that_is_gone_fails_it_alone_and_loses_nothing(source, project):
+    tables = project.tables(*RESULTS)
+    with source.upstream.sample() as gone:
+        pass
+    steps.snapshot(project.settings.model_copy(update=gone), source)
+    other = next(each for each in FETCHED if each != source)
+    project.configure(sources=(other.name,))
+    assert project.ingest()
+    assert project.column("SELECT source FROM source_health WHERE failures <> []") == [source.name]
+    assert project.tables(*RESULTS) == tables

@@ -1,0 +1,61 @@
+"""TinyBench, an invented contest whose results are one JSON file in a git repository.
+
+The example of docs/development.md. A test copies this package to connectors/.
+"""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from connectors.addresses import without_login
+from connectors.batch import Connector
+from connectors.errors import FetchError
+from connectors.git import Clone
+from connectors.journal import Recorder
+from connectors.rows import Credit
+from connectors.sample_repository import Repository
+from connectors.source import Options, RepositoryAddress, Source, Upstream, option
+
+from .normalize import FILE, normalize
+
+URL = "https://tinybench.invalid/results.git"
+
+
+class TinyBenchOptions(Options):
+    tinybench_repo: RepositoryAddress = option(URL, "TinyBench's repository.", flag="URL_OR_PATH")
+
+
+def fetch(recorder: Recorder, options: TinyBenchOptions) -> None:
+    with tempfile.TemporaryDirectory() as folder, Clone(Path(folder)) as clone:
+        clone.create()
+        clone.update(options.tinybench_repo)
+        files = clone.files(clone.resolve("main"), FILE)
+        if FILE not in files:
+            raise FetchError(f"{without_login(options.tinybench_repo)} has no {FILE}")
+        part = recorder.keep(f"{URL}/{FILE}", clone.read(files[FILE]))
+    recorder.capture(FILE, {"results": part})
+
+
+@contextmanager
+def sample() -> Iterator[dict[str, object]]:
+    entries = [(1, "Tiny Ants", 0.031), (2, "Tiny Bees", 0.024), (1, "Tiny Ants", 0.02)]
+    results = [
+        {"id": id, "user_id": user, "team": team, "median_ms": ms, "at": f"2026-09-0{id}T12:00Z"}
+        for id, (user, team, ms) in enumerate(entries, 1)
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        Repository(Path(folder)).commit("2026-09-04T00:00Z", {FILE: {"tiny_softmax": results}})
+        yield {"tinybench_repo": folder}
+
+
+SOURCE = Source(
+    Connector("tinybench", Credit("TinyBench", "The Tiny Lab", URL, "CC0-1.0"), normalize),
+    Upstream(
+        address=lambda options: options.tinybench_repo,
+        fetch=fetch,
+        options=TinyBenchOptions,
+        sample=sample,
+        is_on_by_default=False,
+    ),
+)
