@@ -13,7 +13,7 @@ import pandas as pd
 from connectors.archive import Archive
 from connectors.journal import Part, Snapshot
 from connectors.manifests import Manifest
-from connectors.rows import Credit, Notice, RawFile, Record, ScopeState, Sighting
+from connectors.rows import Credit, Notice, RawFile, Record, Relayed, ScopeState, Sighting
 
 
 class Memory(Protocol):
@@ -51,6 +51,20 @@ class Batch:
     def replace(self, table: str, scope: str, rows: Sequence[NamedTuple]) -> None:
         """Make `rows` all that the history table holds for `scope` from now on."""
         self.replacements[table][scope] = rows
+
+    def relay(self, other: "Batch") -> None:
+        """Pass on all that this connector knows of `other.source`, which another connector reads:
+        its records, manifests, operations, workloads and arguments. They count, as `second_hand`,
+        once that source has had an ingest, and only where it has not shown them itself."""
+        source = str(other.source)
+        relayed = [Relayed(source, "record_history", row._asdict()) for row in other.records]
+        relayed += [
+            Relayed(source, "manifest_store", m._asdict()) for m in other.manifests.values()
+        ]
+        for table, by_scope in other.replacements.items():
+            for scope, rows in by_scope.items():
+                relayed += [Relayed(source, table, r._asdict() | {"scope": scope}) for r in rows]
+        self.replace("relayed_rows", source, relayed)
 
     def replace_records(self, before: Iterable[Record], after: Iterable[Record]) -> None:
         held = {record.record_key: record for record in before}

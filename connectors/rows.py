@@ -153,6 +153,14 @@ class Credit(NamedTuple):
     licence: str
 
 
+class Relayed(NamedTuple):
+    """A row of another connector's source. `Batch.relay` makes these."""
+
+    source: str
+    target: str
+    fields: dict[str, object]
+
+
 class RawFile(NamedTuple):
     raw_sha256: str
     address: str

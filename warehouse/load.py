@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from warehouse import _relay
 from warehouse.catalog import statement
 from warehouse.schema import Connection
 
@@ -29,6 +30,7 @@ class Load:
         # Made of the ingest's id, so that a rebuild numbers versions alike in any order of sources.
         self._next_version = ingest.ingest_id << 32
         self._changed_sources: set[str] = set()
+        self._relayed_sources: set[str] = set()
 
     def apply(
         self,
@@ -41,7 +43,10 @@ class Load:
         self._stamp["source"] = source or self._ingest.source
         self._change_records(frames.get("record_history"), dropped_keys)
         for table, scopes in replaced_scopes.items():
-            self._replace(table, scopes, frames.get(table))
+            if table == "relayed_rows":
+                self._store_relayed(scopes, frames.get(table))
+            else:
+                self._replace(table, scopes, frames.get(table))
         for name in ("manifest_store", "raw_file_log", "notice_log", "scope_states", "sightings"):
             if name in frames:
                 self._connection.register("incoming", frames[name])
@@ -52,10 +57,44 @@ class Load:
         self._connection.execute(
             "INSERT INTO ingest_log VALUES (?, ?, ?, ?, ?, ?, ?, NULL)", list(self._ingest)
         )
+        self._reconcile_relayed()
         for source in sorted(self._changed_sources):
             self._stamp["source"] = source
             for name in ("log_result_changes", "log_new_records", "log_context_changes"):
                 self._run(name)
+
+    def _store_relayed(self, sources: Collection[str], frame: pd.DataFrame | None) -> None:
+        connector = self._ingest.source
+        self._relayed_sources.update(sources)
+        self._connection.execute(
+            "DELETE FROM relayed_rows WHERE connector = ? AND source IN ?", [connector, [*sources]]
+        )
+        if frame is not None:
+            self._connection.register("incoming", frame)
+            self._connection.execute(
+                "INSERT INTO relayed_rows SELECT ?, source, target, fields FROM incoming",
+                [connector],
+            )
+
+    def _reconcile_relayed(self) -> None:
+        """For each source that has had an ingest, if this is its first or brought news of it."""
+        concerned = self._connection.execute(
+            "SELECT source FROM ingest_log GROUP BY source "
+            "HAVING list_contains($relayed::VARCHAR[], source) "
+            "OR source IN (SELECT source FROM relayed_rows) "
+            "AND (min(ingest_id) = $ingest OR list_contains($changed::VARCHAR[], source)) "
+            "ORDER BY source",
+            {
+                "ingest": self._ingest.ingest_id,
+                "relayed": [*self._relayed_sources],
+                "changed": [*self._changed_sources],
+            },
+        ).fetchall()
+        for (source,) in concerned:
+            self._changed_sources.add(source)
+            self._next_version += _relay.reconcile(
+                self._connection, source, self._ingest.ingest_id, self._next_version
+            )
 
     def _run(self, name: str) -> None:
         known = self._stamp | {"connector": self._ingest.source}
@@ -99,7 +138,7 @@ class Load:
             )
 
     def _replace(self, table: str, scopes: Collection[str], frame: pd.DataFrame | None) -> None:
-        if table in ("workload_history", "user_history"):
+        if table in ("operation_history", "workload_history", "user_history"):
             self._changed_sources.add(str(self._stamp["source"]))
         if frame is None:
             self._remove(table, "scope", scopes)

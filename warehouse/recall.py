@@ -51,6 +51,7 @@ class Recall:
             f"""
             WITH held AS NOT MATERIALIZED (
                 FROM record_history WHERE removed_by IS NULL AND source IN $sources
+                    AND 'second_hand' NOT IN flags
             ), wanted AS (
                 SELECT version FROM held JOIN scopes ON held.scope = scopes.scope::VARCHAR
                 UNION SELECT version FROM held JOIN names
