@@ -1,0 +1,44 @@
+"""KernelIndex's export: GPU MODE, FlashInfer-Bench, and SOL-ExecBench at second hand."""
+
+from connectors.batch import Connector
+from connectors.journal import Recorder
+from connectors.kernelindex import _fetch, _sample
+from connectors.kernelindex._normalize import normalize
+from connectors.kernelindex._origins import ORIGINS
+from connectors.rows import Credit
+from connectors.source import Options, RepositoryAddress, Source, Upstream, option
+
+
+class KernelIndexOptions(Options):
+    kernelindex_repo: RepositoryAddress = option(
+        _fetch.UPSTREAM, "KernelIndex's repository.", flag="URL_OR_PATH"
+    )
+    kernelindex_ref: str = option("main", "Its branch, tag or commit.", flag="REF")
+
+
+def _fetch_export(recorder: Recorder, options: KernelIndexOptions) -> None:
+    clone_dir = options.data_dir / "clones/kernelindex.git"
+    _fetch.fetch(recorder, options.kernelindex_repo, options.kernelindex_ref, clone_dir)
+
+
+CONNECTOR = Connector(
+    "kernelindex",
+    Credit(
+        "KernelIndex",
+        "Sam Mausberg, whose export carries gpu-mode, flashinfer-bench and second_hand results",
+        _fetch.UPSTREAM,
+        "each result keeps the terms of its own source",
+    ),
+    normalize,
+    {origin.source: origin.credit for origin in ORIGINS.values() if origin.credit},
+)
+SOURCE = Source(
+    CONNECTOR,
+    Upstream(
+        lambda options: options.kernelindex_repo,
+        _fetch_export,
+        KernelIndexOptions,
+        _sample.sample,
+        is_on_by_default=False,
+    ),
+)

@@ -1,0 +1,101 @@
+"""Archive the export that a commit's latest.json names."""
+
+import hashlib
+import logging
+from pathlib import Path
+from typing import NamedTuple
+
+from connectors.addresses import without_login
+from connectors.errors import BadInput, FetchError
+from connectors.git import Clone
+from connectors.journal import Recorder
+from connectors.kernelindex._shapes import POINTER, Pointer
+from connectors.parsing import MAX_DOCUMENT_BYTES, check_size, parse_json_file, validate
+
+log = logging.getLogger("kernelrank")
+
+UPSTREAM = "https://github.com/SamMausberg/KernelIndex"
+FOLDER = "registry/exports"
+POINTER_PATH = f"{FOLDER}/latest.json"
+MAX_PACKED_BYTES = 128 * 2**20
+
+
+class Published(NamedTuple):
+    commit: str
+    pointer: Pointer
+    pointer_bytes: bytes
+    export: bytes
+
+
+class TipClone(Clone):
+    def fetch_tip(self, repository: str, ref: str) -> str:
+        """Without its history, which holds every export ever made. Returns the commit."""
+        self._run("fetch", "--quiet", "--no-tags", "--depth=1", "--", repository, f"+{ref}:tip")
+        return self.resolve("tip")
+
+
+def fetch(recorder: Recorder, repository: str, ref: str, clone_dir: Path) -> None:
+    log.info("kernelindex: fetching %s", ref)
+    try:
+        if (local := Path(repository)).is_dir():
+            published = _read_in_place(local, ref)
+        else:
+            published = _read_remote(repository, ref, clone_dir)
+    except FetchError as error:
+        raise FetchError(f"cannot read {without_login(repository)} at {ref}: {error}") from None
+    commit, pointer = published.commit, published.pointer
+    site = f"{UPSTREAM}/blob/{commit}"
+    parts = {
+        "pointer": recorder.keep(f"{site}/{POINTER_PATH}", published.pointer_bytes),
+        "export": recorder.keep(f"{site}/{FOLDER}/{pointer['file']}", published.export),
+    }
+    recorder.note(ref=ref, head=commit, generated_at=pointer.get("generatedAt"))
+    recorder.capture("export", parts, file=pointer["file"], lines=pointer["lines"])
+    log.info("kernelindex: %s at %s", pointer["file"], commit[:12])
+
+
+def _read_in_place(path: Path, ref: str) -> Published:
+    """Git refuses to fetch from a clone that lacks a file, even one that is not wanted."""
+    with Clone(path / ".git" if (path / ".git").exists() else path) as clone:
+        return _read(clone, clone.resolve(ref))
+
+
+def _read_remote(repository: str, ref: str, clone_dir: Path) -> Published:
+    try:
+        with TipClone(clone_dir) as clone:
+            return _read(clone, clone.fetch_tip(repository, ref))
+    except FetchError as error:
+        log.debug("kernelindex: trying a new clone after: %s", error)
+    with TipClone(clone_dir) as clone:
+        clone.create()
+        return _read(clone, clone.fetch_tip(repository, ref))
+
+
+def _read(clone: Clone, commit: str) -> Published:
+    pointer_bytes = _file(clone, commit, POINTER_PATH, MAX_DOCUMENT_BYTES)
+    try:
+        pointer = validate(POINTER, parse_json_file(pointer_bytes))
+    except BadInput as error:
+        raise FetchError(f"{POINTER_PATH}: {error}") from None
+    path = f"{FOLDER}/{pointer['file']}"
+    export = _file(clone, commit, path, MAX_PACKED_BYTES)
+    if len(export) != pointer["sizeBytes"] or (
+        hashlib.sha256(export).hexdigest() != pointer["sha256"]
+    ):
+        raise FetchError(
+            f"{path} ({len(export):,} bytes) does not match the sha256 hash and size "
+            f"({pointer['sizeBytes']:,} bytes) in latest.json: it is cut off or was changed"
+        )
+    return Published(commit, pointer, pointer_bytes, export)
+
+
+def _file(clone: Clone, commit: str, path: str, limit: int) -> bytes:
+    try:
+        blob = clone.files(commit, path)[path]
+    except (KeyError, FetchError):
+        raise FetchError(f"{path} is missing from the repository") from None
+    try:
+        check_size(blob.size, limit)
+    except BadInput as error:
+        raise FetchError(f"{path} is {error}") from None
+    return clone.read(blob)
