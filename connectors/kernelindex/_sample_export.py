@@ -171,8 +171,10 @@ class Export:
     def setting(self, slug: str, software: Row) -> tuple[Row, Row]:
         """The protocol and the environment."""
         machine = {"hardware": hardware_of("NVIDIA B200"), "software": software}
+        comparability = {"family": "sample", "notes": "Invented figures, comparable with nothing."}
+        protocol = {"harness": {"name": slug}, "comparability": comparability}
         return (
-            envelope("BenchmarkProtocol", {"harness": {"name": slug}}, slug),
+            envelope("BenchmarkProtocol", protocol, slug),
             envelope("ExecutionEnvironment", machine, "NVIDIA B200"),
         )
 
