@@ -6,9 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from connectors.addresses import without_login
 from connectors.errors import BadInput, FetchError
-from connectors.git import Blob, Clone
+from connectors.git import Blob, Clone, read_repository
 from connectors.journal import Part, Recorder, timestamp
 from connectors.liger._manifests import UPSTREAM
 from connectors.parsing import check_size
@@ -29,25 +28,16 @@ class File(NamedTuple):
 
 def fetch(recorder: Recorder, repository: str, ref: str, pages_ref: str, clone_dir: Path) -> None:
     log.info("liger: fetching %s and %s", ref, pages_ref)
+    local = Path(repository.removeprefix("file://"))
+    if not local.is_dir():
+        read_repository(repository, clone_dir, lambda c: _capture(recorder, c, ref, pages_ref))
+        return
+    # In place, since git cannot fetch from a clone that lacks a file, even one that is not wanted.
     try:
-        with _repository(repository, clone_dir) as clone:
+        with Clone(local / ".git" if (local / ".git").exists() else local) as clone:
             _capture(recorder, clone, ref, pages_ref)
     except FetchError as error:
-        raise FetchError(f"cannot read {without_login(repository)}: {error}") from None
-
-
-def _repository(address: str, clone_dir: Path) -> Clone:
-    local = Path(address.removeprefix("file://"))
-    if local.is_dir():
-        # In place, since git cannot fetch from a partial clone that lacks unrelated files.
-        return Clone(local / ".git" if (local / ".git").exists() else local)
-    clone = Clone(clone_dir)
-    try:
-        clone.update(address)
-    except FetchError:
-        clone.create()
-        clone.update(address)
-    return clone
+        raise FetchError(f"cannot read {repository}: {error}") from None
 
 
 def _pages_commit(clone: Clone, ref: str) -> str | None:

@@ -15,6 +15,7 @@ from connectors.rows import Record, ScopeState, Sighting
 # A series is a scope. Its fingerprint is its file's hash, or RETIRED. Its state is empty, or the
 # time since which the file has been missing.
 RETIRED = "retired"
+BATCH_RECORDS = 8_000
 
 
 def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[Batch]:
@@ -36,9 +37,14 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
         yield waiting
         for series in missing:
             yield _retire(series, memory)
+        batch = Batch()
         for series, part in capture.parts.items():
             if part.sha256 is None or part.sha256 != held.get(series):
-                yield _load(series, capture.facts["paths"][series], part, archive, memory)
+                _load(series, capture.facts["paths"][series], part, archive, memory, batch)
+            if len(batch.records) >= BATCH_RECORDS:
+                yield batch
+                batch = Batch()
+        yield batch
 
 
 def _missing_message(series: list[str], since: datetime) -> str:
@@ -62,8 +68,9 @@ def _retire(series: str, memory: Memory) -> Batch:
     return batch
 
 
-def _load(series: str, path: str, part: Part, archive: Archive, memory: Memory) -> Batch:
-    batch = Batch()
+def _load(
+    series: str, path: str, part: Part, archive: Archive, memory: Memory, batch: Batch
+) -> None:
     batch.add_raw_files([part])
     try:
         if part.sha256 is None:
@@ -71,11 +78,11 @@ def _load(series: str, path: str, part: Part, archive: Archive, memory: Memory) 
         results = read_results(archive.get(part.sha256))
     except BadInput as error:
         batch.fail("unreadable", series, f"{path}: {error}")
-        return batch
+        return
     for message in results.warnings:
         batch.warn("drift", series, f"{path}: {message}")
     now = add_results(results, Origin("liger", series, series, path, part.sha256), batch)
-    batch.sightings = [Sighting(series, record.external_id) for record in now]
+    batch.sightings += [Sighting(series, record.external_id) for record in now]
     if series.startswith("ci/") and len(results.versions) > 1:
         cause = f"{path} names {len(results.versions)} versions of Liger, so it is not one sitting"
         now = [_superseded(record, cause) for record in now]
@@ -88,7 +95,9 @@ def _load(series: str, path: str, part: Part, archive: Archive, memory: Memory) 
     ]
     batch.replace_records(held, [*_with_first_file(now, held), *gone])
     batch.states.append(ScopeState(series, part.sha256, ""))
-    return batch
+    before, left = (sum(record.reason is None for record in records) for records in (held, now))
+    if 2 * left < before:
+        batch.warn("empty", series, f"{path}: only {left} of {before} runs are left")
 
 
 def _superseded(record: Record, cause: str) -> Record:

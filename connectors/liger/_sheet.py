@@ -17,8 +17,8 @@ from connectors.parsing import decode_file
 MAX_LINES = 100_000
 NO_NUMBER = {"", "nan", "#n/a", "#num!"}
 SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
-DATE = re.compile(r"(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|\d\d),? +(.*)")
-ISO_DATE = re.compile(r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})[ T]+(.*)")
+DATE = re.compile(r"(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|\d\d)(?:,? +|$)(.*)")
+ISO_DATE = re.compile(r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})(?:[ T]+|$)(.*)")
 CLOCKS = ("%H:%M:%S", "%H:%M", "%I:%M:%S %p", "%I:%M %p")
 
 
@@ -120,6 +120,6 @@ class Times:
             return None
         for form in CLOCKS:
             with suppress(ValueError):
-                text = f"{('20' + year)[-4:]} {month} {day} {clock}"
+                text = f"{('20' + year)[-4:]} {month} {day} {clock or '0:00'}"
                 return instant(datetime.strptime(text, f"%Y %m %d {form}").replace(tzinfo=UTC))
         return None

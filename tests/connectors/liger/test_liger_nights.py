@@ -1,0 +1,179 @@
+"""What nights of a changing repository leave in the warehouse."""
+
+from datetime import timedelta
+
+import pytest
+from git import Repo
+
+from connectors import confirmation
+from connectors.liger import _normalize
+from tests.connectors.liger.files import MAIN_FILE, Upstream, csv_text, memory, project_of, speed
+
+CI_FILE = "benchmarks/abc1234/benchmark.csv"
+FURTHER_FILE = "benchmark/data/all_benchmark_data_tile.csv"
+ROWS = [speed("liger", 0.5), speed("torch", 0.51), speed("eager", 2), memory("liger", 100.5)]
+TABLES = ("runs", "exclusions", "ranks", "changes", "operations", "manifests", "raw_files")
+
+
+@pytest.fixture
+def upstream(tmp_path):
+    upstream = Upstream(tmp_path / "upstream")
+    upstream.publish({MAIN_FILE: ROWS, FURTHER_FILE: ROWS[:1]})
+    upstream.publish({CI_FILE: ROWS[:2]}, "gh-pages")
+    return upstream
+
+
+@pytest.fixture
+def liger(upstream, tmp_path):
+    project = project_of(upstream, tmp_path / "data")
+    assert project.ingest() == []
+    return project
+
+
+def test_a_first_night(liger):
+    assert liger.rows(
+        "SELECT host, implementation, latency_ns, rank, tier, peak_memory_mb FROM ranked_runs "
+        "ORDER BY host, rank"
+    ) == [
+        ("ci/abc1234", "liger", 500_000, 1, 1, None),
+        ("ci/abc1234", "torch", 510_000, 2, 1, None),
+        ("main", "liger", 500_000, 1, 1, 100.5),
+        ("main", "torch", 510_000, 2, 1, None),
+        ("main", "eager", 2_000_000, 3, 2, None),
+        ("tile", "liger", 500_000, 1, 1, None),
+    ]
+    assert liger.rows(
+        "SELECT source, operation, gpu, statistic, spread_low_ns, spread_high_ns, ci95_low_ns, "
+        "observed_at::VARCHAR FROM runs WHERE host = 'tile'"
+    ) == [
+        (
+            "liger",
+            "norm",
+            "NVIDIA H100 PCIe",
+            "median",
+            490_000,
+            510_000,
+            None,
+            "2026-01-23 15:31:39+00",
+        )
+    ]
+    assert liger.rows("SELECT publisher, licence FROM sources") == [("LinkedIn", "BSD-2-Clause")]
+
+
+def test_a_quiet_night_reads_no_file_and_changes_nothing(liger, upstream, monkeypatch):
+    before = liger.tables(*TABLES)
+    upstream.publish({"README.md": "Another commit"})
+    monkeypatch.delattr("connectors.git.Clone.read")
+    monkeypatch.delattr(_normalize, "read_results")
+    assert liger.ingest() == []
+    assert liger.tables(*TABLES) == before
+
+
+def test_changed_and_dropped_rows_are_superseded_and_can_return(liger, upstream, monkeypatch):
+    monkeypatch.setattr(_normalize, "BATCH_RECORDS", 1)
+    first = liger.value("SELECT max(published_at) FROM ingests")
+    runs = liger.rows("FROM runs ORDER BY ALL")
+    upstream.publish({MAIN_FILE: [speed("torch", 0.4), speed("new", y_value_50="x"), *ROWS[::3]]})
+    assert liger.ingest() == []
+    assert liger.rows(
+        "SELECT change, implementation, latency_ns, reason FROM changes WHERE seen_at > ? "
+        "ORDER BY ALL",
+        first,
+    ) == [
+        ("excluded", "eager", 2_000_000, "superseded"),
+        ("excluded", "new", None, "invalid"),
+        ("excluded", "torch", 510_000, "superseded"),
+        ("new_result", "torch", 400_000, None),
+    ]
+    assert liger.rows("FROM runs_as_of(?) ORDER BY ALL", first) == runs
+    assert sum(run in runs for run in liger.rows("FROM runs")) == 4
+
+    upstream.publish({MAIN_FILE: ROWS})
+    assert liger.ingest() == []
+    assert liger.rows("FROM runs ORDER BY ALL") == runs
+    assert liger.rows("SELECT latency_ns, reason FROM exclusions") == [(400_000, "superseded")]
+    before = liger.tables(*TABLES)
+    liger.rebuild()
+    assert liger.tables(*TABLES) == before
+
+
+def test_a_ci_file_of_several_versions_is_no_sitting(upstream, tmp_path):
+    mixed = [speed(), speed("torch", liger_version="0.1.0")]
+    upstream.publish({CI_FILE: mixed}, "gh-pages")
+    upstream.publish({MAIN_FILE: mixed})
+    liger = project_of(upstream, tmp_path / "data")
+    assert liger.ingest() == []
+    assert liger.rows("SELECT host, reason FROM exclusions") == [("ci/abc1234", "superseded")] * 2
+    assert liger.column("SELECT host FROM runs ORDER BY host") == ["main", "main", "tile"]
+
+
+def test_a_missing_main_file_or_ref_fails_and_changes_nothing(liger, upstream):
+    before = liger.tables(*TABLES)
+    upstream.publish({MAIN_FILE: None, FURTHER_FILE: [speed(ms=9)]})
+    [failure] = liger.ingest()
+    assert f"{MAIN_FILE} is missing" in failure
+    liger.configure(liger_ref="main~1", liger_pages_ref="gh-page")
+    [failure] = liger.ingest()
+    assert "no branch, tag or commit is called 'gh-page'" in failure
+    assert liger.tables(*TABLES) == before
+
+
+def test_another_missing_file_fails_until_it_retires(liger, upstream, monkeypatch):
+    before = liger.tables(*TABLES)
+    upstream.publish({CI_FILE: None}, "gh-pages")
+    upstream.publish({MAIN_FILE: [*ROWS, speed("new")]})
+    for _ in range(2):
+        [failure] = liger.ingest()
+        assert "the series ci/abc1234 is missing, so nothing was changed" in failure
+    assert liger.tables(*TABLES) == before
+
+    monkeypatch.setattr(confirmation, "CONFIRMATION_DELAY", timedelta(microseconds=1))
+    retired = "SELECT host FROM runs WHERE 'retired' IN flags"
+    assert liger.ingest() == []
+    assert liger.column(retired) == ["ci/abc1234"] * 2
+    assert liger.value("SELECT count(*) FROM runs") == 7
+
+    upstream.publish({CI_FILE: ROWS[:2]}, "gh-pages")
+    assert liger.ingest() == []
+    assert liger.column(retired) == []
+
+
+def test_a_file_that_returns_starts_the_wait_anew(liger, upstream, monkeypatch):
+    monkeypatch.setattr(confirmation, "CONFIRMATION_DELAY", timedelta(microseconds=1))
+    for content, failures in ((None, 1), (ROWS[:1], 0), (None, 1)):
+        upstream.publish({FURTHER_FILE: content})
+        assert len(liger.ingest()) == failures
+
+
+def test_an_unreadable_file_keeps_its_runs_while_the_others_load(liger, upstream):
+    upstream.publish({MAIN_FILE: csv_text(ROWS).splitlines()[0], FURTHER_FILE: ROWS})
+    for _ in range(2):
+        assert liger.ingest() == [f"{MAIN_FILE}: it holds no rows"]
+    assert liger.rows("SELECT host, count(*) FROM runs GROUP BY host ORDER BY host") == [
+        ("ci/abc1234", 2),
+        ("main", 3),
+        ("tile", 3),
+    ]
+
+
+def test_a_repository_by_url_and_without_pages(upstream, tmp_path, monkeypatch):
+    upstream.publish({"README.md": "Back on main"})
+    with Repo(upstream.path) as repo:
+        repo.git.branch("-D", "gh-pages")
+    # So that git itself takes the address to the local repository.
+    monkeypatch.setenv("GIT_CONFIG_COUNT", "1")
+    monkeypatch.setenv("GIT_CONFIG_KEY_0", f"url.{upstream.path}.insteadOf")
+    monkeypatch.setenv("GIT_CONFIG_VALUE_0", "file:///nonexistent/liger")
+    liger = project_of(upstream, tmp_path / "data")
+    liger.configure(liger_repo="file:///nonexistent/liger")
+    assert liger.ingest() == []
+    assert liger.column("SELECT DISTINCT host FROM runs ORDER BY host") == ["main", "tile"]
+    assert (liger.data_dir / "clones/liger.git").is_dir()
+
+
+def test_a_working_clone_gives_the_pages_of_its_origin(upstream, tmp_path):
+    Repo.clone_from(upstream.path, tmp_path / "clone", branch="main").close()
+    liger = project_of(upstream, tmp_path / "data")
+    liger.configure(liger_repo=str(tmp_path / "clone"))
+    assert liger.ingest() == []
+    assert liger.value("SELECT count(*) FROM runs WHERE host = 'ci/abc1234'") == 2

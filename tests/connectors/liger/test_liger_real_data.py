@@ -1,0 +1,58 @@
+"""Liger-Kernel's own files, against figures that were worked out apart from kernelrank."""
+
+import os
+from collections import Counter
+
+import pytest
+
+from tests.support.project import Project
+from tests.support.reference import reference_lines
+
+MAIN = "ead96b618e5c67bddc6a6e9bcb99bfe6b5ab661c"
+PAGES = "a4809939c2d8ba409d1c8025adeb8cad5f202f6a"
+
+
+@pytest.fixture(scope="module")
+def liger(tmp_path_factory):
+    if not os.environ.get("LIGER_CLONE"):
+        pytest.skip("LIGER_CLONE does not name a clone of Liger-Kernel")
+    project = Project(tmp_path_factory.mktemp("real_liger"))
+    project.configure(
+        sources=("liger",),
+        liger_repo=os.environ["LIGER_CLONE"],
+        liger_ref=MAIN,
+        liger_pages_ref=PAGES,
+    )
+    assert project.ingest() == []
+    return project
+
+
+def test_runs_and_keys_by_series(liger):
+    assert liger.rows(
+        "SELECT split_part(host, '/', 1), count(DISTINCT host), count(*), "
+        "count(DISTINCT comparison_key) FROM runs GROUP BY 1 ORDER BY 1"
+    ) == [
+        ("ci", 34, 54_882, 24_224),
+        ("cutedsl", 1, 132, 44),
+        ("cutile", 1, 888, 268),
+        ("main", 1, 1_649, 735),
+    ]
+    assert liger.value("SELECT count(DISTINCT comparison_key) FROM runs") == 25_271
+
+
+def test_only_the_copy_of_an_old_main_file_is_excluded(liger):
+    assert liger.rows("SELECT host, reason, count(*) FROM exclusions GROUP BY ALL") == [
+        ("ci/53a37a5", "superseded", 1_014)
+    ]
+
+
+def test_every_expected_latency_and_rank(liger):
+    expected = Counter(tuple(line.values()) for line in reference_lines("liger/expected.jsonl"))
+    kernels = sorted({line[1] for line in expected})
+    found = liger.rows(
+        "SELECT host, operation, mode, implementation, gpu, split_part(title, ' · ', -1), "
+        "latency_ns, rank FROM ranked_runs JOIN operations USING (operation, workload_digest) "
+        "WHERE host NOT LIKE 'ci/%' AND operation IN ?",
+        kernels,
+    )
+    assert Counter(found) == expected
