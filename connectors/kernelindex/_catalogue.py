@@ -6,13 +6,12 @@ from typing import Any, NamedTuple, TypeVar
 
 import orjson
 import rfc8785
-from pydantic import TypeAdapter
 
 from connectors.errors import BadInput
 from connectors.kernelindex import _shapes as shapes
 from connectors.kernelindex._export import lines_of
 from connectors.manifests import Manifest, digest_of, digest_of_bytes
-from connectors.parsing import parse_json, validate
+from connectors.parsing import parse_json
 
 T = TypeVar("T")
 
@@ -72,7 +71,7 @@ class Catalogue:
         """The cause, by line number."""
         for number, raw in lines_of(export):
             try:
-                line = validate(shapes.LINE, parse_json(raw))
+                line = shapes.read(shapes.Line, parse_json(raw))
             except BadInput as error:
                 self.unreadable[number] = str(error)
                 continue
@@ -90,23 +89,23 @@ class Catalogue:
             if number in self._run_lines:
                 yield number, parse_json(raw)["row"]
 
-    def _row(self, table: str, row_id: str, shape: TypeAdapter[T]) -> T:
+    def _row(self, table: str, row_id: str, shape: type[T]) -> T:
         if (table, row_id) not in self._lines:
             raise BadInput(f"{table} has no row {row_id!r:.60}")
         try:
-            return validate(shape, parse_json(self._lines[table, row_id])["row"])
+            return shapes.read(shape, parse_json(self._lines[table, row_id])["row"])
         except BadInput as error:
             raise BadInput(f"row {row_id!r:.60} of {table}: {error}") from None
 
     def _source(self, row_id: str) -> shapes.SourceRow:
-        return self._row("sources", row_id, shapes.SOURCE_ROW)
+        return self._row("sources", row_id, shapes.SourceRow)
 
     def _read_operation(self, row_id: str) -> Operation:
-        row = self._row("operations", row_id, shapes.OPERATION_ROW)
+        row = self._row("operations", row_id, shapes.OperationRow)
         description = row["manifest"].get("metadata", {}).get("description")
         return Operation(
             manifest_of(row["manifest"]),
-            validate(shapes.OPERATION_SPEC, row["manifest"]["spec"]),
+            shapes.read(shapes.OperationSpec, row["manifest"]["spec"]),
             row["slug"],
             row.get("name", row["slug"]),
             tuple(row.get("tags") or ()),
@@ -114,22 +113,22 @@ class Catalogue:
         )
 
     def _workload(self, row_id: str) -> Workload:
-        row = self._row("workloads", row_id, shapes.WORKLOAD_ROW)
+        row = self._row("workloads", row_id, shapes.WorkloadRow)
         manifest = manifest_of(row["manifest"])
-        spec = validate(shapes.WORKLOAD_SPEC, row["manifest"]["spec"])
+        spec = shapes.read(shapes.WorkloadSpec, row["manifest"]["spec"])
         operation = self._operation(row["operationId"])
         require_digest(operation.manifest, spec["operationSpecDigest"], "operation")
         cases = spec.get("cases", [{"axes": spec.get("axes", {})}])
         return Workload(manifest, operation, cases, digest_of({"correctness": spec["correctness"]}))
 
     def _implementation(self, row_id: str) -> Implementation:
-        row = self._row("implementations", row_id, shapes.IMPLEMENTATION_ROW)
-        spec = validate(shapes.IMPLEMENTATION_SPEC, row["manifest"]["spec"])
+        row = self._row("implementations", row_id, shapes.ImplementationRow)
+        spec = shapes.read(shapes.ImplementationSpec, row["manifest"]["spec"])
         operation = self._operation(row["operationId"])
         require_digest(
             operation.manifest, spec["operation"]["specDigest"], "implementation's operation"
         )
-        project = self._row("projects", row["projectId"], shapes.PROJECT_ROW)
+        project = self._row("projects", row["projectId"], shapes.ProjectRow)
         author_id = str(project["manifest"]["spec"].get("host", {}).get("id", ""))
         manifest = manifest_of(row["manifest"])
         return Implementation(manifest, operation, row.get("title"), project["name"], author_id)

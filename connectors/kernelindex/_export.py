@@ -4,21 +4,18 @@ import io
 import sys
 from collections.abc import Iterator
 from functools import partial
+from importlib import import_module
 
 from connectors.errors import BadInput
 
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
-
+ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 MAX_UNPACKED_BYTES = 2**30
 MAX_LINE_BYTES = 4 * 2**20
 MAX_LINES = 2_000_000
 
 
 def pack(content: bytes) -> bytes:
-    return zstd.compress(content)
+    return bytes(import_module(ZSTD).compress(content))
 
 
 def check_whole(export: bytes, promised_lines: int) -> None:
@@ -38,6 +35,7 @@ def check_whole(export: bytes, promised_lines: int) -> None:
 
 def lines_of(export: bytes) -> Iterator[tuple[int, bytes]]:
     """Numbered from 1."""
+    zstd = import_module(ZSTD)
     try:
         with zstd.ZstdFile(io.BytesIO(export)) as file:
             for number, line in enumerate(iter(partial(file.readline, MAX_LINE_BYTES + 1), b""), 1):

@@ -9,8 +9,8 @@ from connectors.addresses import without_login
 from connectors.errors import BadInput, FetchError
 from connectors.git import Clone
 from connectors.journal import Recorder
-from connectors.kernelindex._shapes import POINTER, Pointer
-from connectors.parsing import MAX_DOCUMENT_BYTES, check_size, parse_json_file, validate
+from connectors.kernelindex._shapes import Pointer, read
+from connectors.parsing import MAX_DOCUMENT_BYTES, check_size, parse_json_file
 
 log = logging.getLogger("kernelrank")
 
@@ -74,7 +74,7 @@ def _read_remote(repository: str, ref: str, clone_dir: Path) -> Published:
 def _read(clone: Clone, commit: str) -> Published:
     pointer_bytes = _file(clone, commit, POINTER_PATH, MAX_DOCUMENT_BYTES)
     try:
-        pointer = validate(POINTER, parse_json_file(pointer_bytes))
+        pointer = read(Pointer, parse_json_file(pointer_bytes))
     except BadInput as error:
         raise FetchError(f"{POINTER_PATH}: {error}") from None
     path = f"{FOLDER}/{pointer['file']}"

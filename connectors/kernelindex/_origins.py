@@ -91,8 +91,8 @@ ORIGINS = {
         "flashinfer-bench",
         _flashinfer_bench,
         Credit(
-            "FlashInfer-Bench",
             "FlashInfer-Bench (flashinfer-ai/flashinfer-trace)",
+            "the FlashInfer project",
             "https://huggingface.co/datasets/flashinfer-ai/flashinfer-trace",
             "Apache-2.0",
         ),

@@ -8,7 +8,7 @@ from connectors.errors import BadInput
 from connectors.kernelindex import _shapes as shapes
 from connectors.kernelindex._catalogue import Catalogue, manifest_of, require_digest
 from connectors.manifests import Manifest, digest_of
-from connectors.parsing import MAX_SAFE_INTEGER, validate
+from connectors.parsing import MAX_SAFE_INTEGER
 from connectors.rows import Reason, Record
 
 NANOSECONDS_IN = {"s": 1e9, "ms": 1e6, "us": 1e3, "ns": 1.0}
@@ -25,11 +25,13 @@ REASONS: dict[str, Reason] = {
 
 class Run:
     def __init__(self, raw: dict[str, Any], catalogue: Catalogue) -> None:
-        self.row = row = validate(shapes.RUN_ROW, raw)
-        self.spec = validate(shapes.RUN_SPEC, row["manifest"]["run"]["spec"])
+        self.row = row = shapes.read(shapes.RunRow, raw)
+        self.spec = shapes.read(shapes.RunSpec, row["manifest"]["run"]["spec"])
         self.native = self.spec.get("sourceNative", {})
         self.observed_at = instant(self.spec["observedAt"])
-        self.environment = validate(shapes.ENVIRONMENT_SPEC, row["manifest"]["environment"]["spec"])
+        self.environment = shapes.read(
+            shapes.EnvironmentSpec, row["manifest"]["environment"]["spec"]
+        )
         self.workload = catalogue.workload(row["workloadId"])
         self.implementation = catalogue.implementation(row["implementationId"])
 

@@ -1,13 +1,17 @@
 """The fields of the export that are read. Any others are ignored here, and kept in manifests."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import Annotated, Any, NotRequired
+from functools import cache
+from typing import Annotated, Any, NotRequired, TypeVar, cast
 
 from pydantic import AfterValidator, AwareDatetime, Field, TypeAdapter
 from typing_extensions import TypedDict
 
 from connectors import specs
-from connectors.parsing import MAX_SAFE_INTEGER, Count, Text
+from connectors.parsing import MAX_SAFE_INTEGER, Count, Text, validate
+
+T = TypeVar("T")
 
 
 def _whole_numbers(axes: dict[str, Any]) -> dict[str, int]:
@@ -217,16 +221,9 @@ class RunSpec(TypedDict):
     sourceNative: NotRequired[Native]
 
 
-POINTER = TypeAdapter(Pointer)
-LINE = TypeAdapter(Line)
-SOURCE_ROW = TypeAdapter(SourceRow)
-PROJECT_ROW = TypeAdapter(ProjectRow)
-OPERATION_ROW = TypeAdapter(OperationRow)
-WORKLOAD_ROW = TypeAdapter(WorkloadRow)
-IMPLEMENTATION_ROW = TypeAdapter(ImplementationRow)
-RUN_ROW = TypeAdapter(RunRow)
-OPERATION_SPEC = TypeAdapter(OperationSpec)
-WORKLOAD_SPEC = TypeAdapter(WorkloadSpec)
-IMPLEMENTATION_SPEC = TypeAdapter(ImplementationSpec)
-ENVIRONMENT_SPEC = TypeAdapter(EnvironmentSpec)
-RUN_SPEC = TypeAdapter(RunSpec)
+# Made on first use, since every command imports this module.
+_adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+def read(shape: type[T], value: object) -> T:
+    return cast(T, validate(_adapter(shape), value))
