@@ -48,6 +48,7 @@ class TraceRow(NamedTuple):
     latency_ms: float | None
     hardware: str | None
     raw_sha256: str
+    uuid: str | None = None
 
 
 class Rejected(NamedTuple):

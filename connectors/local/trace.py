@@ -69,6 +69,7 @@ def read_trace(items: Iterable[Item], raw_sha256: str) -> tuple[list[TraceRow], 
             line.latency_ms,
             line.hardware or None,
             raw_sha256,
+            line.uuid if isinstance(line.uuid, str) else None,
         )
         for run, lines in runs.items()
         for (number, line), occurrence in zip(

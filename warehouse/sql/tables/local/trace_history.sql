@@ -6,6 +6,7 @@
 -- @occurrence Which of the solution's workloads with these axes this is, from 1.
 -- @status The harness's verdict, such as PASSED.
 -- @latency_ms The latency as the trace gives it, in milliseconds; null unless the line passed.
+-- @uuid The workload's id in the trace, which tells workloads with the same axes apart.
 CREATE TABLE trace_history (
     source VARCHAR NOT NULL,
     scope VARCHAR NOT NULL,
@@ -19,5 +20,6 @@ CREATE TABLE trace_history (
     status VARCHAR NOT NULL,
     latency_ms DOUBLE,
     hardware VARCHAR,
-    raw_sha256 VARCHAR NOT NULL
+    raw_sha256 VARCHAR NOT NULL,
+    uuid VARCHAR
 );
