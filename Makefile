@@ -6,13 +6,17 @@ REFUSE_OLD_PYTHON := import sys; sys.exit(sys.version_info < (3, 11))
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 EXPORT := $(BIN)/uv export --quiet --no-emit-project --no-hashes --no-annotate --no-header
 
-.PHONY: demo ingest ui test lint bench dev docs install install-dev pin
+.PHONY: demo ingest ui test test-cluster lint bench dev docs install install-dev pin
 
 demo ingest ui: install
 	@$(BIN)/kernelrank $@ $(ARGS)
 
 test: install-dev
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+# Needs PostgreSQL's and Redis's server programs, and starts and ends them itself.
+test-cluster: install-dev $(VENV)/.requirements-cluster
+	$(BIN)/pytest tests/cluster $(ARGS)
 
 lint: install-dev
 	$(BIN)/ruff check .
@@ -48,7 +52,8 @@ $(BIN)/uv:
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet uv==0.13.15
 
-$(VENV)/.requirements $(VENV)/.requirements-dev: $(VENV)/.%: %.txt pyproject.toml | $(BIN)/uv
+$(VENV)/.requirements $(VENV)/.requirements-dev $(VENV)/.requirements-cluster: \
+		$(VENV)/.%: %.txt pyproject.toml | $(BIN)/uv
 	@$(BIN)/python -c '$(REFUSE_OLD_PYTHON)' || { \
 		echo "$(VENV) was made with a Python before 3.11. Delete it, and try again." >&2; exit 1; }
 	$(INSTALL) -r $< -e .
@@ -57,3 +62,4 @@ $(VENV)/.requirements $(VENV)/.requirements-dev: $(VENV)/.%: %.txt pyproject.tom
 pin: $(BIN)/uv
 	$(EXPORT) --upgrade -o requirements.txt
 	$(EXPORT) --extra dev -o requirements-dev.txt
+	$(EXPORT) --extra cluster -o requirements-cluster.txt
