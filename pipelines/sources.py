@@ -17,6 +17,7 @@ PACKAGES = (
     "connectors.kernelbench",
     "connectors.sol_execbench",
     "connectors.liger",
+    "connectors.kernelindex",
     "connectors.local",
 )
 
