@@ -72,14 +72,15 @@ def comparison_key(
     statistic: specs.Statistic = "mean",
 ) -> str:
     """Runs may be ranked against each other exactly when they share this key."""
-    return digest_of(
-        {
-            "v": 1,
-            "operation": operation.digest,
-            "workload": workload.digest,
-            "protocol": protocol.digest,
-            "environment": environment.digest,
-            "correctness": digest_of({"correctness": correctness}),
-            "metric": f"latency:{statistic}:ns",
-        }
-    )
+    # Both hold only text under ASCII keys, which orjson writes as RFC 8785 does, and far sooner.
+    checked = orjson.dumps({"correctness": correctness}, option=orjson.OPT_SORT_KEYS)
+    parts = {
+        "v": 1,
+        "operation": operation.digest,
+        "workload": workload.digest,
+        "protocol": protocol.digest,
+        "environment": environment.digest,
+        "correctness": digest_of_bytes(checked),
+        "metric": f"latency:{statistic}:ns",
+    }
+    return digest_of_bytes(orjson.dumps(parts, option=orjson.OPT_SORT_KEYS))
