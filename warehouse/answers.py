@@ -9,3 +9,25 @@ def rows_as_dicts(
     result = connection.execute(query, parameters)
     names = [column[0] for column in result.description]
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+
+def team_answer(
+    connection: Connection, source: str, user_id: int | None
+) -> dict[str, list[dict[str, Any]]]:
+    """One team's rows of the views about teams."""
+
+    def rows(view: str, order: str) -> list[dict[str, Any]]:
+        query = f"FROM {view} WHERE source = ? AND user_id = ? ORDER BY {order}"
+        return rows_as_dicts(connection, query, [source, user_id])
+
+    kernels = rows("team_kernels", "collection, operation, gpu, comparison_key")
+    gains = [row for row in kernels if row["score_gain"]]
+    return {
+        "collections": rows("team_places", "collection, gpu"),
+        "leads": [row for row in kernels if row["leads"]],
+        "records": [row for row in kernels if row["holds_record"]],
+        "lost": rows("team_losses", "lost_at DESC, operation, lost, run_digest"),
+        "gains": sorted(gains, key=lambda row: -row["score_gain"]),
+        "not_entered": rows("kernels_not_entered", "collection, operation"),
+        "kernels": kernels,
+    }

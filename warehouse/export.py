@@ -1,13 +1,17 @@
 """Write the tables as files, with credit and checksums. The same data gives the same bytes."""
 
 import hashlib
+import json
 import tempfile
+from collections.abc import Sequence
+from importlib.metadata import version
 from pathlib import Path
 
+from warehouse.catalog import statement
+from warehouse.rewind import newest_publication
 from warehouse.schema import Connection
 from warehouse.spreadsheet import FORMULA_START
 
-# Nothing that changes with the clock, or with an ingest that finds no news.
 TABLES = (
     "runs",
     "ranks",
@@ -25,7 +29,19 @@ TABLES = (
     "fast_p",
     "trace_lines",
     "projections",
+    "evaluations",
+    "pass_at_k",
+    "ingests",
+    "leaderboard",
 )
+_OF_SOURCES = "list_contains($sources, source)"
+_OF_IMPORTS = "list_contains($sources, 'local')"
+# Other tables are chosen by their column source or, having none, are about imports.
+_CHOSEN_ROWS = {
+    "ranks": f"run_digest IN (SELECT run_digest FROM runs WHERE {_OF_SOURCES})",
+    "users": "list_contains($sources, 'sol-execbench')",
+    "ingests": "list_contains($connectors, source)",
+}
 COPY_OPTIONS = {
     "parquet": "FORMAT parquet, COMPRESSION zstd",
     "csv": "FORMAT csv, HEADER",
@@ -33,29 +49,61 @@ COPY_OPTIONS = {
 }
 
 
-def export(connection: Connection, folder: Path, form: str) -> list[Path]:
+def connectors_by_source(connection: Connection) -> dict[str, list[str]]:
+    return dict(connection.execute(statement("export_sources")).fetchall())
+
+
+def export(
+    connection: Connection, folder: Path, form: str, sources: Sequence[str] | None = None
+) -> list[Path]:
     """Returns the files written. Files of other names in the folder are left alone."""
+    held = connectors_by_source(connection)
+    names = [source for source in held if sources is None or source in sources]
+    connectors = [connector for source in names for connector in held[source]]
+    chosen = {"sources": names, "connectors": connectors}
     # More threads could cut Parquet's row groups differently from run to run.
     connection.execute("SET threads = 1")
     folder.mkdir(parents=True, exist_ok=True)
     # Written aside first, so that a failure does not leave old and new files mixed.
     with tempfile.TemporaryDirectory(dir=folder, prefix=".export-") as name:
-        staging = Path(name)
+        staging = Path(name).absolute()
         for table in TABLES:
             columns = _csv_columns(connection, table) if form == "csv" else "*"
-            query = f"SELECT {columns} FROM {table} ORDER BY ALL"
-            _copy(connection, query, staging / f"{table}.{form}", form)
-        manifests = "SELECT digest, kind, manifest FROM manifests ORDER BY digest"
-        _copy(connection, manifests, staging / "manifests.jsonl", "jsonl")
-        (staging / "ATTRIBUTION.txt").write_text(_attribution(connection), encoding="utf-8")
+            rows = "true" if sources is None else _chosen_rows(connection, table)
+            query = f"SELECT {columns} FROM (FROM {table} WHERE {rows}) ORDER BY ALL"
+            _copy(connection, query, chosen, staging / f"{table}.{form}", form)
+        everything = "SELECT digest, kind, manifest FROM manifests ORDER BY digest"
+        manifests = everything if sources is None else statement("export_manifests")
+        _copy(connection, manifests, chosen, staging / "manifests.jsonl", "jsonl")
+        published_at = newest_publication(connection)
+        about = {
+            "kernelrank_version": version("kernelrank"),
+            "as_of": published_at and published_at.isoformat(),
+            "sources": names,
+            "format": form,
+        }
+        (staging / "EXPORT.json").write_text(json.dumps(about, indent=2) + "\n")
+        maker = f"kernelrank {about['kernelrank_version']}, as of {about['as_of']}"
+        attribution = _attribution(connection, maker, names)
+        (staging / "ATTRIBUTION.txt").write_text(attribution, encoding="utf-8")
         files = sorted(staging.iterdir())
         checksums = staging / "SHA256SUMS"
         checksums.write_text("".join(f"{_sha256(file)}  {file.name}\n" for file in files))
         return [file.replace(folder / file.name) for file in (*files, checksums)]
 
 
-def _copy(connection: Connection, query: str, path: Path, form: str) -> None:
-    connection.execute(f"COPY ({query}) TO $path ({COPY_OPTIONS[form]})", {"path": str(path)})
+def _chosen_rows(connection: Connection, table: str) -> str:
+    has_source = "source" in connection.view(table).columns
+    return _CHOSEN_ROWS.get(table, _OF_SOURCES if has_source else _OF_IMPORTS)
+
+
+def _copy(
+    connection: Connection, query: str, chosen: dict[str, list[str]], path: Path, form: str
+) -> None:
+    used = {name: names for name, names in chosen.items() if f"${name}" in query}
+    connection.execute(
+        f"COPY ({query}) TO $path ({COPY_OPTIONS[form]})", used | {"path": str(path)}
+    )
 
 
 def _csv_columns(connection: Connection, table: str) -> str:
@@ -71,15 +119,16 @@ def _csv_columns(connection: Connection, table: str) -> str:
     return ", ".join(columns)
 
 
-def _attribution(connection: Connection) -> str:
+def _attribution(connection: Connection, maker: str, sources: list[str]) -> str:
     credits = connection.execute(
         "SELECT source, title, publisher, url, licence FROM sources ORDER BY source"
     ).fetchall()
     paragraphs = [
         f"Rows whose source is {source}: {title}, by {publisher}.\n{url}\nTerms: {licence}"
         for source, title, publisher, url, licence in credits
+        if source in sources
     ]
-    opening = "Collected and ranked by kernelrank. The figures belong to their sources."
+    opening = f"Collected and ranked by {maker}.\nThe figures belong to their sources."
     closing = "Manifests follow KernelIndex's format, kernelindex.dev/v1alpha1."
     return "\n\n".join([opening, *paragraphs, closing]) + "\n"
 

@@ -1,16 +1,35 @@
 """What the commands share."""
 
-from contextlib import AbstractContextManager
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from warehouse.rewind import rewind
 from warehouse.schema import Connection
 from warehouse.store import Store
 
 if TYPE_CHECKING:
     from pipelines.settings import Settings
+
+_SPANS = {"h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
+
+
+def read_time(text: str) -> datetime:
+    if span := re.fullmatch(r"(\d{1,4})([hdw])", text.strip()):
+        return datetime.now(UTC) - int(span[1]) * _SPANS[span[2]]
+    try:
+        at = datetime.fromisoformat(text.strip().removesuffix(" UTC"))
+        return at.replace(tzinfo=at.tzinfo or UTC).astimezone(UTC)
+    except (ValueError, OverflowError):
+        raise ValueError(
+            f"{text!r} is not a time like 2026-11-24, '2026-11-24 18:00', 12h, 7d or 2w"
+        ) from None
+
 
 data_dir_option = click.option(
     "--data-dir",
@@ -23,10 +42,20 @@ data_dir_option = click.option(
     help="The folder of the archive and the warehouse. To read, a copied .duckdb file will do.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
+as_of_option = click.option(
+    "--as-of",
+    type=read_time,
+    metavar="TIME",
+    help="Answer as at that time (UTC unless it has a zone), or that long ago, such as 7d.",
+)
 
 
-def open_warehouse(data_dir: Path) -> AbstractContextManager[Connection]:
-    return Store(data_dir).read()
+@contextmanager
+def open_warehouse(data_dir: Path, as_of: datetime | None = None) -> Iterator[Connection]:
+    with Store(data_dir).read() as connection:
+        if as_of:
+            rewind(connection, as_of)
+        yield connection
 
 
 def settings_from(**flags: Any) -> "Settings":

@@ -4,7 +4,7 @@ import json
 import math
 import re
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, time
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Any
@@ -68,6 +68,14 @@ def table(
         return "\n\n".join(blocks) if cells else paragraph(", ".join(titles), width)
     rules = ["-" * size for size in sizes]
     return "\n".join(_row(row, sizes, is_figure, width) for row in (titles, rules, *cells))
+
+
+def table_of(rows: Iterable[Mapping[str, object]], right: Iterable[str] = ()) -> str:
+    """A table of rows by header, without the columns that are blank in all of them."""
+    held = list(rows)
+    headers = dict.fromkeys(header for row in held for header in row)
+    filled = [h for h in headers if any(row.get(h) not in (None, "") for row in held)]
+    return table(filled, [[row.get(header) for header in filled] for row in held], right)
 
 
 def _column_sizes(

@@ -1,22 +1,69 @@
+import re
+from datetime import datetime
 from pathlib import Path
 
 import click
 
-from pipelines.cli.options import data_dir_option
+from pipelines.cli.matching import suggestions
+from pipelines.cli.options import as_of_option, data_dir_option
+from pipelines.cli.terminal import paragraph
 from pipelines.etl.text import visible
-from warehouse.export import COPY_OPTIONS, export
+from warehouse.export import COPY_OPTIONS, connectors_by_source, export
+from warehouse.rewind import rewind
+from warehouse.schema import Connection
 from warehouse.store import Store
 
 
+def _local_folder(_context: click.Context, _parameter: click.Parameter, text: str) -> Path:
+    if re.match(r"[A-Za-z][\w+.-]*://", text):
+        raise click.BadParameter(f"{text!r} is an address. Export to a folder, and upload that.")
+    return Path(text).expanduser()
+
+
 @click.command("export")
-@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False), callback=_local_folder)
 @data_dir_option
 @click.option(
     "--format", "form", type=click.Choice(list(COPY_OPTIONS)), default="parquet", show_default=True
 )
-def command(folder: Path, data_dir: Path, form: str) -> None:
+@click.option(
+    "--source",
+    "named",
+    metavar="SOURCE",
+    multiple=True,
+    help="Only this source; repeat it for several. Your imports are the source local.",
+)
+@as_of_option
+def command(
+    folder: Path, data_dir: Path, form: str, named: tuple[str, ...], as_of: datetime | None
+) -> None:
     """Write the tables to DIR, with the manifests as JSON Lines, attribution and checksums."""
     with Store(data_dir).read(allow_files=True) as connection:
-        files = export(connection, folder, form)
+        if as_of:
+            rewind(connection, as_of)
+        sources = _sources(connection, named) if named else None
+        files = export(connection, folder, form, sources)
+        # Removed imports too, whose history stays in changes and in the manifests.
+        query = "SELECT DISTINCT name FROM import_history ORDER BY name"
+        imports = [name for (name,) in connection.execute(query).fetchall()]
     for file in files:
         click.echo(visible(str(file)))
+    if imports and (sources is None or "local" in sources):
+        warning = (
+            f"warning: the export holds your own imports, which may be private: "
+            f"{', '.join(imports)}. To leave them out, name the public sources with --source."
+        )
+        click.echo(paragraph(warning), err=True)
+
+
+def _sources(connection: Connection, named: tuple[str, ...]) -> list[str]:
+    """A connector's name, as `ingest` takes it, stands for the sources that only it gives."""
+    connectors = connectors_by_source(connection)
+    sources = []
+    for name in named:
+        meant = [each for each, by in connectors.items() if each == name or by == [name]]
+        if not meant:
+            offer = suggestions(name, connectors) or f". It has {', '.join(connectors)}."
+            raise click.ClickException(f"the warehouse has no source {name!r}{offer}")
+        sources += meant
+    return sources

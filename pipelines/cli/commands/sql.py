@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from pipelines.cli.options import data_dir_option, open_warehouse
+from pipelines.cli.options import data_dir_option, json_option, open_warehouse
 from pipelines.cli.terminal import plain, table
 from pipelines.etl.text import visible
 from warehouse.schema import Connection
@@ -26,8 +26,10 @@ from warehouse.spreadsheet import as_spreadsheet_text
     default="table",
     show_default=True,
 )
-def command(query: str, data_dir: Path, form: str) -> None:
+@json_option
+def command(query: str, data_dir: Path, form: str, as_json: bool) -> None:
     """Run a read-only SQL query. With - as QUERY, read it from standard input."""
+    form = "json" if as_json else form
     query = sys.stdin.read() if query == "-" else query
     with open_warehouse(data_dir) as connection:
         if not connection.extract_statements(query):

@@ -1,18 +1,22 @@
 import re
+from datetime import datetime
 from itertools import groupby
 from pathlib import Path
+from string import ascii_lowercase
 from typing import Any
 
 import click
 
 from pipelines.cli.matching import Candidate, choose
-from pipelines.cli.options import data_dir_option, open_warehouse
-from pipelines.cli.terminal import duration, fields, table
-from pipelines.etl.text import moment, visible
+from pipelines.cli.options import as_of_option, data_dir_option, json_option, open_warehouse
+from pipelines.cli.terminal import duration, fields, json_text, paragraph, rounded, table_of
+from pipelines.etl.text import moment
 from warehouse.answers import rows_as_dicts
 from warehouse.catalog import statement
 
 Row = dict[str, Any]
+_SHOWN_RANKINGS = 12
+_RANKING = ("host", "gpu", "stack", "workload", "is_current", "comparison_key")
 
 
 @click.command("top")
@@ -26,36 +30,57 @@ Row = dict[str, Any]
     help="The most entrants to list in each ranking.",
 )
 @click.option(
-    "--all", "everything", is_flag=True, help="Add earlier stacks, versions and retired timings."
+    "--all",
+    "everything",
+    is_flag=True,
+    help="Show every ranking, with earlier stacks, versions and retired timings.",
 )
-def command(typed: str, data_dir: Path, limit: int, everything: bool) -> None:
+@click.option(
+    "--only",
+    metavar="WORDS",
+    default="",
+    help="Only rankings whose heading has these words, such as 'main forward V=4096'.",
+)
+@as_of_option
+@json_option
+def command(
+    typed: str,
+    data_dir: Path,
+    limit: int,
+    everything: bool,
+    only: str,
+    as_of: datetime | None,
+    as_json: bool,
+) -> None:
     """Show who leads an operation, and what there is to beat.
 
     OPERATION is a name, part of one, or a kernel's id. SOURCE/NAME chooses among namesakes.
     """
-    with open_warehouse(data_dir) as connection:
+    with open_warehouse(data_dir, as_of) as connection:
         operations = rows_as_dicts(connection, statement("top_operations"))
         candidates = [_candidate(each) for each in operations]
         operation = operations[choose(typed.removesuffix(".py"), candidates, "operation")]
         named = {key: operation[key] for key in ("source", "operation")}
         entrants = rows_as_dicts(connection, statement("top_entrants"), named)
-    contests = [list(rows) for _, rows in groupby(entrants, lambda row: row["comparison_key"])]
-    current = [rows for rows in contests if rows[0]["is_current"]]
-    has_id = operation["kernel_id"] is not None
-    number = f"kernel {operation['kernel_id']}" if has_id else None
-    about = ", ".join(filter(None, (number, operation["collection"], operation["family"])))
-    click.echo(visible(f"{operation['operation']} ({about})"))
-    if not current:
-        click.echo("\nNo current result counts.")
-        if has_id:
-            click.echo(fields(_guides(operation)))
-    shown = current if current and not everything else contests
+    rankings = [list(rows) for _, rows in groupby(entrants, lambda row: row["comparison_key"])]
+    rankings = [rows for rows in rankings if _words(only) <= _words(_heading(rows[0]))]
+    if entrants and not rankings:
+        raise click.ClickException(f"no ranking of {operation['operation']!r} has {only!r}")
+    current = [rows for rows in rankings if rows[0]["is_current"]]
+    chosen = current if current and not everything else rankings
+    if as_json:
+        click.echo(json_text(operation | {"rankings": [_as_object(r, limit) for r in chosen]}))
+        return
+    click.echo(_opening(operation, bool(current), bool(rankings)))
+    shown = chosen if everything else chosen[:_SHOWN_RANKINGS]
     for rows in shown:
         click.echo("\n" + (_timings if rows[0]["host"] else _entries)(rows, limit))
         if len(rows) > limit:
             click.echo(f"and {len(rows) - limit:,} more; see --limit")
-    if hidden := len(contests) - len(shown):
-        click.echo(f"\nEarlier or retired rankings not shown: {hidden}. See --all.")
+    if more := len(chosen) - len(shown):
+        click.echo(f"\nFurther rankings not shown: {more:,}. See --only and --all.")
+    if hidden := len(rankings) - len(chosen):
+        click.echo(f"\nEarlier or retired rankings not shown: {hidden:,}. See --all.")
 
 
 def _candidate(operation: Row) -> Candidate:
@@ -65,66 +90,106 @@ def _candidate(operation: Row) -> Candidate:
     return Candidate(operation["kernel_id"], name, aliases, operation["source"])
 
 
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[\w/=.-]+", text.casefold().replace('":', "=")))
+
+
+def _as_object(rows: list[Row], limit: int) -> Row:
+    ranking = {key: rows[0][key] for key in _RANKING}
+    return ranking | {"entrants": len(rows), "rows": rows[:limit]}
+
+
+def _opening(operation: Row, has_current: bool, has_any: bool) -> str:
+    has_id = operation["kernel_id"] is not None
+    number = f"kernel {operation['kernel_id']}" if has_id else None
+    place = operation["collection"] or operation["source"]
+    about = ", ".join(filter(None, (number, place, operation["family"])))
+    title = paragraph(f"{operation['operation']} ({about})")
+    if has_current:
+        return title
+    if not (operation["is_listed"] or has_any):
+        return f"{title}\n\nNo longer listed. Its history is in `runs` and `record_progression`."
+    guides = f"\n{fields(_guides(operation))}" if has_id else ""
+    return f"{title}\n\nNo current result counts.{guides}"
+
+
 def _guides(row: Row) -> list[tuple[str, object]]:
+    if row["kernel_id"] is None and row["baseline_ns"] is None:
+        return []
     return [
         ("Baseline", duration(row["baseline_ns"]) or "not published"),
         ("Bound", duration(row["bound_ns"]) or "not published"),
     ]
 
 
+def _heading(row: Row) -> str:
+    if row["host"]:
+        parts, age = [row["host"], row["gpu"], row["workload"]], " (retired)"
+    else:
+        parts = [row["gpu"], f"stack {row['stack']}" if row["stack"] else row["workload"]]
+        age = " (an earlier stack or definition)"
+    return ", ".join(filter(None, parts)) + ("" if row["is_current"] else age)
+
+
 def _entries(rows: list[Row], limit: int) -> str:
     first = rows[0]
-    age = "" if first["is_current"] else " (an earlier stack or definition)"
-    stack = f", stack {first['stack']}" if first["stack"] else ""
     record = f"{duration(first['latency_ns'])} by {first['implementation']}"
     leader = min((r for r in rows if r["board_rank"]), key=lambda r: r["board_rank"], default=None)
     summary = [
-        ("Ranking", f"{first['gpu']}{stack}{age}"),
-        ("Record", f"{record}, {moment(first['measured_at'])}"),
+        ("Ranking", _heading(first)),
+        ("Record", f"{record}, {moment(first['record_at'])}"),
         ("Top score", leader and f"{leader['board_score']} by {leader['implementation']}"),
         *_guides(first),
     ]
-    headers = ["place", "team", "id", "latency", "behind", "gap", "board", "score", "flags"]
     cells = [
-        (
-            row["place"],
-            row["implementation"],
-            row["user_id"],
-            duration(row["latency_ns"]),
-            *_gap(row),
-            row["board_rank"],
-            _score(row["board_score"] if row["board_rank"] else row["sol_score"]),
-            ", ".join(row["flags"]),
-        )
+        {
+            "place": row["place"],
+            "team": row["implementation"],
+            "id": row["user_id"],
+            "latency": duration(row["latency_ns"]),
+            "behind": rounded(row["behind_ns"] or None),
+            "gap": _gap(row),
+            "board": row["board_rank"],
+            "score": _score(row["board_score"] if row["board_rank"] else row["sol_score"]),
+            "flags": row["flags"],
+        }
         for row in rows[:limit]
     ]
-    return f"{fields(summary)}\n\n{table(headers, cells, right=['place', *headers[2:-1]])}"
+    figures = ["place", "id", "latency", "behind", "gap", "board", "score"]
+    return f"{fields(summary)}\n\n{_flagged_table(cells, figures)}"
 
 
 def _timings(rows: list[Row], limit: int) -> str:
-    first = rows[0]
-    version = first["workload_digest"].removeprefix("sha256:")[:12]
-    age = "" if first["is_current"] else " (retired)"
-    headers = ["place", "tier", "implementation", "latency", "95% interval", "behind", "gap"]
     cells = [
-        (
-            row["place"],
-            row["tier"],
-            row["implementation"],
-            duration(row["latency_ns"]),
-            " to ".join(filter(None, map(duration, (row["ci95_low_ns"], row["ci95_high_ns"])))),
-            *_gap(row),
-            ", ".join(row["flags"]),
-        )
+        {
+            "place": row["place"],
+            "tier": row["tier"],
+            "implementation": row["implementation"],
+            "latency": duration(row["latency_ns"]),
+            "± 95%": row["ci95_high_ns"] and rounded(row["ci95_high_ns"] - row["latency_ns"]),
+            "spread": row["spread_low_ns"]
+            and rounded(row["spread_high_ns"] - row["spread_low_ns"]),
+            "gap": _gap(row),
+            "memory": row["peak_memory_mb"] and f"{row['peak_memory_mb']:,.0f} MB",
+            "flags": row["flags"],
+        }
         for row in rows[:limit]
     ]
-    title = visible(f"{first['host']}, {first['gpu']}, problem version {version}{age}")
-    right = [header for header in headers if header != "implementation"]
-    return f"{title}\n{table([*headers, 'flags'], cells, right)}"
+    figures = ["place", "tier", "latency", "± 95%", "spread", "gap", "memory"]
+    return f"{paragraph(_heading(rows[0]))}\n{_flagged_table(cells, figures)}"
 
 
-def _gap(row: Row) -> tuple[str, str]:
-    return (duration(row["behind_ns"]), f"+{row['gap']:.2%}") if row["behind_ns"] else ("", "")
+def _flagged_table(cells: list[Row], figures: list[str]) -> str:
+    """Flags are footnotes, since their names would take the room of the figures."""
+    flags = dict.fromkeys(flag for row in cells for flag in row["flags"])
+    marks = dict(zip(flags, ascii_lowercase, strict=False))
+    rows = (row | {"flags": "".join(sorted(marks[f] for f in row["flags"]))} for row in cells)
+    legend = paragraph(", ".join(f"{mark}={flag}" for flag, mark in marks.items()))
+    return f"{table_of(rows, figures)}\n{legend}".rstrip()
+
+
+def _gap(row: Row) -> str:
+    return f"+{row['gap']:.2%}" if row["behind_ns"] else ""
 
 
 def _score(score: float | None) -> str:

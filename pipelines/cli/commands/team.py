@@ -1,0 +1,133 @@
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pipelines.cli.matching import Candidate, choose
+from pipelines.cli.options import as_of_option, data_dir_option, json_option, open_warehouse
+from pipelines.cli.terminal import json_text, paragraph, rounded, table_of
+from warehouse.answers import team_answer
+from warehouse.catalog import statement
+
+_Row = dict[str, Any]
+
+
+@click.command("team")
+@click.argument("typed", metavar="NAME")
+@data_dir_option
+@click.option(
+    "--limit",
+    type=click.IntRange(min=1),
+    default=5,
+    show_default=True,
+    help="The most kernels to list under each heading. JSON has them all.",
+)
+@as_of_option
+@json_option
+def command(typed: str, data_dir: Path, limit: int, as_of: datetime | None, as_json: bool) -> None:
+    """Show where a team stands, what it holds and has lost, and where it can gain.
+
+    NAME is any name that the team has had, or its user id. SOURCE/NAME chooses among namesakes.
+    """
+    with open_warehouse(data_dir, as_of) as connection:
+        teams = [Candidate(*row) for row in connection.execute(statement("team_names")).fetchall()]
+        team = teams[choose(typed, teams, "team")]
+        answer = team_answer(connection, team.source, team.number)
+    if as_json:
+        named = {"source": team.source, "user_id": team.number, "team": team.name}
+        click.echo(json_text(named | {"names": team.aliases} | answer))
+        return
+    click.echo(paragraph(f"{team.name} ({team.source}, user {team.number})"))
+    if former := [name for name in team.aliases if name != team.name]:
+        click.echo(paragraph(f"Formerly {', '.join(former)}"))
+    _print_places(answer["collections"])
+    kernels = answer["kernels"]
+    chases = sorted((row for row in kernels if not row["holds_record"]), key=lambda row: row["gap"])
+    if any(row["board_rank"] for row in kernels):
+        _print("Leads, by score", answer["leads"], _held, limit)
+    _print("Records, by latency", answer["records"], _held, limit)
+    _print("Lost and not won back, newest first", answer["lost"], _lost, limit)
+    if answer["gains"]:
+        _print("Most score for a 10% speed-up, estimated", answer["gains"], _gain, limit)
+    _print("Nearest records", chases, _chase, limit)
+    _print("Kernels not entered", answer["not_entered"], _not_entered, limit)
+
+
+def _print(title: str, rows: list[_Row], cells: Callable[[_Row], _Row], limit: int) -> None:
+    click.echo(f"\n{title}: {len(rows):,}")
+    if rows:
+        figures = ["latency", "score", "was", "now", "board", "gain", "next at", "place", "gap"]
+        click.echo(table_of(map(cells, rows[:limit]), [*figures, "record"]))
+    if len(rows) > limit:
+        click.echo(f"and {len(rows) - limit:,} more; see --limit")
+
+
+def _print_places(rows: list[_Row]) -> None:
+    if not rows:
+        return
+    several_gpus = len({row["gpu"] for row in rows}) > 1
+    cells = [
+        {
+            "collection": row["collection"],
+            "gpu": row["gpu"] if several_gpus else None,
+            "place": f"{row['place']} of {row['entrants']}" if row["place"] else "none",
+            "score": _score(row["score"]) + (" " if row["is_official"] else "*"),
+            "entered": f"{row['kernels_entered']}/{row['kernels'] or 0}",
+            "behind": _score(row["gap_to_next"]),
+            "next": row["next_team"],
+            "ahead by": _score(row["lead_over_chaser"]) if row["place"] == 1 else None,
+        }
+        for row in rows
+    ]
+    click.echo("\n" + table_of(cells, ["place", "score", "entered", "behind", "ahead by"]))
+    if not all(row["is_official"] for row in rows):
+        click.echo("* Not from an official board: counted from the results held here.")
+
+
+def _kernel(row: _Row) -> _Row:
+    """A stack belongs to one kind of GPU, and elsewhere a kernel is ranked on several."""
+    if row["stack"]:
+        return {"kernel": row["operation"]}
+    return {"kernel": row["operation"], "gpu": row["gpu"], "run": row["run_digest"][7:19]}
+
+
+def _held(row: _Row) -> _Row:
+    return _kernel(row) | {"latency": rounded(row["latency_ns"]), "score": _score(row["sol_score"])}
+
+
+def _lost(row: _Row) -> _Row:
+    was, now = rounded(row["latency_ns"]), rounded(row["new_latency_ns"])
+    if row["lost"] == "lead":
+        was, now = _score(row["sol_score"]), _score(row["new_score"])
+    when = f"{row['lost_at']:%Y-%m-%d}"
+    loss = {"lost": row["lost"], "on": when, "was": was, "now": now, "to": row["taken_by"]}
+    return _kernel(row) | {"run": None} | loss
+
+
+def _gain(row: _Row) -> _Row:
+    return _kernel(row) | {
+        "board": row["board_rank"],
+        "score": _score(row["sol_score"]),
+        "gain": f"+{row['score_gain']:.3f}",
+        "next at": row["speedup_to_next"] and f"{row['speedup_to_next']:.3f}×",
+    }
+
+
+def _chase(row: _Row) -> _Row:
+    return _kernel(row) | {
+        "run": None,
+        "place": row["place"],
+        "record": rounded(row["record_ns"]),
+        "gap": f"+{row['gap']:.2%}",
+        "held by": row["record_holder"],
+    }
+
+
+def _not_entered(row: _Row) -> _Row:
+    return {"collection": row["collection"], "kernel": row["operation"]}
+
+
+def _score(score: float | None) -> str:
+    return "" if score is None else f"{score:.6f}"

@@ -1,0 +1,53 @@
+"""Find the run that an id means."""
+
+import re
+from typing import Any
+
+import click
+
+from pipelines.cli.matching import suggestions
+from pipelines.cli.terminal import table
+from warehouse.answers import rows_as_dicts
+from warehouse.catalog import statement
+from warehouse.schema import Connection
+
+_SHOWN_CANDIDATES = 30
+
+
+def find_run(connection: Connection, typed: str) -> str:
+    """Its digest, from an external id, a submission's number, a manifest's name or a prefix."""
+    typed = typed.strip()
+    digits = re.fullmatch("(?:sha256:|kernelrank:)?([0-9a-f]+)", typed.lower())
+    sought = {
+        "ids": [typed, f"submission/{typed}"] if typed.isdecimal() else [typed],
+        "prefix": f"sha256:{digits[1]}" if digits else None,
+    }
+    found = rows_as_dicts(connection, statement("find_runs"), sought) or rows_as_dicts(
+        connection, statement("find_named_runs"), [typed]
+    )
+    if not found:
+        ids = [] if digits else connection.execute(statement("similar_run_ids"), [typed]).fetchall()
+        offer = suggestions(typed, [each for (each,) in ids])
+        raise click.ClickException(f"no run has the id, name or digest {typed!r}{offer}")
+    # A result that counts is what an id means, though it may have replaced others, and though a
+    # submission's number may also begin some digest.
+    named = [row for row in found if row["is_named"]]
+    meant = [row for row in named if row["counts"]] or named or found
+    if len({row["run_digest"] for row in meant}) > 1:
+        raise click.ClickException(_candidates(typed, meant))
+    record = meant[0]
+    if record["run_digest"] is None:
+        raise click.ClickException(
+            f"{typed!r} is excluded as {record['reason']}: {record['detail']!r}"
+        )
+    return str(record["run_digest"])
+
+
+def _candidates(typed: str, found: list[dict[str, Any]]) -> str:
+    rows = [
+        ((r["run_digest"] or "")[7:19], r["external_id"], r["operation"], r["place"], r["reason"])
+        for r in found[:_SHOWN_CANDIDATES]
+    ]
+    listing = table(["digest", "external id", "operation", "host or stack", "excluded"], rows)
+    more = f"\nand {len(found) - len(rows):,} more" if len(found) > len(rows) else ""
+    return f"{typed!r} fits {len(found):,} records. Name one by its digest:\n{listing}{more}"
