@@ -83,8 +83,7 @@ def export(
             "format": form,
         }
         (staging / "EXPORT.json").write_text(json.dumps(about, indent=2) + "\n")
-        maker = f"kernelrank {about['kernelrank_version']}, as of {about['as_of']}"
-        attribution = _attribution(connection, maker, names)
+        attribution = _attribution(connection, names)
         (staging / "ATTRIBUTION.txt").write_text(attribution, encoding="utf-8")
         files = sorted(staging.iterdir())
         checksums = staging / "SHA256SUMS"
@@ -119,7 +118,7 @@ def _csv_columns(connection: Connection, table: str) -> str:
     return ", ".join(columns)
 
 
-def _attribution(connection: Connection, maker: str, sources: list[str]) -> str:
+def _attribution(connection: Connection, sources: list[str]) -> str:
     credits = connection.execute(
         "SELECT source, title, publisher, url, licence FROM sources ORDER BY source"
     ).fetchall()
@@ -128,7 +127,7 @@ def _attribution(connection: Connection, maker: str, sources: list[str]) -> str:
         for source, title, publisher, url, licence in credits
         if source in sources
     ]
-    opening = f"Collected and ranked by {maker}.\nThe figures belong to their sources."
+    opening = "Collected and ranked by kernelrank. The figures belong to their sources."
     closing = "Manifests follow KernelIndex's format, kernelindex.dev/v1alpha1."
     return "\n\n".join([opening, *paragraphs, closing]) + "\n"
 

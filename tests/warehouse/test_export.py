@@ -1,6 +1,7 @@
 import csv
 import hashlib
 import json
+from importlib.metadata import version
 
 import duckdb
 import pytest
@@ -17,15 +18,14 @@ def project(both, site):
     return both
 
 
-def export(project, folder, form):
-    assert project.invoke("export", folder, "--format", form).exit_code == 0
+def export(project, folder, form, *options):
+    assert project.invoke("export", folder, "--format", form, *options).exit_code == 0
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
 def test_same_data_gives_the_same_bytes_with_true_checksums(project, tmp_path):
     forms = ("parquet", "csv", "jsonl")
     first = {form: export(project, tmp_path / f"it's one {form}", form) for form in forms}
-    project.ingest()
     project.rebuild()
     for form, files in first.items():
         assert export(project, tmp_path / f"two {form}", form) == files
@@ -34,6 +34,20 @@ def test_same_data_gives_the_same_bytes_with_true_checksums(project, tmp_path):
         assert b"NVIDIA" in files["ATTRIBUTION.txt"]
         assert b"KernelBench" in files["ATTRIBUTION.txt"]
         assert not any(b"secret_reference" in data for data in files.values())
+
+
+def test_a_night_without_news_changes_only_the_moment(project, tmp_path):
+    before = export(project, tmp_path / "before", "csv")
+    project.ingest()
+    after = export(project, tmp_path / "after", "csv")
+    changed = {name for name in after if after[name] != before[name]}
+    assert changed == {"EXPORT.json", "ingests.csv", "SHA256SUMS"}
+    assert json.loads(after["EXPORT.json"]) == {
+        "kernelrank_version": version("kernelrank"),
+        "as_of": project.value("SELECT max(published_at) FROM ingests").isoformat(),
+        "sources": ["kernelbench", "sol-execbench"],
+        "format": "csv",
+    }
 
 
 def test_contents(project, tmp_path):

@@ -246,7 +246,7 @@ def test_doubtful_runs(league):
             "005_redefined",
             6000,
             "definition_changed",
-            "the kernel has other workloads or arguments today",
+            "the kernel has other workloads or arguments today, or is no longer listed",
         ),
     ]
 

@@ -147,7 +147,7 @@ def _entries(rows: list[Row], limit: int) -> str:
             "team": row["implementation"],
             "id": row["user_id"],
             "latency": duration(row["latency_ns"]),
-            "behind": rounded(row["behind_ns"] or None),
+            "behind": duration(row["behind_ns"] or None),
             "gap": _gap(row),
             "board": row["board_rank"],
             "score": _score(row["board_score"] if row["board_rank"] else row["sol_score"]),

@@ -73,12 +73,11 @@ def test_top_shows_earlier_rankings_apart_when_asked(nights):
     assert re.search(r"Gone, NVIDIA L4, .* \(retired\)", output(nights, "top", "relu", "--all"))
 
 
-def test_top_of_a_kernelbench_problem(nights, monkeypatch):
-    monkeypatch.setenv("COLUMNS", "200")
+def test_top_of_a_kernelbench_problem(nights):
     text = output(nights, "top", "relu")
     assert cells(text)[5:7] == [
-        ["1", "1", "torch.compile (inductor)", "250 µs", "249.804 µs to 250.196 µs"],
-        ["2", "2", "PyTorch eager", "500 µs", "499.804 µs to 500.196 µs", "250 µs", "+100.00%"],
+        ["1", "1", "torch.compile (inductor)", "250 µs", "196 ns"],
+        ["2", "2", "PyTorch eager", "500 µs", "196 ns", "+100.00%"],
     ]
     assert "Gone" not in text
 
