@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -59,7 +60,7 @@ def nights(tmp_path_factory):
         project.first_night = project.value("SELECT max(published_at) FROM ingests").isoformat()
         project.said = {asked: output(project, *asked) for asked in ASKED}
         project.first_export = exported(project, root / "first")
-        for submission in site.submissions:
+        for submission in chain(*site.submissions.values()):
             submission["username"] = submission["username"].replace("Alpha", "Omega")
         site.enter(1, 2, 0.008, username="Beta", sol_score=0.6)
         site.enter(2, 3, 0.030, username=AWKWARD, sol_score=0.55)
