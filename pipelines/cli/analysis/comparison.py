@@ -153,6 +153,11 @@ def _pair_warnings(matched: list[_Row], rows: list[_Row]) -> Iterator[str]:
             f"the problem version differs too much to pair {counted(len(apart), 'problem')}: "
             f"{a_few(apart)}"
         )
+    if undecided := [row for row in rows if row["reason"] == "several results fit"]:
+        yield (
+            f"{counted(len(undecided), 'result')} did not pair because several cards or solutions "
+            "fit equally. TRACE:SOLUTION names one of a trace's solutions"
+        )
     for flag, meaning in _FLAGS.items():
         if found := [row for row in matched if flag in row["flags"]]:
             yield f"{among(found)} include {meaning}"

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from statistics import fmean, stdev
 from typing import NamedTuple
 
-_SEED = 0
-
 
 class Estimate(NamedTuple):
     geomean: float | None = None
@@ -17,7 +15,7 @@ class Estimate(NamedTuple):
 
 def estimate(ratios: Sequence[float]) -> Estimate:
     """The geometric mean with Student's interval, and Wilcoxon's signed-rank test, all of the
-    logarithms. One ratio has a mean and no more."""
+    logarithms. None of them draws at random. One ratio has a mean and no more."""
     logs = [math.log(ratio) for ratio in ratios]
     if len(logs) < 2:
         return Estimate(*ratios)
@@ -25,18 +23,7 @@ def estimate(ratios: Sequence[float]) -> Estimate:
 
     mean = fmean(logs)
     margin = stats.t.ppf(0.975, len(logs) - 1) * stdev(logs) / math.sqrt(len(logs))
-    low, high = math.exp(mean - margin), math.exp(mean + margin)
-    return Estimate(math.exp(mean), low, high, _signed_rank(logs))
-
-
-def _signed_rank(logs: list[float]) -> float:
-    from scipy import stats
-
     # Equal ratios must tie, whatever their last bits. Equal times tell nothing either way.
     changed = [rounded for log in logs if (rounded := round(log, 12))]
-    if len(changed) < 2:
-        return 1.0
-    if len(changed) > 50:
-        return float(stats.wilcoxon(changed).pvalue)
-    # Among few pairs neither the normal curve nor the exact table holds, once there are ties.
-    return float(stats.wilcoxon(changed, method=stats.PermutationMethod(rng=_SEED)).pvalue)
+    p_value = float(stats.wilcoxon(changed).pvalue) if len(changed) > 1 else 1.0
+    return Estimate(math.exp(mean), math.exp(mean - margin), math.exp(mean + margin), p_value)

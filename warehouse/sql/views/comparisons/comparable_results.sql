@@ -14,6 +14,8 @@
 -- @problem_sha256 The hash of the KernelBench problem's file.
 -- @is_assumed Whether that version of the problem is only assumed.
 -- @is_outdated Whether upstream has edited the problem since it was timed.
+-- @uuid A trace's own id for the workload.
+-- @turn Orders a trace's workloads that have the same axes.
 CREATE VIEW comparable_results AS
 WITH timings AS (
     SELECT
@@ -111,18 +113,24 @@ traced AS (
         l.name,
         l.solution AS implementation,
         array_to_string([e.key || '=' || e.value FOR e IN map_entries(l.axes)], ' ') AS sizes,
-        to_json([l.operation, coalesce(l."position"::VARCHAR, sizes || ' ' || h.occurrence)])::VARCHAR
-            AS pairing_key,
+        to_json([l.operation, coalesce(w.case_id, sizes)])::VARCHAR AS pairing_key,
         l.operation,
-        sizes || CASE WHEN h.occurrence > 1 THEN ' (' || h.occurrence || ')' ELSE '' END AS workload,
+        sizes AS workload,
         l.status,
         upper(l.status) = 'PASSED' AS passed,
         l.latency_ms,
-        l.hardware
+        l.hardware,
+        h.uuid,
+        coalesce(l."position", h.occurrence) AS turn
     FROM trace_lines AS l
     JOIN imports AS i ON i.kind = 'trace' AND i.name = l.name
     JOIN trace_history AS h ON h.scope = i.scope AND h.line = l.line AND h.removed_by IS NULL
-    QUALIFY l.line = max(l.line) OVER (PARTITION BY l.name, l.solution, pairing_key)
+    LEFT JOIN (
+        FROM workloads JOIN operations USING (source, operation, workload_digest)
+        SELECT operation, "position", case_id
+        WHERE source = 'sol-execbench' AND is_current
+    ) AS w ON w.operation = l.operation AND w."position" = l."position"
+    QUALIFY l.line = max(l.line) OVER (PARTITION BY l.name, l.solution, pairing_key, turn)
 )
 
 FROM hosted

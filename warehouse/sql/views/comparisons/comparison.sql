@@ -31,8 +31,14 @@ candidates AS (
         [
             obstacle IS NULL,
             b.implementation = n.implementation,
+            coalesce(b.uuid = n.uuid, false),
+            coalesce(b.turn = n.turn, false),
             coalesce(b.hardware = n.hardware, false)
-        ] AS closeness
+        ] AS closeness,
+        CASE
+            WHEN b.hardware <> n.hardware AND b.kind = 'host' THEN 'other GPU'
+            WHEN b.implementation <> n.implementation AND b.turn = n.turn THEN 'other solution'
+        END AS distance
     FROM base AS b
     JOIN new AS n ON n.pairing_key = b.pairing_key
     LEFT JOIN shapes AS bs ON bs.problem_sha256 = b.problem_sha256
@@ -53,8 +59,7 @@ judged AS (
         coalesce(obstacle, CASE
             WHEN closeness = max(closeness) OVER (PARTITION BY base_id)
                 AND closeness = max(closeness) OVER (PARTITION BY new_id) THEN 'several results fit'
-            WHEN NOT closeness[3] THEN 'other GPU'
-            ELSE 'other implementation'
+            ELSE distance
         END) AS reason,
         closeness
     FROM candidates

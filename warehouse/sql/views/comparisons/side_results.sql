@@ -9,6 +9,7 @@ WITH named AS (
 
 SELECT
     *,
-    row_number() OVER (ORDER BY prefix, implementation, pairing_key, operation, hardware, run_digest)
-        AS id
+    row_number() OVER (
+        ORDER BY prefix, implementation, pairing_key, operation, turn, hardware, run_digest
+    ) AS id
 FROM named;

@@ -1,0 +1,34 @@
+import re
+
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from pipelines.cli.analysis.formats import Grid, render
+
+PIECES = [*"\\`*_[]()<>|~$#@&!a1 .", "<b>", "&amp;", "https://a.b", "www.a.b", "__", "é"]
+TEXTS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=8).map("".join).map(str.strip)
+
+
+@given(TEXTS.filter(bool))
+def test_a_markdown_cell_reads_back_as_its_text(text):
+    written = render([Grid("Title", ["name", "n"], [[text, "1"]], ["n"])], "markdown")
+    tokens = MarkdownIt().enable(["table", "strikethrough"]).parse(written)
+    *_, cell, figure = (token.children for token in tokens if token.type == "inline")
+    assert [(part.type, part.content.replace("\u200b", "")) for part in cell] == [("text", text)]
+    assert figure[0].content == "1"
+
+
+def test_markdown_mentions_nobody():
+    assert render(["by @team, as #1, in pass@1"], "markdown") == (
+        "by @&#8203;team, as #&#8203;1, in pass@1"
+    )
+
+
+@given(TEXTS | st.text("%^{}\n\\inputM", max_size=8))
+def test_latex_holds_no_markup_but_its_own(text):
+    written = render([Grid(text, ["name"], [[text]])], "latex").split("\n")
+    assert len(written) == 8
+    for line in (written[0].removeprefix("%"), written[5].removesuffix("\\\\")):
+        rest = re.sub(r"\\text[a-z]+\{\}|\\[&%$#_{}]|\{[][*]\}", "", line)
+        assert not set(rest) & set("\\&%$#_{}^~<>|[]*")

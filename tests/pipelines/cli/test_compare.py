@@ -1,0 +1,241 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from connectors.kernelbench.sample import problem_source, timing_entry
+from connectors.liger._sample import csv_file
+from connectors.sample_repository import Repository
+from tests.support.importer import Importer, line, result, write
+from tests.support.project import Project
+from tests.support.upstreams import Site
+
+PROBLEMS = ("1_Same.py", "2_Reworded.py", "3_Resized.py", "4_Fragile.py")
+
+
+def host(name, *means, card="NVIDIA L4", mode="torch"):
+    entries = [mean and timing_entry(mean, card=card) for mean in means]
+    level = dict(zip(PROBLEMS, entries, strict=False))
+    return {f"results/timing/{name}/baseline_time_{mode}.json": {"level1": level}}
+
+
+def kernelbench(path):
+    """Old was timed before two problems were edited, and then retired."""
+    repository = Repository(path)
+    files = [f"KernelBench/level1/{name}" for name in PROBLEMS]
+    sources = [problem_source(f"x + {number}") for number in range(4)]
+    old = host("Old", 2.0, 8.0, 0.1, None, card="Tesla T4")
+    repository.commit("2026-01-01T00:00:00Z", dict(zip(files, sources, strict=True)) | old)
+    edits = {files[1]: problem_source("1 + x"), files[2]: problem_source("x + 2", rows=4096)}
+    hosts = host("Lab", 1.0, 2.0, 3.0, 4.0) | host("Lab", 0.5, 1.0, 1.5, None, mode="tuned")
+    hosts |= host("Slow", 1.05, 2.1, 3.15)
+    repository.commit("2026-02-01T00:00:00Z", edits | hosts | dict.fromkeys(old))
+
+
+def row(provider, size, median, card="NVIDIA H100", config='{"a": 1, "b": 2}'):
+    return {
+        "kernel_name": "norm|<b>",
+        "kernel_provider": provider,
+        "kernel_operation_mode": "full",
+        "metric_name": "speed",
+        "metric_unit": "ms",
+        "x_name": "T",
+        "x_value": size,
+        "y_value_50": median,
+        "extra_benchmark_config_str": config,
+        "gpu_name": card,
+        "timestamp": "2026-01-01 00:00:00",
+    }
+
+
+def liger(path):
+    main = [row("liger", 1, 8, "NVIDIA A100"), row("liger", 1, 2), row("torch", 1, 6)]
+    main += [row("liger", 2, 4, "NVIDIA A100"), row("liger", 3, 1)]
+    main += [row("liger", 4, 1, "NVIDIA A100"), row("liger", 4, 1, "NVIDIA B200")]
+    fork = [row("torch", 1, 6), row("liger", 4, 1), row("liger", 3, "nan"), row("liger", 2, 1)]
+    fork += [row("liger", 1, 1, config='{"b": 2.0, "a": 1}'), row("liger", 1, 9, config='{"a": 7}')]
+    files = {"all_benchmark_data.csv": main, "all_benchmark_data_fork.csv": fork}
+    Repository(path).commit(
+        "2026-01-01T00:00:00Z", {f"benchmark/data/{k}": csv_file(rows) for k, rows in files.items()}
+    )
+
+
+@pytest.fixture(scope="module")
+def team(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("compare")
+    kernelbench(folder / "kernelbench")
+    liger(folder / "liger")
+    site = Site()
+    kernel = site.add_kernel("001_norm", ["L1"])
+    twin, _, other = (workload["axes"] for workload in kernel["workloads"])
+    kernel["workloads"][1]["axes"] = twin
+    with site.serve() as url:
+        team = Importer(folder / "data", folder / "kernelbench", url)
+        team.configure(sources=(*team.settings.sources, "liger"), liger_repo=str(folder / "liger"))
+        assert team.ingest() == []
+    samples = {
+        "4": [result(None, 1), result(1.0, 2)],
+        "2": [result(0.5, 1)],
+        "1": [result(0.25, 2), result(1.0, 1)],
+        "3": [result(None, 1, correctness=True)],
+    }
+    team.evaluation(write(folder / "eval.json", samples), "Lab", "mine")
+    first = [line(twin, 1.0, uuid="a"), line(twin, 8.0, uuid="b"), line(other, 9.0, uuid="c")]
+    first += [line(other, 3.0, uuid="c"), line({"n": 1}, 1.0, kernel="unlisted", uuid="d")]
+    second = [line({"n": 1}, None, kernel="unlisted", solution="v2", uuid="d")]
+    for axes, latency, uuid in ((other, 1.5, "c"), (twin, 4.0, "b"), (twin, 0.5, "a")):
+        second.append(line(axes, latency, solution="v2", uuid=uuid))
+    second.append(line(other, 6.0, solution="v3", uuid="c"))
+    team.trace(write(folder / "first.jsonl", first), "Slow")
+    team.trace(write(folder / "second.jsonl", second), "later")
+    return team
+
+
+def compare(project, *arguments, status=0):
+    said = project.invoke("compare", *arguments, "--json")
+    assert said.exit_code == status, said.stderr
+    return json.loads(said.stdout, parse_constant=pytest.fail)
+
+
+def ratios(answer):
+    return {row["label"]: round(row["ratio"], 9) for row in answer["rows"]}
+
+
+def labels(answer, key):
+    return [row["label"] for row in answer[key]]
+
+
+def reasons(answer):
+    return [(row["label"], row["reason"]) for row in answer["unpaired"]]
+
+
+def test_a_problem_pairs_across_versions_only_if_its_inputs_are_the_same(team):
+    answer = compare(team, "Old", "Lab:torch")
+    assert ratios(answer) == {"level1/1_Same": 2, "level1/2_Reworded": 4}
+    assert answer["geomean"] == pytest.approx(8**0.5)
+    assert labels(answer, "began_passing") == ["level1/4_Fragile"]
+    assert reasons(answer) == [("level1/3_Resized", "other problem version")] * 2
+    assert answer["warnings"] == [
+        "the GPU differs in 2 of 3 pairs: Tesla T4 against NVIDIA L4",
+        "the problem version differs in 1 of 3 pairs: level1/2_Reworded",
+        "the problem version differs too much to pair 1 problem: level1/3_Resized",
+        "3 of 3 pairs include a timing that upstream has retired",
+    ]
+
+
+def test_an_evaluation_is_its_first_samples_unless_the_best_are_named(team):
+    answer = compare(team, "Lab", "mine", "--max-slowdown", "5", status=3)
+    assert answer["base"]["name"] == "Lab:torch"
+    scored = team.value("SELECT geomean_speedup FROM evaluations WHERE baseline = 'torch'")
+    assert answer["geomean"] == pytest.approx(scored) == 2
+    assert answer["gate"]["failures"] == ["1 workload stopped passing"]
+    assert reasons(answer) == [("level1/3_Resized", "passed without a time")]
+    assert "mine has 2 further samples" in answer["warnings"][0]
+    best = compare(team, "mine", "mine:best")
+    assert ratios(best) == {"level1/1_Same": 4, "level1/2_Reworded": 1}
+    assert labels(best, "began_passing") == ["level1/4_Fragile"]
+    assert "version may differ in 1 of" in " ".join(compare(team, "Old", "mine")["warnings"])
+
+
+def test_hosts_pair_each_implementation_with_itself_and_prefer_the_same_card(team):
+    answer = compare(team, "main", "fork")
+    assert ratios(answer) == {
+        "norm|<b> full T=1 a=1 b=2 (liger)": 2,
+        "norm|<b> full T=1 a=1 b=2 (torch)": 1,
+        "norm|<b> full T=2 (liger)": 4,
+    }
+    assert labels(answer, "stopped_passing") == ["norm|<b> full T=3 (liger)"]
+    assert sorted(reason for _, reason in reasons(answer)) == [
+        *("only in new", "other GPU"),
+        *["several results fit"] * 3,
+    ]
+    assert compare(team, "main", "fork", "--same-gpu")["geomean"] == pytest.approx(2**0.5)
+
+
+def test_one_pair_has_no_interval(team):
+    answer = compare(team, "main:torch", "main:liger")
+    assert [answer[k] for k in ("pairs", "geomean", "ci95_low", "p_value")] == [1, 3, None, None]
+    said = team.invoke("compare", "main:torch", "main:liger", "--format", "markdown").stdout
+    assert "One pair gives no interval" in said
+    assert r"| norm\|&lt;b&gt; full T=1 | 6.00 ms | 2.00 ms | 3.000 |" in said
+
+
+def test_traces_pair_by_workload_whatever_their_order(team):
+    answer = compare(team, "trace/Slow", "later:v2")
+    assert [row["ratio"] for row in answer["rows"]] == [2, 2, 2]
+    assert (answer["ci95_low"], answer["ci95_high"]) == pytest.approx((2, 2))
+    assert labels(answer, "stopped_passing") == ["unlisted n=1"]
+    undecided = compare(team, "trace/Slow", "later")
+    assert [reason for _, reason in reasons(undecided)] == ["several results fit"] * 3
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [
+        (["Lab", "kernelbench/Slow"], 0),
+        (["Lab", "kernelbench/Slow", "--max-slowdown", "5%"], 0),
+        (["Lab", "kernelbench/Slow", "--max-slowdown", "4.99"], 3),
+        (["Lab:torch", "kernelbench/Slow", "--max-slowdown", "5", "--require-all"], 3),
+        (["Lab:torch", "Lab:tuned", "--max-slowdown", "0"], 3),
+        (["Lab", "Lab", "--max-slowdown", "0", "--require-all"], 0),
+    ],
+)
+def test_the_gate(team, arguments, status):
+    said = team.invoke("compare", *arguments)
+    assert said.exit_code == status
+    assert ("Gate failed" in said.stdout) == (status == 3)
+    assert max(map(len, said.stdout.splitlines())) <= 80
+
+
+def test_the_markdown_holds_the_warnings(team):
+    flags = ("--max-slowdown", "9", "--format", "markdown")
+    said = team.invoke("compare", "Lab:torch", "kernelbench/Slow", *flags).stdout
+    assert "| the gate does not cover 1 result of the base" in said
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["Lab", "main", "--max-slowdown", "5"], 1, "nothing to pair: 8 only in base"),
+        (["Lab", "mien"], 1, "Did you mean:\n  mine"),
+        (["Lab", "Lab:eager"], 1, "Name one of:\n  Lab:torch\n  Lab:tuned"),
+        (["Lab", "Slow"], 1, "Name one of:\n  kernelbench/Slow\n  trace/Slow"),
+        (["Lab", "main:liger"], 1, "'Lab' has several implementations"),
+        (["Lab", "Old", "--max-slowdown", "nan"], 2, "not a finite number"),
+        (["Lab", "Old", "--require-all"], 2, "needs --max-slowdown"),
+    ],
+)
+def test_refusals(team, arguments, status, message):
+    said = team.invoke("compare", *arguments)
+    assert (said.exit_code, said.stdout) == (status, "")
+    assert message in said.stderr
+
+
+@pytest.mark.slow
+def test_other_commands_do_not_load_scipy():
+    code = "import sys, pipelines.cli; sys.exit('scipy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.slow
+def test_two_real_sittings_of_one_commit(tmp_path):
+    if not (clone := os.environ.get("LIGER_CLONE")):
+        pytest.skip("LIGER_CLONE does not name a clone of Liger-Kernel")
+    # Only the two files, since all of CI's history takes long to load.
+    files = {"all_benchmark_data.csv": csv_file([row("liger", 1, 1)])}
+    for name, folder in (("before", "0a62700-v0.6.4"), ("after", "0a62700")):
+        blob = f"a4809939c2d8ba409d1c8025adeb8cad5f202f6a:benchmarks/{folder}/benchmark.csv"
+        show = ["git", "-C", clone, "show", blob]
+        files[f"all_benchmark_data_{name}.csv"] = subprocess.check_output(show)
+    upstream = Repository(tmp_path / "liger")
+    upstream.commit("2026-01-01T00:00:00Z", {f"benchmark/data/{k}": v for k, v in files.items()})
+    project = Project(tmp_path / "data")
+    project.configure(sources=("liger",), liger_repo=str(upstream.path))
+    assert project.ingest() == []
+    answer = compare(project, "before", "after")
+    assert (answer["pairs"], round(answer["geomean"], 4)) == (1774, 1.0617)
+    assert sum(row["ratio"] > 1.25 for row in answer["rows"]) == 207
+    compare(project, "after", "before", "--max-slowdown", "5", status=3)
+    compare(project, "after", "before", "--max-slowdown", "10")

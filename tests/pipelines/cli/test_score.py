@@ -1,0 +1,117 @@
+import json
+
+import pytest
+
+from connectors.kernelbench.sample import problem_source, timing_entry
+from connectors.sample_repository import Repository
+from tests.support.importer import Importer, result, write
+from tests.support.upstreams import COMPILED, EAGER
+
+NAME = "my_run"
+PROBLEMS = {"level1": ["1_A.py", "2_B.py", "3_C.py", "4_D.py"], "level2": ["1_E.py"]}
+
+
+def samples(*runtimes, first=0):
+    return [result(runtime, sample_id) for sample_id, runtime in enumerate(runtimes, first)]
+
+
+@pytest.fixture(scope="module")
+def author(tmp_path_factory):
+    """Every baseline takes 1 ms eagerly and 0.25 ms compiled. Level 1 numbers samples from 1."""
+    folder = tmp_path_factory.mktemp("score")
+    files = {
+        f"KernelBench/{level}/{name}": problem_source()
+        for level, names in PROBLEMS.items()
+        for name in names
+    }
+    for path, mean in ((EAGER, 1.0), (COMPILED, 0.25)):
+        files[path] = {k: dict.fromkeys(names, timing_entry(mean)) for k, names in PROBLEMS.items()}
+    Repository(folder / "upstream").commit("2026-01-01T00:00:00Z", files)
+    author = Importer(folder / "data", folder / "upstream")
+    assert author.ingest() == []
+    level1 = {
+        "1": samples(0.5, None, 2.0, first=1),
+        "2": samples(None, 0.4, first=1),
+        "3": samples(1.0, first=1),
+        "9": samples(None, first=1),
+    }
+    author.evaluation(write(folder / "1.json", level1), "Lab", NAME)
+    author.evaluation(write(folder / "2.json", {"1": samples(0.1, None)}), "Lab", NAME, level=2)
+    return author
+
+
+def scores(author, *flags):
+    answer = json.loads(author.invoke("score", NAME, "--json", *flags).stdout)
+    return {
+        (row["measure"], row["k"] or row["p"], row["level"]): (row["share"], row["problems"])
+        for row in answer["scores"]
+        if row["baseline"] in (None, "torch")
+    }
+
+
+def test_each_measure_per_level_and_over_all_problems(author):
+    found = scores(author)
+    for key, expected in {
+        ("fast_p", 0, 1): (2 / 4, 4),
+        ("fast_p", 1, 1): (1 / 4, 4),
+        ("fast_p", 1, None): (2 / 5, 5),
+        ("best_fast_p", 1, 1): (2 / 4, 4),
+        ("best_fast_p", 2, 1): (1 / 4, 4),
+        ("best_fast_p", 2, None): (2 / 5, 5),
+        ("pass_at_k", 1, 1): ((2 / 3 + 1 / 2 + 1) / 4, 4),
+        ("pass_at_k", 2, None): (1, 3),
+        ("pass_at_k", 3, None): (1, 1),
+    }.items():
+        assert found[key] == pytest.approx(expected), key
+    view = author.rows("SELECT p, level, share, problems FROM fast_p WHERE baseline = 'torch'")
+    assert all(found["fast_p", p, level] == (share, n) for p, level, share, n in view)
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        (["--problems", "1"], (1, 2)),
+        (["--problems", "level1/1 - 2, L2:1"], (2 / 3, 3)),
+        (["--level", "1", "--exclude", "3-4"], (1 / 2, 2)),
+    ],
+)
+def test_a_subset_of_problems(author, flags, expected):
+    assert scores(author, "--p", "1.2", *flags)["fast_p", 1.2, None] == pytest.approx(expected)
+
+
+def test_the_table_names_its_denominators_and_doubts(author):
+    said = author.invoke("score", NAME, "--baseline", "torch", "--p", "1", "--format", "markdown")
+    assert said.stdout.endswith(
+        "**Against torch on Lab**\n\n"
+        "| measure | level 1 | level 2 | all levels |\n"
+        "| --- | ---: | ---: | ---: |\n"
+        "| problems | 4 | 1 | 5 |\n"
+        "| fast_1 | 25.0 (5–70) | 100.0 (21–100) | 40.0 (12–77) |\n"
+        "| best fast_1 | 50.0 (15–85) | 100.0 (21–100) | 60.0 (23–88) |\n"
+    )
+    assert "| problems | 1 | 0 | 1 |\n| pass@3 | 100.0 (21–100) |  |" in said.stdout
+    warned = " ".join(said.stderr.split())
+    assert "without a result, so failed in fast_p and left out of pass@k: level1/4" in warned
+    assert "without a baseline, so left out of fast_p: level1/9" in warned
+    latex = author.invoke("score", NAME, "--format", "latex").stdout
+    assert r"fast\_1 & 25.0 (5--70) & 100.0 (21--100) & 40.0 (12--77) \\" in latex
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["my_rum"], 1, f"Did you mean:\n  {NAME}"),
+        ([NAME, "--baseline", "eager"], 1, "It has: torch, torch-compile-inductor"),
+        ([NAME, "--level", "3"], 1, "has no level 3"),
+        ([NAME, "--exclude", "level2/2"], 1, "has no problem level2/2"),
+        ([NAME, "--exclude", "1-9"], 1, "is left to score"),
+        ([NAME, "--k", "4"], 1, "no problem has the 4 samples"),
+        ([NAME, "--problems", "1..3"], 2, "'1..3' is not like"),
+        ([NAME, "--problems", ""], 2, "'' is not like"),
+        ([NAME, "--p", "nan"], 2, "not a finite number"),
+    ],
+)
+def test_refusals(author, arguments, status, message):
+    said = author.invoke("score", *arguments)
+    assert (said.exit_code, said.stdout) == (status, "")
+    assert message in said.stderr
