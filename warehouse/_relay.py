@@ -35,6 +35,12 @@ def reconcile(connection: Connection, source: str, ingest_id: int, first_version
             "DELETE FROM offered WHERE (operation, workload_digest) IN "
             "(SELECT operation, workload_digest FROM own_operations)"
         )
+        if "is_current" in columns:
+            # Where the source describes an operation at all, it says which version is today's.
+            connection.execute(
+                "UPDATE offered SET is_current = false "
+                "WHERE operation IN (SELECT operation FROM own_operations)"
+            )
         new = _retire(connection, table, columns, f"starts_with(scope, '{PREFIX}')", stamp)
         connection.execute(f"INSERT INTO {table} BY NAME {new}", stamp)
     columns = _offer(connection, source, "record_history")

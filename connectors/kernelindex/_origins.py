@@ -92,7 +92,7 @@ ORIGINS = {
         _flashinfer_bench,
         Credit(
             "FlashInfer-Bench (flashinfer-ai/flashinfer-trace)",
-            "the FlashInfer project",
+            "FlashInfer",
             "https://huggingface.co/datasets/flashinfer-ai/flashinfer-trace",
             "Apache-2.0",
         ),

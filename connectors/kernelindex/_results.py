@@ -107,8 +107,7 @@ class Results:
             collection=None,
             dtypes=sorted(set(map(dtype_of, inputs))),
             workloads=len(workload.cases),
-            # Only a source itself can say which definition is today's.
-            is_current=self.origin.credit is not None,
+            is_current=True,
             raw_sha256=self._raw_sha256,
             description=operation.description,
             tags=tags,
