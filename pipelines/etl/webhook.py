@@ -1,16 +1,88 @@
+"""Tell the webhook: a chat service through Apprise, or any other address by a JSON POST."""
+
 import logging
+import re
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
 
 import requests
 
+from pipelines.etl.text import visible
+
+if TYPE_CHECKING:
+    from apprise import NotifyBase
+
 log = logging.getLogger("kernelrank")
+
+_TIMEOUT_SECONDS = 20
+# An underscore within a word is markup nowhere, and most kernels' names have one.
+_MARKUP = re.compile(r"[@#&*:<>\[\\\]`{|}~]|(?<![0-9A-Za-z])_|_(?![0-9A-Za-z])")
+_TO_FULL_WIDTH = 0xFEE0
 
 
 def report_failure(url: str, run_id: str, causes: list[str]) -> None:
-    """Post the causes as JSON. `text` is what chat services show, so it holds no upstream text."""
+    """`text` is what chat services show, so it holds no upstream text."""
     text = f"kernelrank: run {run_id[:8]} failed. `kernelrank status` tells why."
+    deliver(url, {"text": text, "run_id": run_id, "failures": causes})
+
+
+def as_chat_text(upstream: str) -> str:
+    """With look-alikes for markup and mentions, since no escape works in every chat service."""
+    return _MARKUP.sub(lambda found: chr(ord(found[0]) + _TO_FULL_WIDTH), visible(upstream))
+
+
+def deliver(url: str, message: dict[str, Any]) -> bool:
+    """Whether it arrived. A chat service gets the message's `text` alone."""
+    service = chat_service(url)
+    # Never an error's own text, which may hold the URL, and the URL is the secret.
+    fault = _post(url, message) if service is None else _notify(service, message["text"])
+    if fault:
+        log.warning("the webhook could not be told: %s", fault)
+    return not fault
+
+
+def chat_service(url: str) -> "NotifyBase | None":
+    """None for a plain http(s) address. Raises ValueError for what is neither."""
+    from apprise import Apprise, AppriseAsset
+    from apprise.plugins.discord import NotifyDiscord
+    from apprise.plugins.google_chat import NotifyGoogleChat
+    from apprise.plugins.slack import NotifySlack
+    from apprise.plugins.workflows import NotifyWorkflows
+
+    # Apprise is not asked about other addresses, since it logs those that it does not know.
+    chats = (NotifyDiscord, NotifyGoogleChat, NotifySlack, NotifyWorkflows)
+    is_http = urlsplit(url).scheme in ("http", "https")
+    if is_http and not any(chat.parse_native_url(url) for chat in chats):
+        return None
+    asset = AppriseAsset(app_id="kernelrank", app_desc="kernelrank", http_redirects=False)
+    service = Apprise.instantiate(url, asset)
+    if service is None and not is_http:
+        raise ValueError("neither an http(s) address nor one that Apprise knows")
+    return service
+
+
+class _PostingSession(requests.Session):
+    def get_redirect_target(self, resp: requests.Response) -> str | None:
+        """After any other redirect, requests would go on with a GET and no body."""
+        return super().get_redirect_target(resp) if resp.status_code in (307, 308) else None
+
+
+def _post(url: str, message: dict[str, Any]) -> str | None:
     try:
-        body = {"text": text, "run_id": run_id, "failures": causes}
-        requests.post(url, json=body, timeout=20).raise_for_status()
-    except requests.RequestException as error:
-        # Not the error's own text, which holds the URL and so perhaps a secret.
-        log.warning("the webhook could not be told: %s", type(error).__name__)
+        with _PostingSession() as session:
+            response = session.post(url, json=message, timeout=_TIMEOUT_SECONDS)
+    except (OSError, ValueError) as error:
+        return type(error).__name__
+    if response.is_redirect:
+        return f"HTTP {response.status_code}, a redirect. Give the address that it leads to"
+    return None if response.status_code < 300 else f"HTTP {response.status_code}"
+
+
+def _notify(service: "NotifyBase", text: str) -> str | None:
+    from apprise import Apprise
+
+    with Apprise(service).notify(text, body_format="text", timeout=_TIMEOUT_SECONDS) as result:
+        if result:
+            return None
+        status = re.search(r"error=(\d{3})\b", " ".join(entry.message for entry in result.logs()))
+    return f"HTTP {status[1]}" if status else f"{service.service_name} was not reached"
