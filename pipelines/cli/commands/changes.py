@@ -1,20 +1,24 @@
 import re
+from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 import click
 
 from pipelines.cli.matching import Candidate, choose
-from pipelines.cli.options import data_dir_option, open_warehouse
-from pipelines.cli.terminal import duration, notice_lines, table
-from pipelines.etl.text import moment, visible
+from pipelines.cli.options import data_dir_option, json_option, open_warehouse
+from pipelines.cli.terminal import duration, json_text, notice_lines, paragraph, table
+from pipelines.etl.text import moment
 from warehouse.answers import rows_as_dicts
 from warehouse.catalog import statement
 from warehouse.schema import Connection
 
 Row = dict[str, Any]
 SPANS = {"h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
+_SHOWN = 10
 # In the order shown: the routine comes last.
 TITLES = {
     "new_record": "New records",
@@ -54,11 +58,12 @@ def _read_time(text: str) -> datetime:
 @click.option(
     "--limit",
     type=click.IntRange(1, 10**9),
-    default=10,
-    show_default=True,
-    help="The most changes to list of each kind and source.",
+    help=f"The most changes to list of each kind and source.  [default: {_SHOWN}; in JSON, all]",
 )
-def command(data_dir: Path, since: datetime | None, team: str | None, limit: int) -> None:
+@json_option
+def command(
+    data_dir: Path, since: datetime | None, team: str | None, limit: int | None, as_json: bool
+) -> None:
     """Show what the newest ingest changed, or what has changed since a time."""
     with open_warehouse(data_dir) as connection:
         # A source that could not be read would otherwise pass for a quiet night.
@@ -66,32 +71,48 @@ def command(data_dir: Path, since: datetime | None, team: str | None, limit: int
         for source, failures in connection.execute(health).fetchall():
             for line in notice_lines(source, "failure", failures):
                 click.echo(line, err=True)
-        team_source, user = (None, None) if team is None else _find_team(connection, team)
+        user = None if team is None else _find_team(connection, team)
         since, period = (since, f"since {moment(since)}") if since else _newest(connection)
-        whose = f" for {user.name} (user {user.number})" if user else ""
-        click.echo(visible(f"Changes {period}{whose}"))
-        chosen = {"since": since, "team": user.number if user else None}
-        if user:
-            lost = rows_as_dicts(connection, statement("changes_lost"), chosen)
-            click.echo("\n" + _lost([row for row in lost if row["source"] == team_source]))
-        counts = connection.execute(statement("changes_counts"), chosen).fetchall()
-        counts = [row for row in counts if team_source in (None, row[1])]
-        if not counts:
-            click.echo("\nNothing changed.")
-        for change, source, count in sorted(counts, key=lambda row: [*TITLES].index(row[0])):
-            kind = {"change": change, "source": source, "limit": limit}
-            rows = rows_as_dicts(connection, statement("changes_listing"), chosen | kind)
-            click.echo(f"\n{TITLES[change]}, {source}: {count:,}\n{_listing(rows)}")
-            if count > limit:
-                click.echo(f"and {count - limit:,} more; see --limit")
+        answer = _answer(connection, since, user, limit or (None if as_json else _SHOWN))
+    click.echo(json_text(answer) if as_json else "\n\n".join(_sections(answer, period)))
 
 
-def _find_team(connection: Connection, typed: str) -> tuple[str, Candidate]:
-    """The team and its source. SOURCE/ID tells two sources' users of one id apart."""
+def _answer(
+    connection: Connection, since: datetime, user: Candidate | None, limit: int | None
+) -> Row:
+    chosen = {"since": since, "team": user and user.number, "source": user and user.source}
+    changes = rows_as_dicts(connection, statement("changes_listing"), chosen | {"limit": limit})
+    changes.sort(key=lambda row: [*TITLES].index(row["change"]))
+    counts = {(row["change"], row["source"]): row.pop("of_its_kind") for row in changes}
+    return {
+        "since": since,
+        "team": user and {"source": user.source, "user_id": user.number, "username": user.name},
+        "counts": [{"change": c, "source": s, "changes": n} for (c, s), n in counts.items()],
+        "changes": changes,
+        "lost_records": user and rows_as_dicts(connection, statement("changes_lost"), chosen),
+    }
+
+
+def _sections(answer: Row, period: str) -> Iterator[str]:
+    team = answer["team"]
+    whose = "\n" + paragraph("for {username} (user {user_id})".format_map(team)) if team else ""
+    yield f"Changes {period}{whose}"
+    if team:
+        yield _lost(answer["lost_records"])
+    if not answer["counts"]:
+        yield "Nothing changed."
+    kinds = groupby(answer["changes"], key=itemgetter("change", "source"))
+    for ((change, source), group), counted in zip(kinds, answer["counts"], strict=True):
+        rows, count = list(group), counted["changes"]
+        more = f"\nand {count - len(rows):,} more; see --limit" if count > len(rows) else ""
+        yield f"{TITLES[change]}, {source}: {count:,}\n{_listing(rows)}{more}"
+
+
+def _find_team(connection: Connection, typed: str) -> Candidate:
+    """SOURCE/ID tells two sources' users of one id apart."""
     rows = connection.execute(statement("changes_teams")).fetchall()
     teams = [Candidate(number, name, names, source) for number, name, names, source in rows]
-    team = teams[choose(typed, teams, "team")]
-    return team.source, team
+    return teams[choose(typed, teams, "team")]
 
 
 def _newest(connection: Connection) -> tuple[datetime, str]:
@@ -133,7 +154,7 @@ def _listing(rows: list[Row]) -> str:
 
 
 def _cells(row: Row) -> dict[str, object]:
-    is_revision = row["change"] == "revised_result"
+    is_rescored = row["change"] in ("revised_result", "new_leader")
     return {
         "operation": row["operation"],
         "host": row["host"],
@@ -143,7 +164,7 @@ def _cells(row: Row) -> dict[str, object]:
         "was": duration(row["previous_latency_ns"]),
         "held by": row["previous_implementation"],
         "score": row["sol_score"],
-        "score was": row["previous_sol_score"] if is_revision else None,
+        "score was": row["previous_sol_score"] if is_rescored else None,
         "id": None if row["host"] else row["external_id"],
         "reason": row["reason"],
         "detail": row["detail"],

@@ -50,6 +50,7 @@ def test_changes_defaults_to_the_newest_publication(nights):
     text = output(nights, "changes")
     assert re.findall(r"(?m)^(\w[\w ]*), ([\w-]+): (\d+)$", text) == [
         ("New records", "sol-execbench", "3"),
+        ("New leaders", "sol-execbench", "1"),
         ("Renamed", "sol-execbench", "1"),
         ("New results", "sol-execbench", "7"),
     ]
@@ -131,3 +132,23 @@ def test_names_are_unchanged_in_json_and_no_formula_in_csv(nights):
     text = output(nights, "sql", query, "--format", "csv")
     rows = [row["implementation"] for row in csv.DictReader(io.StringIO(text))]
     assert rows == list((NAMES | {12: "'=SUM(A1)"}).values())
+
+
+def test_json_has_every_change_unless_it_is_limited(nights):
+    answer = json.loads(output(nights, "changes", "--json", "--since", "1d"))
+    assert len(answer["changes"]) == nights.value("SELECT count(*) FROM changes") > 20
+    limited = json.loads(output(nights, "changes", "--json", "--since", "1d", "--limit", 1))
+    assert limited["counts"] == answer["counts"]
+    assert len(limited["changes"]) == len(answer["counts"])
+
+
+def test_json_of_a_team_has_what_it_lost(nights):
+    answer = json.loads(output(nights, "changes", "--json", "--team", "sol-execbench/alpha"))
+    assert answer["team"] == {"source": "sol-execbench", "user_id": 1, "username": "Omega"}
+    assert [row["operation"] for row in answer["lost_records"]] == ["001_norm", "010_names"]
+    [lead] = [row for row in answer["changes"] if row["change"] == "new_leader"]
+    assert (lead["operation"], lead["previous_implementation"]) == ("010_names", "Omega")
+
+
+def test_changes_fit_80_columns(nights):
+    assert max(map(len, output(nights, "changes", "--since", "1d").splitlines())) <= 80
