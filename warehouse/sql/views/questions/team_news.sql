@@ -1,0 +1,62 @@
+-- What should a team be told? One row per user and event: a record or a board's first place won or
+-- lost, or a result disqualified. Improving on one's own record is no event. `kernelrank watch`
+-- sends these rows.
+-- @event disqualified, lost_lead, lost_record, won_lead or won_record. A lead is first place on a
+--   board, by score, and a record is the lowest latency.
+-- @username The newest name of the user whom it concerns.
+-- @rival_user_id Who took it, or from whom it was taken; null if nobody had it before.
+-- @rival The rival's newest name.
+-- @latency_ns The latency of the user's result, in nanoseconds.
+-- @sol_score The score of the user's result.
+-- @rival_latency_ns The latency of the rival's result, in nanoseconds.
+-- @rival_sol_score The score of the rival's result.
+-- @external_id The id of the result that won, or that was disqualified.
+CREATE VIEW team_news AS
+WITH happened AS MATERIALIZED (
+    SELECT *, if(change = 'new_record', 'record', 'lead') AS prize
+    FROM (
+        SELECT * FROM change_log WHERE change = 'new_record' OR reason = 'disqualified'
+        UNION ALL BY NAME
+        SELECT * FROM leader_changes
+    )
+    WHERE user_id IS DISTINCT FROM previous_user_id
+),
+
+sides AS (
+    SELECT
+        ingest_id, source, operation, stack, external_id, detail,
+        if(change = 'excluded', 'disqualified', 'won_' || prize) AS event,
+        user_id, latency_ns, sol_score,
+        previous_user_id AS rival_user_id,
+        if(change = 'excluded', NULL, previous_latency_ns) AS rival_latency_ns,
+        if(change = 'excluded', NULL, previous_sol_score) AS rival_sol_score
+    FROM happened
+    UNION ALL
+    SELECT
+        ingest_id, source, operation, stack, external_id, detail,
+        'lost_' || prize,
+        previous_user_id, previous_latency_ns, previous_sol_score,
+        user_id, latency_ns, sol_score
+    FROM happened
+)
+
+SELECT
+    i.published_at AS seen_at,
+    u.source,
+    s.user_id,
+    u.username,
+    s.event,
+    s.operation,
+    s.stack,
+    s.latency_ns,
+    s.sol_score,
+    s.rival_user_id,
+    r.username AS rival,
+    s.rival_latency_ns,
+    s.rival_sol_score,
+    s.detail,
+    s.external_id
+FROM sides AS s
+JOIN ingest_log AS i ON i.ingest_id = s.ingest_id
+JOIN teams AS u ON u.source = coalesce(s.source, i.source) AND u.user_id = s.user_id
+LEFT JOIN teams AS r ON r.source = u.source AND r.user_id = s.rival_user_id;
