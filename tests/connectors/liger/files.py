@@ -2,11 +2,13 @@
 
 import csv
 import io
+import re
 
 from git import Repo
 
 from connectors.sample_repository import Repository
 from tests.support.project import Project
+from tests.support.reference import ROOT
 
 MAIN_FILE = "benchmark/data/all_benchmark_data.csv"
 
@@ -57,3 +59,9 @@ def project_of(upstream, data_dir):
     project = Project(data_dir)
     project.configure(sources=("liger",), liger_repo=str(upstream.path))
     return project
+
+
+def documented():
+    """Each query of docs/liger.md, with the output that is shown for it."""
+    page = (ROOT / "docs/liger.md").read_text(encoding="utf-8")
+    return re.findall(r"(?s)```sql\n(.*?)```\n\n```text\n(.*?)```", page)

@@ -1,5 +1,6 @@
 """What nights of a changing repository leave in the warehouse."""
 
+import shutil
 from datetime import timedelta
 
 import pytest
@@ -15,19 +16,25 @@ ROWS = [speed("liger", 0.5), speed("torch", 0.51), speed("eager", 2), memory("li
 TABLES = ("runs", "exclusions", "ranks", "changes", "operations", "manifests", "raw_files")
 
 
-@pytest.fixture
-def upstream(tmp_path):
-    upstream = Upstream(tmp_path / "upstream")
+@pytest.fixture(scope="module")
+def first_night(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("liger")
+    upstream = Upstream(folder / "upstream")
     upstream.publish({MAIN_FILE: ROWS, FURTHER_FILE: ROWS[:1]})
     upstream.publish({CI_FILE: ROWS[:2]}, "gh-pages")
-    return upstream
+    assert project_of(upstream, folder / "data").ingest() == []
+    return folder
 
 
 @pytest.fixture
-def liger(upstream, tmp_path):
-    project = project_of(upstream, tmp_path / "data")
-    assert project.ingest() == []
-    return project
+def upstream(first_night, tmp_path):
+    return Upstream(shutil.copytree(first_night / "upstream", tmp_path / "upstream"))
+
+
+@pytest.fixture
+def liger(first_night, upstream, tmp_path):
+    data_dir = shutil.copytree(first_night / "data", tmp_path / "data", symlinks=True)
+    return project_of(upstream, data_dir)
 
 
 def test_a_first_night(liger):

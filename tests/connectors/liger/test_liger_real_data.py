@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from tests.connectors.liger.files import documented
 from tests.support.project import Project
 from tests.support.reference import reference_lines
 
@@ -56,3 +57,20 @@ def test_every_expected_latency_and_rank(liger):
         kernels,
     )
     assert Counter(found) == expected
+
+
+def test_two_sittings_of_one_commit_differ(liger):
+    assert liger.rows(
+        "SELECT count(*), round(geomean(speedup), 4), count_if(speedup > 1.25) FROM liger_history "
+        "WHERE host = 'ci/0a62700' AND previous_host = 'ci/0a62700-v0.6.4'"
+    ) == [(1_774, 1.0617, 207)]
+
+
+def test_the_manual_shows_what_its_queries_give(liger):
+    for query, output in documented():
+        shown = [line.split() for line in output.splitlines()[2:]]
+        assert shown
+        assert shown == [
+            " ".join(str(cell) for cell in row if cell is not None).split()
+            for row in liger.rows(query)
+        ]
