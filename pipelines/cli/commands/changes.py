@@ -1,6 +1,5 @@
-import re
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 import click
 
 from pipelines.cli.matching import Candidate, choose
-from pipelines.cli.options import data_dir_option, json_option, open_warehouse
+from pipelines.cli.options import _SPANS, data_dir_option, json_option, open_warehouse, read_time
 from pipelines.cli.terminal import duration, json_text, notice_lines, paragraph, table
 from pipelines.etl.text import moment
 from warehouse.answers import rows_as_dicts
@@ -17,7 +16,7 @@ from warehouse.catalog import statement
 from warehouse.schema import Connection
 
 Row = dict[str, Any]
-SPANS = {"h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
+SPANS = _SPANS  # Released under this module's name.
 _SHOWN = 10
 # In the order shown: the routine comes last.
 TITLES = {
@@ -34,23 +33,11 @@ TITLES = {
 }
 
 
-def _read_time(text: str) -> datetime:
-    if span := re.fullmatch(r"(\d{1,4})([hdw])", text.strip()):
-        return datetime.now(UTC) - int(span[1]) * SPANS[span[2]]
-    try:
-        at = datetime.fromisoformat(text.strip().removesuffix(" UTC"))
-        return at.replace(tzinfo=at.tzinfo or UTC).astimezone(UTC)
-    except (ValueError, OverflowError):
-        raise ValueError(
-            f"{text!r} is not a time like 2026-11-24, '2026-11-24 18:00', 12h, 7d or 2w"
-        ) from None
-
-
 @click.command("changes")
 @data_dir_option
 @click.option(
     "--since",
-    type=_read_time,
+    type=read_time,
     metavar="TIME",
     help="A date or time (UTC unless it has a zone), or a span such as 12h, 7d or 2w.",
 )
