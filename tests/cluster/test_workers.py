@@ -1,0 +1,141 @@
+"""The nightly job on two Celery workers. `make test-cluster` runs these."""
+
+import os
+import signal
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from git import Repo
+
+from tests.cluster.cluster import Cluster, end
+from tests.support.project import Project
+from tests.support.serving import wait_for
+
+PATIENCE = 600
+WORKERS = ("one", "two")
+
+
+@pytest.fixture(scope="module")
+def services(tmp_path_factory):
+    with Cluster(tmp_path_factory.mktemp("cluster")) as cluster:
+        cluster.start()
+        yield cluster
+
+
+@pytest.fixture
+def cluster(services):
+    services.have_workers(*WORKERS)
+    return services
+
+
+def launch(cluster, project):
+    return cluster.launch(
+        data_dir=str(project.data_dir),
+        kernelbench_repo=project.settings.kernelbench_repo,
+        sol_url=project.settings.sol_url,
+        sol_delay=0.0,
+        sol_timeout=float(PATIENCE),
+    )
+
+
+def succeed(cluster, project):
+    process = launch(cluster, project)
+    assert process.wait(PATIENCE) == 0, process.log.read_text()
+    assert cluster.newest_run().is_success
+
+
+def test_both_workers_take_steps_and_agree_with_one_process(cluster, both, site, tmp_path):
+    for number in range(40):
+        site.enter(1 + number % 2, number % 7, 0.01 + number / 1000)
+    succeed(cluster, both)
+    assert {worker for worker, _ in cluster.steps_taken().values()} == set(WORKERS)
+    alone = Project(tmp_path / "alone", both.settings.kernelbench_repo, site.url)
+    assert alone.invoke("ingest").exit_code == 0
+    assert alone.value("SELECT count(*) FROM ranks") == 44
+    assert both.tables("runs", "ranks") == alone.tables("runs", "ranks")
+
+
+@contextmanager
+def served(repository, before_each_reply):
+    with Repo(repository.path) as repo:
+        repo.git.update_server_info()
+
+    class Handler(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            before_each_reply()
+            super().do_GET()
+
+    handler = partial(Handler, directory=repository.path / ".git")
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()
+
+
+def test_two_slow_sources_are_fetched_side_by_side(cluster, repository, site, tmp_path):
+    """Each upstream is so slow that it answers only once the other has been asked."""
+    asked = {"git": threading.Event(), "http": threading.Event()}
+    waited_in_vain = []
+
+    def meet(own, other):
+        asked[own].set()
+        if not waited_in_vain and not asked[other].wait(120):
+            waited_in_vain.append(own)
+        return True
+
+    site.enter(1, 1, 0.01)
+    site.faults["/"] = lambda _: meet("http", "git")
+    with served(repository, partial(meet, "git", "http")) as url:
+        project = Project(tmp_path / "data", url, site.url)
+        succeed(cluster, project)
+    assert waited_in_vain == []
+    assert project.value("SELECT count(*) FROM ranks") == 5
+    first, second = project.rows("SELECT started_at, finished_at FROM ingests ORDER BY 1")
+    assert second[0] < first[1]
+
+
+@pytest.mark.parametrize("killed", ["the step's process", "the whole worker"])
+def test_worker_killed_in_mid_step_loses_nothing(cluster, both, site, killed):
+    site.enter(1, 1, 0.03)
+    assert both.ingest() == []
+    before = both.tables("runs", "ranks")
+    seen_once = site.enter(1, 2, 0.02)
+    site.enter(2, 3, 0.01)
+    is_halfway, is_dead = threading.Event(), threading.Event()
+
+    def stall(request):
+        is_halfway.set()
+        is_dead.wait(PATIENCE)
+        request.close_connection = True
+
+    site.faults["/submissions?kernel_id=2&"] = stall
+    doomed = launch(cluster, both)
+    assert is_halfway.wait(PATIENCE), doomed.log.read_text()
+    journals = both.folder.journal.unsealed
+    wait_for(lambda: any(b'"kernel/1"' in f.path.read_bytes() for f in journals()), "the journal")
+    worker, pid = cluster.steps_taken()["sol_execbench__snapshot"]
+    if killed == "the whole worker":
+        end(cluster.workers[worker])
+    else:
+        os.kill(pid, signal.SIGKILL)
+        assert doomed.wait(PATIENCE) != 0
+        assert cluster.newest_run().is_failure
+    is_dead.set()
+    assert both.tables("runs", "ranks") == before
+
+    # Only the killed step ever saw this row, which has now left the list of recent submissions.
+    site.faults.clear()
+    site.windows[1] = []
+    succeed(cluster, both)
+    end(doomed)
+    assert both.rows(
+        "SELECT kernel_id, rank, user_id, flags FROM ranked_runs WHERE kernel_id > 0 ORDER BY ALL"
+    ) == [(1, 1, seen_once["user_id"], []), (1, 2, 1, []), (2, 1, 3, [])]
+    tables = both.tables("runs", "ranks")
+    both.rebuild()
+    assert both.tables("runs", "ranks") == tables
