@@ -22,6 +22,7 @@ lint: install-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/oxlint --deny-warnings warehouse/report/static
 
 bench: install .venv-bench/.requirements
 	@$(BIN)/python -m benchmarks $(ARGS)
