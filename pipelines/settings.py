@@ -17,6 +17,15 @@ def _http_url(text: str) -> str:
     return str(TypeAdapter(HttpUrl).validate_python(text))
 
 
+def _webhook_url(text: str) -> str:
+    if text.strip().lower().startswith(("http:", "https:")):
+        return _http_url(text)
+    from pipelines.etl.webhook import chat_service
+
+    chat_service(text.strip())
+    return text.strip()
+
+
 def _words(value: object) -> object:
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
@@ -42,7 +51,7 @@ class Settings(BaseSettings, SourceOptions):
     """Empty for those that are on by default."""
     schedule: str = "17 3 * * *"
     stale_after_hours: float = Field(36, gt=0)
-    webhook_url: Url | None = None
+    webhook_url: Annotated[str, AfterValidator(_webhook_url)] | None = None
     keep_runs_days: float = Field(30, gt=0, description="How long Dagster's logs are kept.")
     port: int = Field(3000, ge=1, le=65535)
     lock_wait_seconds: float = Field(

@@ -17,6 +17,7 @@ from pipelines.orchestration.warehouse_assets import (
     report_asset,
     warehouse_asset,
 )
+from pipelines.orchestration.watch_asset import watch_asset
 from pipelines.settings import Settings
 from pipelines.sources import DEFAULTS, IMPORTS, SOURCES, enabled_sources
 
@@ -79,7 +80,7 @@ def _assets(settings: Settings, prefix: str) -> list[dg.AssetsDefinition]:
         assets += [*first, load_assets(settings, source, [each.key for each in first], prefix)]
         assets += [health_asset(settings, source, prefix) for _ in first]
         runs.append(key_of(source, "runs", prefix))
-    shared = (warehouse_asset, report_asset, housekeeping_asset)
+    shared = (warehouse_asset, report_asset, watch_asset, housekeeping_asset)
     return [
         *assets,
         ranks_asset(settings, runs, prefix),
