@@ -87,10 +87,9 @@ def _print_places(rows: list[_Row]) -> None:
 
 
 def _kernel(row: _Row) -> _Row:
-    """A stack belongs to one kind of GPU, and elsewhere a kernel is ranked on several."""
-    if row["stack"]:
-        return {"kernel": row["operation"]}
-    return {"kernel": row["operation"], "gpu": row["gpu"], "run": row["run_digest"][7:19]}
+    """Outside SOL-ExecBench, one kernel is ranked on several GPUs and workloads."""
+    where = f" ({row['gpu']}, {row['workload']})" if row["workload"] else ""
+    return {"kernel": row["operation"] + where}
 
 
 def _held(row: _Row) -> _Row:
@@ -103,7 +102,7 @@ def _lost(row: _Row) -> _Row:
         was, now = _score(row["sol_score"]), _score(row["new_score"])
     when = f"{row['lost_at']:%Y-%m-%d}"
     loss = {"lost": row["lost"], "on": when, "was": was, "now": now, "to": row["taken_by"]}
-    return _kernel(row) | {"run": None} | loss
+    return _kernel(row) | loss
 
 
 def _gain(row: _Row) -> _Row:
@@ -117,7 +116,6 @@ def _gain(row: _Row) -> _Row:
 
 def _chase(row: _Row) -> _Row:
     return _kernel(row) | {
-        "run": None,
         "place": row["place"],
         "record": rounded(row["record_ns"]),
         "gap": f"+{row['gap']:.2%}",

@@ -126,7 +126,7 @@ def _heading(row: Row) -> str:
     if row["host"]:
         parts, age = [row["host"], row["gpu"], row["workload"]], " (retired)"
     else:
-        parts = [row["gpu"], f"stack {row['stack']}" if row["stack"] else row["workload"]]
+        parts = [row["gpu"], row["stack"] and f"stack {row['stack']}", row["workload"]]
         age = " (an earlier stack or definition)"
     return ", ".join(filter(None, parts)) + ("" if row["is_current"] else age)
 

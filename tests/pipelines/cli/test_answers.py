@@ -205,4 +205,4 @@ def test_any_text_becomes_plain_latex(nights):
 
 def test_a_misspelt_id_or_team_gets_suggestions(nights):
     assert "mean:\n  sol-submission-5\n" in nights.invoke("show", "sol-submision-5").stderr
-    assert "mean:\n  Omega" in nights.invoke("team", "Omgae-").stderr
+    assert "mean:\n  Omega" in nights.invoke("team", "Omgx").stderr

@@ -20,6 +20,7 @@
 -- @worker_id The machine that evaluated it.
 -- @retrieved_at When the ingest that brought this digest began.
 -- @source_title The source's name.
+-- @workload Which of the operation's workloads, in words; null for a SOL kernel.
 CREATE VIEW run_details AS
 WITH described AS (
     SELECT DISTINCT ON (source, operation, workload_digest) *
@@ -112,7 +113,8 @@ SELECT
     r.comparison_key,
     r.workload_digest,
     protocol.digest AS protocol_digest,
-    json_extract_string(run.body, '$.spec.environmentDigest') AS environment_digest
+    json_extract_string(run.body, '$.spec.environmentDigest') AS environment_digest,
+    w.workload
 FROM asked AS r
 JOIN manifest_store AS run ON run.digest = r.run_digest
 JOIN manifest_store AS protocol
@@ -121,6 +123,8 @@ JOIN manifest_store AS protocol
 JOIN ingest_log AS i ON i.ingest_id = r.first_ingest
 LEFT JOIN described AS o
     ON o.source = r.source AND o.operation = r.operation AND o.workload_digest = r.workload_digest
+LEFT JOIN workload_labels AS w
+    ON w.source = r.source AND w.operation = r.operation AND w.workload_digest = r.workload_digest
 LEFT JOIN sources AS s ON s.source = r.source
 LEFT JOIN teams AS u ON u.source = r.source AND u.user_id = r.user_id
 LEFT JOIN (SELECT * FROM record_history WHERE removed_by IS NULL) AS newest

@@ -27,7 +27,7 @@ SELECT
         '@misc{' || citation_key,
         '  author = {{' || latex_text(publisher) || '}}',
         '  title = {{' || latex_text(concat(
-            operation, ': ', implementation, ' on ', gpu,
+            operation, ' (' || workload || ')', ': ', implementation, ' on ', gpu,
             ' (' || coalesce(host, 'stack ' || stack) || ')', ', ', ms, ' ms'
         )) || '}}',
         '  howpublished = {' || latex_text(source_title || ', result ' || external_id) || '}',

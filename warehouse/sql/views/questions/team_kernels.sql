@@ -14,6 +14,7 @@
 -- @next_score The nearest higher score of another user; null if there is none.
 -- @speedup_to_next An estimate of how many times as fast the user must get to reach next_score.
 -- @score_gain An estimate of the score gained by getting 1.1 times as fast.
+-- @workload Which of the operation's workloads, in words; null for a SOL kernel.
 CREATE VIEW team_kernels AS
 WITH entered AS (
     SELECT
@@ -66,8 +67,10 @@ SELECT
         ) - least(e.sol_score, 1)
     END AS score_gain,
     p.run_digest,
-    comparison_key
+    comparison_key,
+    workload
 FROM placed AS p
 JOIN operations AS o USING (source, operation, workload_digest)
+JOIN workload_labels USING (source, operation, workload_digest)
 JOIN entered AS e USING (source, operation, comparison_key, user_id)
 JOIN standing_records AS r USING (source, operation, comparison_key);

@@ -10,6 +10,7 @@
 -- @sol_score The user's score then.
 -- @new_score The taker's score.
 -- @run_digest The digest of the result that took it.
+-- @workload Which of the operation's workloads, in words; null for a SOL kernel.
 CREATE VIEW team_losses AS
 WITH handovers AS (
     SELECT
@@ -55,10 +56,12 @@ SELECT
     h.latency_ns AS new_latency_ns,
     h.previous_sol_score AS sol_score,
     h.sol_score AS new_score,
-    h.run_digest
+    h.run_digest,
+    workload
 FROM handovers AS h
 JOIN rankings AS r USING (source, operation, run_digest)
 JOIN operations AS o USING (source, operation, workload_digest)
+JOIN workload_labels USING (source, operation, workload_digest)
 LEFT JOIN stacks AS s ON h.source = 'sol-execbench' AND s.gpu = r.gpu AND s.stack = r.stack
 ANTI JOIN held
     ON held.source = h.source AND held.operation = h.operation AND held.lost = h.lost
