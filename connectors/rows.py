@@ -69,6 +69,7 @@ class Record(NamedTuple):
     spread_low_ns: int | None = None
     spread_high_ns: int | None = None
     peak_memory_mb: float | None = None
+    unrounded_ns: float | None = None
 
 
 class Operation(NamedTuple):

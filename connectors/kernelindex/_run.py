@@ -81,7 +81,7 @@ class Run:
         record = record._replace(latency_ns=latency_ns, statistic=statistic)
         if unit != "ns":
             # Two scores can round to the same nanosecond, and still one took the other's record.
-            record = record._replace(latency_ms=value * NANOSECONDS_IN[unit] / 1e6)
+            record = record._replace(unrounded_ns=value * NANOSECONDS_IN[unit])
         return self._with_spread(record, latency_ns) if metric == "latency" else record
 
     def _key(self, metric: str) -> str:

@@ -10,6 +10,7 @@
 -- @listed_latency_ms The latency in the submissions window; null if known only from a board.
 -- @was_on_board Whether a board ever showed it.
 -- @flags The flags that the connector set. runs adds noisy and beats_sol_bound.
+-- @unrounded_ns latency_ns before rounding, where the source's own records go by the fraction.
 CREATE TABLE record_history (
     source VARCHAR NOT NULL,
     scope VARCHAR NOT NULL,
@@ -58,5 +59,6 @@ CREATE TABLE record_history (
     statistic VARCHAR DEFAULT 'mean',
     spread_low_ns BIGINT,
     spread_high_ns BIGINT,
-    peak_memory_mb DOUBLE
+    peak_memory_mb DOUBLE,
+    unrounded_ns DOUBLE
 );

@@ -1,7 +1,11 @@
 -- Of equal latencies, the earlier result holds the record.
 INSERT INTO change_log BY NAME
 WITH contenders AS NOT MATERIALIZED (
-    SELECT *, removed_by IS NULL AS is_after, added_by <> $ingest AS is_before
+    SELECT
+        *,
+        coalesce(unrounded_ns, latency_ns) AS exact_ns,
+        removed_by IS NULL AS is_after,
+        added_by <> $ingest AS is_before
     FROM record_history
     WHERE source = $source AND reason IS NULL AND host IS NULL
         AND coalesce(removed_by, $ingest) = $ingest
@@ -11,8 +15,8 @@ best AS (
     SELECT
         comparison_key,
         operation,
-        min(latency_ns) FILTER (WHERE is_after) AS after_ns,
-        min(latency_ns) FILTER (WHERE is_before) AS before_ns
+        min(exact_ns) FILTER (WHERE is_after) AS after_ns,
+        min(exact_ns) FILTER (WHERE is_before) AS before_ns
     FROM contenders
     GROUP BY comparison_key, operation
     HAVING NOT bool_and(is_before AND is_after)
@@ -22,18 +26,18 @@ fastest AS MATERIALIZED (
     SELECT contenders.*, after_ns, before_ns
     FROM contenders
     JOIN best USING (comparison_key, operation)
-    WHERE latency_ns IN (after_ns, before_ns)
+    WHERE exact_ns IN (after_ns, before_ns)
 ),
 
 holders AS (
     SELECT DISTINCT ON (comparison_key, operation) * FROM fastest
-    WHERE is_after AND latency_ns = after_ns
+    WHERE is_after AND exact_ns = after_ns
     ORDER BY comparison_key, operation, observed_at, external_id
 ),
 
 former AS (
     SELECT DISTINCT ON (comparison_key, operation) * FROM fastest
-    WHERE is_before AND latency_ns = before_ns
+    WHERE is_before AND exact_ns = before_ns
     ORDER BY comparison_key, operation, observed_at, external_id
 )
 
@@ -41,7 +45,7 @@ SELECT
     $ingest AS ingest_id,
     $source AS source,
     'new_record' AS change,
-    if(h.latency_ns > f.latency_ns, 'the former record no longer stands', NULL) AS detail,
+    if(h.exact_ns > f.exact_ns, 'the former record no longer stands', NULL) AS detail,
     h.external_id,
     h.operation,
     h.implementation,
