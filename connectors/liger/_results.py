@@ -153,7 +153,8 @@ def _spread_ns(
         raise BadInput(f"y_value_50 is {median} ms, which is less than a nanosecond")
     if (low_ns or 0) > median_ns or (high_ns is not None and high_ns < median_ns):
         raise BadInput(f"the median {median} ms is not between its quantiles {low} and {high}")
-    return low_ns, high_ns
+    # One end alone is no spread.
+    return (None, None) if None in (low, high) else (low_ns, high_ns)
 
 
 def _x_value(cell: str, numbers: Numbers) -> int | str:

@@ -166,6 +166,11 @@ def test_an_unreadable_file_is_refused(raw, cause):
         inspect_file(raw)
 
 
+def test_one_quantile_alone_is_no_spread():
+    [run] = records([speed(y_value_80="nan")])
+    assert (run.latency_ns, run.spread_low_ns, run.spread_high_ns) == (500_000, None, None)
+
+
 def key(parameters='{"H": 64, "eps": 1.0}', **cells):
     return records([speed(extra_benchmark_config_str=parameters, **cells)])[0].comparison_key
 
