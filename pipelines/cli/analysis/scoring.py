@@ -19,6 +19,8 @@ _SUSPICIOUS_SPEEDUP = 10
 _USUAL_KS = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000)
 _DOUBTS = {
     "is_untimed": "correct but without a runtime, so failed in fast_p",
+    "lacks_first": "with later samples but no first one, so failed in fast_p",
+    "is_other_precision": "run in another precision than the baseline",
     "is_other_gpu": "timed on another GPU than the baseline",
     "predates_edit": "edited after the baseline was timed, so the problem version may differ",
     "is_assumed": "with a baseline whose problem version is only assumed",
@@ -120,7 +122,7 @@ def _warnings(problems: list[_Row]) -> Iterator[str]:
         "without a result, so failed in fast_p and left out of pass@k": [
             problem for problem in problems if not problem["samples"]
         ],
-        "without a baseline, so left out of fast_p": [
+        "without a baseline that fits, so left out of fast_p": [
             problem for problem in problems if not problem["has_baseline"]
         ],
         f"with a speedup over {_SUSPICIOUS_SPEEDUP}, which often means that work was skipped": [

@@ -92,7 +92,7 @@ def test_the_table_names_its_denominators_and_doubts(author):
     assert "| problems | 1 | 0 | 1 |\n| pass@3 | 100.0 (21–100) |  |" in said.stdout
     warned = " ".join(said.stderr.split())
     assert "without a result, so failed in fast_p and left out of pass@k: level1/4" in warned
-    assert "without a baseline, so left out of fast_p: level1/9" in warned
+    assert "without a baseline that fits, so left out of fast_p: level1/9" in warned
     latex = author.invoke("score", NAME, "--format", "latex").stdout
     assert r"fast\_1 & 25.0 (5--70) & 100.0 (21--100) & 40.0 (12--77) \\" in latex
 
