@@ -104,6 +104,8 @@ class Constants:
                 result = self._look_up(name)
             case ast.Tuple(items) | ast.List(items):
                 result = self.sequence(items)
+            case ast.Call(ast.Attribute(ast.Name("torch"), "Size"), [sizes]):
+                result = self.evaluate(sizes)
             case ast.UnaryOp(op, operand):
                 result = _calculate(op, plain(self.evaluate(operand)))
             case ast.BinOp(left, op, right):

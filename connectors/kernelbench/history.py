@@ -1,15 +1,17 @@
 """Which timing files git history holds, and which version of each problem they timed."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple, TypeVar
 
 from connectors.git import Blob, Clone, Commit
 
 TIMING_FOLDER = "results/timing"
 PROBLEM_FOLDER = "KernelBench"
 TIMING_PATH = re.compile(rf"{TIMING_FOLDER}/(?!old/)[^/]+/baseline_time[^/]*\.json")
-PROBLEM_PATH = re.compile(rf"{PROBLEM_FOLDER}/(level[^/]*/[^/]+\.py)")
+PROBLEM_PATH = re.compile(rf"{PROBLEM_FOLDER}/([^/]+/[^/]+\.py)")
+
+_File = TypeVar("_File")
 
 
 class TimingVersion(NamedTuple):
@@ -26,6 +28,18 @@ class ProblemVersion(NamedTuple):
     blob: Blob
     cited_commit: str
     changed: bool
+    path: str = ""
+    """Within the problems' folder."""
+
+
+def problem_files(tree: Mapping[str, _File]) -> dict[str, tuple[str, _File]]:
+    """The problems among a checkout's files, by name, each with its path in the problems' folder.
+    A folder such as KernelBench/tk is timed under the key level_tk."""
+    return {
+        found[1] if found[1].startswith("level") else f"level_{found[1]}": (found[1], file)
+        for path, file in tree.items()
+        if (found := PROBLEM_PATH.fullmatch(path))
+    }
 
 
 class History:
@@ -57,8 +71,7 @@ class History:
 
     def problems_at(self, commit: str) -> Iterator[ProblemVersion]:
         tree = self._trees.get(commit) or self._clone.files(commit, PROBLEM_FOLDER)
-        for path, blob in tree.items():
-            if match := PROBLEM_PATH.fullmatch(path):
-                holder = self._newest_holder.get((path, blob))
-                changed = self._trees[self.head].get(path) != blob
-                yield ProblemVersion(match[1], blob, holder.sha if holder else commit, changed)
+        for name, (path, blob) in problem_files(tree).items():
+            holder = self._newest_holder.get((f"{PROBLEM_FOLDER}/{path}", blob))
+            changed = self._trees[self.head].get(f"{PROBLEM_FOLDER}/{path}") != blob
+            yield ProblemVersion(name, blob, holder.sha if holder else commit, changed, path)

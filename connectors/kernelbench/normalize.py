@@ -1,5 +1,6 @@
 """Fold one KernelBench snapshot into what the warehouse already holds."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
@@ -11,7 +12,7 @@ from connectors.batch import Batch, Memory
 from connectors.confirmation import is_confirmed
 from connectors.errors import BadInput
 from connectors.journal import Capture, Snapshot
-from connectors.kernelbench.records import RecordMaker
+from connectors.kernelbench.records import READING, RecordMaker
 from connectors.kernelbench.run_manifests import Origin
 from connectors.kernelbench.timing import KNOWN_ENTRY_KEYS, mode_of, read_timing_file
 from connectors.rows import Record, ScopeState, Sighting
@@ -29,13 +30,17 @@ class State(BaseModel):
     files: dict[str, FileState] = {}
     """The last readable version of each timing file."""
     empty_since: datetime | None = None
+    ref: str = "main"
+    head: str | None = None
+    """The commit that `ref` named when the files were read."""
 
 
 def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[Batch]:
     fingerprints = memory.fingerprints()
     for capture in snapshot.captures:
         scope = capture.scope
-        if capture.fingerprint() == fingerprints.get(scope):
+        fingerprint = f"{capture.fingerprint()}/{READING}"
+        if fingerprint == fingerprints.get(scope):
             continue
         batch = Batch()
         batch.add_raw_files(capture.parts.values())
@@ -47,10 +52,15 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
             held = memory.records([scope], {})
             batch.replace_records(held, [*now, *superseded(held, now)])
             _report_losses(held, now, scope, batch)
+            ref, head = snapshot.facts.get("ref", state.ref), snapshot.facts.get("head")
+            if message := _retirement(held, now, state, ref):
+                batch.warn("retired", scope, message)
+            state.ref, state.head = ref, head
             maker.describe_problems(snapshot.started_at.isoformat())
         settled = all(notice.level != "failure" for notice in batch.notices)
-        fingerprint = capture.fingerprint() if settled else None
-        batch.states.append(ScopeState(scope, fingerprint, state.model_dump_json()))
+        batch.states.append(
+            ScopeState(scope, fingerprint if settled else None, state.model_dump_json())
+        )
         yield batch
 
 
@@ -131,6 +141,22 @@ def superseded(held: list[Record], now: list[Record]) -> Iterator[Record]:
         if record.run_digest and record.record_key not in current:
             detail = f"the timing file no longer has this {record.latency_ms} ms"
             yield record._replace(reason="superseded", detail=detail)
+
+
+def _retirement(held: list[Record], now: list[Record], before: State, ref: str) -> str | None:
+    current = {r.record_key for r in held if r.reason is None and "retired" not in r.flags}
+    retired = sum(r.record_key in current and "retired" in r.flags for r in now)
+    # New timings on the same branch are no surprise.
+    replaced = len(current - {r.record_key for r in now}) if ref != before.ref else 0
+    effects = [f"retires {retired:,} runs, whose timing files it lacks"] * bool(retired)
+    effects += [f"supersedes {replaced:,}{'' if retired else ' runs'}"] * bool(replaced)
+    if not effects:
+        return None
+    message = f"the ref {ref} {', and '.join(effects)}."
+    if back := before.ref if ref != before.ref else before.head:
+        command = f"kernelrank ingest --source kernelbench --kernelbench-ref {shlex.quote(back)}"
+        message += f" Nothing is lost. To go back, run `{command}`."
+    return message
 
 
 def _report_losses(held: list[Record], now: list[Record], scope: str, batch: Batch) -> None:

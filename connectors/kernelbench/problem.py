@@ -2,31 +2,27 @@
 
 import ast
 import warnings
-from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from connectors.conventions import dtype_name
 from connectors.errors import BadInput
-from connectors.kernelbench.constants import Axis, Constants, Unknown, Value, plain, unreadable
+from connectors.kernelbench._tensors import Tracer
+from connectors.kernelbench._torch import CASTS, GENERATORS, MAX_DIMENSIONS, Known, Plain, Tensor
+from connectors.kernelbench.constants import Axis, Constants, plain
 from connectors.parsing import check_size
 
+__all__ = [
+    "CASTS",
+    "GENERATORS",
+    "MAX_DIMENSIONS",
+    "MAX_PROBLEM_BYTES",
+    "Input",
+    "Problem",
+    "read_problem",
+]
+
 MAX_PROBLEM_BYTES = 256 * 2**10
-MAX_DIMENSIONS = 64
-GENERATORS = ("rand", "randn", "randint")
-CASTS = {
-    "float": "float32",
-    "half": "float16",
-    "bfloat16": "bfloat16",
-    "double": "float64",
-    "bool": "bool",
-    "byte": "uint8",
-    "char": "int8",
-    "short": "int16",
-    "int": "int32",
-    "long": "int64",
-}
 
 
 class Input(NamedTuple):
@@ -40,87 +36,86 @@ class Input(NamedTuple):
 @dataclass
 class Problem:
     inputs: list[Input] = field(default_factory=list)
+    """As the manifests have them: each tensor that get_inputs makes, in source order."""
     axes: dict[str, int] = field(default_factory=dict)
     scalars: dict[str, float] = field(default_factory=dict)
+    returned: list[Input] = field(default_factory=list)
+    """The tensors that it returns, in that order and as they are by then."""
+    has_unread_inputs: bool = False
+    """Whether only running the code would tell all that it returns."""
 
 
-def read_problem(source: bytes) -> Problem:
+def read_problem(source: bytes, *, partly: bool = False) -> Problem:
+    """With `partly`, an input that cannot be read is left out instead of refused."""
     check_size(len(source), MAX_PROBLEM_BYTES)
     try:
         with warnings.catch_warnings(action="ignore"):
-            return _read_module(ast.parse(source))
+            return _read_module(ast.parse(source), partly)
     except (SyntaxError, ValueError) as error:
         raise BadInput(f"not valid Python: {error}") from None
     except (RecursionError, MemoryError):
         raise BadInput("nested too deeply") from None
 
 
-class _TypeAliases(ast.NodeTransformer):
-    """Spells out a name such as `DTYPE = torch.bfloat16`, if nothing else assigns it."""
-
-    def __init__(self, tree: ast.Module) -> None:
-        names = (node for node in ast.walk(tree) if isinstance(node, ast.Name))
-        assignments = Counter(name.id for name in names if isinstance(name.ctx, ast.Store))
-        self._values: dict[str, ast.expr] = {}
-        for statement in tree.body:
-            match statement:
-                case ast.Assign([ast.Name(name)], value) if assignments[name] == 1:
-                    if _torch_attribute(value):
-                        self._values[name] = value
-
-    def visit_Name(self, node: ast.Name) -> ast.expr:
-        return self._values.get(node.id, node)
-
-
-def _read_module(tree: ast.Module) -> Problem:
+def _read_module(tree: ast.Module, partly: bool) -> Problem:
     module = Constants()
     for statement in tree.body:
         module.execute(statement)
     functions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
     if "get_inputs" not in functions:
         raise BadInput("it has no get_inputs function")
-    _TypeAliases(tree).visit(functions["get_inputs"])
     problem = Problem()
-    _read_inputs(functions["get_inputs"], Constants(module), problem)
-    if not problem.inputs:
-        raise BadInput("get_inputs makes no tensor with torch.rand, randn or randint")
+    tracer = Tracer(tree, functions["get_inputs"], Constants(module))
+    faults = _read_inputs(functions["get_inputs"], tracer, problem)
+    if any(getattr(node, "attr", None) == "set_default_dtype" for node in ast.walk(tree)):
+        problem.has_unread_inputs = True
+    if not partly and (faults or not problem.inputs):
+        raise faults[0] if faults else BadInput("get_inputs makes no tensor that can be read")
     if "get_init_inputs" in functions:
         _read_scalars(functions["get_init_inputs"], Constants(module), problem)
     return problem
 
 
-def _read_inputs(function: ast.FunctionDef, scope: Constants, problem: Problem) -> None:
-    number = 0
+def _read_inputs(function: ast.FunctionDef, tracer: Tracer, problem: Problem) -> list[BadInput]:
+    names: dict[ast.Call, str] = {}
+    taken = {""}
+    faults = []
+    returned: Known = None
     for statement in function.body:
         parents = {c: node for node in ast.walk(statement) for c in ast.iter_child_nodes(node)}
-        for call in _generator_calls(statement):
-            number += 1
-            _require_straight_line(call, parents)
-            variable = _variable_started_by(call, statement)
-            shape = _shape(call, scope)
-            if variable:
-                scope.shapes[variable] = shape
-            if shape:
-                name = variable.lower() if variable else f"input_{number}"
-                _add_input(problem, name, shape, _dtype(call, parents), call)
-        scope.execute(statement)
-
-
-def _generator_calls(statement: ast.stmt) -> list[ast.Call]:
-    calls = []
-    for node in ast.walk(statement):
-        match node:
-            case ast.Call(ast.Attribute(ast.Name("torch"), name)) if name in GENERATORS:
-                calls.append(node)
-    return sorted(calls, key=lambda call: (call.lineno, call.col_offset))
+        calls = [node for node in parents if isinstance(node, ast.Call) and tracer.maker_of(node)]
+        for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+            variable = (_variable_started_by(call, statement) or "").lower()
+            names[call] = f"input_{len(names) + 1}" if variable in taken else variable
+            taken.add(variable)
+            try:
+                _require_straight_line(call, parents)
+                tensor = _after_chained_casts(tracer.make(call), tracer, parents)
+            except BadInput as fault:
+                faults.append(fault)
+                continue
+            if tensor.shape:
+                problem.inputs.append(_input(names[call], tensor, problem.axes))
+        if isinstance(statement, ast.Return):
+            returned = tracer.evaluate(statement.value) if statement.value else None
+            break
+        tracer.execute(statement)
+    returns = sum(isinstance(node, ast.Return) for node in ast.walk(function))
+    for value in returned if isinstance(returned, list) and returns == 1 else [None]:
+        if isinstance(value, Tensor):
+            problem.returned.append(_input(names[value.maker], value, problem.axes))
+        elif not all(isinstance(v, Plain) for v in (value if isinstance(value, list) else [value])):
+            problem.has_unread_inputs = True
+    return faults
 
 
 def _require_straight_line(node: ast.AST, parents: dict[ast.AST, ast.AST]) -> None:
-    branching = ast.For | ast.While | ast.If | ast.IfExp | ast.ListComp | ast.GeneratorExp
+    branching = ast.If | ast.IfExp | ast.FunctionDef | ast.Lambda
+    repeating = ast.For | ast.While | ast.ListComp | ast.GeneratorExp | ast.DictComp
     while node in parents:
         node = parents[node]
-        if isinstance(node, branching):
-            raise unreadable("the number of inputs in", node)
+        if isinstance(node, branching | repeating):
+            raise BadInput(f"line {node.lineno}: the number of inputs depends on running the code")
 
 
 def _variable_started_by(call: ast.Call, statement: ast.stmt) -> str | None:
@@ -131,75 +126,25 @@ def _variable_started_by(call: ast.Call, statement: ast.stmt) -> str | None:
     return None
 
 
-def _is_randint(call: ast.Call) -> bool:
-    return isinstance(call.func, ast.Attribute) and call.func.attr == "randint"
-
-
-def _shape(call: ast.Call, scope: Constants) -> tuple[Value, ...]:
-    named = [keyword.value for keyword in call.keywords if keyword.arg == "size"]
-    match scope.sequence(named or (call.args[-1:] if _is_randint(call) else call.args)):
-        case (tuple(shape),) | tuple(shape) if len(shape) <= MAX_DIMENSIONS:
-            return shape
-    raise unreadable("the shape of", call)
-
-
-def _add_input(
-    problem: Problem, name: str, shape: tuple[Value, ...], dtype: str, call: ast.Call
-) -> None:
-    if any(name == earlier.name for earlier in problem.inputs):
-        raise BadInput(f"two inputs are both called {name}")
-    dimensions: list[int | str] = []
-    sizes = []
-    for dimension in shape:
-        size = plain(dimension)
-        if isinstance(size, Unknown):
-            raise unreadable("the dimension", size.expression)
-        if type(size) is not int or size < 0:
-            raise BadInput(f"line {call.lineno}: a dimension is not a whole number from 0 up")
-        # Of two names that differ only in case, the second cannot be an axis of its own.
-        if isinstance(dimension, Axis) and problem.axes.setdefault(dimension.name, size) == size:
-            dimensions.append(dimension.name)
-        else:
-            dimensions.append(size)
-        sizes.append(size)
-    problem.inputs.append(Input(name, dimensions, sizes, dtype))
-
-
-def _chained_methods(
-    call: ast.Call, parents: dict[ast.AST, ast.AST]
-) -> Iterator[tuple[str, ast.Call]]:
+def _after_chained_casts(tensor: Tensor, tracer: Tracer, parents: dict[ast.AST, ast.AST]) -> Tensor:
+    call, dtype = tensor.maker, tensor.dtype
     while isinstance(attribute := parents.get(call), ast.Attribute) and isinstance(
         method := parents.get(attribute), ast.Call
     ):
-        yield attribute.attr, method
-        call = method
+        call, dtype = method, tracer.cast(attribute.attr, method, dtype) or dtype
+    return tensor._replace(dtype=dtype)
 
 
-def _dtype(call: ast.Call, parents: dict[ast.AST, ast.AST]) -> str:
-    dtype = _stated_dtype(call) or ("int64" if _is_randint(call) else "float32")
-    for name, method in _chained_methods(call, parents):
-        if name in ("to", "type"):
-            positional = [found for node in method.args if (found := _torch_attribute(node))]
-            dtype = _stated_dtype(method) or (positional[-1] if positional else dtype)
+def _input(name: str, tensor: Tensor, axes: dict[str, int]) -> Input:
+    dimensions: list[int | str] = []
+    sizes = [size for dimension in tensor.shape if isinstance(size := plain(dimension), int)]
+    for dimension, size in zip(tensor.shape, sizes, strict=True):
+        # Of two names that differ only in case, the second cannot be an axis of its own.
+        if isinstance(dimension, Axis) and axes.setdefault(dimension.name, size) == size:
+            dimensions.append(dimension.name)
         else:
-            dtype = CASTS.get(name, dtype)
-    return dtype_name(CASTS.get(dtype, dtype))
-
-
-def _stated_dtype(call: ast.Call) -> str | None:
-    for keyword in call.keywords:
-        if keyword.arg == "dtype":
-            if dtype := _torch_attribute(keyword.value):
-                return dtype
-            raise unreadable("the type", keyword.value)
-    return None
-
-
-def _torch_attribute(node: ast.expr) -> str | None:
-    match node:
-        case ast.Attribute(ast.Name("torch"), name):
-            return name
-    return None
+            dimensions.append(size)
+    return Input(name, dimensions, sizes, dtype_name(tensor.dtype))
 
 
 def _read_scalars(function: ast.FunctionDef, scope: Constants, problem: Problem) -> None:

@@ -8,7 +8,6 @@ import orjson
 from connectors.archive import Archive
 from connectors.batch import Batch
 from connectors.conventions import UNKNOWN
-from connectors.describe import argument_rows, input_dtypes
 from connectors.errors import BadInput
 from connectors.kernelbench.problem import MAX_PROBLEM_BYTES
 from connectors.kernelbench.run_manifests import (
@@ -19,9 +18,11 @@ from connectors.kernelbench.run_manifests import (
     run_of,
 )
 from connectors.kernelbench.timing import Entry, read_entry
-from connectors.rows import Operation, RawFile, Record, Workload
+from connectors.rows import Argument, Operation, RawFile, Record, Workload
 
 ProblemIndex = Mapping[str, ProblemFile]
+READING = 2
+"""Raised when the same bytes come to give other rows, so that they are read again."""
 
 
 class RecordMaker:
@@ -100,7 +101,8 @@ class RecordMaker:
             samples=entry.num_trials,
             observed_at=origin.observed_at,
             measured_at=origin.measured_at,
-            flags=("unknown_gpu",) if hardware["architecture"] == UNKNOWN else (),
+            flags=("unknown_gpu",) * (hardware["architecture"] == UNKNOWN)
+            + ("unread_inputs",) * problem.problem.has_unread_inputs,
         )
 
     def describe_problems(self, fetched_at: str) -> None:
@@ -109,6 +111,7 @@ class RecordMaker:
         by_workload = {d.workload.digest: (d, file) for (_, file), d in self._definitions.items()}
         for digest, (definition, file) in by_workload.items():
             name, spec = definition.operation_name, definition.spec
+            returned = definition.problem.returned
             raw_sha256 = definition.file["contentDigest"].removeprefix("sha256:")
             operations.append(
                 Operation(
@@ -118,7 +121,7 @@ class RecordMaker:
                     title=definition.title,
                     family=spec["family"],
                     collection=definition.level,
-                    dtypes=input_dtypes(spec),
+                    dtypes=sorted({each.dtype for each in returned}),
                     workloads=1,
                     is_current=not file.changed,
                     raw_sha256=raw_sha256,
@@ -127,7 +130,12 @@ class RecordMaker:
                 )
             )
             workloads.append(Workload(name, digest, 1, definition.problem.axes))
-            arguments += argument_rows(name, digest, spec["inputs"], [])
+            arguments += [
+                Argument(
+                    name, digest, "input", at, each.name, each.dtype, [*map(str, each.dimensions)]
+                )
+                for at, each in enumerate(returned, start=1)
+            ]
             self._batch.raw_files.append(RawFile(raw_sha256, definition.uri, fetched_at))
         self._batch.replace("operation_history", self._scope, operations)
         self._batch.replace("workload_history", self._scope, workloads)

@@ -58,6 +58,7 @@ BAD_PROBLEMS = {
     "call": with_rows("int(input())"),
     "oversized": problem_source() + "#" * 2**20,
 }
+UNREAD = ("power", "shift", "repeat", "squaring", "doubling", "zero_division", "call")
 BAD_FILES = {
     "cut_off": json.dumps(timings())[:-9],
     "html": "<html>Not Found</html>",
@@ -115,7 +116,14 @@ def test_a_bad_entry_is_excluded_with_its_cause(loaded, name):
     assert "baseline_time_Some_Mode.json" in where and BAD_ENTRIES[name][1] in cause
 
 
-@pytest.mark.parametrize("name", [*(f"4_{name}" for name in BAD_PROBLEMS), "6_absent"])
+@pytest.mark.parametrize("name", UNREAD)
+def test_a_timing_counts_though_its_inputs_cannot_be_read(loaded, name):
+    assert loaded.column("SELECT flags FROM runs WHERE operation = ?", f"level2/4_{name}") == [
+        ["unread_inputs"]
+    ]
+
+
+@pytest.mark.parametrize("name", [*(f"4_{n}" for n in BAD_PROBLEMS if n not in UNREAD), "6_absent"])
 def test_an_unreadable_problem_excludes_its_entry(loaded, name):
     reason, detail = exclusion(loaded, f"level2/{name}")
     assert reason == "invalid" and "problem" in detail
@@ -126,7 +134,10 @@ def test_a_null_entry_was_not_timed(loaded):
 
 
 def test_odd_entries_an_unknown_host_mode_and_card_all_load(loaded):
-    query = "SELECT external_id, latency_ns, flags FROM runs WHERE host = 'New' ORDER BY 1"
+    query = """
+        SELECT external_id, latency_ns, flags FROM runs
+        WHERE host = 'New' AND operation NOT LIKE 'level2/4%' ORDER BY 1
+    """
     assert loaded.rows(query) == [
         ("New/some-mode/level2/2_drifted.py", 1_000_000, []),
         ("New/some-mode/level2/2_exotic.py", 1_000_000, ["unknown_gpu"]),

@@ -1,18 +1,21 @@
 import pytest
+from git import Git
 from hypothesis import given
 from hypothesis import strategies as st
 
+from connectors.conventions import dtype_name
 from connectors.errors import BadInput
 from connectors.kernelbench.family import family_of
 from connectors.kernelbench.problem import MAX_PROBLEM_BYTES, read_problem
+from tests.support.reference import kernelbench_clone, reference_lines
 
 
-def read(constants, body, init="[]"):
+def read(constants, body, init="[]", **options):
     lines = body.replace("\n", "\n    ")
     source = (
         f"{constants}\ndef get_inputs():\n    {lines}\ndef get_init_inputs():\n    return {init}"
     )
-    return read_problem(source.encode())
+    return read_problem(source.encode(), **options)
 
 
 def test_axes_are_bare_module_level_names():
@@ -95,6 +98,75 @@ def test_what_cannot_be_known_cheaply_is_refused(constants):
 def test_inputs_made_in_a_loop_are_refused():
     with pytest.raises(BadInput, match="number of inputs"):
         read("", "return [torch.rand(2) for _ in range(3)]")
+
+
+def returned(problem):
+    return " ".join(f"{each.dtype}{each.shape}" for each in problem.returned)
+
+
+@pytest.mark.parametrize(
+    ("body", "tensors"),
+    [
+        ("return [torch.ones(n, 2), torch.zeros((n,), dtype=HALF)]", "fp32[4, 2] fp16[4]"),
+        ("return [torch.full((n,), 7), torch.full([1], fill_value=True)]", "int64[4] bool[1]"),
+        ("return [torch.arange(n), torch.arange(1, 10, n)]", "int64[4] int64[3]"),
+        ("return [torch.tensor([[1, 2.5]]), torch.tensor(3)]", "fp32[1, 2] int64[]"),
+        ("x = torch.rand(n).half()\nreturn [torch.ones_like(x), 3.5, None]", "fp16[4]"),
+        ("d = Normal(0, 1)\nreturn [d.sample(torch.Size([n, n]))]", "fp32[4, 4]"),
+        ("a, b = torch.rand(1), torch.rand(n)\nboth = [b, a]\nreturn both", "fp32[4] fp32[1]"),
+        (
+            "x = torch.rand(n, 2)\nx = x.T.to('cuda', HALF)\nreturn [x, x > 0]",
+            "fp16[2, 4] bool[2, 4]",
+        ),
+        (
+            "x = torch.randint(9, (n, 1))\nreturn [x * 2, x / 2, x + x.T]",
+            "int64[4, 1] fp32[4, 1] int64[4, 4]",
+        ),
+        ("x = torch.rand(n)\nx = torch.rand(2)\nreturn [x, torch.rand(1).item()]", "fp32[2]"),
+        ("x = torch.empty(n)\nx.uniform_()\nx[0] = 1\nreturn [x.to(device)]", "fp32[4]"),
+    ],
+)
+def test_what_is_returned(body, tensors):
+    problem = read("n = 4\nHALF = torch.half", body, partly=True)
+    assert (returned(problem), problem.has_unread_inputs) == (tensors, False)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "y = load()",
+        "y = x.sum(0)",
+        "y = x @ x.T",
+        "y = x[:1]",
+        "y = x.to(kind)",
+        "y = x + torch.arange(3)",
+        "y = torch.rand(size())",
+        "y = torch.rand(2)\ny.unsqueeze_(0)",
+        "y = torch.rand(2)\nif wide:\n    y = y.repeat(2)",
+        "y = [torch.rand(2) for _ in range(3)]",
+        "y = Normal(x, 1).sample((2,))",
+        "y = torch.tensor([[1], [2, 3]])",
+    ],
+)
+def test_what_only_running_would_tell_is_not_guessed(statement):
+    problem = read("", f"x = torch.rand(2, 3)\n{statement}\nreturn [x, y]", partly=True)
+    assert (returned(problem), problem.has_unread_inputs) == ("fp32[2, 3]", True)
+
+
+def test_every_real_version_returns_what_pytorch_makes():
+    git = Git(kernelbench_clone())
+    for line in reference_lines("kernelbench/shapes.jsonl"):
+        problem = read_problem(git.get_object_data(line["blob_sha"])[3])
+        expected = [f"{dtype_name(i['dtype'])}{i['shape']}" for i in line["inputs"] if "shape" in i]
+        assert (returned(problem), problem.has_unread_inputs) == (" ".join(expected), False)
+
+
+def test_the_sampled_input_of_pull_request_118():
+    git, ref = Git(kernelbench_clone()), "refs/pull/118/head"
+    if not git.for_each_ref(ref):
+        pytest.skip(f"the clone has no {ref}")
+    problem = read_problem(git.get_object_data(f"{ref}:KernelBench/level1/100_HingeLoss.py")[3])
+    assert returned(problem) == "fp32[32768, 32768] fp32[32768]"
 
 
 def test_code_is_never_run(tmp_path):

@@ -1,4 +1,5 @@
--- One row per argument and workload, with its shape. KernelBench's outputs are not known.
+-- One row per argument and workload, with its shape. For KernelBench these are the tensors that
+-- get_inputs returns, less any that cannot be read (the flag unread_inputs); outputs are not known.
 -- @workload The workload's position.
 -- @position The argument's place among the inputs or the outputs, from 1.
 -- @shape The sizes; empty for a scalar. A size is null where the workload does not give that axis.
