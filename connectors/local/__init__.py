@@ -1,4 +1,4 @@
-"""Users' own timings, evaluations and traces."""
+"""Users' own timings, evaluations, traces and Liger benchmarks."""
 
 from connectors.batch import Connector
 from connectors.local import imports

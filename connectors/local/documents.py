@@ -1,13 +1,15 @@
-"""Read a user's file as JSON, and tell which kind of file it is."""
+"""Read a user's file, and tell which kind of file it is."""
 
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from connectors.errors import BadInput
 from connectors.kernelbench.timing import is_level
+from connectors.liger.own_file import inspect_file
 from connectors.local.imports import Kind, path_text
 from connectors.parsing import check_size, decode_file, parse_json, parse_json_file
 
@@ -17,12 +19,16 @@ KINDS: dict[Kind, tuple[str, str]] = {
     "timings": ("KernelBench baseline timings", "timings PATH"),
     "eval": ("a KernelBench evaluation", "eval FILE --level N --host HOST --name NAME"),
     "trace": ("a SOL-ExecBench trace", "trace FILE --name NAME"),
+    "liger": ("Liger-Kernel benchmarks", "liger FILE --host HOST"),
 }
 FORMS: dict[Kind, str] = {
     "timings": 'such as {"level1": {"19_ReLU.py": {"mean": 0.5}}}',
     "eval": 'such as {"19": [{"compiled": true, "correctness": true, "runtime": 0.5}]}',
     "trace": 'whose lines have "definition", "workload" and "evaluation"',
 }
+_FIGURES = {"mean", "std", "min", "max", "num_trials", "runtime", "sample_id", "latency_ms", "axes"}
+_WHOLE = re.compile(r"\s*[+-]?[0-9]{1,20}\s*")
+_DECIMAL = re.compile(r"\s*[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?\s*")
 
 
 class Item(NamedTuple):
@@ -35,7 +41,24 @@ class Document(NamedTuple):
     path: str
     raw: bytes
     content: Any
-    """For a trace, its items."""
+    """For a trace, its items; for Liger's file, its inspection."""
+
+
+def _unquoted(value: Any, is_figure: bool = False) -> Any:
+    """Spreadsheets and shell scripts write "8.71" for 8.71."""
+    match value:
+        case dict():
+            return {k: _unquoted(v, is_figure or k in _FIGURES) for k, v in value.items()}
+        case list():
+            return [_unquoted(item) for item in value]
+        case str() if is_figure and _DECIMAL.fullmatch(value):
+            return int(value) if _WHOLE.fullmatch(value) else float(value)
+    return value
+
+
+def content_of(raw: bytes) -> Any:
+    """What a file of timings or of an evaluation holds."""
+    return _unquoted(parse_json_file(raw))
 
 
 def items_in(raw: bytes) -> Iterator[Item]:
@@ -52,7 +75,7 @@ def items_in(raw: bytes) -> Iterator[Item]:
         except (ValueError, RecursionError):
             end = next(NEXT_OBJECT.finditer(text, start)).end()
         try:
-            value = parse_json(text[start:end].rstrip().encode())
+            value = _unquoted(parse_json(text[start:end].rstrip().encode()))
         except BadInput as error:
             yield Item(line, None, str(error))
         else:
@@ -88,16 +111,22 @@ def read_document(path: Path, kind: Kind) -> Document:
 
 
 def _content(raw: bytes, kind: Kind) -> Any:
-    items = list(items_in(raw))
+    items = list(items_in(raw)) if kind != "liger" or raw.lstrip()[:1] == b"{" else []
+    found = next(filter(None, (kind_of(item.value) for item in items)), None)
+    if found is None and kind == "liger":
+        return inspect_file(raw)
     if not items:
         raise BadInput("it is empty")
-    found = next(filter(None, (kind_of(item.value) for item in items)), None)
+    if found is None:
+        with suppress(BadInput):
+            inspect_file(raw)
+            found = "liger"
     if found not in (None, kind):
         title, usage = KINDS[found]
         raise BadInput(f"it holds {title}. Use `kernelrank import {usage}`.")
     if found == "trace":
         return items
-    content = parse_json_file(raw) if kind != "trace" or items[0].fault else None
+    content = content_of(raw) if kind != "trace" or items[0].fault else None
     if kind_of(content) != kind:
         raise BadInput(f"it does not hold {KINDS[kind][0]}, {FORMS[kind]}")
     return content

@@ -14,7 +14,7 @@ from connectors.journal import Capture, Journal
 
 SOURCE = "local"
 
-Kind = Literal["timings", "eval", "trace"]
+Kind = Literal["timings", "eval", "trace", "liger"]
 
 
 class Problems(BaseModel):
@@ -42,11 +42,13 @@ class File(BaseModel):
     mode: str | None = None
     precision: str | None = None
     problems: Problems | None = None
+    measured_at: str | None = None
+    """As the user states it."""
 
     def meaning(self) -> object:
         """Equal for two imports of a file when the second would change no result."""
         problems = self.problems and (self.problems.fingerprint, self.problems.assumed)
-        return self.fingerprint, self.mode, self.precision, problems
+        return self.fingerprint, self.mode, self.precision, problems, self.measured_at
 
 
 class Import(BaseModel):
@@ -57,6 +59,8 @@ class Import(BaseModel):
     baseline_source: str | None = None
     files: dict[str, File] = {}
     """By file name. Only timings have several."""
+    reading: int = 1
+    """How far the reader had been mended. Once it is again, the same file is no repeat."""
 
     @property
     def scope(self) -> str:
@@ -70,6 +74,7 @@ class Import(BaseModel):
     def repeats(self, earlier: "Import | None") -> bool:
         return (
             earlier is not None
+            and self.reading == earlier.reading
             and (self.host, self.baseline_source) == (earlier.host, earlier.baseline_source)
             and [file.meaning() for file in self.files.values()]
             == [file.meaning() for file in earlier.files.values()]

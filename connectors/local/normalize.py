@@ -10,13 +10,13 @@ from connectors.batch import Batch, Memory
 from connectors.conventions import instant
 from connectors.journal import Snapshot
 from connectors.kernelbench.records import RecordMaker
-from connectors.local.documents import items_in
+from connectors.liger.own_file import file_records
+from connectors.local.documents import content_of, items_in
 from connectors.local.evaluation import evaluated_problems, read_evaluation
 from connectors.local.imports import SOURCE, Import, import_in
 from connectors.local.rows import ImportRow
 from connectors.local.timings import host_records, replaced_runs
 from connectors.local.trace import read_trace
-from connectors.parsing import parse_json_file
 from connectors.rows import Record, ScopeState, Sighting
 
 _TABLES = ("import_history", "sample_history", "evaluated_problem_history", "trace_history")
@@ -36,16 +36,25 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
         first_seen: dict[str, str] = {}
         if state is None:
             batch.replace_records(held, [])
+            maker.describe_problems(now)
         elif state.kind == "timings":
             first_seen = orjson.loads(memory.states([scope]).get(scope, "{}"))
             records = list(host_records(state, maker, archive, first_seen, now))
+            maker.describe_problems(now)
+            batch.replace_records(held, [*records, *replaced_runs(held, records)])
+            _describe(state, records, 0, now, batch)
+        elif state.kind == "liger":
+            [(file_name, file)] = state.files.items()
+            raw = archive.get(file.sha256)
+            records = file_records(
+                raw, host=state.name, scope=scope, file_name=file_name, batch=batch
+            )
             batch.replace_records(held, [*records, *replaced_runs(held, records)])
             _describe(state, records, 0, now, batch)
         else:
             readable, records = _load_results(state, archive, maker, batch)
             batch.replace_records(held, records)
             _describe(state, records, readable, now, batch)
-        maker.describe_problems(now)
         batch.states.append(ScopeState(scope, None, orjson.dumps(first_seen).decode()))
     yield batch
 
@@ -61,7 +70,7 @@ def _load_results(
         rows, rejected = read_trace(items_in(raw), file.sha256)
         batch.replace("trace_history", state.scope, rows)
     else:
-        rows, rejected = read_evaluation(parse_json_file(raw), state.level, file.sha256)
+        rows, rejected = read_evaluation(content_of(raw), state.level, file.sha256)
         batch.replace("sample_history", state.scope, rows)
         if file.problems:
             problems = evaluated_problems(maker.index(file.problems.index))

@@ -1,6 +1,8 @@
-"""Read and validate a user's timing files, before anything is journalled."""
+"""Read and validate a user's KernelBench files, before anything is journalled."""
 
+import hashlib
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,8 +10,9 @@ import orjson
 
 from connectors.errors import BadInput
 from connectors.kernelbench.history import PROBLEM_FOLDER
+from connectors.kernelbench.problem import MAX_PROBLEM_BYTES, read_problem
 from connectors.kernelbench.run_manifests import ProblemFile
-from connectors.kernelbench.timing import KNOWN_ENTRY_KEYS
+from connectors.kernelbench.timing import KNOWN_ENTRY_KEYS, read_entry
 from connectors.local.discovery import find_hosts
 from connectors.local.documents import Document
 from connectors.local.imports import File, Import, Plan, Problems, fingerprint_of, path_text
@@ -24,6 +27,97 @@ class Stated(NamedTuple):
     ref: str | None = None
     precision: str | None = None
     mode: str | None = None
+    measured_at: str | None = None
+
+
+@dataclass(frozen=True)
+class _Level:
+    """Contains the names of that level's problems."""
+
+    number: int
+
+    def __contains__(self, name: object) -> bool:
+        return str(name).startswith(f"level{self.number}/")
+
+
+def evaluation_file(
+    path: Path,
+    document: Document,
+    level: int,
+    stated: Stated,
+    earlier: File | None,
+    upstream: Upstream,
+    plan: Plan,
+) -> File:
+    """Unlike that of timings, an evaluation's version of the problems is never assumed."""
+    file, same = _described(document, stated, earlier)
+    plan.hold(document.raw)
+    names, version = _Level(level), None
+    if stated.ref:
+        version = upstream.version(names, stated.ref)
+        if not version.problems:
+            raise BadInput(f"{version.description} has no problems of level {level}")
+    elif same and same.problems:
+        file.problems = same.problems
+    elif checkout := checkout_around(path, path):
+        version = checkout_version(checkout, path, names)
+    if version and version.problems:
+        file.problems = _held(version, {}, plan)
+    return file
+
+
+def _described(
+    document: Document, stated: Stated, earlier: File | None
+) -> tuple[File, File | None]:
+    """The file, and its earlier import if that had the same figures. What is known of those is not
+    lost by leaving it unsaid."""
+    fingerprint = fingerprint_of(document.content)
+    same = earlier if earlier and earlier.fingerprint == fingerprint else None
+    known = {
+        name: getattr(stated, name) or getattr(same, name, None)
+        for name in ("mode", "precision", "measured_at")
+    }
+    sha256 = hashlib.sha256(document.raw).hexdigest()
+    return File(path=document.path, sha256=sha256, fingerprint=fingerprint, **known), same
+
+
+def _held(version: Version, uris: Mapping[tuple[str, str], str], plan: Plan) -> Problems:
+    index = {}
+    for name, (source, changed, uri) in sorted(version.problems.items()):
+        sha256 = None if source is None else plan.hold(source)
+        uri = uris.get((name, sha256 or ""), uri or f"local:{PROBLEM_FOLDER}/{name}")
+        index[name] = ProblemFile(sha256, uri, changed)
+    return Problems(
+        index=plan.hold(orjson.dumps(index)),
+        fingerprint=fingerprint_of({name: (p.sha256, p.changed) for name, p in index.items()}),
+        description=version.description,
+        assumed=version.assumed,
+        measured_at=version.measured_at,
+    )
+
+
+def _require_usable(entries: Mapping[str, object], version: Version | None = None) -> None:
+    """That some entry has figures and, given the version, a problem."""
+    faults = []
+    for name, value in entries.items():
+        try:
+            if value is None:
+                raise BadInput("the entry is null")
+            if isinstance(value, dict) and "error" in value and "mean" not in value:
+                raise BadInput("its timing failed")
+            read_entry(value, complete=False)
+            if version:
+                if name not in version.problems:
+                    raise BadInput(f"{version.description} has no such problem")
+                if (source := version.problems[name].source) is None:
+                    raise BadInput(f"the problem is over {MAX_PROBLEM_BYTES:,} bytes")
+                read_problem(source, partly=True)
+            return
+        except BadInput as error:
+            faults.append((value is None, f"{name}: {error}"))
+    if not faults:
+        raise BadInput("it holds no entries")
+    raise BadInput(f"nothing in it can be used; {min(faults, key=lambda fault: fault[0])[1]}")
 
 
 class TimingsPlanner:
@@ -44,56 +138,61 @@ class TimingsPlanner:
             files = dict(current.get(host.scope, host).files)
             for path, document in documents.items():
                 file_name = path_text(path.name)
-                files[file_name] = self._file(path, document, files.get(file_name))
-                self._plan.given.setdefault(host.scope, []).append(file_name)
-            host.files = dict(sorted(files.items()))
-            self._plan.imports.append(host)
+                if file := self._file(path, document, files.get(file_name)):
+                    files[file_name] = file
+                    self._plan.given.setdefault(host.scope, []).append(file_name)
+            if host.scope in self._plan.given:
+                host.files = dict(sorted(files.items()))
+                self._plan.imports.append(host)
+        if not self._plan.imports:
+            raise BadInput("\n".join(self._plan.refusals))
         return self._plan
 
-    def _file(self, path: Path, document: Document, earlier: File | None) -> File:
-        file = File(
-            path=document.path,
-            sha256=self._plan.hold(document.raw),
-            fingerprint=fingerprint_of(document.content),
-            mode=self._stated.mode,
-            precision=self._stated.precision,
-        )
-        same = earlier if earlier and earlier.fingerprint == file.fingerprint else None
-        # What is known of the same figures is not lost by leaving it unsaid.
-        if same:
-            file.mode, file.precision = file.mode or same.mode, file.precision or same.precision
-        self._warn_of_form(path, document, file)
-        entries = timing_file(document.content).entries()
-        timed = {name for name, entry in entries if entry is not None}
+    def _file(self, path: Path, document: Document, earlier: File | None) -> File | None:
+        """None for a file that would give no run, and so could only take the place of good ones."""
+        file, same = _described(document, self._stated, earlier)
+        entries = dict(timing_file(document.content).entries())
+        timed = {name for name, entry in entries.items() if entry is not None}
+        if self._refuses(file, entries):
+            return None
         checkout = None if self._stated.ref else checkout_around(path, self._path)
-        if checkout:
-            file.problems = self._hold(checkout_version(checkout, path, timed), timed, file)
-        elif same and not self._stated.ref:
+        if same and not (checkout or self._stated.ref):
             file.problems = same.problems
-        elif timed:
-            file.problems = self._hold(self._upstream.version(timed, self._stated.ref), timed, file)
+        else:
+            version = (
+                checkout_version(checkout, path, timed)
+                if checkout
+                else self._upstream.version(timed, self._stated.ref)
+            )
+            unknown = sorted(timed - version.problems.keys())
+            hint = self._upstream.hint(timed, len(version.problems)) if unknown else ""
+            if self._refuses(file, entries, version, hint):
+                return None
+            if unknown:
+                self._plan.warnings.append(
+                    f"{file.path}: {version.description} lacks {len(unknown)} of its problems, "
+                    f"such as {unknown[0]}. They are excluded, and the others may have been timed "
+                    f"in another version too.{hint}"
+                )
+            file.problems = _held(version, self._uris, self._plan)
+            file.problems.has_every_name = not unknown
+        self._plan.hold(document.raw)
+        self._warn_of_form(path, document, file)
         return same if same and same.meaning() == file.meaning() else file
 
-    def _hold(self, version: Version, timed: set[str], file: File) -> Problems:
-        if unknown := sorted(timed - version.problems.keys()):
-            self._plan.warnings.append(
-                f"{file.path}: {version.description} lacks {len(unknown)} of its problems, such "
-                f"as {unknown[0]}. They are excluded, and the others may have been timed in "
-                f"another version too.{self._upstream.hint(timed, len(version.problems))}"
-            )
-        index = {}
-        for name, (source, changed, uri) in sorted(version.problems.items()):
-            sha256 = None if source is None else self._plan.hold(source)
-            uri = self._uris.get((name, sha256 or ""), uri or f"local:{PROBLEM_FOLDER}/{name}")
-            index[name] = ProblemFile(sha256, uri, changed)
-        return Problems(
-            index=self._plan.hold(orjson.dumps(index)),
-            fingerprint=fingerprint_of({name: (p.sha256, p.changed) for name, p in index.items()}),
-            description=version.description,
-            assumed=version.assumed,
-            has_every_name=not unknown,
-            measured_at=version.measured_at,
-        )
+    def _refuses(
+        self,
+        file: File,
+        entries: Mapping[str, object],
+        version: Version | None = None,
+        hint: str = "",
+    ) -> bool:
+        try:
+            _require_usable(entries, version)
+        except BadInput as error:
+            self._plan.refusals.append(f"{file.path}: {error}.{hint}")
+            return True
+        return False
 
     def _warn_of_form(self, path: Path, document: Document, file: File) -> None:
         content = timing_file(document.content)
@@ -102,8 +201,6 @@ class TimingsPlanner:
         found = [f"the top-level key {key!r} is no level" for key in content.other_keys]
         if unknown := sorted(keys - KNOWN_ENTRY_KEYS - {"error"}):
             found.append(f"entries have keys that are not read: {', '.join(map(repr, unknown))}")
-        if not entries:
-            found.append("it holds no entries")
         if file.mode is None and (
             not path.name.startswith("baseline_time")
             or mode_for(path.name, None).name == "unspecified"

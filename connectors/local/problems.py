@@ -1,15 +1,15 @@
 """Where the problems of a user's timings come from: their checkout, or the clone of upstream."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Container, Mapping
 from contextlib import suppress
 from functools import cached_property
-from pathlib import Path, PurePath, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
 from connectors.conventions import instant
 from connectors.errors import BadInput, FetchError
 from connectors.git import Blob, Clone
-from connectors.kernelbench.history import PROBLEM_FOLDER, History
+from connectors.kernelbench.history import PROBLEM_FOLDER, History, problem_files
 from connectors.kernelbench.problem import MAX_PROBLEM_BYTES
 from connectors.kernelbench.run_manifests import problem_uri
 from connectors.local.imports import path_text
@@ -41,21 +41,6 @@ def _read(clone: Clone, blob: Blob) -> bytes | None:
     return clone.read(blob) if blob.size <= MAX_PROBLEM_BYTES else None
 
 
-def _name_of(path: PurePath) -> str:
-    """A folder such as KernelBench/tk is timed under the key level_tk."""
-    folder = path.parent.name
-    return f"{folder if folder.startswith('level') else f'level_{folder}'}/{path.name}"
-
-
-def _problems_in(clone: Clone, commit: str, prefix: str = "") -> dict[str, Stored]:
-    folder = PurePosixPath(prefix, PROBLEM_FOLDER)
-    return {
-        _name_of(path): Stored(str(path.relative_to(folder)), blob)
-        for name, blob in clone.files(commit, str(folder)).items()
-        if (path := PurePosixPath(name)).parent.parent == folder
-    }
-
-
 class Upstream:
     """The data folder's clone, as the last ingest left it. Nothing is fetched."""
 
@@ -78,19 +63,17 @@ class Upstream:
                 "Run `kernelrank ingest --source kernelbench` to mend it."
             ) from None
 
-    def version(self, names: Collection[str], ref: str | None) -> Version:
+    def version(self, names: Container[str], ref: str | None) -> Version:
         history = self._history
         commit = history.head if ref is None else self._clone.resolve(ref)
-        cited = {problem.name: problem.cited_commit for problem in history.problems_at(commit)}
-        today = _problems_in(self._clone, history.head)
         problems = {
-            name: Problem(
-                _read(self._clone, stored.blob),
-                changed=today.get(name) != stored,
-                uri=problem_uri(cited.get(name, commit), stored.path),
+            each.name: Problem(
+                _read(self._clone, each.blob),
+                each.changed,
+                problem_uri(each.cited_commit, each.path),
             )
-            for name, stored in _problems_in(self._clone, commit).items()
-            if name in names
+            for each in history.problems_at(commit)
+            if each.name in names
         }
         return Version(problems, f"KernelBench at {commit[:12]}", assumed=ref is None)
 
@@ -101,7 +84,8 @@ class Upstream:
             dated = {c.sha[:12]: f" ({c.committed_at:%Y-%m-%d})" for c in commits}
             best = ""
             for ref in [*dated, *self._clone.branches()]:
-                if (count := len(_problems_in(self._clone, ref).keys() & names)) > known:
+                count = sum(each.name in names for each in self._history.problems_at(ref))
+                if count > known:
                     known, best = count, f"--ref {ref}{dated.get(ref, '')}"
                 if known == len(names):
                     break
@@ -131,24 +115,28 @@ def checkout_around(file: Path, given: Path) -> Path | None:
     return None
 
 
-def checkout_version(checkout: Path, file: Path, names: Collection[str]) -> Version:
+def checkout_version(checkout: Path, file: Path, names: Container[str]) -> Version:
     """The problems as they stand, or as they stood when the timing file was committed."""
+    on_disk = checkout.glob(f"{PROBLEM_FOLDER}/*/*.py")
+    files = {path.relative_to(checkout).as_posix(): path for path in on_disk}
     standing = {
         name: Problem(
             path.read_bytes() if path.stat().st_size <= MAX_PROBLEM_BYTES else None, False
         )
-        for path in checkout.glob(f"{PROBLEM_FOLDER}/*/*.py")
-        if (name := _name_of(path)) in names
+        for name, (_, path) in problem_files(files).items()
+        if name in names
     }
     description = f"the checkout {path_text(checkout)}"
     root = next((f for f in (checkout, *checkout.parents) if (f / ".git").exists()), None)
     if root is None:
         return Version(standing, description)
-    prefix = checkout.relative_to(root).as_posix()
+    prefix = "".join(f"{part}/" for part in checkout.relative_to(root).parts)
     with suppress(FetchError), Clone(root / ".git") as clone:
         if commit := clone.commit_bringing(file):
             committed = {}
-            for name, (_, blob) in _problems_in(clone, commit.sha, prefix).items():
+            tree = clone.files(commit.sha, prefix + PROBLEM_FOLDER)
+            blobs = {path.removeprefix(prefix): blob for path, blob in tree.items()}
+            for name, (_, blob) in problem_files(blobs).items():
                 if name in names:
                     source, now = _read(clone, blob), standing.get(name)
                     changed = now is None or _lines(source) != _lines(now.source)

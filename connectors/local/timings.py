@@ -9,8 +9,8 @@ from connectors.kernelbench.normalize import superseded
 from connectors.kernelbench.records import RecordMaker
 from connectors.kernelbench.run_manifests import Origin
 from connectors.kernelbench.timing import KNOWN_MODES, Mode, TimingFile, is_level, mode_of
+from connectors.local.documents import content_of
 from connectors.local.imports import SOURCE, File, Import, fingerprint_of
-from connectors.parsing import parse_json_file
 from connectors.rows import Record
 
 # What scripts add for a part of the benchmark, and file managers for a copy.
@@ -39,7 +39,8 @@ def mode_for(file_name: str, stated: str | None) -> Mode:
 def host_records(
     host: Import, maker: RecordMaker, archive: Archive, first_seen: dict[str, str], now: str
 ) -> Iterator[Record]:
-    """`first_seen` gains each entry that is new, so that it keeps its observedAt from then on."""
+    """`first_seen` gains each entry that is new, so that it keeps its observedAt until the user
+    states another."""
     counted: dict[str, str] = {}
     for file_name in sorted(host.files, key=_precedence):
         file = host.files[file_name]
@@ -78,15 +79,17 @@ def _file_records(
 ) -> Iterator[Record]:
     problems = maker.index(file.problems.index) if file.problems else {}
     mode = mode_for(file_name, file.mode)
-    for name, value in timing_file(parse_json_file(archive.get(file.sha256))).entries():
+    for name, value in timing_file(content_of(archive.get(file.sha256))).entries():
+        entry = fingerprint_of([file_name, name, value])[:20]
+        first_seen[entry] = file.measured_at or first_seen.get(entry, now)
         origin = Origin(
             source=SOURCE,
             host=host,
             timing_host=f"{SOURCE}/{host}",
             file_name=file_name,
             mode=mode,
-            observed_at=first_seen.setdefault(fingerprint_of([file_name, name, value])[:20], now),
-            measured_at=file.problems.measured_at if file.problems else None,
+            observed_at=first_seen[entry],
+            measured_at=file.measured_at or (file.problems.measured_at if file.problems else None),
             raw_sha256=file.sha256,
             precision=file.precision,
         )

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from connectors import kernelbench, sol_execbench
 from connectors.errors import BadInput
 from connectors.git import Clone
+from connectors.kernelbench.records import READING
 from connectors.local.documents import Document, read_document
 from connectors.local.evaluation import read_evaluation
 from connectors.local.imports import (
@@ -22,7 +23,7 @@ from connectors.local.imports import (
     record_imports,
     record_removals,
 )
-from connectors.local.planning import Stated, TimingsPlanner
+from connectors.local.planning import Stated, TimingsPlanner, evaluation_file
 from connectors.local.problems import Upstream
 from connectors.local.rows import Rejected
 from connectors.local.trace import read_trace
@@ -55,7 +56,7 @@ class Outcome(NamedTuple):
     """The earlier states of those that changed."""
     published: bool
     before: Standing = Standing()
-    """As it stood before an import of timings."""
+    """As it stood before an import of a host's runs."""
 
 
 def import_timings(folder: DataFolder, path: Path, stated: Stated) -> Outcome:
@@ -67,18 +68,28 @@ def import_timings(folder: DataFolder, path: Path, stated: Stated) -> Outcome:
         return _carry_out(folder, path, plan)._replace(before=before)
 
 
-def import_evaluation(folder: DataFolder, path: Path, level: int, host: str, name: str) -> Outcome:
+def import_evaluation(
+    folder: DataFolder,
+    path: Path,
+    level: int,
+    host: str,
+    name: str,
+    ref: str | None = None,
+    precision: str | None = None,
+) -> Outcome:
     path, plan = _absolute(path / "eval_results.json" if path.is_dir() else path), Plan()
     document = read_document(path, "eval")
     _require_readable(document, *read_evaluation(document.content, level, ""))
-    with _turn(folder):
+    with _turn(folder), Clone(folder.path / KERNELBENCH_CLONE) as clone:
         source, host = _baseline_host(folder, host, level, plan)
-        files = _single_file(path, document, document.content, plan)
-        plan.imports.append(
-            Import(
-                kind="eval", name=name, level=level, host=host, baseline_source=source, files=files
-            )
+        held = Import(kind="eval", name=name, level=level, host=host, baseline_source=source)
+        earlier = next(
+            iter(current_imports(folder.journal).get(held.scope, held).files.values()), None
         )
+        stated, upstream = Stated(ref=ref, precision=precision), Upstream(clone, _today(folder))
+        file = evaluation_file(path, document, level, stated, earlier, upstream, plan)
+        held.files = {path_text(path.name): file}
+        plan.imports.append(held)
         return _carry_out(folder, path, plan)
 
 
@@ -95,6 +106,17 @@ def import_trace(folder: DataFolder, path: Path, name: str) -> Outcome:
         files = _single_file(path, document, [item.value for item in document.content], plan)
         plan.imports.append(Import(kind="trace", name=name, files=files))
         return _carry_out(folder, path, plan)
+
+
+def import_liger(folder: DataFolder, path: Path, host: str) -> Outcome:
+    path = _absolute(path)
+    document = read_document(path, "liger")
+    plan = Plan(warnings=[f"{document.path}: {message}" for message in document.content.warnings])
+    with _turn(folder):
+        files = _single_file(path, document, document.content.fingerprint, plan)
+        plan.imports.append(Import(kind="liger", name=host, host=host, files=files))
+        before = _standing(folder)
+        return _carry_out(folder, path, plan)._replace(before=before)
 
 
 def remove(folder: DataFolder, name: str, kind: str | None, level: int | None) -> Outcome:
@@ -191,6 +213,8 @@ def _baseline_host(folder: DataFolder, asked: str, level: int, plan: Plan) -> tu
 
 def _carry_out(folder: DataFolder, path: Path, plan: Plan) -> Outcome:
     current = current_imports(folder.journal)
+    for held in plan.imports:
+        held.reading = READING
     changed = [held for held in plan.imports if not held.repeats(current.get(held.scope))]
     if changed:
         record_imports(folder.journal, path_text(path), plan, changed)

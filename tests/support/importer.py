@@ -24,11 +24,15 @@ class Importer(Project):
     def timings(self, path, **stated):
         return self._printed(importing.import_timings(self.folder, path, Stated(**stated)))
 
-    def evaluation(self, path, host, name="mine", level=1):
-        return self._printed(importing.import_evaluation(self.folder, path, level, host, name))
+    def evaluation(self, path, host, name="mine", level=1, **stated):
+        outcome = importing.import_evaluation(self.folder, path, level, host, name, **stated)
+        return self._printed(outcome)
 
     def trace(self, path, name="mine"):
         return self._printed(importing.import_trace(self.folder, path, name))
+
+    def liger(self, path, host="mine"):
+        return self._printed(importing.import_liger(self.folder, path, host))
 
     def remove(self, name, kind=None, level=None):
         return importing.remove(self.folder, name, kind, level).plan.warnings

@@ -1,3 +1,5 @@
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -27,6 +29,37 @@ def _checked_name(
     return name
 
 
+def _instant(_context: click.Context, _option: click.Parameter, text: str | None) -> str | None:
+    from connectors.conventions import instant
+
+    if text is None:
+        return None
+    try:
+        stated = instant(datetime.fromisoformat(text.strip().removesuffix(" UTC")))
+    except (ValueError, OverflowError):
+        raise click.BadParameter("give a time such as 2026-03-01 or 2026-03-01T14:30Z") from None
+    # A day's grace, for a local time that is read as UTC.
+    if stated > instant(datetime.now(UTC) + timedelta(days=1)):
+        raise click.BadParameter(f"{stated} is in the future")
+    return stated
+
+
+def _ref_option(default: str) -> Callable[[Any], Any]:
+    return click.option(
+        "--ref",
+        "--kernelbench-ref",
+        "ref",
+        callback=_checked_name,
+        help="The upstream branch, tag or commit whose problems were timed.  "
+        f"[default: the enclosing checkout, else {default}]",
+    )
+
+
+_precision_option = click.option(
+    "--precision",
+    type=click.Choice(PRECISIONS, case_sensitive=False),
+    help="The precision that was timed, which the file does not record.",
+)
 path_argument = click.argument("path", type=click.Path(exists=True, path_type=Path))
 file_argument = click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 name_option = click.option(
@@ -43,15 +76,14 @@ def command() -> None:
 @path_argument
 @data_dir_option
 @click.option("--host", callback=_checked_name, help="[default: the name of the files' folder]")
+@_ref_option("today's")
+@_precision_option
 @click.option(
-    "--ref",
-    "--kernelbench-ref",
-    "ref",
-    callback=_checked_name,
-    help="The upstream branch, tag or commit whose problems were timed.  "
-    "[default: the enclosing checkout, else today's]",
+    "--measured-at",
+    metavar="TIME",
+    callback=_instant,
+    help="When it was timed; UTC unless it has a zone. Digests hash it.  [default: first import]",
 )
-@click.option("--precision", type=click.Choice(PRECISIONS, case_sensitive=False))
 @click.option(
     "--mode", callback=_checked_name, help="Such as torch.  [default: from the file's name]"
 )
@@ -72,12 +104,14 @@ def timings(path: Path, data_dir: Path, **stated: Any) -> None:
 )
 @click.option("--host", required=True, help="Whose baselines to use: an imported or a public host.")
 @name_option
-def evaluation(path: Path, data_dir: Path, level: int, host: str, name: str) -> None:
+@_ref_option("unknown")
+@_precision_option
+def evaluation(path: Path, data_dir: Path, level: int, host: str, name: str, **stated: Any) -> None:
     """Score KernelBench's eval_results.json, or its folder, against a host's baselines."""
     from pipelines.etl.importing import import_evaluation
 
     folder = _folder(data_dir)
-    _conclude(folder, import_evaluation(folder, path, level, host, name))
+    _conclude(folder, import_evaluation(folder, path, level, host, name, **stated))
 
 
 @command.command("trace")
@@ -90,6 +124,23 @@ def trace(file: Path, data_dir: Path, name: str) -> None:
 
     folder = _folder(data_dir)
     _conclude(folder, import_trace(folder, file, name))
+
+
+@command.command("liger")
+@file_argument
+@data_dir_option
+@click.option(
+    "--host",
+    required=True,
+    callback=_checked_name,
+    help="A name for the machine or sitting. Using it again replaces that import.",
+)
+def _liger(file: Path, data_dir: Path, host: str) -> None:
+    """Import the CSV file that Liger-Kernel's benchmark scripts write."""
+    from pipelines.etl.importing import import_liger
+
+    folder = _folder(data_dir)
+    _conclude(folder, import_liger(folder, file, host))
 
 
 @command.command("list")
@@ -108,7 +159,7 @@ def list_imports(data_dir: Path) -> None:
 @data_dir_option
 @click.option(
     "--kind",
-    type=click.Choice(["timings", "eval", "trace"]),
+    type=click.Choice(["timings", "eval", "trace", "liger"]),
     help="If several kinds have the name.",
 )
 @click.option(

@@ -35,14 +35,15 @@ class Answer:
 
     def list_exclusions(self, held: Import, timing_files: Sequence[str] | None) -> None:
         lines, rows = [], self.exclusions(held)
+        shown = 1 if held.kind == "eval" else SHOWN_EXAMPLES
         if timing_files:
             keys = tuple(f"{held.scope}/{held.name}/{name}/" for name in timing_files)
             rows = [row for row in rows if row["record_key"].startswith(keys)]
         for reason, group in groupby(rows, lambda row: row["reason"]):
             details = [row["detail"] for row in group]
             lines.append(f"{len(details):,} excluded as {reason}:")
-            lines += [f"  {detail}" for detail in details[:SHOWN_EXAMPLES]]
-            if (more := len(details) - SHOWN_EXAMPLES) > 0:
+            lines += [f"  {detail}" for detail in details[:shown]]
+            if (more := len(details) - shown) > 0:
                 lines.append(f"  and {more:,} more, in the table `exclusions`")
         if lines:
             self.say(*lines)

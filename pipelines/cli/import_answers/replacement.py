@@ -1,4 +1,4 @@
-"""What an import of timings did to the host's earlier runs, and to the scores that rest on them."""
+"""What an import did to its host's earlier runs, and to the scores that rest on them."""
 
 from collections.abc import Iterator, Sequence
 
@@ -19,8 +19,8 @@ def explain(host: Import, before: Standing, after: Standing, answer: Answer) -> 
 
 
 def _run_warnings(host: Import, old: list[Row], new: list[Row]) -> Iterator[str]:
-    kept = {(run["mode"], run["operation"]): run["card"] for run in new}
-    cards = [(run["card"], kept.get((run["mode"], run["operation"]))) for run in old]
+    kept = {run["external_id"]: run["card"] for run in new}
+    cards = [(run["card"], kept.get(run["external_id"])) for run in old]
     held = dict.fromkeys(was for was, _ in cards)
     advice = "If these are two machines, give each its own --host."
     if swapped := [(was, now) for was, now in cards if now not in (None, was)]:
@@ -30,8 +30,8 @@ def _run_warnings(host: Import, old: list[Row], new: list[Row]) -> Iterator[str]
         )
     elif held and (added := [card for card in kept.values() if card not in held]):
         yield f"{host.name} had timings of {some_of(held)}, and gains {some_of(added)}. {advice}"
-    if lost := [run for run in old if (run["mode"], run["operation"]) not in kept]:
-        names = some_of(f"{run['operation']} ({run['mode']})" for run in lost)
+    if lost := [run for run in old if run["external_id"] not in kept]:
+        names = some_of(f"{run['operation']} ({run['mode'] or 'no pass'})" for run in lost)
         yield (
             f"{host.name} loses {len(lost):,} of its {len(old):,} timings, with nothing in their "
             f"place: {names}"

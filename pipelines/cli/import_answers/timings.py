@@ -34,8 +34,6 @@ def explain(host: Import, answer: Answer) -> None:
             "No comparison with public hosts: the assumed version lacks some of the problems, so "
             "the others may have had other shapes too."
         )
-    elif not timed_modes:
-        answer.say("No comparison with public hosts: no entry counts as a run.")
     else:
         _compare(host, timed_modes, bool(assumed), answer)
 

@@ -1,32 +1,40 @@
 """Other people's files, against the real sources."""
 
 import json
+import re
 
 import pytest
+from git import Git
 
 from connectors.errors import BadInput
 from tests.support.importer import Importer, line, respellings, write
-from tests.support.reference import reference
+from tests.support.reference import kernelbench_clone, reference
 
 # By host: runs, then exclusions as failed, invalid, not_timed and superseded.
 FIELD = {
     "A6000_babel": (258, 0, 23, 3, 0),
     "A6000_babel_new": (198, 0, 0, 2, 0),
-    "H100_PCIe_LambdaLabs": (0, 0, 0, 250, 0),
     "H100_modal": (287, 0, 9, 4, 0),
     "MI300X_rocm": (385, 1, 14, 0, 10),
     "MTT_S4000": (100, 0, 0, 0, 0),
     "RTX6000Ada": (238, 0, 12, 0, 0),
     "RTX_A6000": (249, 0, 0, 1, 0),
-    "V100_SXM2_32GB": (30, 0, 0, 10, 10),
-    "tk": (0, 0, 12, 0, 0),
+    "V100_SXM2_32GB": (30, 0, 0, 0, 10),
 }
+# These would give no run.
+REFUSED = [
+    "H100_PCIe_LambdaLabs/baseline_time_torch.json",
+    "V100_SXM2_32GB/baseline_time_torch_level4.json",
+    "tk/baseline_time.json",
+    "tk/baseline_time_torch_compile_mode_max-autotune.json",
+]
 
 
 @pytest.fixture(scope="module")
 def user(real, tmp_path_factory):
     user = Importer.copy_of(real, tmp_path_factory.mktemp("user") / "data")
-    user.timings(reference("kernelbench/field"))
+    said = user.timings(reference("kernelbench/field"))
+    assert re.findall("field/(.*): nothing in it can be used", said) == REFUSED
     return user
 
 
@@ -41,12 +49,16 @@ def evaluation(name):
 
 def test_every_timing_entry_loads_or_is_excluded(user, real):
     for folder in reference("kernelbench/field").iterdir():
-        files = [json.loads(file.read_text()) for file in folder.iterdir()]
+        files = [
+            json.loads(file.read_text())
+            for file in folder.iterdir()
+            if f"{folder.name}/{file.name}" not in REFUSED
+        ]
         entries = sum(len(level) for file in files for level in file.values())
         query = "SELECT reason FROM record_history WHERE source = 'local' AND host = ?"
         reasons = user.column(query, folder.name)
         counts = tuple(map(reasons.count, (None, "failed", "invalid", "not_timed", "superseded")))
-        assert (counts, sum(counts)) == (FIELD[folder.name], entries)
+        assert (counts, sum(counts)) == (FIELD.get(folder.name, (0,) * 5), entries)
     public = "FROM ranked_runs WHERE source <> 'local' ORDER BY run_digest"
     assert user.rows(public) == real.rows(public)
 
@@ -69,6 +81,28 @@ def test_fast_p_is_kernelbenchs_own(user):
         (2, 0.04, 100),
     ]
     assert "geometric mean speedup 0.12619." in said
+
+
+def test_an_old_hosts_own_times_meet_only_the_problems_that_it_timed(user, tmp_path):
+    path = "7dd9cfa:results/timing/H100_together/baseline_time_torch.json"
+    entries = json.loads(Git(kernelbench_clone()).show(path))["level1"]
+    results = {
+        name.partition("_")[0]: {"correctness": True, "runtime": entry["mean"]}
+        for name, entry in entries.items()
+    }
+    file = write(tmp_path / "eval_results.json", results)
+    query = """
+        SELECT problems, geomean_speedup FROM evaluations WHERE name = 'old' AND baseline = 'torch'
+    """
+    said = user.evaluation(file, "H100_Modal", "old")
+    assert user.rows(query) == [(100, pytest.approx(31.25, abs=0.01))]
+    assert "probably timed a different version" in said and "work was skipped" not in said
+    said = user.evaluation(file, "H100_Modal", "old", ref="7dd9cfa")
+    assert user.rows(query) == []
+    assert "98 left out, as the baseline timed a different version" in said
+    said = user.evaluation(file, "H100_together", "old")
+    assert user.rows(query) == [(100, 1)]
+    assert len(said.splitlines()) <= 24
 
 
 @pytest.mark.parametrize(

@@ -89,13 +89,17 @@ def test_each_entry_loads_or_is_excluded_with_its_cause(user, tmp_path):
         "nan": {"mean": float("nan")},
         "negative": {"mean": -1},
         "text": "0.5",
+        "decimal_comma": {"mean": "8,71"},
         "microseconds": {"mean": 2000.0},
     }
     for host, entry in entries.items():
         content = {"level": 1, "levels_run": {}, "level1": {"2_Matmul.py": entry}}
+        if host not in ("mean_only", "microseconds"):
+            content["level1"]["1_ReLU.py"] = timing_entry(0.5)
         write(tmp_path / "hosts" / host / TORCH, content)
     said = user.timings(tmp_path / "hosts")
-    assert user.rows(f"SELECT host, gpu, latency_ns, ci95_low_ns {LOCAL_RUNS} ORDER BY 1") == [
+    matmul = f"{LOCAL_RUNS} AND operation = 'level1/2_Matmul'"
+    assert user.rows(f"SELECT host, gpu, latency_ns, ci95_low_ns {matmul} ORDER BY 1") == [
         ("mean_only", "unknown", 123_456, None),
         ("microseconds", "unknown", 2 * 10**9, None),
         ("other_card", "MTT S4000", 500_000, 499_804),
@@ -109,6 +113,7 @@ def test_each_entry_loads_or_is_excluded_with_its_cause(user, tmp_path):
         "no_trial": "invalid",
         "negative": "invalid",
         "text": "invalid",
+        "decimal_comma": "invalid",
     }
     for words in ("out of memory", "'level' is no level", "'levels_run' is no", "'gpu_type'"):
         assert words in said
@@ -228,7 +233,7 @@ def test_without_problems_it_says_what_to_run(newcomer, tmp_path):
 
 
 def test_replaced_runs_are_not_counted_as_the_files_exclusions(user, public, tmp_path):
-    user.timings(write(tmp_path / "Mine/baseline_time_other.json", timings(None, None)))
+    user.timings(write(tmp_path / "Mine/baseline_time_other.json", timings(0.5, None)))
     file = write(tmp_path / "Mine" / TORCH, timings(0.5, None))
     assert "earlier imports" not in user.timings(file)
     for said in (
@@ -249,11 +254,9 @@ def test_replaced_runs_are_not_counted_as_the_files_exclusions(user, public, tmp
 def test_a_comparison_that_is_left_out_says_why(user, tmp_path):
     write(tmp_path / "hosts/Mine" / TORCH, timings())
     write(tmp_path / "hosts/Mine/baseline_time_other.json", timings())
-    write(tmp_path / "hosts/Untimed" / TORCH, timings(None, None))
     said = user.timings(tmp_path / "hosts")
     assert "yours / theirs" in said
     assert "No comparison with public hosts for other: none in this data folder" in said
-    assert "No comparison with public hosts: no entry counts" in said
 
 
 def test_a_key_without_py_is_read_unless_the_level_has_both(user, tmp_path):

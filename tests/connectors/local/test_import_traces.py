@@ -15,6 +15,10 @@ PROJECTION = """
 """
 
 
+def unwrapped(text):
+    return " ".join(text.split())
+
+
 def run(times_bound, **other):
     return [line({"ROWS": rows}, times_bound * rows / 128_000, **other) for rows in SIZES]
 
@@ -48,7 +52,9 @@ def test_a_full_run_is_placed_on_the_current_board(user, file):
     assert user.rows(PROJECTION) == [(3, 3, 0.833333, 1, None)]
     assert user.value("SELECT latency_ns FROM projections") == 4309
     assert "workload 1 (costs 0.16667)\n" in said
-    assert "1, beside 2 entries on the v1.1 board, whose best is 0.80000. An estimate" in said
+    assert "1, beside 2 entries on the v1.1 board, whose best is 0.80000. An estimate" in unwrapped(
+        said
+    )
     assert "capped at 1: 2\n" in said
 
 
@@ -113,7 +119,7 @@ def test_a_bad_line_spoils_only_itself(user, file):
     assert "finite number" in details[2]
     assert "1 lines match no workload: (rows=3)" in said
     assert "1 lines give way to a later one" in said
-    assert "0.50000 over those alone" in said
+    assert "0.50000 over those alone" in unwrapped(said)
 
 
 def test_a_projection_follows_the_board_and_the_bounds(site, tmp_path, file):
@@ -144,3 +150,13 @@ def test_a_board_that_could_not_be_read_gives_no_rank(sol, site, file, tmp_path)
     assert user.rows("SELECT projected_rank, why_unranked FROM projections") == [
         (None, "the last ingest could not read the board")
     ]
+
+
+def test_a_baseline_at_or_under_the_bound_scores_one_or_nothing(sol, site, file):
+    for workload, share in zip(site.kernels[1]["workloads"], (1, 0.5, 0.5), strict=True):
+        workload["baseline_latency_ms"] = workload["sol_ms"] * share
+    assert sol.ingest() == []
+    user = Importer(sol.data_dir)
+    user.trace(write(file, [run(1)[0], run(0.9)[1], run(1.1)[2]]))
+    assert user.column("SELECT sol_score FROM trace_lines ORDER BY position") == [1, 1, 0]
+    assert user.rows(PROJECTION)[0][:3] == (3, 3, 0.666667)

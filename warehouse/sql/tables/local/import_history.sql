@@ -1,6 +1,6 @@
 -- One row per state that an import has had. Query imports instead.
--- @kind timings, eval or trace.
--- @name The host for timings, else the name that the user gave.
+-- @kind timings, eval, trace or liger.
+-- @name The host for timings and liger, else the name that the user gave.
 -- @level The KernelBench level of an evaluation.
 -- @host The host that was timed, or whose baselines an evaluation is compared with.
 -- @baseline_source Whose host an evaluation is compared with: kernelbench or local.

@@ -1,6 +1,7 @@
--- One row per current import: a host's timings, one level of an evaluation, or a trace.
--- @kind timings, eval or trace.
--- @name The host for timings, else the name that the user gave.
+-- One row per current import: a host's timings or Liger file, one level of an evaluation, or a
+-- trace.
+-- @kind timings, eval, trace or liger.
+-- @name The host for timings and liger, else the name that the user gave.
 -- @level The KernelBench level of an evaluation.
 -- @host The host that was timed, or whose baselines an evaluation is compared with.
 -- @baseline_source Whose host an evaluation is compared with: kernelbench or local.
