@@ -67,16 +67,26 @@ def command(
 def _answer(
     connection: Connection, since: datetime, user: Candidate | None, limit: int | None
 ) -> Row:
-    chosen = {"since": since, "team": user and user.number, "source": user and user.source}
-    changes = rows_as_dicts(connection, statement("changes_listing"), chosen | {"limit": limit})
-    changes.sort(key=lambda row: [*TITLES].index(row["change"]))
-    counts = {(row["change"], row["source"]): row.pop("of_its_kind") for row in changes}
+    chosen = {"since": since, "team": user and user.number}
+
+    def rows(name: str, **more: object) -> list[Row]:
+        """Another source may have a user of the same id."""
+        found = rows_as_dicts(connection, statement(name), chosen | more)
+        return [row for row in found if user is None or row["source"] == user.source]
+
+    counts = sorted(rows("changes_counts"), key=lambda row: [*TITLES].index(row["change"]))
     return {
         "since": since,
         "team": user and {"source": user.source, "user_id": user.number, "username": user.name},
-        "counts": [{"change": c, "source": s, "changes": n} for (c, s), n in counts.items()],
-        "changes": changes,
-        "lost_records": user and rows_as_dicts(connection, statement("changes_lost"), chosen),
+        "counts": counts,
+        "changes": [
+            row
+            for kind in counts
+            for row in rows(
+                "changes_listing", change=kind["change"], source=kind["source"], limit=limit
+            )
+        ],
+        "lost_records": user and rows("changes_lost"),
     }
 
 
@@ -90,7 +100,7 @@ def _sections(answer: Row, period: str) -> Iterator[str]:
         yield "Nothing changed."
     kinds = groupby(answer["changes"], key=itemgetter("change", "source"))
     for ((change, source), group), counted in zip(kinds, answer["counts"], strict=True):
-        rows, count = list(group), counted["changes"]
+        rows, count = [_cells(row) for row in group], counted["changes"]
         more = f"\nand {count - len(rows):,} more; see --limit" if count > len(rows) else ""
         yield f"{TITLES[change]}, {source}: {count:,}\n{_listing(rows)}{more}"
 
@@ -114,33 +124,31 @@ def _newest(connection: Connection) -> tuple[datetime, str]:
 def _lost(rows: list[Row]) -> str:
     if not rows:
         return "No record passed to another team."
-    headers = ["operation", "stack", "was", "now", "taken by", "cause", "seen"]
     cells = [
-        (
-            row["operation"],
-            row["stack"],
-            duration(row["latency_ns"]),
-            duration(row["new_latency_ns"]),
-            row["taken_by"],
-            row["cause"],
-            moment(row["seen_at"]),
-        )
+        {
+            "operation": row["operation"],
+            "stack": row["stack"],
+            "was": duration(row["latency_ns"]),
+            "now": duration(row["new_latency_ns"]),
+            "taken by": row["taken_by"],
+            "cause": row["cause"],
+            "seen": moment(row["seen_at"]),
+        }
         for row in rows
     ]
-    return f"Lost records: {len(rows):,}\n{table(headers, cells, right=['was', 'now'])}"
+    return f"Lost records: {len(rows):,}\n{_listing(cells)}"
 
 
-def _listing(rows: list[Row]) -> str:
+def _listing(cells: list[Row]) -> str:
     """Leaves out the columns that say nothing about these rows."""
-    cells = [_cells(row) for row in rows]
     headers = [header for header in cells[0] if any(each[header] for each in cells)]
-    if len({row["seen_at"] for row in rows}) == 1:
+    if len({each["seen"] for each in cells}) == 1:
         headers.remove("seen")
     shown = [[each[header] for header in headers] for each in cells]
-    return table(headers, shown, right=["latency", "was", "score", "score was"])
+    return table(headers, shown, right=["latency", "was", "now", "score", "score was"])
 
 
-def _cells(row: Row) -> dict[str, object]:
+def _cells(row: Row) -> Row:
     is_rescored = row["change"] in ("revised_result", "new_leader")
     return {
         "operation": row["operation"],
@@ -148,7 +156,7 @@ def _cells(row: Row) -> dict[str, object]:
         "stack": row["stack"],
         "by": row["implementation"],
         "latency": duration(row["latency_ns"]),
-        "was": duration(row["previous_latency_ns"]),
+        "was": None if row["change"] == "new_leader" else duration(row["previous_latency_ns"]),
         "held by": row["previous_implementation"],
         "score": row["sol_score"],
         "score was": row["previous_sol_score"] if is_rescored else None,
