@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 from git import Git, GitCommandError
 
@@ -56,7 +56,7 @@ class Clone:
             **UNATTENDED,
         )
 
-    def __enter__(self) -> "Clone":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:

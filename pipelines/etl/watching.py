@@ -95,12 +95,13 @@ def _message(events: list[dict[str, Any]], run_id: str) -> dict[str, Any]:
 
 
 def _sentence(event: dict[str, Any]) -> str:
-    team, operation, stack, rival, detail = (
+    team, operation, gpu, stack, rival, detail = (
         as_chat_text((event[key] or "")[:120])
-        for key in ("username", "operation", "stack", "rival", "detail")
+        for key in ("username", "operation", "gpu", "stack", "rival", "detail")
     )
     kind = event["event"]
-    said = f"{team} {_EVENTS[kind]} on {operation}" + (f" ({stack})" if stack else "")
+    where = ", ".join(filter(None, (gpu, stack)))
+    said = f"{team} {_EVENTS[kind]} on {operation}" + (f" ({where})" if where else "")
     if kind == "disqualified":
         return f"{said}: {detail}" if detail else f"{said}."
     own = _figure(kind, event["sol_score"], event["latency_ns"])

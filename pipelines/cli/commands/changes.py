@@ -152,7 +152,10 @@ def _cells(row: Row) -> Row:
     is_rescored = row["change"] in ("revised_result", "new_leader")
     return {
         "operation": row["operation"],
+        "workload": row["workload"],
         "host": row["host"],
+        # A host tells the GPU, and a scored board has only one.
+        "gpu": row["gpu"] if row["host"] is None and row["sol_score"] is None else None,
         "stack": row["stack"],
         "by": row["implementation"],
         "latency": duration(row["latency_ns"]),

@@ -1,6 +1,6 @@
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -49,7 +49,7 @@ def _list(data_dir: Path, as_json: bool) -> None:
     from pipelines.etl.watching import read_watches
 
     _require_folder(data_dir)
-    rows = []
+    rows: list[dict[str, Any]] = []
     if watches := read_watches(data_dir):
         with open_warehouse(data_dir) as connection:
             rows = [

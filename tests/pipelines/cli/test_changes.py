@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from pipelines.etl.sample import sample_upstreams
 from tests.support.project import Project
 from tests.support.upstreams import Site, small_repository, timings
 
@@ -100,7 +101,7 @@ def test_a_failed_night_does_not_pass_for_a_quiet_one(sol, site):
 def test_a_first_ingest_stays_readable(real):
     text = output(real, "changes")
     assert "New results, kernelbench: 8,486" in text and "and 8,476 more" in text
-    assert len(text.splitlines()) < 70
+    assert len(text.splitlines()) < 140, "forty rows, whose long names run on at 80 columns"
 
 
 @pytest.mark.parametrize(
@@ -152,3 +153,18 @@ def test_json_of_a_team_has_what_it_lost(nights):
 
 def test_changes_fit_80_columns(nights):
     assert max(map(len, output(nights, "changes", "--since", "1d").splitlines())) <= 80
+
+
+def test_every_source_is_listed_with_what_tells_its_rankings_apart(tmp_path):
+    project = Project(tmp_path)
+    project.configure(sources=("all",))
+    with sample_upstreams(project.settings) as project.settings:
+        assert project.ingest() == []
+    changes = json.loads(output(project, "changes", "--json"))["changes"]
+    assert {row["source"] for row in changes} == set(project.column("SELECT source FROM runs"))
+    records = [row for row in changes if row["change"] == "new_record"]
+    keys = ("operation", "workload", "gpu", "stack")
+    assert len({tuple(row[key] for key in keys) for row in records}) == len(records)
+    assert max(map(len, output(project, "changes").splitlines())) <= 80
+    news = "SELECT DISTINCT event, gpu IS NOT NULL FROM team_news WHERE source = 'gpu-mode'"
+    assert project.rows(news) == [("won_record", True)]

@@ -57,7 +57,7 @@ def test_a_lead_lost_by_score_to_a_slower_rival_is_told_once(watching, site, web
         ("lost_lead", "001_norm", "Team 2")
     ]
     assert webhook.take_texts() == [
-        "kernelrank: Team 1 lost first place on 001_norm (v1.1) to Team 2: "
+        "kernelrank: Team 1 lost first place on 001_norm (NVIDIA B200, v1.1) to Team 2: "
         "score 0.5 against their score 0.9."
     ]
     assert night(watching, webhook) == []
@@ -73,19 +73,20 @@ def test_a_team_is_followed_through_wins_a_rename_and_a_disqualification(watchin
     won = site.enter(2, 1, 0.03, sol_score=0.7, username="Renamed")
     site.enter(2, 3, 0.04, sol_score=0.6)
     assert night(watching, webhook) == [
-        "kernelrank: Renamed lost the record on 001_norm (v1.1) to Team 3: "
+        "kernelrank: Renamed lost the record on 001_norm (NVIDIA B200, v1.1) to Team 3: "
         "9 µs against their 8 µs.\n"
-        "Renamed took first place on 002_gemm (v1.1) with score 0.7.\n"
-        "Renamed took the record on 002_gemm (v1.1) with 30 µs."
+        "Renamed took first place on 002_gemm (NVIDIA B200, v1.1) with score 0.7.\n"
+        "Renamed took the record on 002_gemm (NVIDIA B200, v1.1) with 30 µs."
     ]
     won |= {"is_disqualified": True, "disqualification_reason": "@everyone *cached* it"}
     [text] = night(watching, webhook)
     assert text.splitlines() == [
-        "kernelrank: Renamed was disqualified on 002_gemm (v1.1): "
+        "kernelrank: Renamed was disqualified on 002_gemm (NVIDIA B200, v1.1): "
         "\uff20everyone \uff0acached\uff0a it",
-        "Renamed lost first place on 002_gemm (v1.1) to Team 3: score 0.7 against their score 0.6.",
-        "Renamed lost the record on 002_gemm (v1.1) to Team 3: 30 µs against their 40 µs; "
-        "the former record no longer stands.",
+        "Renamed lost first place on 002_gemm (NVIDIA B200, v1.1) to Team 3: "
+        "score 0.7 against their score 0.6.",
+        "Renamed lost the record on 002_gemm (NVIDIA B200, v1.1) to Team 3: "
+        "30 µs against their 40 µs; the former record no longer stands.",
     ]
     assert watched(watching, "name", "user_id") == [("Renamed", 1)]
     assert "No longer watching Renamed" in run(watching, "remove", "Renamed")

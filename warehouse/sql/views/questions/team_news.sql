@@ -24,7 +24,7 @@ WITH happened AS MATERIALIZED (
 
 sides AS (
     SELECT
-        ingest_id, source, operation, stack, external_id, detail,
+        ingest_id, source, operation, stack, external_id, run_digest, detail,
         if(change = 'excluded', 'disqualified', 'won_' || prize) AS event,
         user_id, latency_ns, sol_score,
         previous_user_id AS rival_user_id,
@@ -33,11 +33,18 @@ sides AS (
     FROM happened
     UNION ALL
     SELECT
-        ingest_id, source, operation, stack, external_id, detail,
+        ingest_id, source, operation, stack, external_id, run_digest, detail,
         'lost_' || prize,
         previous_user_id, previous_latency_ns, previous_sol_score,
         user_id, latency_ns, sol_score
     FROM happened
+),
+
+gpus AS (
+    SELECT run_digest, min(gpu) AS gpu
+    FROM record_history
+    WHERE run_digest IN (SELECT run_digest FROM happened)
+    GROUP BY run_digest
 )
 
 SELECT
@@ -47,6 +54,7 @@ SELECT
     u.username,
     s.event,
     s.operation,
+    g.gpu,
     s.stack,
     s.latency_ns,
     s.sol_score,
@@ -59,4 +67,5 @@ SELECT
 FROM sides AS s
 JOIN ingest_log AS i ON i.ingest_id = s.ingest_id
 JOIN teams AS u ON u.source = coalesce(s.source, i.source) AND u.user_id = s.user_id
+LEFT JOIN gpus AS g ON g.run_digest = s.run_digest
 LEFT JOIN teams AS r ON r.source = u.source AND r.user_id = s.rival_user_id;
