@@ -78,7 +78,7 @@ def _read(capture: Capture, archive: Archive, own: Batch) -> tuple[list[Results]
         raise BadInput(f"it holds no run that can be read{cause}")
     for slug, count in counts.items():
         if slug not in ORIGINS and not READ_FIRST_HAND.search(slug):
-            own.warn("drift", SCOPE, f"{count:,} runs of the unknown source {slug!r} are not read")
+            own.warn("drift", SCOPE, f"runs of the unknown source {slug!r} are not read: {count}")
     for slug, licence in licences.items():
         if licence and ORIGINS[slug].licence not in (None, licence):
             message = f"the export now gives {ORIGINS[slug].source} the licence {licence!r}"

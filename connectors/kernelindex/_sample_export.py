@@ -172,7 +172,11 @@ class Export:
         """The protocol and the environment."""
         machine = {"hardware": hardware_of("NVIDIA B200"), "software": software}
         comparability = {"family": "sample", "notes": "Invented figures, comparable with nothing."}
-        protocol = {"harness": {"name": slug}, "comparability": comparability}
+        protocol = {
+            "harness": {"name": slug},
+            "measurement": {"timer": "invented"},
+            "comparability": comparability,
+        }
         return (
             envelope("BenchmarkProtocol", protocol, slug),
             envelope("ExecutionEnvironment", machine, "NVIDIA B200"),

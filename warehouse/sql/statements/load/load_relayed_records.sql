@@ -1,9 +1,13 @@
 -- A result that is no longer passed on was withdrawn.
 INSERT INTO offered BY NAME
 SELECT * EXCLUDE (source, added_by, removed_by, version)
-    REPLACE ('withdrawn' AS reason, 'it is no longer passed on' AS detail)
+    REPLACE (
+        coalesce(reason, 'withdrawn') AS reason,
+        if(reason IS NULL, 'it is no longer passed on', detail) AS detail
+    )
 FROM record_history ANTI JOIN offered USING (record_key)
-WHERE source = $source AND removed_by IS NULL AND 'second_hand' IN flags;
+WHERE source = $source AND removed_by IS NULL AND 'second_hand' IN flags
+    AND run_digest IS NOT NULL;
 
 -- Past versions too, since a source may have renamed the operation since.
 CREATE OR REPLACE TEMP TABLE seen_first_hand AS
