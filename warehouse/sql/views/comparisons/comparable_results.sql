@@ -102,7 +102,8 @@ evaluated AS (
         coalesce(s.problem_sha256, b.problem_sha256) AS problem_sha256,
         s.problem_sha256 IS NULL AS is_assumed
     FROM chosen_samples AS s
-    LEFT JOIN baseline_problems AS b ON b.name = s.name AND b.level = s.level AND b.problem = s.problem
+    LEFT JOIN baseline_problems AS b
+        ON b.name = s.name AND b.level = s.level AND b.problem = s.problem
 ),
 
 -- Where the kernel is known, trace_lines has told a second run from a second workload.

@@ -1,6 +1,6 @@
--- Two sides, named as for `kernelrank compare`, paired by workload: one row per pair, and per result
--- that has no partner. outcome is timed, began_passing, stopped_passing, or unpaired with a reason.
--- ratio is base time over new time: above 1, new is faster.
+-- Two sides, named as for `kernelrank compare`, paired by workload: one row per pair, and per
+-- result that has no partner. outcome is timed, began_passing, stopped_passing, or unpaired with a
+-- reason. ratio is base time over new time: above 1, new is faster.
 CREATE MACRO comparison(base_side, new_side) AS TABLE
 WITH base AS MATERIALIZED (FROM side_results(base_side)),
 
@@ -89,8 +89,10 @@ described AS (
             WHEN n.passed AND NOT b.passed THEN 'began_passing'
             ELSE 'unpaired'
         END AS outcome,
-        CASE WHEN outcome = 'unpaired' THEN
-            coalesce(m.reason, CASE WHEN b.passed THEN 'passed without a time' ELSE 'failed in both' END)
+        CASE
+            WHEN m.reason IS NOT NULL OR outcome <> 'unpaired' THEN m.reason
+            WHEN b.passed THEN 'passed without a time'
+            ELSE 'failed in both'
         END AS reason,
         floor(b.latency_ms * 1e6 + 0.5)::BIGINT AS base_ns,
         floor(n.latency_ms * 1e6 + 0.5)::BIGINT AS new_ns,

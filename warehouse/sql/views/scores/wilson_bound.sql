@@ -2,6 +2,8 @@
 -- Internal.
 CREATE MACRO wilson_bound(share, n, sign) AS
 CASE WHEN share = (1 + sign) / 2 THEN share ELSE
-    (2 * n * share + 1.959964 ** 2 + sign * 1.959964 * sqrt(1.959964 ** 2 + 4 * n * share * (1 - share)))
-    / (2 * (n + 1.959964 ** 2))
+    (
+        2 * n * share + 1.959964 ** 2
+        + sign * 1.959964 * sqrt(1.959964 ** 2 + 4 * n * share * (1 - share))
+    ) / (2 * (n + 1.959964 ** 2))
 END;
