@@ -1,11 +1,13 @@
 -- The entries of record_history that count, with times that can be trusted. Internal.
 -- @observed_at When the evaluation finished. For an entry flagged future_dated, when it was fetched.
+-- @exact_ns What records go by: latency_ns, with its fraction where the source counts that.
 CREATE VIEW dated_entries AS
 SELECT
     r.source, r.version, r.external_id, r.operation, r.kernel_id, r.gpu, r.stack, r.user_id,
     r.implementation, r.latency_ns, r.sol_score, r.run_digest, r.comparison_key, r.workload_digest,
     CASE WHEN list_contains(r.flags, 'future_dated') THEN i.started_at ELSE r.observed_at END
-        AS observed_at
+        AS observed_at,
+    coalesce(r.unrounded_ns, r.latency_ns) AS exact_ns
 FROM record_history AS r
 JOIN ingest_log AS i ON i.ingest_id = r.added_by
 WHERE r.host IS NULL AND r.reason IS NULL AND r.removed_by IS NULL;

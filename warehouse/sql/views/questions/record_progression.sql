@@ -21,22 +21,22 @@ record_days AS (
         comparison_key,
         operation,
         day_number,
-        min(min(latency_ns)) OVER (
+        min(min(exact_ns)) OVER (
             PARTITION BY source, comparison_key, operation ORDER BY day_number
             ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
         ) AS to_beat_ns
     FROM results
     GROUP BY source, comparison_key, operation, day_number
-    QUALIFY to_beat_ns IS NULL OR min(latency_ns) < to_beat_ns
+    QUALIFY to_beat_ns IS NULL OR min(exact_ns) < to_beat_ns
 ),
 
 records AS (
     SELECT results.*
     FROM results
     JOIN record_days USING (source, comparison_key, operation, day_number)
-    WHERE to_beat_ns IS NULL OR latency_ns < to_beat_ns
-    QUALIFY coalesce(latency_ns < min(latency_ns) OVER (
-        PARTITION BY source, comparison_key, operation ORDER BY observed_at, latency_ns, external_id
+    WHERE to_beat_ns IS NULL OR exact_ns < to_beat_ns
+    QUALIFY coalesce(exact_ns < min(exact_ns) OVER (
+        PARTITION BY source, comparison_key, operation ORDER BY observed_at, exact_ns, external_id
         ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
     ), true)
 )

@@ -25,5 +25,5 @@ SEMI JOIN listed_operations USING (source, operation)
 LEFT JOIN teams USING (source, user_id)
 WHERE rank = 1
 QUALIFY row_number() OVER (
-    PARTITION BY source, comparison_key, operation ORDER BY observed_at, external_id
+    PARTITION BY source, comparison_key, operation ORDER BY exact_ns, observed_at, external_id
 ) = 1;
