@@ -1,10 +1,10 @@
 """The raw archive: every byte that was fetched, stored once by hash."""
 
-import copy
 import gzip
 import hashlib
 import zlib
 from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path
 
 from connectors.errors import ArchiveError
@@ -49,14 +49,18 @@ class Archive:
             self._migrations[version](self.root)
             write_whole(self._format_file, b"%d\n" % version)
 
+    def __reduce__(self) -> tuple[Callable[[Path], "Archive"], tuple[Path]]:
+        """Another process reads the indexes itself, once."""
+        return _opened, (self.root,)
+
     def pack(self, name: str) -> Pack:
         return Pack(self.root / f"packs/{name}.pack")
 
     def writing_to(self, pack: Pack) -> "Archive":
         """The same archive, but what is put in it goes to the pack."""
         pack.path.parent.mkdir(exist_ok=True)
-        self._read_new_indexes()
-        archive = copy.copy(self)
+        archive = Archive(self.root, self._migrations)
+        archive._read_new_indexes()
         archive._pack = pack
         return archive
 
@@ -112,6 +116,11 @@ class Archive:
     def gzipped(self, sha256: str) -> bytes:
         """As stored, unchecked."""
         return self._place_of(sha256).read()
+
+
+@cache
+def _opened(root: Path) -> Archive:
+    return Archive(root)
 
 
 def read_compressed(path: Path) -> bytes:

@@ -3,17 +3,16 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from types import NoneType, UnionType
-from typing import Any, NamedTuple, Protocol, Union, get_args, get_origin, get_type_hints
-
-import orjson
-import pandas as pd
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast
 
 from connectors.archive import Archive
+from connectors.frames import frame_of
 from connectors.journal import Part, Snapshot
 from connectors.manifests import Manifest
 from connectors.rows import Credit, Notice, RawFile, Record, Relayed, ScopeState, Sighting
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Memory(Protocol):
@@ -28,6 +27,10 @@ class Memory(Protocol):
     ) -> list[Record]:
         """Every record of `whole_scopes`; of the scopes in `named`, those that answer to one of
         the ids, as external id or as alias."""
+
+
+class _In(NamedTuple):
+    scope: str
 
 
 @dataclass
@@ -84,7 +87,7 @@ class Batch:
     def warn(self, kind: str, scope: str, message: str) -> None:
         self.notices.append(Notice("warning", kind, scope, message))
 
-    def frames(self) -> dict[str, pd.DataFrame]:
+    def frames(self) -> dict[str, "pd.DataFrame"]:
         """The batch as DataFrames, by name. Empty ones are left out."""
         listed: dict[str, Sequence[NamedTuple]] = {
             "record_history": self.records,
@@ -97,9 +100,48 @@ class Batch:
         frames = {name: frame_of(rows) for name, rows in listed.items() if rows}
         for table, by_scope in self.replacements.items():
             if rows := [row for rows in by_scope.values() for row in rows]:
-                scopes = [scope for scope, rows in by_scope.items() for _ in rows]
-                frames[table] = frame_of(rows).assign(scope=pd.Series(scopes, dtype=object))
+                scopes = [
+                    row for scope, rows in by_scope.items() for row in [_In(scope)] * len(rows)
+                ]
+                frames[table] = frame_of(rows).assign(scope=frame_of(scopes)["scope"])
         return frames
+
+
+@dataclass
+class FramedBatch(Batch):
+    """A batch whose rows are columns already, which pass between processes far more quickly."""
+
+    framed: dict[str, "pd.DataFrame"] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, batch: Batch) -> "FramedBatch":
+        scopes = {table: dict.fromkeys(by, ()) for table, by in batch.replacements.items()}
+        return cls(
+            dropped_keys=batch.dropped_keys,
+            replacements=cast(Any, scopes),
+            source=batch.source,
+            framed=batch.frames(),
+        )
+
+    @classmethod
+    def joined(cls, batches: Sequence["FramedBatch"]) -> "FramedBatch":
+        """Of one source and different scopes."""
+        import pandas as pd
+
+        whole = cls(source=batches[0].source)
+        for batch in batches:
+            whole.dropped_keys += batch.dropped_keys
+            for table, scopes in batch.replacements.items():
+                whole.replacements[table].update(scopes)
+        for name in dict.fromkeys(name for batch in batches for name in batch.framed):
+            parts = [batch.framed[name] for batch in batches if name in batch.framed]
+            whole.framed[name] = pd.concat(parts, ignore_index=True)
+        if (manifests := whole.framed.get("manifest_store")) is not None:
+            whole.framed["manifest_store"] = manifests.drop_duplicates("digest", keep="last")
+        return whole
+
+    def frames(self) -> dict[str, "pd.DataFrame"]:
+        return self.framed
 
 
 @dataclass(frozen=True)
@@ -113,28 +155,3 @@ class Connector:
     has_independent_captures: bool = False
     """Whether a snapshot that lacks a capture merely says nothing of it. A capture that cannot
     be loaded is then held back alone, and otherwise the whole snapshot is."""
-
-
-def frame_of(rows: Sequence[NamedTuple]) -> pd.DataFrame:
-    """Types come from the row's annotations: inferred, integers beside a null would be floats."""
-    columns: dict[str, Any] = {}
-    for (name, dtype), values in zip(
-        _dtypes(type(rows[0])).items(), zip(*rows, strict=True), strict=True
-    ):
-        if dtype == "json":
-            columns[name] = pd.Series([orjson.dumps(v).decode() for v in values], dtype=object)
-        else:
-            columns[name] = pd.Series(values, dtype=dtype)
-    return pd.DataFrame(columns, copy=False)
-
-
-@cache
-def _dtypes(row_type: Any) -> dict[str, str]:
-    scalars = {int: "Int64", float: "Float64", bool: "boolean"}
-    dtypes = {}
-    for name, hint in get_type_hints(row_type).items():
-        if get_origin(hint) in (UnionType, Union):
-            (hint,) = set(get_args(hint)) - {NoneType}
-        nested = get_origin(hint) in (list, tuple, dict)
-        dtypes[name] = "json" if nested else scalars.get(hint, "object")
-    return dtypes

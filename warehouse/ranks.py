@@ -8,6 +8,6 @@ def recompute(connection: Connection) -> None:
 
 
 def recompute_if_stale(connection: Connection) -> None:
-    query = "SELECT count(*) FROM ranked_through WHERE ingests = (SELECT count(*) FROM ingest_log)"
+    query = "SELECT count(*) FROM ranked_through WHERE edits = rank_edits()"
     if connection.execute(query).fetchall() == [(0,)]:
         recompute(connection)

@@ -15,6 +15,7 @@ from connectors.parsing import validate
 from connectors.sol_execbench.boards import NO_SUCH_BOARD
 from connectors.sol_execbench.client import Client
 from connectors.sol_execbench.replies import SUMMARY, WINDOW, Summary, rows_of
+from kernelrank._progress import with_progress
 
 log = logging.getLogger("kernelrank")
 
@@ -64,11 +65,10 @@ class _Turns:
         order = [scope for scope in dict.fromkeys([*self._waiting, *captures]) if scope in captures]
         served = set()
         try:
-            for done, scope in enumerate(order, start=1):
+            for scope in with_progress(order, "sol-execbench: fetching"):
                 if all(part.status != HTTPStatus.TOO_MANY_REQUESTS for part in captures[scope]()):
                     served.add(scope)
-                if done % max(len(order) // 10, 10) == 0 or done == len(order):
-                    log.info("sol-execbench: %d of %d kernels and collections", done, len(order))
+            log.info("sol-execbench: %d kernels and collections fetched", len(order))
         finally:
             self._recorder.note(waiting=[scope for scope in order if scope not in served])
 

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from datetime import datetime
 
 from connectors.batch import Batch
@@ -15,6 +16,11 @@ class Names:
     def see(self, user_id: int, username: str, submitted_at: str | None) -> None:
         claim = (submitted_at if submitted_at and submitted_at <= self._horizon else "", username)
         self._newest[user_id] = max(claim, self._newest.get(user_id, claim))
+
+    def merge(self, others: Iterable["Names"]) -> None:
+        for other in others:
+            for user_id, (submitted_at, username) in other._newest.items():
+                self.see(user_id, username, submitted_at)
 
     def as_batch(self) -> Batch:
         batch = Batch()

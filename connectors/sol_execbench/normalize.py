@@ -1,11 +1,17 @@
 """Fold one leaderboard snapshot into what the warehouse already holds."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import replace
+from datetime import datetime
+from itertools import islice
+from typing import NamedTuple
 
+from connectors import pool
 from connectors.archive import Archive
-from connectors.batch import Batch, Memory
+from connectors.batch import Batch, FramedBatch, Memory
 from connectors.journal import Capture, Snapshot
 from connectors.rows import Record, ScopeState
 from connectors.sol_execbench.collection import normalize_collection
@@ -14,22 +20,55 @@ from connectors.sol_execbench.homes import LIST, Homes
 from connectors.sol_execbench.kernel import KernelNight
 from connectors.sol_execbench.names import Names
 from connectors.sol_execbench.replies import data_of
+from kernelrank._progress import with_progress
 
 CAPTURES_PER_BATCH = 250
 """Bounds the memory that a load takes."""
 
 
+class _Task(NamedTuple):
+    captures: list[Capture]
+    states: dict[str, str]
+    now: datetime
+    archive: Archive
+
+
 def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[Batch]:
-    fingerprints = memory.fingerprints()
+    fingerprints, now = memory.fingerprints(), snapshot.started_at
     homes = Homes(snapshot, fingerprints, archive, memory)
     at_home = (replace(c, scope=homes.by_scope.get(c.scope, c.scope)) for c in snapshot.captures)
     changed = [c for c in at_home if c.fingerprint() != fingerprints.get(c.scope)]
-    names = Names(snapshot.started_at)
-    for start in range(0, len(changed), CAPTURES_PER_BATCH):
-        captures = changed[start : start + CAPTURES_PER_BATCH]
-        yield _normalize_captures(captures, snapshot, archive, memory, names)
+    states = memory.states([capture.scope for capture in changed])
+
+    def task(captures: list[Capture]) -> _Task:
+        own = {c.scope: states[c.scope] for c in captures if c.scope in states}
+        return _Task(captures, own, now, archive)
+
+    names = Names(now)
+    starts = range(0, len(changed), CAPTURES_PER_BATCH)
+    groups = [changed[start : start + CAPTURES_PER_BATCH] for start in starts]
+    if pool.is_worthwhile(len(changed)):
+        tasks = [task(share) for group in groups for share in _shares(group)]
+        with closing(pool.each(_fold_into_frames, tasks, memory)) as results:
+            for _ in with_progress(groups, "sol-execbench: loading"):
+                batches, seen = zip(*islice(results, pool.WORKERS), strict=True)
+                names.merge(seen)
+                yield FramedBatch.joined(batches)
+    else:
+        for group in with_progress(groups, "sol-execbench: loading"):
+            yield _fold(task(group), memory, names)
     yield names.as_batch()
     yield _listing(homes, archive)
+
+
+def _shares(captures: list[Capture]) -> list[list[Capture]]:
+    size = math.ceil(len(captures) / pool.WORKERS)
+    return [captures[n * size : (n + 1) * size] for n in range(pool.WORKERS)]
+
+
+def _fold_into_frames(task: _Task, memory: Memory) -> tuple[FramedBatch, Names]:
+    names = Names(task.now)
+    return FramedBatch.of(_fold(task, memory, names)), names
 
 
 def _listing(homes: Homes, archive: Archive) -> Batch:
@@ -47,11 +86,9 @@ def _listing(homes: Homes, archive: Archive) -> Batch:
     return batch
 
 
-def _normalize_captures(
-    captures: list[Capture], snapshot: Snapshot, archive: Archive, memory: Memory, names: Names
-) -> Batch:
-    batch, now = Batch(), snapshot.started_at
-    states = defaultdict(lambda: "{}", memory.states([capture.scope for capture in captures]))
+def _fold(task: _Task, memory: Memory, names: Names) -> Batch:
+    captures, saved, now, archive = task
+    batch, states = Batch(), defaultdict(lambda: "{}", saved)
     nights = []
     for capture in captures:
         scope = capture.scope
@@ -62,11 +99,12 @@ def _normalize_captures(
             state = normalize_collection(capture, states[scope], now, archive, batch, names)
             states[scope] = state.model_dump_json()
     held: dict[str, list[Record]] = defaultdict(list)
-    for record in memory.records(
-        [night.scope for night in nights if night.needs_all_records],
-        {night.scope: night.ids for night in nights},
-    ):
-        held[record.scope].append(record)
+    if known := [night for night in nights if night.scope in saved]:
+        for record in memory.records(
+            [night.scope for night in known if night.needs_all_records],
+            {night.scope: night.ids for night in known},
+        ):
+            held[record.scope].append(record)
     for night in nights:
         night.apply(held[night.scope], names)
         states[night.scope] = night.state.model_dump_json()

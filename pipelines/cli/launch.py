@@ -7,6 +7,7 @@ import click
 import dagster as dg
 
 from pipelines.cli.terminal import notice_lines, table
+from pipelines.etl import steps
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.text import visible
 from pipelines.etl.webhook import report_failure
@@ -44,8 +45,12 @@ def run_nightly(settings: Settings) -> None:
     with _bad_settings_explained():
         job = in_process_job(settings)
     folder = DataFolder(settings.data_dir, settings.lock_wait_seconds)
-    with folder.lock():
+    with folder.command_turn():
         folder.store.refuse_newer_format()
+        if folder.journal.is_fetching():
+            # Done now, since this process would only wait.
+            with steps.draft(folder):
+                pass
         with open_instance(folder) as instance:
             fail_abandoned_runs(instance)
             run_id, events = command_runs.execute(job, instance)

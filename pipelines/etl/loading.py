@@ -2,16 +2,19 @@
 
 import json
 import logging
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from datetime import datetime
 from itertools import chain
 
 import duckdb
 
-from connectors.batch import Batch
+from connectors import pool
+from connectors.batch import Batch, Memory
 from connectors.errors import ArchiveError, ConnectorError
 from connectors.journal import JournalFile, Snapshot
 from connectors.rows import Credit, Record
+from kernelrank._progress import with_progress
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.hold_back import Held, find_culprits
 from pipelines.etl.text import moment
@@ -65,12 +68,13 @@ def _load_in_order(
     newest = max((file.ingest_id for file in pending if file.source == source.name), default=0)
     may_not_shrink = set() if accept_loss or not newest else folder.journal.published_whole()
     stopped: dict[str, ArchiveError] = {}
-    for file in pending:
-        if file.ingest_id <= newest and file.source not in stopped:
-            try:
-                _Night(connection, folder, file).load(file.name in may_not_shrink)
-            except ArchiveError as error:
-                stopped[file.source] = error
+    with pool.workers():
+        for file in with_progress([f for f in pending if f.ingest_id <= newest], "loading"):
+            if file.source not in stopped:
+                try:
+                    _Night(connection, folder, file).load(file.name in may_not_shrink)
+                except ArchiveError as error:
+                    stopped[file.source] = error
     return stopped
 
 
@@ -111,8 +115,8 @@ class _Night:
         memory = WarehouseMemory(connection, connector.source, connector.other_sources)
         try:
             with transaction(connection, commit=keep):
-                batches = connector.normalize(snapshot, self._folder.archive, memory)
-                self._apply(snapshot, held, batches)
+                with closing(self._batches(snapshot, memory)) as batches:
+                    self._apply(snapshot, held, batches)
                 checks.require_sound(connection, snapshot.ingest_id)
         except (OSError, MemoryError, duckdb.OperationalError, duckdb.FatalException):
             raise  # the machine's fault, not the source's
@@ -122,6 +126,10 @@ class _Night:
             log.debug("%s could not be loaded", connector.source, exc_info=True)
             return f"it cannot be loaded: {error!r}"
         return None
+
+    def _batches(self, snapshot: Snapshot, memory: Memory) -> Generator[Batch, None, None]:
+        """Can be closed, so that no worker asks the connection anything after a fault."""
+        yield from self._connector.normalize(snapshot, self._folder.archive, memory)
 
     def _apply(self, snapshot: Snapshot, held: Sequence[Held], batches: Iterable[Batch]) -> None:
         load = Load(

@@ -1,29 +1,22 @@
 """The job's steps as plain functions. Each takes its lock, finds its input in the data folder and
 leaves its output there, so any of them may be repeated, interleaved or run on another machine."""
 
-import errno
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
-from connectors.addresses import without_login
-from connectors.errors import ArchiveError, ConnectorError, FetchError
-from connectors.journal import Snapshot
+from connectors.errors import ArchiveError
 from kernelrank._disk import write_whole
+from pipelines.etl.fetching import snapshot as snapshot
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.loading import load_pending, try_load_pending
 from pipelines.etl.raw_copies import write_copies
-from pipelines.etl.sample import sample_upstreams
-from pipelines.settings import Settings
-from pipelines.sources import SOURCES, Source
+from pipelines.sources import SOURCES
 from warehouse import ingests, ranks
 from warehouse.checks import CheckResult, run_checks
 from warehouse.errors import WarehouseError
 from warehouse.report import render_report
 from warehouse.schema import Connection
-
-DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO)
-"""These stop the run. Anything else that a fetch raises fails its source alone."""
 
 
 class BrokenInvariant(WarehouseError):
@@ -31,26 +24,6 @@ class BrokenInvariant(WarehouseError):
         self.results = results
         failed = "; ".join(result.describe() for result in results if not result.passed)
         super().__init__(f"nothing was published, because {failed}")
-
-
-def snapshot(settings: Settings, source: Source) -> Snapshot:
-    """Fetch and archive. What cannot be fetched is journalled, not raised."""
-    assert source.upstream is not None
-    folder = DataFolder(settings.data_dir, settings.lock_wait_seconds)
-    upstreams = (
-        sample_upstreams(settings, [source.name]) if folder.is_sample else nullcontext(settings)
-    )
-    with folder.journal.turn(source.name), upstreams as settings:
-        address = without_login(source.upstream.address(settings))
-        with folder.journal.record(source.name, address) as recorder:
-            try:
-                source.upstream.fetch(recorder, settings)
-            except Exception as error:
-                if isinstance(error, OSError) and error.errno in DISK_FAULTS:
-                    raise
-                is_explained = isinstance(error, ConnectorError | OSError)
-                raise FetchError(str(error) if is_explained else repr(error)) from error
-        return folder.journal.read(folder.journal.sealed(source.name)[-1])
 
 
 @contextmanager

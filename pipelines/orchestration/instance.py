@@ -48,7 +48,7 @@ def _create(home: Path) -> None:
 
 
 def fail_abandoned_runs(instance: dg.DagsterInstance) -> None:
-    """Commands hold the lock throughout, so its holder knows that their open runs are dead."""
+    """Commands take turns, so the one whose turn it is knows that their open runs are dead."""
     unfinished = [dg.DagsterRunStatus.NOT_STARTED, dg.DagsterRunStatus.STARTED]
     for run in instance.get_runs(dg.RunsFilter(statuses=unfinished)):
         if COMMAND_TAG in run.tags:

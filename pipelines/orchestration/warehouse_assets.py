@@ -34,7 +34,9 @@ def ranks_asset(
     )
     def rank(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:
         with steps.draft(folder_of(context)) as connection:
-            ranks.recompute(connection)
+            # Asked for on its own, it does the work whether or not anything has changed.
+            is_alone = context.job_def.asset_layer.selected_asset_keys == {context.asset_key}
+            (ranks.recompute if is_alone else ranks.recompute_if_stale)(connection)
             return dg.MaterializeResult(metadata=describe(connection, "ranks"))
 
     return rank

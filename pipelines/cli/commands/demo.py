@@ -29,13 +29,13 @@ def command(context: click.Context, data_dir: Path) -> None:
     settings = settings_from(data_dir=data_dir).model_copy(
         update={"sources": (), "webhook_url": None}
     )
-    from pipelines.cli.launch import run_nightly
+    from pipelines.cli.night import run_night
     from pipelines.etl.folder import DataFolder
 
     folder = DataFolder(settings.data_dir)
-    with folder.lock():
+    with folder.command_turn():
         folder.claim_for_sample()
-        run_nightly(settings)
+        run_night(settings)
     with open_warehouse(data_dir) as connection:
         rows = connection.execute(RANKING).fetchall()
     headers = ["operation", "host or stack", "rank", "tier", "implementation", "latency", "gap"]

@@ -39,8 +39,8 @@ class WithSourceFlags(click.Command):
 def command(**flags: Any) -> None:
     """Fetch the sources, then load, rank and publish."""
     settings = settings_from(**flags)
-    from pipelines.cli.launch import run_nightly
+    from pipelines.cli.night import run_night
     from pipelines.etl.folder import DataFolder
 
     DataFolder(settings.data_dir).require_real()
-    run_nightly(settings)
+    run_night(settings)

@@ -1,0 +1,90 @@
+"""The snapshot step. A command starts every source's at once, each in a process of its own."""
+
+import errno
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from multiprocessing.connection import Connection
+
+from connectors.addresses import without_login
+from connectors.errors import ConnectorError, FetchError
+from connectors.journal import JournalFile, Snapshot
+from pipelines.etl.folder import DataFolder
+from pipelines.etl.sample import sample_upstreams
+from pipelines.settings import Settings
+from pipelines.sources import Source, enabled_sources
+
+DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO)
+"""These stop the run. Anything else that a fetch raises fails its source alone."""
+
+_under_way: dict[str, Connection] = {}
+
+
+def snapshot(settings: Settings, source: Source) -> Snapshot:
+    """Fetch and archive. What cannot be fetched is journalled, not raised."""
+    journal = DataFolder(settings.data_dir).journal
+    if source.name in _under_way:
+        # If its process died, what it got is kept, and the fetch is made again here.
+        with _under_way.pop(source.name) as link, suppress(EOFError):
+            if isinstance(outcome := link.recv(), Exception):
+                raise outcome
+            return journal.read(outcome)
+    return journal.read(_fetch(settings, source))
+
+
+def _fetch(settings: Settings, source: Source) -> JournalFile:
+    assert source.upstream is not None
+    folder = DataFolder(settings.data_dir, settings.lock_wait_seconds)
+    upstreams = (
+        sample_upstreams(settings, [source.name]) if folder.is_sample else nullcontext(settings)
+    )
+    with folder.journal.turn(source.name), upstreams as settings:
+        address = without_login(source.upstream.address(settings))
+        with folder.journal.record(source.name, address) as recorder:
+            try:
+                source.upstream.fetch(recorder, settings)
+            except Exception as error:
+                if isinstance(error, OSError) and error.errno in DISK_FAULTS:
+                    raise
+                is_explained = isinstance(error, ConnectorError | OSError)
+                raise FetchError(str(error) if is_explained else repr(error)) from error
+        return folder.journal.sealed(source.name)[-1]
+
+
+@contextmanager
+def head_start(settings: Settings) -> Iterator[None]:
+    """Fetch side by side, while this process goes on. `snapshot` then waits for the outcome."""
+    context, processes = multiprocessing.get_context("fork"), []
+    # Forking is safe only without other threads.
+    for source in enabled_sources(settings) if threading.active_count() == 1 else ():
+        _under_way[source.name], theirs = context.Pipe(duplex=False)
+        with theirs:
+            processes.append(context.Process(target=_fetch_for, args=(theirs, settings, source)))
+            processes[-1].start()
+    try:
+        yield
+    finally:
+        _under_way.clear()
+        for process in processes:
+            process.kill()
+            process.join()
+
+
+def _fetch_for(parent: Connection, settings: Settings, source: Source) -> None:
+    # Ctrl-C is for the parent. A handler, since git would inherit SIG_IGN and live on.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    try:
+        parent.send(_fetch(settings, source))
+    except Exception as error:
+        parent.send(error)
+
+
+def _end_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)
