@@ -110,7 +110,8 @@ described AS (
             WHEN b.problem_sha256 <> n.problem_sha256 AND NOT (b.is_assumed OR n.is_assumed)
                 THEN 'differs'
             WHEN b.problem_sha256 <> n.problem_sha256
-                OR (b.is_assumed AND n.is_outdated) OR (n.is_assumed AND b.is_outdated) THEN 'may differ'
+                OR (b.is_assumed AND n.is_outdated) OR (n.is_assumed AND b.is_outdated)
+                THEN 'may differ'
         END AS problem_version,
         list_sort(list_distinct(coalesce(b.flags, []) || coalesce(n.flags, []))) AS flags,
         b.run_digest AS base_digest,
