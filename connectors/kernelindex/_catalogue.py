@@ -118,7 +118,7 @@ class Catalogue:
         spec = shapes.read(shapes.WorkloadSpec, row["manifest"]["spec"])
         operation = self._operation(row["operationId"])
         require_digest(operation.manifest, spec["operationSpecDigest"], "operation")
-        cases = spec.get("cases", [{"axes": spec.get("axes", {})}])
+        cases = spec.get("cases", [shapes.Case(axes=spec.get("axes", {}))])
         return Workload(manifest, operation, cases, digest_of({"correctness": spec["correctness"]}))
 
     def _implementation(self, row_id: str) -> Implementation:

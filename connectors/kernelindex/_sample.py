@@ -16,7 +16,7 @@ USERS = {
 # Who, and their score in microseconds, a week apart.
 BOARD = [("ada", 96.5), ("bo", 71.25), ("cy", 80.0), ("ada", 52.4), ("bo", 54.1)]
 # By number of rows, each solution's latency in nanoseconds.
-TRACES = {
+TRACES: dict[int, dict[str, int | None]] = {
     16: {"sample_torch": 21400, "sample_triton": 6150, "sample_cuda": None},
     4096: {"sample_torch": 188000, "sample_triton": 41700},
 }
