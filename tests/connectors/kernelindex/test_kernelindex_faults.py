@@ -1,0 +1,112 @@
+import pytest
+
+from connectors.errors import BadInput
+from connectors.kernelindex import _export
+from connectors.kernelindex._export import check_whole, pack
+from connectors.kernelindex._fetch import POINTER_PATH
+from connectors.kernelindex._sample import USERS
+from connectors.kernelindex._sample_export import export_files
+
+AT = "2026-08-10T00:00:00.000Z"
+STORED = ("record_history", "operation_history", "manifest_store", "relayed_rows", "changes")
+
+
+def test_bad_export_fails_and_changes_nothing(index):
+    index.drop(index.run("504"))
+    lines = index.export.lines()
+    packed, count = pack(b"".join(lines)), len(lines)
+    pointer = export_files(packed, count)[POINTER_PATH]
+    faults = {
+        "other.zst is missing": {POINTER_PATH: pointer | {"file": "other.zst"}},
+        "does not match the sha256": export_files(packed, count)
+        | {POINTER_PATH: pointer | {"sha256": "0" * 64}},
+        "latest.json: file": {POINTER_PATH: pointer | {"file": "../../README.md"}},
+        "cut off: its zstd stream": export_files(packed[:-20], count),
+        "holds no run": export_files(pack(lines[0]), 1),
+    }
+    before = index.project.tables(*STORED)
+    for cause, files in faults.items():
+        [failure] = index.ingest(files)
+        assert cause in failure
+        assert index.project.tables(*STORED) == before
+    assert index.ingest() == []
+    assert ("excluded", "submission/504", "withdrawn") in index.news()
+
+
+@pytest.mark.parametrize(
+    ("content", "lines", "cause"),
+    [
+        (pack(b"x" * 2**23), 1, "line 1 is longer than the limit"),
+        (pack(b"\n" * 2**23), 10, "more than the 10 lines"),
+        (pack(b"\n"), 10**9, "more lines than the limit"),
+        (pack((b"x" * 2**20 + b"\n") * 9), 9, "unpacked, it is larger than the limit"),
+        (pack(b"\n" * 7), 10, "cut off after 7 of 10 lines"),
+        (b"<html>", 1, "not readable as zstd"),
+    ],
+    ids=["long line", "more lines", "many lines", "large", "fewer lines", "no zstd"],
+)
+def test_limits(content, lines, cause, monkeypatch):
+    monkeypatch.setattr(_export, "MAX_UNPACKED_BYTES", 2**23)
+    with pytest.raises(BadInput, match=cause):
+        check_whole(content, lines)
+
+
+def test_bad_rows_are_excluded_with_their_causes(index):
+    export, project = index.export, index.project
+    index.run("501")["manifest"]["run"]["spec"]["observedAt"] = AT
+    index.run("502")["primaryValue"] = 1e-6
+    index.run("503")["comparisonKey"] = index.run("sample_torch")["comparisonKey"]
+    index.run("504")["workloadId"] = "lost"
+    suite = export.workload("gpumode-sample-prefix-sum", "scan", 1024, 8192)
+    export.board_score(suite, 506, USERS["cy"], 0.0, AT)
+    author, rate = ("gpumode-kernelbot/user/3", "Cy"), ("speed", "mean", "TFLOPS", 9.0)
+    spec = {"sourceNative": {"externalId": "submission/507"}}
+    export.run("gpumode-kernelbot", suite, author, "507", AT, spec, rate)
+    for slug in ("kernelbench", "liger-kernel-bench", "novel"):
+        export.run(slug, suite, author, slug, AT, {}, rate)
+    export.add("serving_runs", "1", anything=True)
+    export.rows["sources", "gpumode-kernelbot"]["policy"] = {"license": "Stricter 2.0"}
+    lines = export.lines()
+    twice = next(line for line in lines if b'"submission/505"' in line)
+    lines = [b"{half\n", *lines, twice]
+
+    assert index.ingest(export_files(pack(b"".join(lines)), len(lines))) == []
+
+    found = project.rows(
+        "SELECT external_id, reason, latency_ns, detail FROM exclusions "
+        "WHERE reason <> 'failed' ORDER BY 1"
+    )
+    expected = [
+        ("line 1", "invalid", None, "not readable as JSON"),
+        ("submission/501", "invalid", 96_500, "digest of its run does not verify"),
+        ("submission/502", "invalid", 71_250, "primaryValue is 1e-06"),
+        ("submission/503", "invalid", 80_000, "comparison key does not verify"),
+        ("submission/504", "invalid", 52_400, "workloads has no row 'lost'"),
+        ("submission/505", "superseded", 54_100, "by sha256:"),
+        ("submission/506", "invalid", None, "no possible time"),
+        ("submission/507", "not_timed", None, "TFLOPS"),
+    ]
+    assert [row[:3] for row in found] == [row[:3] for row in expected]
+    assert all(cause[3] in row[3] for row, cause in zip(found, expected, strict=True))
+    assert project.column("SELECT latency_ns FROM runs WHERE source = 'gpu-mode'") == [54_100]
+    drift = project.column("SELECT message FROM notices WHERE kind = 'drift' ORDER BY 1")
+    assert drift == [
+        "runs of the unknown source 'novel' are not read: 1",
+        "the export now gives gpu-mode the licence 'Stricter 2.0'",
+    ]
+
+
+def test_address_is_fetched_at_its_ref_even_into_a_broken_clone(index):
+    project = index.project
+    first = index.publish()
+    index.drop(index.run("504"))
+    project.configure(kernelindex_repo=index.repository.path.as_uri())
+    assert index.ingest() == []
+    assert ("excluded", "submission/504", "withdrawn") in index.news()
+    (project.data_dir / "clones/kernelindex.git/HEAD").write_text("broken")
+    project.configure(kernelindex_ref=first)
+    assert project.ingest() == []
+    assert ("restored", "submission/504", None) in index.news()
+    project.configure(kernelindex_ref="nowhere")
+    [failure] = project.ingest()
+    assert "at nowhere" in failure

@@ -1,0 +1,126 @@
+"""The real export, beside the stand-in for NVIDIA's API."""
+
+import json
+import os
+import shutil
+from collections import defaultdict
+
+import pytest
+from git import Git
+
+from connectors.kernelindex._export import lines_of
+from tests.support.project import Project
+from tests.support.reference import standin
+
+COMMIT = "12b3a583bee55f6c02a6a82475b4f36139e5322f"
+FILE = "registry/exports/catalog-2026-08-16-0022af0b.jsonl.zst"
+WITHOUT_ITS_FILE = "803adf4"
+SOURCES = {"gpumode-kernelbot": "gpu-mode", "flashinfer-bench": "flashinfer-bench"}
+SOL = "SELECT run_digest, 'second_hand' IN flags FROM runs WHERE source = 'sol-execbench'"
+
+
+@pytest.fixture(scope="module")
+def clone():
+    return os.environ.get("KERNELINDEX_CLONE") or pytest.skip(
+        "KERNELINDEX_CLONE does not name a clone of KernelIndex"
+    )
+
+
+def reading(clone, data_dir, copy_of=None):
+    if copy_of:
+        shutil.copytree(copy_of.data_dir, data_dir, symlinks=True)
+    project = Project(data_dir)
+    project.configure(sources=("kernelindex",), kernelindex_repo=clone, kernelindex_ref=COMMIT)
+    return project
+
+
+@pytest.fixture(scope="module")
+def ingested(clone, tmp_path_factory):
+    project = reading(clone, tmp_path_factory.mktemp("real_kernelindex"))
+    assert project.ingest() == []
+    return project
+
+
+@pytest.fixture(scope="module")
+def theirs(clone):
+    """The export's runs by slug, and the ids of those that set a record."""
+    packed = Git(clone).cat_file(
+        "blob", f"{COMMIT}:{FILE}", stdout_as_string=False, strip_newline_in_stdout=False
+    )
+    tables = defaultdict(list)
+    for _, raw in lines_of(packed):
+        line = json.loads(raw)
+        tables[line["table"]].append(line["row"] | {"manifest": None})
+    runs = {
+        source["slug"]: [r for r in tables["benchmark_runs"] if r["sourceId"] == source["id"]]
+        for source in tables["sources"]
+    }
+    return runs, {event["runId"] for event in tables["record_events"]}
+
+
+@pytest.mark.parametrize(
+    ("slug", "counts"),
+    [
+        ("gpumode-kernelbot", (5215, 72, 557, 0, 828)),
+        ("flashinfer-bench", (1851, 1425, 0, 86, 1622)),
+    ],
+)
+def test_runs_keys_and_records_are_the_exports(slug, counts, ingested, theirs):
+    source, (by_slug, record_ids) = SOURCES[slug], theirs
+    passed = [run for run in by_slug[slug] if run["status"] == "passed"]
+    runs = ingested.rows(
+        "SELECT run_digest, comparison_key, latency_ns FROM runs WHERE source = ?", source
+    )
+    assert sorted(runs) == sorted(
+        (
+            run["runDigest"],
+            run["comparisonKey"],
+            int(run["primaryValue"] * {"s": 1e9, "ns": 1}[run["primaryUnit"]] + 0.5),
+        )
+        for run in passed
+    )
+    records = ingested.column("SELECT run_digest FROM record_progression WHERE source = ?", source)
+    assert set(records) == {run["runDigest"] for run in passed if run["id"] in record_ids}
+    users = ingested.value("SELECT count(DISTINCT user_id) FROM teams WHERE source = ?", source)
+    reasons = ingested.column("SELECT reason FROM exclusions WHERE source = ?", source)
+    assert set(reasons) <= {"failed"}
+    assert (len(runs), len({run[1] for run in runs}), users, len(reasons), len(records)) == counts
+
+
+def test_export_fills_in_for_nvidia_and_then_gives_way(clone, ingested, theirs, real_sol, tmp_path):
+    project, site = reading(clone, tmp_path / "data", ingested), standin()
+    assert project.rows(SOL) == []
+    kernels, site.kernels = site.kernels, {id: site.kernels[id] for id in (1, 2, 4, 10)}
+    project.configure(sources=("sol-execbench",), sol_url=site.start())
+    assert project.ingest() == []
+    runs = dict(project.rows(SOL))
+    assert (len(runs), sum(runs.values())) == (777, 693)
+    assert {run["runDigest"] for run in theirs[0]["sol-execbench"]} <= runs.keys()
+
+    site.kernels = kernels
+    assert project.ingest() == []
+    assert len(project.rows(SOL)) == 846
+    for table in ("runs", "operations", "workloads", "tensors"):
+        query = f"FROM {table} WHERE source = 'sol-execbench' ORDER BY ALL"
+        assert project.rows(query) == real_sol.rows(query)
+    news = "SELECT count(*) FROM changes WHERE source = 'sol-execbench' AND change = ?"
+    assert (project.value(news, "new_result"), project.value(news, "removed")) == (846, 0)
+
+
+def test_export_adds_nothing_to_all_that_nvidia_serves(clone, real_sol, tmp_path):
+    project = reading(clone, tmp_path / "data", real_sol)
+    assert project.ingest() == []
+    for table in ("runs", "exclusions", "changes", "operations"):
+        query = f"FROM {table} WHERE source = 'sol-execbench' ORDER BY ALL"
+        assert project.rows(query) == real_sol.rows(query)
+
+
+def test_commit_without_its_export_fails_alone(clone, ingested, site, tmp_path):
+    project = reading(clone, tmp_path / "data", ingested)
+    site.enter(1, 1, 0.01)
+    project.configure(
+        sources=("sol-execbench", "kernelindex"), sol_url=site.url, kernelindex_ref=WITHOUT_ITS_FILE
+    )
+    [failure] = project.ingest()
+    assert "catalog-2026-08-20-c7f1578f.jsonl.zst is missing from the repository" in failure
+    assert project.value("SELECT count(*) FROM runs WHERE 'second_hand' NOT IN flags") == 7066 + 1

@@ -1,0 +1,138 @@
+"""SOL results in the export, beside those that NVIDIA's API shows."""
+
+import json
+
+import pytest
+
+from connectors.kernelindex._sample_export import Export
+from connectors.sol_execbench.definition import Definition
+from connectors.sol_execbench.run_manifests import environment_of, protocol_of
+
+AT = "2026-07-01T00:00:00.000Z"
+SOL_RUNS = """
+    SELECT external_id, 'second_hand' IN flags FROM runs WHERE source = 'sol-execbench' ORDER BY 1
+"""
+SOL_EXCLUSIONS = "SELECT external_id, reason FROM exclusions WHERE operation = '001_norm'"
+
+
+def whole(manifest):
+    return json.loads(manifest.body) | {"metadata": {"name": "theirs", "title": "Theirs"}}
+
+
+class Mirror(Export):
+    """Its results share their comparison keys with the site's."""
+
+    def __init__(self, site):
+        super().__init__()
+        definition = Definition(site.kernels[1], "")
+        self.add("operations", "001_norm", slug="001-norm", manifest=whole(definition.operation))
+        self.norm = self.add(
+            "workloads", "norm", operationId="001_norm", manifest=whole(definition.workload)
+        )
+
+    def setting(self, slug, software):
+        stack = software["libraries"]["evaluation_stack"]
+        return whole(protocol_of(stack)), whole(environment_of("B200", stack))
+
+    def copy(self, row, number=None, **other):
+        latency_ns = round(row["latency_ms"] * 1e6)
+        number, score = number or row["id"], row["sol_score"]
+        return self.sol_result(self.norm, number, row["username"], latency_ns, AT, score, **other)
+
+
+@pytest.fixture
+def mirror(index, site):
+    index.export = Mirror(site)
+    index.project.configure(sol_url=site.url, sol_delay=0)
+    return index.export
+
+
+def ingest_sol(index):
+    index.project.configure(sources=("sol-execbench",))
+    assert index.project.ingest() == []
+    index.project.configure(sources=("kernelindex",))
+
+
+def ingest_export(index):
+    assert index.ingest() == []
+
+
+@pytest.mark.parametrize("order", [(ingest_sol, ingest_export), (ingest_export, ingest_sol)])
+def test_what_nvidia_says_wins_in_either_order(order, index, site, mirror):
+    counted = site.enter(1, 1, 0.02)
+    mirror.copy(counted)
+    mirror.copy(site.enter(1, 2, 0.001, is_disqualified=True))
+    mirror.copy(site.enter(1, 3, 0.03, type="collection", collection_submission_id=70), 70)
+    mirror.copy(counted, stack="v1.0")
+    mirror.sol_result(mirror.norm, 99, "Long gone", 10_000, AT)
+    for ingest in order:
+        ingest(index)
+    project = index.project
+    assert sorted(project.rows(SOL_RUNS)) == [
+        ("submission/1", False),
+        ("submission/1", True),
+        ("submission/3", False),
+        ("submission/99", True),
+    ]
+    assert project.rows(SOL_EXCLUSIONS) == [("submission/2", "disqualified")]
+    assert project.rows(
+        "SELECT rank, implementation, user_id, kernel_id, submitted_at, speedup "
+        "FROM ranked_runs WHERE external_id = 'submission/99'"
+    ) == [(1, "Long gone", None, None, None, 2)]
+    assert project.rows("SELECT kernel_id FROM operations WHERE operation = '001_norm'") == [(1,)]
+    theirs = "FROM runs JOIN manifests ON digest = workload_digest WHERE manifest LIKE '%Theirs%'"
+    assert project.rows(theirs) == []
+
+
+def test_first_hand_takes_over_without_news(index, site, mirror):
+    project = index.project
+    rows = [site.enter(1, 1, 0.01), site.enter(1, 2, 0.02), site.enter(1, 3, 0.03)]
+    for row in rows:
+        mirror.copy(row)
+    site.submissions[1] = []
+    ingest_sol(index)
+    ingest_export(index)
+    assert project.rows(SOL_RUNS) == [(f"submission/{n}", True) for n in (1, 2, 3)]
+    then = project.value("SELECT max(published_at) FROM ingests")
+    before = project.rows("FROM runs_as_of(?) ORDER BY ALL", then)
+
+    site.submissions[1] = rows[:2]
+    rows[1]["is_disqualified"] = True
+    ingest_sol(index)
+    assert project.rows(SOL_RUNS) == [("submission/1", False), ("submission/3", True)]
+    assert index.news() == [("excluded", "submission/2", "disqualified")]
+    assert project.rows("FROM runs_as_of(?) ORDER BY ALL", then) == before
+
+    site.kernels[1]["name"] = "001_renamed"
+    ingest_sol(index)
+    mirror.sol_result(mirror.norm, 99, "Long gone", 90_000, AT)
+    ingest_export(index)
+    assert index.news() == [("new_result", "submission/99", None)]
+    tables = project.tables("record_history", "operation_history", "changes", "manifests")
+    project.rebuild()
+    assert project.tables(*tables) == tables
+
+
+def test_result_follows_the_export_while_nvidia_is_silent(index, site):
+    project, export = index.project, index.export
+    project.configure(sol_url=site.url, sol_delay=0)
+    ingest_sol(index)
+    assert project.rows(SOL_RUNS) == [("submission/9001", True)]
+    assert "Sample Team E" in project.invoke("top", "005_sample_rotary_embedding").stdout
+
+    old = index.run("9001")
+    workload = export.rows["workloads", old["workloadId"]]
+    new = export.sol_result(workload, 9001, "Sample Team E", 19_000, AT)
+    old["publishedAt"], new["publishedAt"] = "2026-08-01", "2026-08-02"
+    ingest_export(index)
+    assert project.rows("SELECT latency_ns FROM runs WHERE source = 'sol-execbench'") == [(19_000,)]
+    assert ("revised_result", "submission/9001", None) in index.news()
+
+    index.drop(old)
+    index.drop(new)
+    ingest_export(index)
+    assert project.rows(SOL_RUNS) == []
+    assert index.news() == [("excluded", "submission/9001", "withdrawn")]
+    assert (
+        project.rows("FROM operations WHERE source = 'sol-execbench' AND kernel_id IS NULL") == []
+    )
