@@ -53,6 +53,15 @@ class Kind(Generic[Spec]):
             digest_of_bytes(body), self.name, body.decode(), orjson.dumps(metadata).decode()
         )
 
+    def of_valid(self, spec: Spec, metadata: specs.Metadata) -> Manifest:
+        """Three times as fast, for a spec with fixed keys and values that were validated on
+        reading. Its floats must have gone through `specs.canonical_number`."""
+        hashed = {"apiVersion": API_VERSION, "kind": self.name, "spec": spec}
+        body = orjson.dumps(hashed, option=orjson.OPT_SORT_KEYS)
+        return Manifest(
+            digest_of_bytes(body), self.name, body.decode(), orjson.dumps(metadata).decode()
+        )
+
 
 operation_spec = Kind(specs.OperationSpec)
 workload_case = Kind(specs.WorkloadCase)

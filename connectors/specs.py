@@ -3,7 +3,7 @@
 An absent value is left out, never null, so optional fields are NotRequired rather than None.
 """
 
-from typing import Annotated, Literal, NotRequired
+from typing import Annotated, Any, Literal, NotRequired
 
 import orjson
 import rfc8785
@@ -13,7 +13,7 @@ from typing_extensions import TypedDict
 from connectors.parsing import MAX_SAFE_INTEGER
 
 
-def _as_rfc8785_writes_it(number: float) -> object:
+def canonical_number(number: float) -> Any:
     """orjson and RFC 8785 agree on fractions that need no exponent, and on no other float."""
     if 1e-4 <= abs(number) < 1e15:
         return int(number) if number.is_integer() else number
@@ -22,7 +22,7 @@ def _as_rfc8785_writes_it(number: float) -> object:
 
 Integer = Annotated[int, Field(ge=-MAX_SAFE_INTEGER, le=MAX_SAFE_INTEGER)]
 Natural = Annotated[int, Field(ge=0, le=MAX_SAFE_INTEGER)]
-Number = Annotated[float, Field(allow_inf_nan=False), AfterValidator(_as_rfc8785_writes_it)]
+Number = Annotated[float, Field(allow_inf_nan=False), AfterValidator(canonical_number)]
 Digest = Annotated[str, Field(pattern="^sha256:[0-9a-f]{64}$")]
 
 

@@ -1,9 +1,10 @@
 """A kernel's definition: its operation and workload manifests, and the rows that describe it."""
 
 import hashlib
-import json
 from statistics import geometric_mean
 from typing import Any
+
+import orjson
 
 from connectors import manifests, specs
 from connectors.conventions import dtype_name, kebab, nanoseconds
@@ -129,12 +130,9 @@ def _argument(name: str, argument: replies.Argument) -> specs.Argument:
     return {"name": name.lower(), "tensor": {"shape": shape, "dtype": dtype}}
 
 
-_compact_json = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False).encode
-
-
 def _case(axes: dict[str, int]) -> specs.Case:
     ordered = {name: axes[name] for name in sorted(axes, key=str.lower)}
     return {
-        "externalId": hashlib.sha256(_compact_json(ordered).encode()).hexdigest()[:12],
+        "externalId": hashlib.sha256(orjson.dumps(ordered)).hexdigest()[:12],
         "axes": {name.lower(): size for name, size in ordered.items()},
     }

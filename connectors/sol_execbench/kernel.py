@@ -64,7 +64,7 @@ class KernelNight:
         window, fault = self._read_window(archive)
         self._listings = [read_listing(row, self._kernel_id, fault) for row in window or []]
         self._boards = list(read_boards(capture, "kernel", archive, batch))
-        self.ids = {external_id_of(row, "id") for row in window or []}
+        self.ids = {listing.external_id for listing in self._listings}
         if window is not None:
             self._watch_for_overflow()
         self.ids |= {external_id_of(r, "submission_id") for b in self._boards for r in b.entrants}

@@ -1,6 +1,7 @@
 """The forms of the leaderboard's replies."""
 
 from datetime import datetime
+from functools import lru_cache
 from typing import Annotated, Any, Literal, NotRequired
 
 from pydantic import AfterValidator, Field, StrictBool, StrictStr, TypeAdapter
@@ -17,6 +18,8 @@ PENDING_STATUSES = ("QUEUED", "PENDING", "RUNNING", "EVALUATING", "PENDING_RESUL
 FAILED_STATUSES = ("FAILED", "SYSTEM_ERROR")
 
 
+# A board repeats the times of its window.
+@lru_cache(maxsize=2**14)
 def _instant_of(text: str) -> str:
     moment = datetime.fromisoformat(text)
     if not 1970 <= moment.year <= 9000:

@@ -72,6 +72,11 @@ class Contest:
             self._environment,
         )
         self._key = manifests.comparison_key(*self.manifests, CORRECTNESS)
+        self._support = specs.Support(
+            hardwareArchitectures=[self._hardware["architecture"]],
+            productsTested=[self._hardware["product"]],
+            dtypes=definition.dtypes,
+        )
 
     def file(self, record: Record) -> tuple[Record, Manifest, Manifest]:
         """The record with its digests, its run manifest and its implementation manifest."""
@@ -82,16 +87,12 @@ class Contest:
             name=f"sol-submission-{number}",
             title=f"{record.implementation} · {definition.name} · {self._gpu_type}",
         )
-        implementation = manifests.implementation_revision(
+        implementation = manifests.implementation_revision.of_valid(
             {
                 "projectRevision": {"version": f"submission-{number}"},
                 "operation": {"specDigest": definition.operation.digest},
                 "callable": {"language": "unknown"},
-                "support": {
-                    "hardwareArchitectures": [hardware["architecture"]],
-                    "productsTested": [hardware["product"]],
-                    "dtypes": definition.dtypes,
-                },
+                "support": self._support,
                 "licensing": {},
             },
             metadata,
@@ -99,7 +100,7 @@ class Contest:
         if record.worker_id:
             metadata["labels"] = {"worker": record.worker_id}
         latency_ns = nanoseconds(record.latency_ms)
-        run = manifests.benchmark_run(
+        run = manifests.benchmark_run.of_valid(
             {
                 "status": "passed",
                 "implementationDigest": implementation.digest,
@@ -112,7 +113,11 @@ class Contest:
                     "source": "sol-execbench",
                     "benchmark": definition.name,
                     "externalId": number,
-                    "metrics": {m: v for m in METRICS if (v := getattr(record, m)) is not None},
+                    "metrics": {
+                        name: specs.canonical_number(float(value))
+                        for name in METRICS
+                        if (value := getattr(record, name)) is not None
+                    },
                 },
             },
             metadata,
