@@ -8,9 +8,11 @@ import pytest
 
 from connectors import archive
 from pipelines.etl import steps
+from pipelines.sources import BY_NAME
 from tests.formats.store import answer
 from tests.support.project import Project
 from tests.support.reference import ROOT
+from tests.support.renumbering import RenumberingSite
 from warehouse import schema
 
 VERSIONS = range(1, max(schema.MIGRATIONS, default=1) + 1)
@@ -49,6 +51,22 @@ def test_stored_folder_takes_another_night(version, site, tmp_path):
         ("submission/3", 2),
         ("submission/1", 3),
     ]
+
+
+def test_a_format_1_folder_that_a_moved_kernel_left_stuck_recovers(tmp_path):
+    unpack(1, tmp_path)
+    site = RenumberingSite()
+    site.add_kernel("001_norm", ["L1", "normalization"])
+    for user, latency_ms in ((1, 0.02), (2, 0.005), (1, 0.01)):
+        site.enter(1, user, latency_ms, is_disqualified=user == 2)
+    site.shown_as[1] = [7]
+    with site.serve() as url:
+        project = Project(tmp_path / "data", sol_url=url)
+        steps.snapshot(project.settings, BY_NAME["sol-execbench"])
+        assert project.ingest() == []
+    assert project.rows(
+        "SELECT external_id, kernel_id FROM runs WHERE source = 'sol-execbench' ORDER BY 1"
+    ) == [("submission/1", 7), ("submission/3", 7)]
 
 
 def test_newer_archive_is_refused(tmp_path):

@@ -32,7 +32,7 @@ def command(context: click.Context, data_dir: Path) -> None:
     from pipelines.cli.night import run_night
     from pipelines.etl.folder import DataFolder
 
-    folder = DataFolder(settings.data_dir)
+    folder = DataFolder(settings.data_dir, settings.lock_wait_seconds)
     with folder.command_turn():
         folder.claim_for_sample()
         run_night(settings)

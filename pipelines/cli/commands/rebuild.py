@@ -2,18 +2,18 @@ from pathlib import Path
 
 import click
 
-from pipelines.cli.options import data_dir_option, open_warehouse
+from pipelines.cli.options import data_dir_option, open_warehouse, settings_from
 
 
 @click.command("rebuild")
 @data_dir_option
-@click.option("--accept-loss", is_flag=True, help="Go on although journals are missing.")
+@click.option("--accept-loss", is_flag=True, help="Go on without what is lost or damaged.")
 def command(data_dir: Path, accept_loss: bool) -> None:
     """Make the warehouse anew from the archive, history included, offline."""
     from pipelines.etl.folder import DataFolder
     from pipelines.etl.steps import rebuild
 
-    folder = DataFolder(data_dir.absolute())
+    folder = DataFolder(data_dir.absolute(), settings_from(data_dir=data_dir).lock_wait_seconds)
     rebuild(folder, accept_loss=accept_loss)
     with open_warehouse(data_dir) as connection:
         [(ingests, runs, exclusions)] = connection.execute(

@@ -57,6 +57,40 @@ def test_feed_without_one_good_row_fails_only_if_it_is_long(kernel, size, notice
     assert kernel.notices() == notices
 
 
+@story.each(
+    {
+        "lone surrogate": (rb'"x\ud800y"', "x\ufffdy"),
+        "not UTF-8": (b'"x\xffy"', "x\ufffdy"),
+        "raw tab": (b'"x\ty"', "x\ty"),
+        "said twice alike": (b'"x", "username": "x"', "x"),
+        "said twice differently": (b'"x", "username": "y"', None),
+        "endless number": (b"9" * 5000, None),
+    }
+)
+def test_a_flaw_in_one_rows_json_costs_that_row_at_most(kernel, written, read):
+    good, odd = kernel.enter(1, 0.01), kernel.enter(2, 0.02, username="ODD")
+    for target in (kernel.window_target, kernel.board_target):
+        status, body = kernel.site.reply_to(target)
+        kernel.break_(target, (status, body.replace(b'"ODD"', written)))
+    yield
+    expected = {name_of(good): good["username"]} | ({name_of(odd): read} if read else {})
+    assert kernel.runs("implementation") == expected
+    assert kernel.excluded() == ({} if read else {name_of(odd): "invalid"})
+
+
+@story
+def test_a_row_from_the_future_is_flagged_and_its_name_does_not_outlive_real_ones(kernel):
+    at = "2099-01-01T00:00:00"
+    odd = kernel.enter(1, 0.01, username="Old", submitted_at=at, finished_at=at)
+    real = kernel.enter(1, 0.02, username="New")
+    yield
+    assert kernel.runs("flags") == {name_of(odd): ["future_dated"], name_of(real): []}
+    assert set(kernel.runs("implementation").values()) == {"New"}
+    kernel.enter(1, 0.03, username="Newer")
+    yield
+    assert set(kernel.runs("implementation").values()) == {"Newer"}
+
+
 def test_kernel_that_leaves_the_list_is_told_of_and_keeps_its_results(sol, site):
     site.enter(1, 1, 0.01)
     site.enter(2, 1, 0.01)

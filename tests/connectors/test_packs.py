@@ -1,0 +1,71 @@
+"""The archive's packs, and what a kill or a power cut leaves of them."""
+
+import gzip
+import hashlib
+import random
+import shutil
+
+import pytest
+
+from connectors.archive import Archive
+from connectors.journal import Journal
+
+
+def test_an_ingest_is_one_pack_and_each_reply_still_has_a_gzip_file(sol, site):
+    site.enter(1, 1, 0.01)
+    sol.ingest()
+    sol.ingest()
+    archive = sol.folder.archive.root
+    assert sorted(path.suffix for path in archive.glob("packs/*")) == [".index", ".pack"]
+    assert not (archive / "objects").exists()
+    shutil.rmtree(sol.data_dir / "raw")
+    sol.ingest()
+    files = sol.rows("SELECT raw_sha256, archive_path FROM raw_files")
+    assert len(files) > 10
+    for sha256, path in files:
+        content = gzip.decompress((sol.data_dir / path).read_bytes())
+        assert hashlib.sha256(content).hexdigest() == sha256
+
+
+def test_rebuild_makes_a_lost_index_again(sol, site):
+    site.enter(1, 1, 0.01)
+    sol.ingest()
+    [index] = sol.folder.archive.root.glob("packs/*.index")
+    written = index.read_bytes()
+    index.unlink()
+    sol.rebuild()
+    assert index.read_bytes() == written
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_after_a_power_cut_the_journal_names_just_what_reached_the_disk(tmp_path, seed):
+    chance = random.Random(seed)
+    contents = [chance.randbytes(chance.choice([8, 900, 40_000])) for _ in range(8)]
+    ends = []
+    with Journal(Archive(tmp_path / "live/archive")).record("source", "address") as recorder:
+        for number, content in enumerate(contents):
+            recorder.capture(str(number), {"part": recorder.keep("address", content)})
+            [pack] = recorder.archive.root.glob("packs/*.pack")
+            ends.append(pack.stat().st_size)
+        shutil.copytree(tmp_path / "live/archive", tmp_path / "archive")
+    [pack], cut = tmp_path.glob("archive/packs/*"), chance.randrange(ends[-1] + 1)
+    pack.write_bytes(pack.read_bytes()[:cut] + bytes(chance.choice([0, 512])))
+    journal = Journal(Archive(tmp_path / "archive"))
+    journal.seal_all()
+    snapshot = journal.read(*journal.sealed())
+    kept = [journal.archive.get(capture.parts["part"].sha256) for capture in snapshot.captures]
+    assert kept == [content for content, end in zip(contents, ends, strict=True) if end <= cut]
+    assert snapshot.finished_at is None
+
+
+def test_ingests_are_numbered_as_they_end(tmp_path):
+    journal = Journal(Archive(tmp_path / "archive"))
+    with journal.record("slow", "address"):
+        with journal.record("quick", "address"):
+            pass
+        journal.seal_all()
+        assert [file.source for file in journal.unsealed()] == ["slow"]
+    assert [(file.ingest_id, file.source) for file in journal.sealed()] == [
+        (1, "quick"),
+        (2, "slow"),
+    ]
