@@ -142,7 +142,7 @@ class Tracer:
         match self._spelled_out(node):
             case ast.Attribute(ast.Name(name), "dtype"):
                 return other.dtype if isinstance(other := self._values.get(name), Tensor) else None
-            case spelled if (name := torch.attribute(spelled)) and name.islower():
+            case ast.Attribute(ast.Name("torch"), name) if name.islower():
                 return torch.CASTS.get(name, name)
         return None
 
@@ -183,8 +183,8 @@ class Tracer:
                 )
                 return self._size(call, arguments[:1]), torch.type_of([self._scope.evaluate(fill)])
             case "arange":
-                if found := torch.arange(self._scope.sequence(arguments), call):
-                    return found
+                if counted := torch.arange(self._scope.sequence(arguments), call):
+                    return counted
             case "tensor":
                 if arguments and (found := torch.literal(self._scope.evaluate(arguments[0]))):
                     return found

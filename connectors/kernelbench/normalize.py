@@ -155,7 +155,7 @@ def _retirement(held: list[Record], now: list[Record], before: State, ref: str) 
     message = f"the ref {ref} {', and '.join(effects)}."
     if back := before.ref if ref != before.ref else before.head:
         command = f"kernelrank ingest --source kernelbench --kernelbench-ref {shlex.quote(back)}"
-        message += f" Nothing is lost. To go back, run `{command}`."
+        message += f" Nothing is lost. If that was not meant, go back with `{command}`."
     return message
 
 

@@ -40,6 +40,6 @@ def level_hint(
             )
     [file] = held.files.values()
     named = _LEVEL_IN_NAME.findall("/".join(file.path.split("/")[-2:]))
-    if named and held.level not in map(int, named):
+    if named and held.level not in [int(number) for number in named]:
         return f"the file's path names level {int(named[-1])}"
     return None

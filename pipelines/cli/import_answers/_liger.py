@@ -8,6 +8,7 @@ def explain(host: Import, answer: Answer) -> None:
     rows = answer.rows("liger_counts", host.scope)
     answer.show(list(rows[0]), [list(row.values()) for row in rows], text=2)
     names = [row["implementation"] for row in rows]
-    if "liger" in names and (others := [name for name in names if "liger" not in name]):
-        sides = shlex.join(f"{host.name}:{name}" for name in (others[0], "liger"))
+    names.sort(key=lambda name: (name.startswith("liger"), name == "liger"))
+    if names[0] != names[-1]:
+        sides = shlex.join(f"{host.name}:{name}" for name in (names[0], names[-1]))
         answer.say(f"To compare two of them: kernelrank compare {sides}")

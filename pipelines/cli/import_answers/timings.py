@@ -10,18 +10,21 @@ def explain(host: Import, answer: Answer) -> None:
     counted = answer.rows("file_counts", host.scope, host.name, REPLACED)
     counts = {row["file_name"]: row for row in counted}
     rows, timed_modes = [], set()
+    versions: dict[str, list[str]] = {}
     for name, file in host.files.items():
         count = counts.get(name, {"runs": 0, "excluded": 0})
-        problems = file.problems and file.problems.label
+        if file.problems:
+            versions.setdefault(file.problems.label, []).append(name)
         mode = mode_for(name, file.mode).name
         if count["runs"]:
             timed_modes.add(mode)
-        rows.append(
-            (name, mode, file.precision or "unstated", problems, count["runs"], count["excluded"])
-        )
+        rows.append((name, mode, file.precision or "unstated", count["runs"], count["excluded"]))
     for row in answer.rows("public_copies", host.scope):
         answer.warnings.append(f"{row['path']} is a copy of upstream's public {row['address']}")
-    answer.show(["file", "mode", "precision", "problems", "runs", "excluded"], rows, text=4)
+    answer.show(["file", "mode", "precision", "runs", "excluded"], rows, text=3)
+    for label, names in versions.items():
+        whose = f" of {some_of(names)}" if len(versions) > 1 else ""
+        answer.say(f"Problems{whose}: {label}.")
     assumed = [f.problems for f in host.files.values() if f.problems and f.problems.assumed]
     if assumed:
         answer.say(

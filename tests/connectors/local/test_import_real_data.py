@@ -8,7 +8,7 @@ from git import Git
 
 from connectors.errors import BadInput
 from tests.support.importer import Importer, line, respellings, write
-from tests.support.reference import kernelbench_clone, reference
+from tests.support.reference import ROOT, kernelbench_clone, reference
 
 # By host: runs, then exclusions as failed, invalid, not_timed and superseded.
 FIELD = {
@@ -61,6 +61,12 @@ def test_every_timing_entry_loads_or_is_excluded(user, real):
         assert (counts, sum(counts)) == (FIELD.get(folder.name, (0,) * 5), entries)
     public = "FROM ranked_runs WHERE source <> 'local' ORDER BY run_digest"
     assert user.rows(public) == real.rows(public)
+
+
+def test_the_documented_filter_leaves_todays_hosts(real):
+    page = (ROOT / "docs/results.md").read_text(encoding="utf-8")
+    [query] = re.findall(r"```sql\n([^`]*'retired'[^`]*)```", page)
+    assert real.rows(query) == [("H100_Modal", 500), ("H100_PCIe_LambdaLabs", 500)]
 
 
 def test_the_suggested_ref_knows_every_problem(user):

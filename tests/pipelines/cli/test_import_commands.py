@@ -57,7 +57,7 @@ def test_imports_are_answered_listed_rebuilt_and_removed(user, files):
         assert (done.exit_code, answers[kind] in done.stdout) == (0, True)
         file.unlink()
     listed = user.invoke("import", "list").stdout.splitlines()[2:]
-    assert [row.split()[:2] for row in listed if row[0] != " "] == [
+    assert [row.split()[:2] for row in listed if row[0].isalpha()] == [
         [kind, "mine"] for kind in sorted(files)
     ]
     imported = user.tables(*TABLES)
