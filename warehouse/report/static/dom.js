@@ -1,46 +1,67 @@
-// The embedded data, and the only way it reaches the page: as text nodes.
+// The only way that data reaches the page: as text nodes.
 
-const byId = (id) => document.getElementById(id);
+import { visible, words } from "./format.js";
 
-const data = Object.fromEntries(
-  Object.entries(JSON.parse(byId("data").textContent)).map(([name, { columns, rows }]) => [
-    name,
-    rows.map((row) => Object.fromEntries(columns.map((column, i) => [column, row[i]]))),
-  ]),
-);
+const isShown = (child) => child != null && child !== false && child !== "";
 
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  fill(made, ...children);
-  return made;
+export function fill(parent, ...children) {
+  const shown = children.flat(Infinity).filter(isShown);
+  parent.replaceChildren(...shown.map((c) => (c instanceof Node ? c : visible(String(c)))));
+  return parent;
 }
 
-function fill(parent, ...children) {
-  const present = children.flat(Infinity).filter((child) => child != null && child !== false);
-  parent.replaceChildren(...present.map((c) => (c instanceof Node ? c : visible(String(c)))));
-}
+export const element = (tag, properties, ...children) =>
+  fill(Object.assign(document.createElement(tag), properties), children);
 
-const joined = (...parts) => parts.filter(Boolean).join(" · ");
-const distinct = (values) => [...new Set(values)];
-const small = (...children) => element("small", {}, children);
-const badge = (tone, text) => element("span", { className: `badge ${tone}` }, text);
-const flagNote = (flags) => flags?.length > 0 && small(flags.map(words).join(", "));
+const styled = (tag, className) => (...children) =>
+  children.flat(Infinity).some(isShown) && element(tag, className ? { className } : {}, children);
+
+export const small = styled("small");
+export const caveat = styled("small", "caveat");
+export const code = styled("code");
+export const note = styled("p", "note");
+export const warning = styled("p", "warning");
+export const padded = styled("div", "rows padded");
+export const columns = styled("div", "split");
+export const badges = styled("span", "badges");
+export const badge = (tone, text) => element("span", { className: `badge ${tone}` }, text);
+export const flagNote = (flags) => small(flags?.map(words).join(", "));
 
 // Long names break after an underscore rather than within a word.
-const breakable = (name) => name.split(/(?<=_)/).map((part) => [part, element("wbr")]);
+export const breakable = (name) => name.split(/(?<=_)/).map((part) => [part, element("wbr")]);
 
-function withMeter(text, share) {
+export const heading = (title, about, ...controls) =>
+  element(
+    "div",
+    { className: "heading" },
+    element("div", {}, element("h2", {}, title), about && element("p", {}, about)),
+    controls.length > 0 && element("div", { className: "controls" }, controls),
+  );
+
+export const card = (title, about, ...content) =>
+  element(
+    "section",
+    { className: "card" },
+    title && element("div", { className: "padded" }, element("h3", {}, title), note(about)),
+    content,
+  );
+
+// A term without a value is left out.
+const terms = (className) => (values) =>
+  element(
+    "dl",
+    { className },
+    Object.entries(values)
+      .filter(([, value]) => isShown(value))
+      .map(([term, value]) => element("div", {}, element("dt", {}, term), element("dd", {}, value))),
+  );
+
+export const figures = terms("figures");
+export const facts = terms("facts");
+
+export function withMeter(text, share) {
   if (share == null) return text;
   const meter = element("span", { className: "meter" });
   meter.style.setProperty("--share", `${100 * share}%`);
   return [text, meter];
-}
-
-function showFigures(list, figures) {
-  const pair = ([term, value]) => [element("dt", {}, term), element("dd", {}, value)];
-  fill(list, Object.entries(figures).map((figure) => element("div", {}, pair(figure))));
-}
-
-function offer(select, labels) {
-  fill(select, labels.map((label) => element("option", {}, label)));
 }

@@ -1,35 +1,44 @@
 // Figures as text. A missing one is a dash, never a zero.
 
-const MISSING = "–";
-const DAY_MS = 86_400_000;
+export const MISSING = "–";
+export const HOUR_MS = 3_600_000;
+export const DAY_MS = 24 * HOUR_MS;
 const UNITS = [["s", 1e9], ["ms", 1e6], ["µs", 1e3], ["ns", 1]];
+const GROUPED = new Intl.NumberFormat("en-US");
 
-const orMissing = (format) => (value) => (value == null ? MISSING : format(value));
-const unitFor = (ns) => UNITS.find(([, size]) => ns >= size) ?? UNITS.at(-1);
+export const orMissing = (format) => (value) => (value == null ? MISSING : format(value));
 
 // Not rounded, since people quote these figures.
-const duration = orMissing((ns) => {
-  const [unit, size] = unitFor(ns);
-  return `${ns / size} ${unit}`;
+export const duration = orMissing((ns) => {
+  const [unit, size] = UNITS.find(([, least]) => ns >= least) ?? UNITS.at(-1);
+  return `${Number((ns / size).toPrecision(15))} ${unit}`;
 });
-const count = orMissing((number) => number.toLocaleString("en-US"));
-const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
-const score = orMissing((value) => value.toFixed(4));
-const times = orMissing((ratio) => `${ratio < 0.1 ? ratio.toPrecision(2) : ratio.toFixed(2)}×`);
-const percent = orMissing((share) => `${(100 * share).toFixed(1)}%`);
-const day = orMissing((at) => new Date(at).toISOString().slice(0, 10));
-const minute = orMissing((at) => `${day(at)} ${new Date(at).toISOString().slice(11, 16)} UTC`);
-const words = (identifier) => identifier.replaceAll("_", " ");
+export const span = (low, high) => (low == null ? null : `${duration(low)} – ${duration(high)}`);
+export const count = orMissing((number) => GROUPED.format(number));
+export const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+export const megabytes = orMissing((size) => `${count(size)} MB`);
+export const score = orMissing((value) => value.toFixed(4));
+export const times = orMissing((ratio) => `${ratio < 0.1 ? ratio.toPrecision(2) : ratio.toFixed(2)}×`);
+// Near 1, two decimals would hide which side is faster.
+export const fineTimes = orMissing((ratio) => `${ratio < 0.1 ? ratio.toPrecision(3) : ratio.toFixed(4)}×`);
+export const percent = orMissing((share) =>
+  `${share > 0 && share < 0.001 ? (100 * share).toPrecision(1) : (100 * share).toFixed(1)}%`,
+);
+export const gap = (share) => (share > 0 ? `+${percent(share)}` : MISSING);
+export const day = orMissing((at) => new Date(at).toISOString().slice(0, 10));
+export const minute = orMissing((at) => `${day(at)} ${new Date(at).toISOString().slice(11, 16)} UTC`);
+export const words = (identifier) => identifier.replaceAll("_", " ");
+export const joined = (...parts) => parts.filter(Boolean).join(" · ");
+export const stackLabel = ({ gpu, stack }) => (stack == null ? "No results yet" : `${stack} on ${gpu}`);
 
-function ago(at) {
-  const days = (Date.parse(at) - Date.now()) / DAY_MS;
-  const relative = new Intl.RelativeTimeFormat("en");
-  if (days < -2) return relative.format(Math.trunc(days), "day");
-  return days < -1 / 24 ? relative.format(Math.trunc(24 * days), "hour") : "within the hour";
+export function ago(at) {
+  const hours = (Date.now() - new Date(at)) / HOUR_MS;
+  if (hours >= 48) return `${counted(Math.trunc(hours / 24), "day")} ago`;
+  return hours >= 1 ? `${counted(Math.trunc(hours), "hour")} ago` : "within the hour";
 }
 
 // Control and direction characters, spelled out so that one name cannot pass for another.
-const visible = (text) =>
+export const visible = (text) =>
   text.replace(
     /[\p{Cc}\p{Bidi_Control}]/gu,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,

@@ -1,16 +1,57 @@
-// A section appears when the warehouse has something to put in it.
+// The report: its masthead, and the views that the warehouse has something for.
 
-function reveal(id, rows, show) {
-  if (rows.length === 0) return;
-  byId(id).hidden = document.querySelector(`nav [href="#${id}"]`).hidden = false;
-  show();
+import { viewName } from "./address.js";
+import { loadTables, row, size } from "./data.js";
+import { element, figures, fill, warning } from "./dom.js";
+import { count, minute } from "./format.js";
+import { link } from "./links.js";
+import { start } from "./shell.js";
+import { compile } from "./views/compile.js";
+import { health, overallHealth } from "./views/health.js";
+import { imports } from "./views/imports.js";
+import { kernel, kernels } from "./views/kernels.js";
+import { news } from "./views/news.js";
+import { standings } from "./views/standings.js";
+
+// A view has a `title` in the menu, or lies `under` one that has. It `needs` rows in one table.
+const VIEWS = new Map([
+  ["changes", { show: news, title: "News" }],
+  ["kernels", { show: kernels, title: "Kernels", needs: "kernels" }],
+  ["kernel", { show: kernel, under: "kernels", needs: "kernels" }],
+  ["standings", { show: standings, title: "Standings", needs: "standings" }],
+  ["compile", { show: compile, title: "Eager and compiled", needs: "comparisons" }],
+  ["imports", { show: imports, title: "Your results", needs: "own_imports" }],
+  ["health", { show: health, title: "Health" }],
+]);
+
+const byId = (id) => document.getElementById(id);
+const isHeld = (view) => view != null && (!view.needs || size(view.needs) > 0);
+
+function showAsOf() {
+  const { as_of: asOf } = row("totals");
+  const when = asOf && [", as of ", element("time", {}, minute(asOf))];
+  fill(byId("as-of"), "GPU kernel benchmark results", when, " ", overallHealth());
 }
 
-Bokeh.logger.set_level("warn");
-showTotals();
-showHealth();
-reveal("changes", data.change_counts, showChanges);
-reveal("imports", data.own_imports, showImports);
-reveal("kernels", data.kernels, showKernels);
-reveal("standings", data.standings, showStandings);
-reveal("compile", data.comparisons, showCompile);
+function showMasthead(current) {
+  const { results, kernels: kernelCount, teams, hosts } = row("totals");
+  const totals = { Results: results, "SOL kernels": kernelCount, Teams: teams, "Timing hosts": hosts };
+  const shown = Object.entries(totals).map(([term, number]) => [term, number > 0 && count(number)]);
+  fill(byId("totals"), figures(Object.fromEntries(shown)));
+  showAsOf();
+  const entry = ([name, { title }]) =>
+    Object.assign(link(name, {}, title), { ariaCurrent: name === current ? "page" : null });
+  fill(byId("views"), [...VIEWS].filter(([, view]) => view.title && isHeld(view)).map(entry));
+}
+
+function viewAtAddress() {
+  const asked = viewName() || "changes";
+  const name = isHeld(VIEWS.get(asked)) ? asked : "changes";
+  const view = VIEWS.get(name);
+  showMasthead(view.under ?? name);
+  return [name !== asked && warning(`This page has no view “${asked}”.`), view.show()];
+}
+
+await start(viewAtAddress, loadTables);
+// A tab can stay open for days.
+setInterval(() => size("totals") > 0 && showAsOf(), 60_000);

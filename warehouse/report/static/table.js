@@ -1,124 +1,130 @@
-// A table that sorts by any column, and whose rows can be searched and picked.
+// A table that is searched, sorted and paged through the address. On paper it has every row.
+
+import { parameter, remember } from "./address.js";
+import { element, fill } from "./dom.js";
+import { count, counted, joined } from "./format.js";
+import { found } from "./search.js";
 
 const collator = new Intl.Collator("en", { numeric: true });
+const isPrinting = () => document.documentElement.classList.contains("printing");
 
-// A column is {title, key, kind, show, hint}: `key` sorts it, and `show(row)` makes its cell.
-const column = (kind) => (title, key, show, hint) => ({
-  kind,
-  title,
-  key,
-  hint,
-  show: show ?? ((row) => row[key] ?? MISSING),
-});
-const nameColumn = column("name");
-const textColumn = column("text");
-const richColumn = column("number");
-const numberColumn = (title, key, format, hint) =>
-  richColumn(title, key, (row) => format(row[key]), hint);
-const scoreColumn = (title, key) =>
-  richColumn(title, key, (row) => withMeter(score(row[key]), row[key]));
+// Rows without a value go last in either direction.
+const byValue = (key, sign) => (first, second) => {
+  const [a, b] = [first[key], second[key]];
+  if (a == null || b == null) return (a == null) - (b == null);
+  return sign * (typeof a === "string" ? collator.compare(a, b) : a - b);
+};
 
 class Table {
-  #rows = [];
-  #shown = [];
-  #footnote = "";
-  #order = null;
-  picked = null;
   #body = element("tbody");
-  #tally = element("p", { className: "tally note" });
+  #tally = element("p", { className: "note", role: "status" });
+  #pages = element("select", { onchange: () => this.#turnTo(this.#pages.selectedIndex + 1) });
+  #previous = this.#pageButton("Previous", -1);
+  #next = this.#pageButton("Next", 1);
+  #pager = element("div", { className: "controls unprinted" }, this.#previous, this.#pages, this.#next);
+  #isTyping = false;
 
-  // With `search`, an input, rows are matched on `searchText(row)`. With `onPick`, the first
-  // column becomes buttons, which share one tab stop and answer to the arrow keys.
-  constructor(host, { label, noun, columns, search, searchText, onPick }) {
-    Object.assign(this, { noun, columns, search, searchText, onPick });
-    this.headers = columns.map((each) => this.#header(each));
+  constructor({ label, noun, columns, rows, name, search, footnote, pageSize = 50, isMarked }) {
+    Object.assign(this, { noun, columns, rows, search, footnote, pageSize, isMarked });
+    this.prefix = name ? `${name}.` : "";
+    this.#pages.ariaLabel = `Page of ${label}`;
+    this.headers = columns.map((column) => this.#header(column));
     const head = element("thead", {}, element("tr", {}, this.headers));
     this.scroller = element(
       "div",
       { className: "scroller", tabIndex: 0, role: "group", ariaLabel: label },
       element("table", { ariaLabel: label }, head, this.#body),
     );
-    fill(host, this.scroller, this.#tally);
-    if (search) {
-      this.#tally.role = "status";
-      search.addEventListener("input", () => this.#draw());
-    }
-    if (onPick) this.#body.addEventListener("keydown", (event) => this.#move(event));
-  }
-
-  show(rows, footnote = "") {
-    this.#rows = rows;
-    this.#footnote = footnote;
+    const foot = element("div", { className: "tally between" }, this.#tally, this.#pager);
+    this.parts = [search && this.#searchBox(), this.scroller, foot];
     this.#draw();
   }
 
-  pick(row, cause) {
-    this.picked = row;
-    this.#markPicked();
-    this.onPick(row, cause);
+  #get(key) {
+    return parameter(this.prefix + key) ?? "";
   }
 
-  #header(each) {
-    const onclick = () => this.#sortBy(each);
-    const button = element("button", { type: "button", title: each.hint ?? "", onclick }, each.title);
-    return element("th", { scope: "col", className: each.kind }, button);
+  #set(changes, options) {
+    const all = Object.entries({ page: null, ...changes });
+    remember(Object.fromEntries(all.map(([key, value]) => [this.prefix + key, value])), options);
+    this.#draw();
   }
 
-  #sortBy(by) {
-    const sign = this.#order?.by === by ? -this.#order.sign : 1;
-    this.#order = { by, sign };
-    this.headers.forEach((header, i) => {
-      header.ariaSort = this.columns[i] === by ? (sign > 0 ? "ascending" : "descending") : null;
+  // One search is one step for Back, however many keys it took.
+  #searchBox() {
+    const input = element("input", {
+      id: `${this.prefix}q`,
+      type: "search",
+      value: this.#get("q"),
+      maxLength: 200,
+      ariaLabel: `Search ${this.noun}s`,
+      placeholder: `Search ${this.search.hint}`,
+      oninput: () => {
+        this.#set({ q: input.value }, { replace: this.#isTyping });
+        this.#isTyping = true;
+      },
+      onblur: () => (this.#isTyping = false),
     });
-    this.#draw();
+    return element("div", { className: "controls padded" }, input, this.search.beside);
   }
 
-  // Rows without a value go last in either direction.
-  #compare(first, second) {
-    const [a, b] = [first, second].map((row) => row[this.#order.by.key]);
-    if (a == null || b == null) return (a == null) - (b == null);
-    return this.#order.sign * (typeof a === "string" ? collator.compare(a, b) : a - b);
+  #header({ title, key, kind, hint = "" }) {
+    const onclick = () => this.#set({ sort: this.#get("sort") === key ? `-${key}` : key });
+    const button = element("button", { type: "button", title: hint, onclick }, title);
+    return element("th", { scope: "col", className: kind }, button);
+  }
+
+  #pageButton(text, step) {
+    const onclick = () => this.#turnTo(this.#pages.selectedIndex + 1 + step);
+    return element("button", { type: "button", className: "action", onclick }, text);
+  }
+
+  #turnTo(page) {
+    if (page < 1 || page > this.#pages.length) return;
+    this.#set({ page: page > 1 ? page : null });
+    if (this.scroller.getBoundingClientRect().top < 0) this.scroller.scrollIntoView();
+  }
+
+  #sorted(rows) {
+    const [, minus, key] = /^(-?)(.*)$/s.exec(this.#get("sort"));
+    for (const [i, header] of this.headers.entries()) {
+      const order = minus ? "descending" : "ascending";
+      header.ariaSort = this.columns[i].key === key ? order : null;
+    }
+    const isKnown = this.columns.some((column) => column.key === key);
+    return isKnown ? rows.toSorted(byValue(key, minus ? -1 : 1)) : rows;
+  }
+
+  #paged(rows) {
+    const size = isPrinting() ? Math.max(rows.length, 1) : this.pageSize;
+    const pages = Math.ceil(rows.length / size);
+    const page = Math.min(Math.max(Number.parseInt(this.#get("page"), 10) || 1, 1), pages);
+    const range = (i) => `${count(i * size + 1)}–${count(Math.min((i + 1) * size, rows.length))}`;
+    const option = (_, i) => element("option", { selected: i + 1 === page }, range(i));
+    fill(this.#pages, Array.from({ length: pages }, option));
+    this.#pager.hidden = pages < 2;
+    // Not `disabled`, which would drop the keyboard's focus.
+    this.#previous.ariaDisabled = page === 1;
+    this.#next.ariaDisabled = page === pages;
+    return rows.slice((page - 1) * size, page * size);
   }
 
   #draw() {
-    const terms = this.search?.value.toLowerCase().match(/\S+/g) ?? [];
-    const matches = (row) => terms.every((t) => this.searchText(row).toLowerCase().includes(t));
-    this.#shown = this.#rows.filter(matches);
-    if (this.#order) this.#shown.sort((a, b) => this.#compare(a, b));
-    fill(this.#body, this.#shown.map((row) => this.#line(row)));
-    this.scroller.hidden = this.#shown.length === 0;
-    this.scroller.scrollTop = 0;
-    if (this.onPick) this.#markPicked();
-    const part = terms.length > 0 ? `${count(this.#shown.length)} of ` : "";
-    fill(this.#tally, joined(this.noun && part + counted(this.#rows.length, this.noun), this.#footnote));
+    const query = this.search ? this.#get("q").slice(0, 200).trim() : "";
+    const rows = query ? found(this.rows, this.search, query) : this.rows;
+    fill(this.#body, this.#paged(this.#sorted(rows)).map((row) => this.#line(row)));
+    this.scroller.hidden = rows.length === 0;
+    const all = counted(this.rows.length, this.noun);
+    const tally = query ? `${count(rows.length)} of ${all} match “${query}”` : all;
+    fill(this.#tally, joined(tally, this.footnote));
   }
 
   #line(row) {
     const cells = this.columns.map(({ kind, show }) => element("td", { className: kind }, show(row)));
-    if (!this.onPick) return element("tr", {}, cells);
-    fill(cells[0], element("button", { type: "button" }, [...cells[0].childNodes]));
-    return element("tr", { onclick: () => this.pick(row, "click") }, cells);
-  }
-
-  #markPicked() {
-    const place = this.#shown.indexOf(this.picked);
-    this.#body.querySelectorAll("button").forEach((button, i) => {
-      button.ariaCurrent = i === place ? "true" : null;
-      button.tabIndex = i === Math.max(place, 0) ? 0 : -1;
-    });
-  }
-
-  #move(event) {
-    const [here, last] = [event.target.closest("tr").sectionRowIndex, this.#shown.length - 1];
-    const there = { ArrowDown: here + 1, ArrowUp: here - 1, Home: 0, End: last }[event.key];
-    if (!this.#shown[there]) return;
-    event.preventDefault();
-    this.#body.rows[there].querySelector("button").focus();
-    this.pick(this.#shown[there], "arrow");
+    return element("tr", this.isMarked?.(row) ? { ariaCurrent: "true" } : {}, cells);
   }
 }
 
-// `total` comes from SQL, which counts before it cuts.
-const cutNote = (rows, view) =>
-  rows.length < rows[0]?.total &&
-  `Showing ${count(rows.length)} of ${count(rows[0].total)}. The SQL view “${view}” has them all.`;
+// `name` keeps apart the state of several tables in a view. `search` is {hint, fields(row)}, and
+// may have menus `beside` it.
+export const table = (options) => new Table(options).parts;

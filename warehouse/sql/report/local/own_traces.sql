@@ -14,4 +14,4 @@ SELECT
     count(*) OVER () AS total
 FROM projections
 ORDER BY name, operation
-LIMIT 1000;
+LIMIT 5000;

@@ -25,4 +25,4 @@ JOIN shares USING (name, level, baseline)
 JOIN caveats USING (name, level, baseline)
 JOIN (SELECT name, level, baseline_source || '/' || host AS host FROM imports) USING (name, level)
 ORDER BY name, level, baseline
-LIMIT 200;
+LIMIT 5000;

@@ -2,4 +2,4 @@
 SELECT kind, name, level, host, records, excluded, imported_at, count(*) OVER () AS total
 FROM imports
 ORDER BY imported_at DESC, kind, name, level
-LIMIT 200;
+LIMIT 5000;

@@ -1,0 +1,173 @@
+// Charts, drawn by Chart.js on a canvas, where a name can only be text. Each has a table beside it.
+//
+// A series is {label, tone, points, line}, and `line` is "step", "straight" or absent. A point is
+// {x, y, low, high, lines, href}: its bar, its tooltip and where a click leads. A guide is
+// {label, tone, y}. An axis is {title, format, isLog, least, most}.
+
+import { element, fill, warning } from "./dom.js";
+import { unpack } from "./embedded.js";
+import { visible } from "./format.js";
+
+const SHAPES = ["circle", "rect", "triangle", "rectRot"];
+const colour = (tone) => getComputedStyle(document.body).getPropertyValue(`--${tone}`).trim();
+const undrawn = [];
+const drawn = [];
+
+export async function loadChartLibrary() {
+  try {
+    const textContent = await unpack("chart-library");
+    document.head.append(Object.assign(document.createElement("script"), { textContent }));
+  } catch {
+    // Each chart says so.
+  }
+}
+
+export function chart(options) {
+  const canvas = element("canvas", { role: "img", ariaLabel: options.description });
+  const key = ({ label, tone, y, isDashed }) => {
+    const made = element("span", { className: y || isDashed ? "dashed" : "" }, label);
+    made.style.setProperty("--key", `var(--${tone})`);
+    return made;
+  };
+  const keys = [...options.series, ...(options.guides ?? [])].filter((each) => each.label).map(key);
+  const figure = element(
+    "figure",
+    {},
+    element("div", { className: "chart" }, canvas),
+    element("figcaption", { className: "legend" }, keys),
+  );
+  undrawn.push({ figure, canvas, options });
+  return figure;
+}
+
+// Once they are on the page, since a chart takes its size from there.
+export function drawCharts() {
+  for (const old of drawn.splice(0)) old.destroy();
+  for (const { figure, canvas, options } of undrawn.splice(0)) {
+    try {
+      if (!globalThis.Chart) throw new Error("the chart library did not load");
+      drawn.push(new globalThis.Chart(canvas, configuration(options)));
+    } catch (error) {
+      fill(figure, warning(`This chart could not be drawn: ${error.message}. The table has its figures.`));
+    }
+  }
+}
+
+function roundLogTicks({ min, max }) {
+  const steps = max / min > 1000 ? [1] : [1, 2, 5];
+  const powers = Array.from({ length: 24 }, (_, i) => 10 ** (i - 8));
+  const values = powers.flatMap((power) => steps.map((step) => step * power));
+  return values.filter((value) => value >= min && value <= max).map((value) => ({ value }));
+}
+
+function scale({ title, format, isLog, least, most, ticks, hasGrid }, values) {
+  const [low, high] = values.reduce(([a, b], v) => [Math.min(a, v), Math.max(b, v)], [Infinity, 0]);
+  const room = Math.max((high / low) ** 0.06, 1.03);
+  // Over a narrow range a logarithmic axis has too few round numbers.
+  const isWide = isLog && low > 0 && high / low > 6;
+  const color = colour("muted");
+  return {
+    type: isWide ? "logarithmic" : "linear",
+    min: least ?? low / room,
+    max: most ?? high * room,
+    title: { display: Boolean(title), text: visible(title ?? ""), color },
+    border: { display: false },
+    grid: { display: hasGrid, color: colour("line"), drawTicks: false },
+    ticks: {
+      color,
+      padding: 8,
+      maxTicksLimit: ticks || isWide ? undefined : 7,
+      autoSkipPadding: 14,
+      maxRotation: 0,
+      includeBounds: false,
+      precision: isLog ? undefined : 0,
+      callback: (value) => visible(format(Number(value.toPrecision(10)))),
+    },
+    afterBuildTicks(axis) {
+      if (ticks) axis.ticks = ticks.map((value) => ({ value }));
+      else if (isWide) axis.ticks = roundLogTicks(axis);
+    },
+  };
+}
+
+function dataset({ tone, points, line, isDashed }, place) {
+  const radius = (point) => (point?.lines ? (points.length > 60 ? 2.5 : 4) : 0);
+  return {
+    data: points,
+    showLine: Boolean(line),
+    stepped: line === "step" && "before",
+    borderColor: colour(tone),
+    backgroundColor: colour(tone),
+    borderWidth: line ? 2 : 0,
+    borderDash: isDashed ? [3, 4] : [],
+    pointStyle: line === "straight" ? SHAPES[place % SHAPES.length] : "circle",
+    pointRadius: points.map(radius),
+    pointHoverRadius: points.map((point) => radius(point) * 1.6),
+    pointHitRadius: 6,
+  };
+}
+
+// What lies under the points: the shade over what is known only in part, the guides and the bars.
+const backdrop = ({ series, guides = [], shadedUntil }) => ({
+  id: "backdrop",
+  beforeDatasetsDraw({ ctx, chartArea: { left, right, top, height }, scales }) {
+    const [x, y] = [scales.x, scales.y].map((axis) => (value) => axis.getPixelForValue(value));
+    const stroke = (tone, dash, lines) => {
+      ctx.strokeStyle = tone;
+      ctx.setLineDash(dash);
+      ctx.beginPath();
+      for (const [x0, y0, x1, y1] of lines) {
+        ctx.moveTo(x0, y0);
+        ctx.lineTo(x1, y1);
+      }
+      ctx.stroke();
+    };
+    ctx.save();
+    ctx.lineWidth = 1.5;
+    ctx.fillStyle = colour("shade");
+    if (shadedUntil) ctx.fillRect(left, top, Math.min(Math.max(x(shadedUntil), left), right) - left, height);
+    for (const guide of guides) stroke(colour(guide.tone), [5, 4], [[left, y(guide.y), right, y(guide.y)]]);
+    for (const { tone, points } of series) {
+      const bars = points.filter((point) => point.low > 0 && point.high > 0);
+      stroke(colour(tone), [], bars.map((point) => [x(point.x), y(point.low), x(point.x), y(point.high)]));
+    }
+    ctx.restore();
+  },
+});
+
+function configuration(options) {
+  const { series, guides = [] } = options;
+  const points = series.flatMap((each) => each.points);
+  const heights = [...points, ...guides].flatMap(({ y, low, high }) => [y, low, high]);
+  const pointOf = ([active]) => active && series[active.datasetIndex].points[active.index];
+  return {
+    type: "scatter",
+    data: { datasets: series.map(dataset) },
+    plugins: [backdrop(options)],
+    options: {
+      animation: false,
+      maintainAspectRatio: false,
+      interaction: { mode: "nearest", intersect: true },
+      scales: {
+        x: scale({ ...options.x, hasGrid: false }, points.map((point) => point.x)),
+        y: scale({ isLog: true, hasGrid: true, ...options.y }, heights.filter((y) => y > 0)),
+      },
+      onHover(_, active, { canvas }) {
+        canvas.style.cursor = pointOf(active)?.href ? "pointer" : "";
+      },
+      // A finger's tap is for the tooltip. The chart must finish with the event before it is destroyed.
+      onClick({ native }, active) {
+        const href = native.pointerType !== "touch" && pointOf(active)?.href;
+        if (href) setTimeout(() => location.assign(href));
+      },
+      plugins: {
+        legend: { display: false },
+        tooltip: {
+          displayColors: false,
+          filter: ({ raw }) => raw.lines,
+          callbacks: { label: ({ raw }) => raw.lines.filter(Boolean).map(visible) },
+        },
+      },
+    },
+  };
+}

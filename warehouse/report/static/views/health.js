@@ -1,0 +1,89 @@
+// How each source's newest ingest went, and whether that is too long ago by the reader's clock.
+
+import { nameColumn, textColumn } from "../columns.js";
+import { cutNote, row, rows, sourceTitle } from "../data.js";
+import { badge, badges, card, code, element, heading, note, padded, small } from "../dom.js";
+import { data } from "../embedded.js";
+import { HOUR_MS, MISSING, ago, count, counted, joined, minute, words } from "../format.js";
+import { kernelNumber, link, operationLink } from "../links.js";
+import { table } from "../table.js";
+
+const isStale = ({ source, last_success_at: success }) =>
+  source !== "local" && success != null && Date.now() - Date.parse(success) > data.stale_after_hours * HOUR_MS;
+
+const FAULT_COLUMNS = [
+  textColumn("Source", "source", (fault) => [sourceTitle(fault.source), small(words(fault.kind ?? ""))]),
+  nameColumn("Kernel", "kernel_id", (fault) =>
+    fault.kernel_id == null ? MISSING : [operationLink(fault), small(kernelNumber(fault.kernel_id))],
+  ),
+  nameColumn("Message", "message"),
+];
+
+export function faults(level, title, about) {
+  const found = rows("faults", { level });
+  const fields = (f) => [f.source, f.kind, f.operation, kernelNumber(f.kernel_id), f.message];
+  const listing = () =>
+    table({
+      label: title,
+      noun: level,
+      name: `${level}s`,
+      columns: FAULT_COLUMNS,
+      rows: found,
+      pageSize: 10,
+      search: found.length > 10 && { hint: "source, kernel, message", fields },
+      footnote: cutNote("faults", "notices"),
+    });
+  return found.length > 0 && card(title, about, listing());
+}
+
+export const failures = () =>
+  faults("failure", "Failures", "What the newest ingests could not do. Earlier results still stand.");
+
+export function overallHealth() {
+  const all = rows("health");
+  const counts = [
+    ["bad", "failing", all.filter((each) => each.failures > 0).length],
+    ["warn", "stale", all.filter(isStale).length],
+  ];
+  return counts.map(
+    ([tone, state, number]) =>
+      number > 0 && link("health", {}, badge(tone, `${counted(number, "source")} ${state}`)),
+  );
+}
+
+function sourceCard(source) {
+  const { last_success_at: success } = source;
+  const held = row("credits", { source: source.source });
+  const state = badges(
+    source.failures > 0 && badge("bad", "Failing"),
+    isStale(source) && badge("warn", "Stale"),
+    source.failures === 0 && !isStale(source) && (success ? badge("good", "Up to date") : badge("warn", "Unfinished")),
+    source.warnings > 0 && badge("warn", counted(source.warnings, "warning")),
+  );
+  const summary = element(
+    "div",
+    {},
+    element("div", { className: "between" }, element("h3", {}, sourceTitle(source.source)), state),
+    held?.results > 0 && note(joined(counted(held.results, "result"), `${count(held.excluded)} excluded`)),
+    note(success ? `Last success ${minute(success)}, ${ago(success)}` : "No success yet"),
+    source.failures > 0 && note(`Last attempt ${minute(source.last_ingest_at)}`),
+  );
+  return card(null, null, padded(summary));
+}
+
+export function sourceCards() {
+  const all = rows("health");
+  return all.length > 0
+    ? element("div", { className: "cards" }, all.map(sourceCard))
+    : element("p", {}, "No source has been ingested yet. Run ", code("kernelrank ingest"), ".");
+}
+
+export const health = () => [
+  heading(
+    "Source health",
+    `A source is stale once this page's newest success for it is ${data.stale_after_hours} hours old.`,
+  ),
+  sourceCards(),
+  failures(),
+  faults("warning", "Warnings", "What else the newest ingests noticed."),
+];

@@ -1,0 +1,111 @@
+// The user's own traces, evaluations and timings.
+
+import { numberColumn, richColumn, textColumn } from "../columns.js";
+import { cutNote, rows } from "../data.js";
+import { card, caveat, heading, small } from "../dom.js";
+import { MISSING, count, counted, duration, joined, minute, percent, score, times } from "../format.js";
+import { operationLink } from "../links.js";
+import { table } from "../table.js";
+
+// The answers come first, where a phone shows them.
+const TRACE_COLUMNS = [
+  textColumn("Kernel and trace", "operation", (t) => [operationLink(t), small(t.name)]),
+  numberColumn("Score", "sol_score", score, "A failed or missing workload scores 0"),
+  textColumn("Projected rank", "projected_rank", (t) => [
+    count(t.projected_rank),
+    small(t.why_unranked ?? joined(t.stack, `against ${counted(t.board_size ?? 0, "team")}`)),
+  ]),
+  numberColumn("Board's best", "best_score", score),
+  numberColumn("Latency", "latency_ns", duration, "Geometric mean over the timed workloads"),
+  richColumn("Workloads", "workloads_timed", (t) =>
+    t.workloads == null ? MISSING : `${count(t.workloads_timed)} / ${count(t.workloads)}`,
+  ),
+  textColumn("GPU", "hardware"),
+];
+
+const CAVEATS = {
+  other_gpu: "GPU differs",
+  unnamed_gpu: "GPU not named",
+  edited: "Edited since the baseline",
+  assumed: "Version assumed",
+  retired: "Baseline retired",
+  suspicious: "Speedup over 10",
+};
+
+const caveats = (row) =>
+  Object.entries(CAVEATS)
+    .filter(([key]) => row[key] > 0)
+    .map(([key, text]) => caveat(`${text}: ${counted(row[key], "problem")}`));
+
+function shareColumn(p, position) {
+  const made = numberColumn(`p = ${p}`, String(position), percent);
+  return p === 1 ? made : { ...made, kind: `${made.kind} lesser` };
+}
+
+const IMPORT_COLUMNS = [
+  textColumn("Name", "name"),
+  textColumn("Kind", "kind"),
+  numberColumn("Level", "level", count),
+  textColumn("Host", "host"),
+  numberColumn("Records", "records", count),
+  numberColumn("Excluded", "excluded", count),
+  numberColumn("Imported", "imported_at", minute),
+];
+
+const EVALUATION_COLUMNS = [
+  textColumn("Evaluation", "name", (e) => [
+    e.name,
+    small(joined(`level ${e.level}`, `${e.baseline} on ${e.host}`)),
+    caveats(e),
+  ]),
+  richColumn(
+    "Geometric mean",
+    "geomean_speedup",
+    (e) => [times(e.geomean_speedup), small(`over ${count(e.correct)} of ${count(e.problems)}`)],
+    "Of the speedups of the correct, timed problems",
+  ),
+];
+
+const SEARCH = {
+  hint: "name, kernel, host",
+  fields: (row) => [row.name, row.operation, row.host, row.kind, row.level && `level ${row.level}`],
+};
+
+function own(noun, title, about, options) {
+  const search = options.rows.length > 10 && SEARCH;
+  const listing = () => table({ label: title, noun, name: `${noun}s`, pageSize: 25, search, ...options });
+  return options.rows.length > 0 && card(title, about, listing());
+}
+
+export function imports() {
+  // Each share becomes a field named by its position, so that its column sorts.
+  const evaluations = rows("own_evaluations").map((row) => Object.assign(row, row.shares));
+  const shareColumns = (evaluations[0]?.thresholds ?? []).map(shareColumn);
+  return [
+    heading(
+      "Your results",
+      "What you imported. Local clocks are rarely locked, so local times can be far better than official ones.",
+    ),
+    own("trace", "Traces", "The score and rank that each would have on SOL-ExecBench.", {
+      columns: TRACE_COLUMNS,
+      rows: rows("own_traces"),
+      footnote: cutNote("own_traces", "projections"),
+    }),
+    own(
+      "evaluation",
+      "Evaluations",
+      "fast_p: the share of KernelBench problems that are correct and more than p times as fast as the " +
+        "baseline. The geometric mean is of the correct, timed problems' speedups.",
+      {
+        columns: [...EVALUATION_COLUMNS, ...shareColumns],
+        rows: evaluations,
+        footnote: cutNote("own_evaluations", "fast_p"),
+      },
+    ),
+    own("import", "Imports", null, {
+      columns: IMPORT_COLUMNS,
+      rows: rows("own_imports"),
+      footnote: cutNote("own_imports", "imports"),
+    }),
+  ];
+}

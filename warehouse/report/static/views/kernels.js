@@ -1,0 +1,113 @@
+// SOL-ExecBench's kernels on one stack, and one kernel's own view.
+
+import { parameter } from "../address.js";
+import { nameColumn, numberColumn, richColumn, textColumn } from "../columns.js";
+import { choose } from "../controls.js";
+import { row, rows, valuesOf } from "../data.js";
+import { breakable, card, columns, figures, heading, note, padded, small, warning, withMeter } from "../dom.js";
+import { count, counted, day, duration, joined, orMissing, score, stackLabel, times } from "../format.js";
+import { kernelNumber, link, operationLink, teamLink } from "../links.js";
+import { table } from "../table.js";
+import { entrants, recordChart, recordTable } from "./contest.js";
+
+const SOL = "sol-execbench";
+const holder = (team, name) => name != null && teamLink(SOL, team, name);
+
+const COLUMNS = [
+  numberColumn("Id", "kernel_id", String, "As in kernelrank top 4"),
+  nameColumn("Kernel", "operation", (k) => [operationLink(k), small(joined(k.collection, k.family))]),
+  textColumn("Record", "record_ns", (k) => [duration(k.record_ns), small(holder(k.record_team, k.record_holder))]),
+  textColumn("Top score", "top_score", (k) => [
+    withMeter(score(k.top_score), k.top_score),
+    small(holder(k.top_score_team, k.top_score_holder)),
+  ]),
+  richColumn(
+    "Headroom",
+    "headroom",
+    (k) => [times(k.headroom), k.headroom != null && k.headroom < 1 && small("beats bound")],
+    "The record divided by the speed-of-light bound",
+  ),
+  numberColumn("Teams", "entrants", count),
+  numberColumn("Age", "record_age_days", orMissing((days) => `${days} d`), "Days the record has stood"),
+];
+
+const SEARCH = {
+  hint: "id, name, family, model, leader",
+  // Names begin with numbers too, but a number alone is first of all an id.
+  isExact: (k, query) => k.kernel_id === Number(query),
+  fields: (k) => [
+    [kernelNumber(k.kernel_id), `id ${k.kernel_id}`, `#${k.kernel_id}`, k.operation],
+    [k.collection, k.family, ...k.models, k.record_holder, k.top_score_holder],
+  ],
+};
+
+// The rows of the chosen GPU and stack. A menu for the GPU appears once there are two.
+export function onChosenStack(all) {
+  const gpus = [...new Set(all.map((each) => each.gpu))];
+  const [gpu, gpuMenu] = choose("gpu", "GPU", gpus, { clears: ["stack"] });
+  const onGpu = all.filter((each) => each.gpu === gpu);
+  const stacks = [...new Set(onGpu.map((each) => each.stack))];
+  const [stack, menu] = choose("stack", "Stack", stacks, { label: (each) => stackLabel({ gpu, stack: each }) });
+  return [onGpu.filter((each) => each.stack === stack), [gpus.length > 1 && gpuMenu, menu]];
+}
+
+export function kernels() {
+  const [onStack, stackMenu] = onChosenStack(rows("kernels"));
+  const collections = valuesOf("kernels", "collection").filter(Boolean).toSorted();
+  const [collection, menu] = choose("collection", "Collection", ["all", ...collections]);
+  const shown = onStack.filter((k) => collection === "all" || k.collection === collection);
+  return [
+    heading("Kernels", "SOL-ExecBench, one evaluation stack at a time: stacks are not comparable.", menu, stackMenu),
+    card(null, null, table({ label: "Kernels", noun: "kernel", columns: COLUMNS, rows: shown, search: SEARCH })),
+  ];
+}
+
+function summary(k) {
+  if (k.record_ns == null) return "No result yet on this stack.";
+  return [
+    [holder(k.record_team, k.record_holder), ` set the record on ${day(k.record_at)}.`],
+    k.top_score != null &&
+      k.top_score_holder !== k.record_holder && [" ", holder(k.top_score_team, k.top_score_holder), " has the top score."],
+    k.record_ns < k.bound_ns && " The record beats the bound, which is an estimate.",
+  ];
+}
+
+const coverage = (k) => [
+  k.watched_from ? `Watched since ${day(k.watched_from)}. ` : "Not watched first hand. ",
+  "Earlier results are known only in part: the leaderboard serves each team's best and the newest ",
+  "submissions, so earlier records may be missing.",
+  k.overflows > 0 &&
+    ` More were submitted than it serves before ${counted(k.overflows, "ingest")}, so later ones may be too.`,
+];
+
+export function kernel() {
+  const id = parameter("id") ?? "";
+  const versions = rows("kernels", { kernel_id: (each) => String(each) === id });
+  if (versions.length === 0) {
+    return warning(`This page has no kernel ${id}. It may have been delisted. `, link("kernels", {}, "See all kernels."));
+  }
+  const [[k], menu] = onChosenStack(versions);
+  const contest = { ...k, source: SOL };
+  const history = recordChart(contest, {
+    watchedFrom: k.watched_from,
+    // The line runs as far as the source is known, which can be short of the page's own date.
+    until: row("health", { source: SOL })?.last_success_at,
+    guides: [
+      { label: "Scoring baseline", tone: "warn", y: k.baseline_ns },
+      { label: "Speed-of-light bound", tone: "good", y: k.bound_ns },
+    ],
+  });
+  const headline = figures({
+    Record: duration(k.record_ns),
+    Baseline: duration(k.baseline_ns),
+    Bound: duration(k.bound_ns),
+    Headroom: times(k.headroom),
+  });
+  return [
+    heading(breakable(k.operation), joined(`Kernel ${k.kernel_id}`, k.collection, k.family, ...k.models), menu),
+    columns(
+      card(null, null, padded(headline, note(summary(k)), history, history && note(coverage(k))), recordTable(contest)),
+      k.record_ns != null && entrants(contest),
+    ),
+  ];
+}

@@ -1,0 +1,150 @@
+// What matters first: disqualifications, changes of hands and failures. Then every other change.
+
+import { nameColumn, richColumn, textColumn } from "../columns.js";
+import { choose } from "../controls.js";
+import { cutNote, row, rows, sourceTitle, valuesOf } from "../data.js";
+import { badge, card, element, heading, note, padded, small } from "../dom.js";
+import { count, counted, day, duration, joined, minute, score, words } from "../format.js";
+import { kernelIdOf, kernelNumber, latencyLink, operationLink, runLink, teamLink } from "../links.js";
+import { table } from "../table.js";
+import { failures, sourceCards } from "./health.js";
+
+const TONES = { new_leader: "accent", new_record: "accent", restored: "good", excluded: "warn", removed: "warn" };
+const changeBadge = (change, text = words(change)) => badge(TONES[change] ?? "", text);
+
+const SEEN = textColumn("Seen", "seen_at", (c) => day(c.seen_at));
+const CHANGE = textColumn("Change", "change", (c) => changeBadge(c.change));
+const OPERATION = nameColumn("Operation", "operation", (c) => [
+  operationLink(c),
+  small(joined(kernelNumber(kernelIdOf(c)) || sourceTitle(c.source), c.setting ?? c.stack)),
+]);
+const RESULT = nameColumn("Result", "external_id", (c) => runLink(c.run, c.external_id));
+const entrant = (title) => textColumn(title, "implementation", (c) => teamLink(c.source, c.team, c.implementation));
+const SEARCH = {
+  hint: "operation, kernel id, team",
+  fields: (c) => [
+    [words(c.change), c.operation, kernelNumber(kernelIdOf(c)), c.source, c.setting ?? c.stack],
+    [c.external_id, c.implementation, c.previous_implementation, c.reason, c.detail],
+  ],
+};
+
+const DISQUALIFIED_COLUMNS = [
+  OPERATION,
+  entrant("Team"),
+  textColumn("Result", "external_id", (c) => [
+    runLink(c.run, c.external_id),
+    small(c.previous_latency_ns != null && `was ${duration(c.previous_latency_ns)}`),
+  ]),
+  nameColumn("Reason given", "detail"),
+  SEEN,
+];
+
+const stake = (change, ns, points) => (change === "new_leader" ? `score ${score(points)}` : duration(ns));
+
+const HANDOVER_COLUMNS = [
+  OPERATION,
+  textColumn("Taken by", "implementation", (c) => [
+    teamLink(c.source, c.team, c.implementation),
+    small(runLink(c.run, stake(c.change, c.latency_ns, c.sol_score))),
+  ]),
+  textColumn("From", "previous_implementation", (c) => [
+    teamLink(c.source, c.previous_team, c.previous_implementation),
+    small(joined(stake(c.change, c.previous_latency_ns, c.previous_sol_score), c.detail)),
+  ]),
+  CHANGE,
+  SEEN,
+];
+
+function changeDetail(c) {
+  const holder = c.previous_implementation ? ` by ${c.previous_implementation}` : "";
+  const isRescored = ["revised_result", "new_leader"].includes(c.change) && c.sol_score !== c.previous_sol_score;
+  const isRetimed = c.previous_latency_ns != null && c.previous_latency_ns !== c.latency_ns;
+  return joined(
+    c.reason && words(c.reason),
+    c.detail,
+    (isRetimed || holder) && `was ${duration(c.previous_latency_ns)}${holder}`,
+    isRescored && `score ${score(c.previous_sol_score)} → ${score(c.sol_score)}`,
+    c.change === "new_record" && c.previous_latency_ns == null && "the first record seen",
+  );
+}
+
+const CHANGE_COLUMNS = [
+  CHANGE,
+  OPERATION,
+  entrant("By"),
+  richColumn("Latency", "latency_ns", (c) => latencyLink(c.run, c.latency_ns)),
+  RESULT,
+  nameColumn("Detail", "detail", changeDetail),
+];
+
+function headlines(title, about, { found, ...options }) {
+  const search = found.length > 10 && SEARCH;
+  const footnote = cutNote("headlines", "changes");
+  const listing = () => table({ label: title, rows: found, pageSize: 10, search, footnote, ...options });
+  return found.length > 0 && card(title, about, listing());
+}
+
+function changeSummary(source) {
+  const counts = rows("change_counts", { source });
+  const [{ seen_at: seenAt, is_first: isFirst, is_newest: isNewest }] = counts;
+  const label = ({ change, changes }) =>
+    change.startsWith("new_") || change.endsWith("_result")
+      ? counted(changes, words(change))
+      : `${count(changes)} ${words(change)}`;
+  const title = element("h4", {}, sourceTitle(source));
+  return element(
+    "div",
+    {},
+    element("div", { className: "badges" }, title, counts.map((c) => changeBadge(c.change, label(c)))),
+    note(
+      `${isFirst ? "First ingest" : "Ingest"} of ${minute(seenAt)}.`,
+      isFirst && " Its new results and records are counted, not listed.",
+      !isNewest && " Nothing has changed since.",
+    ),
+  );
+}
+
+function everyChange() {
+  const sources = valuesOf("change_counts", "source");
+  const kinds = valuesOf("changes", "change");
+  const [kind, menu] = choose("change", "Kind of change", ["all", ...kinds], { label: words });
+  const listing = () =>
+    table({
+      label: "Changes",
+      noun: "change",
+      columns: CHANGE_COLUMNS,
+      rows: rows("changes", kind === "all" ? {} : { change: kind }),
+      pageSize: 25,
+      search: { ...SEARCH, beside: menu },
+      footnote: cutNote("changes", "changes"),
+    });
+  return (
+    sources.length > 0 &&
+    card(
+      "Every change",
+      "Each source's newest ingest that changed anything.",
+      element("div", { className: "cards padded" }, sources.map(changeSummary)),
+      kinds.length > 0 && listing(),
+    )
+  );
+}
+
+export const news = () => [
+  heading("News", "Disqualifications and changes of hands in the 30 days up to the newest ingest, and what failed."),
+  headlines("Disqualified", null, {
+    name: "disqualified",
+    noun: "result",
+    columns: DISQUALIFIED_COLUMNS,
+    found: rows("headlines", { change: "disqualified" }),
+  }),
+  headlines("Changed hands", "A leader is first on a board, by score. A record is the lowest latency.", {
+    name: "hands",
+    noun: "handover",
+    columns: HANDOVER_COLUMNS,
+    found: rows("headlines", { change: (change) => change !== "disqualified" }),
+  }),
+  row("records") && !row("headlines") && card(null, null, padded("No lead or record changed hands, and no result was disqualified.")),
+  failures(),
+  sourceCards(),
+  everyChange(),
+];

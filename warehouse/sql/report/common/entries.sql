@@ -1,0 +1,19 @@
+-- Each entrant's fastest result in each contest. The last places are the first to be cut.
+SELECT
+    substr(comparison_key, 8, 12) AS contest,
+    operation,
+    source,
+    place,
+    user_id::VARCHAR AS team,
+    implementation,
+    latency_ns,
+    gap,
+    coalesce(board_score, sol_score) AS sol_score,
+    board_rank,
+    list_contains(flags, 'second_hand') AS is_second_hand,
+    substr(run_digest, 8, 12) AS run,
+    count(*) OVER () AS total
+FROM leaderboard
+WHERE host IS NULL AND source <> 'local'
+ORDER BY place, board_rank, run_digest
+LIMIT 50000;

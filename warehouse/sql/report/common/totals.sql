@@ -1,0 +1,12 @@
+-- Neither an import nor a fetch that failed and brought nothing moves the time of the public data.
+SELECT
+    (
+        SELECT max(finished_at) FROM ingests
+        WHERE source <> 'local' AND (outcome = 'ok' OR ingest_id IN (SELECT ingest_id FROM change_log))
+    ) AS as_of,
+    count(*) AS results,
+    count(DISTINCT (source, user_id)) FILTER (WHERE user_id IS NOT NULL) AS teams,
+    count(DISTINCT (source, host)) FILTER (WHERE host IS NOT NULL) AS hosts,
+    (SELECT count(*) FROM operations WHERE source = 'sol-execbench' AND is_current) AS kernels
+FROM runs
+WHERE source <> 'local';

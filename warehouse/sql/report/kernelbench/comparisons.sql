@@ -1,0 +1,5 @@
+-- The hosts, compiled modes and levels to choose from.
+SELECT * EXCLUDE (grain, family)
+FROM compile_summary
+WHERE grain IN ('host', 'level')
+ORDER BY retired, host, mode, collection NULLS FIRST;
