@@ -1,5 +1,6 @@
-"""The report: one HTML page that holds its own data, styles and scripts."""
+"""The report and a comparison: each one HTML page that holds its own data, styles and scripts."""
 
+from warehouse.report._comparison import render_comparison
 from warehouse.report.page import render_report
 
-__all__ = ["render_report"]
+__all__ = ["render_comparison", "render_report"]

@@ -29,7 +29,7 @@ export function chart(options) {
     made.style.setProperty("--key", `var(--${tone})`);
     return made;
   };
-  const keys = [...options.series, ...(options.guides ?? [])].filter((each) => each.label).map(key);
+  const keys = [...options.series.filter((each) => each.points.length > 0), ...(options.guides ?? [])].filter((each) => each.label).map(key);
   const figure = element(
     "figure",
     {},
@@ -64,7 +64,7 @@ function scale({ title, format, isLog, least, most, ticks, hasGrid }, values) {
   const [low, high] = values.reduce(([a, b], v) => [Math.min(a, v), Math.max(b, v)], [Infinity, 0]);
   const room = Math.max((high / low) ** 0.06, 1.03);
   // Over a narrow range a logarithmic axis has too few round numbers.
-  const isWide = isLog && low > 0 && high / low > 6;
+  const isWide = isLog && low > 0 && high / low > (ticks ? 1 : 12);
   const color = colour("muted");
   return {
     type: isWide ? "logarithmic" : "linear",
@@ -90,8 +90,8 @@ function scale({ title, format, isLog, least, most, ticks, hasGrid }, values) {
   };
 }
 
-function dataset({ tone, points, line, isDashed }, place) {
-  const radius = (point) => (point?.lines ? (points.length > 60 ? 2.5 : 4) : 0);
+function dataset({ tone, points, line, isDashed }, place, isCrowded) {
+  const radius = (point) => (point.lines ? (isCrowded ? 2.5 : 4) : 0);
   return {
     data: points,
     showLine: Boolean(line),
@@ -142,7 +142,7 @@ function configuration(options) {
   const pointOf = ([active]) => active && series[active.datasetIndex].points[active.index];
   return {
     type: "scatter",
-    data: { datasets: series.map(dataset) },
+    data: { datasets: series.map((each, i) => dataset(each, i, points.length > 60)) },
     plugins: [backdrop(options)],
     options: {
       animation: false,

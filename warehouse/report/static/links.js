@@ -1,11 +1,12 @@
 // Links between views. Where there is nothing to lead to, the text stands alone.
 
 import { href } from "./address.js";
-import { rows } from "./data.js";
+import { rows, valuesOf } from "./data.js";
 import { breakable, element } from "./dom.js";
 import { MISSING, duration } from "./format.js";
 
 let kernelIds;
+let contestKeys;
 
 export const link = (view, parameters, ...text) => element("a", { href: href(view, parameters) }, text);
 
@@ -29,4 +30,15 @@ export const kernelNumber = (id) => id != null && `kernel ${id}`;
 export function operationLink(row) {
   const [id, name] = [kernelIdOf(row), breakable(row.operation ?? "")];
   return id == null ? name : link("kernel", { id, stack: row.stack }, name);
+}
+
+export const shortDigest = (run) => run.digest.slice(0, 12);
+
+// To the ranking that a row of any source belongs to, or `otherwise` where that has no view.
+export function contestLink(row, text = breakable(row.operation), otherwise = text) {
+  const { operation, contest, gpu, stack } = row;
+  const id = kernelIdOf(row);
+  if (id != null) return link("kernel", { id, gpu, stack }, text);
+  contestKeys ??= new Set(valuesOf("contests", "contest"));
+  return contestKeys.has(contest) ? link("contest", { operation, key: contest }, text) : otherwise;
 }

@@ -7,11 +7,15 @@ import { count, minute } from "./format.js";
 import { link } from "./links.js";
 import { start } from "./shell.js";
 import { compile } from "./views/compile.js";
+import { contest, contests } from "./views/contests.js";
 import { health, overallHealth } from "./views/health.js";
 import { imports } from "./views/imports.js";
 import { kernel, kernels } from "./views/kernels.js";
+import { liger, ligerCommits, ligerSizes } from "./views/liger.js";
 import { news } from "./views/news.js";
+import { runView } from "./views/run.js";
 import { standings } from "./views/standings.js";
+import { team, teams } from "./views/teams.js";
 
 // A view has a `title` in the menu, or lies `under` one that has. It `needs` rows in one table.
 const VIEWS = new Map([
@@ -19,8 +23,16 @@ const VIEWS = new Map([
   ["kernels", { show: kernels, title: "Kernels", needs: "kernels" }],
   ["kernel", { show: kernel, under: "kernels", needs: "kernels" }],
   ["standings", { show: standings, title: "Standings", needs: "standings" }],
+  ["teams", { show: teams, title: "Teams", needs: "entrants" }],
+  ["team", { show: team, under: "teams", needs: "entrants" }],
+  ["contests", { show: contests, title: "Other contests", needs: "contests" }],
+  ["contest", { show: contest, under: "contests", needs: "contests" }],
   ["compile", { show: compile, title: "Eager and compiled", needs: "comparisons" }],
+  ["liger", { show: liger, title: "Liger", needs: "liger_cases" }],
+  ["liger-sizes", { show: ligerSizes, under: "liger", needs: "liger_cases" }],
+  ["liger-commits", { show: ligerCommits, under: "liger", needs: "liger_cases" }],
   ["imports", { show: imports, title: "Your results", needs: "own_imports" }],
+  ["run", { show: runView, title: "Runs", needs: "results" }],
   ["health", { show: health, title: "Health" }],
 ]);
 

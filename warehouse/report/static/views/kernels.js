@@ -8,7 +8,7 @@ import { breakable, card, columns, figures, heading, note, padded, small, warnin
 import { count, counted, day, duration, joined, orMissing, score, stackLabel, times } from "../format.js";
 import { kernelNumber, link, operationLink, teamLink } from "../links.js";
 import { table } from "../table.js";
-import { entrants, recordChart, recordTable } from "./contest.js";
+import { entrants, recordChart, recordTable } from "./ranking.js";
 
 const SOL = "sol-execbench";
 const holder = (team, name) => name != null && teamLink(SOL, team, name);

@@ -15,5 +15,4 @@ LEFT JOIN (
     WHERE removed_by IS NULL
     GROUP BY source
 ) USING (source)
-WHERE source <> 'local'
 ORDER BY source;

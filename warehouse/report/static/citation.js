@@ -1,0 +1,53 @@
+// A run's BibTeX entry, as the SQL view `citations` words it. Held whole, the entries would be
+// larger than all the rest of the file. A test keeps the two alike.
+
+import { row } from "./data.js";
+import { day } from "./format.js";
+
+const NAMED = {
+  "\\": "backslash",
+  "{": "braceleft",
+  "}": "braceright",
+  "~": "asciitilde",
+  "^": "asciicircum",
+  "<": "less",
+  ">": "greater",
+  "|": "bar",
+};
+
+const latex = (text) =>
+  text
+    .replace(/[\p{Cc}\p{Cf}\p{Co}\p{Z}]+/gu, " ")
+    .replace(/[\\{}~^<>|&%$#_]/g, (sign) => (NAMED[sign] ? `\\text${NAMED[sign]}{}` : `\\${sign}`))
+    .replaceAll('"', "''");
+
+const milliseconds = (ns) =>
+  `${Math.floor(ns / 1e6)}.${String(ns % 1e6).padStart(6, "0")}`.replace(/\.?0*$/, "");
+
+export function bibtex(run) {
+  const { title, publisher, url, licence } = row("credits", { source: run.source });
+  const flags = run.flags.split(" ");
+  const measured = run.measured_at != null && !flags.includes("future_dated") && day(run.measured_at);
+  const place = run.host ?? (run.stack && `stack ${run.stack}`);
+  const figure = run.latency_ns == null ? "" : milliseconds(run.latency_ns);
+  const what = `${run.operation}: ${run.implementation ?? ""} on ${run.gpu ?? ""}`;
+  const notes = [
+    `Digest sha256:${run.digest}`,
+    measured && `Measured ${measured}`,
+    `Retrieved ${run.retrieved_on} with kernelrank${flags.includes("second_hand") ? ", from KernelIndex" : ""}`,
+    run.reason && `Since excluded as ${run.reason}`,
+    `Terms: ${licence}`,
+  ];
+  const fields = {
+    author: `{${latex(publisher)}}`,
+    title: `{${latex(`${what}${place ? ` (${place})` : ""}, ${figure} ms`)}}`,
+    howpublished: latex(`${title}, result ${run.external_id}`),
+    year: (measured || run.retrieved_on).slice(0, 4),
+    date: measured,
+    url: url.replace(/[{}\\\p{C}\p{Z}]/gu, ""),
+    urldate: run.retrieved_on,
+    note: latex(notes.filter(Boolean).join(". ")),
+  };
+  const lines = Object.entries(fields).filter(([, value]) => value).map(([key, value]) => `  ${key} = {${value}}`);
+  return `${[`@misc{kernelrank:${run.digest.slice(0, 12)}`, ...lines].join(",\n")}\n}`;
+}

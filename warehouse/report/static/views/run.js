@@ -1,0 +1,184 @@
+// All that is known of one run, as `kernelrank show` and `cite` give it, and a way to find one.
+
+import { href, parameter } from "../address.js";
+import { bibtex } from "../citation.js";
+import { nameColumn, numberColumn, richColumn, textColumn } from "../columns.js";
+import { copyable } from "../controls.js";
+import { cutNote, row, rows, sourceTitle } from "../data.js";
+import { breakable, card, code, columns, element, facts, figures, heading, note, padded, small, warning } from "../dom.js";
+import { count, counted, duration, gap, joined, megabytes, minute, score, span, times, words } from "../format.js";
+import { contestLink, latencyLink, runLink, shortDigest, teamLink } from "../links.js";
+import { table } from "../table.js";
+
+const given = (value, format) => value != null && format(value);
+const lines = (texts) => texts?.map((text) => element("div", {}, text));
+const latencyOf = (run) => latencyLink(shortDigest(run), run.latency_ns);
+
+const PEER_COLUMNS = [
+  numberColumn("Rank", "rank", count),
+  numberColumn("Tier", "tier", count, "Runs within noise of each other share a tier"),
+  textColumn("By", "implementation", (run) => teamLink(run.source, run.team, run.implementation)),
+  richColumn("Latency", "latency_ns", latencyOf),
+  numberColumn("Gap", "gap", gap, "To first place"),
+];
+
+const MATCH_COLUMNS = [
+  textColumn("Digest", "digest", (run) => runLink(shortDigest(run), shortDigest(run))),
+  nameColumn("Operation", "operation", (run) => [breakable(run.operation), small(run.external_id)]),
+  textColumn("By", "implementation"),
+  textColumn("Where", "gpu", (run) => [run.gpu, small(run.host ?? run.stack)]),
+  richColumn("Latency", "latency_ns", latencyOf),
+];
+
+// Every value with its key, since other sources' manifests have fields of their own.
+const leaves = (tree = {}) =>
+  Object.entries(tree).flatMap(([key, value]) =>
+    value?.constructor === Object ? leaves(value) : `${key}=${value?.constructor === Array ? JSON.stringify(value) : value}`,
+  );
+
+function manifest(id) {
+  const { digest, metadata, body } = row("methods", { id });
+  const { title, name } = JSON.parse(metadata);
+  return { digest, title: title ?? name, ...JSON.parse(body).spec };
+}
+
+// A source that gives no types marks a parameter's value as a literal type.
+const scalarsOf = (workload) =>
+  Object.entries(JSON.parse(workload?.scalars ?? "{}"))
+    .map(([name, { value, dtype }]) => `${name}=${value ?? dtype.replace(/^literal /, "")}`)
+    .join(", ");
+
+function resultFacts(run, workload, protocol, leader) {
+  const checker = protocol.correctness?.comparator;
+  const statistic = workload?.cases > 1 && run.statistic === "mean" ? "geometric mean over the workloads" : run.statistic;
+  const passed = workload ? `${workload.cases} of ${counted(workload.cases, "case")} passed` : "passed";
+  return facts({
+    Id: run.external_id,
+    By: teamLink(run.source, run.team, run.implementation),
+    Status: run.reason ? `excluded as ${words(run.reason)}` : "passed",
+    Correct: !run.reason && (checker ? `yes, ${passed}, by ${checker}` : "not asserted by the source"),
+    Statistic: run.latency_ns != null && joined(statistic, given(run.samples, (n) => counted(n, "trial"))),
+    "95% interval": span(run.ci95_low_ns, run.ci95_high_ns) ?? "the source gives none",
+    Spread: span(run.spread_low_ns, run.spread_high_ns),
+    "Min and max": span(run.min_ns, run.max_ns),
+    Deviation: given(run.std_ns, duration),
+    Leader: leader && [leader.implementation, ", at ", latencyOf(leader)],
+    "NVIDIA's speedup": given(run.published_speedup, (ratio) => `${ratio}×, as published`),
+    "Derived speedup": given(run.speedup, (ratio) => `${times(ratio)}, from the baseline of ${duration(run.baseline_ns)}`),
+    Faster: given(run.cases_faster, (n) => `than the baseline on ${n} of ${run.cases_total} cases`),
+    Bound: given(run.bound_ns, duration),
+    Flags: run.flags.split(" ").map(words).join(", "),
+  });
+}
+
+function methodFacts(run, workload, { title, harness = {}, measurement = {}, comparability }, environment) {
+  const { timer, ...rules } = measurement;
+  return facts({
+    Workload: workload && counted(workload.cases, "case"),
+    Axes: workload?.axes,
+    Scalars: scalarsOf(workload),
+    Inputs: lines(workload?.inputs),
+    Outputs: lines(workload?.outputs),
+    Precision: run.precision,
+    Problem: workload?.problem_uri && element("a", { href: workload.problem_uri }, workload.problem_uri),
+    Protocol: [title, small(comparability?.notes)],
+    Harness: joined(harness.name, harness.version),
+    Timer: timer,
+    Rules: leaves(rules).join(", "),
+    Machine: [environment.title, small(leaves(environment.hardware).join(", "))],
+    Software: leaves(environment.software).join(", ") || "not recorded",
+  });
+}
+
+function originFacts(run, protocol, environment) {
+  const credit = row("credits", { source: run.source });
+  return facts({
+    Submitted: given(run.submitted_at, minute),
+    Measured: given(run.measured_at, minute),
+    Observed: given(run.observed_at, minute),
+    Retrieved: run.retrieved_on,
+    Source: `${credit.title}, by ${credit.publisher}`,
+    Terms: credit.licence,
+    Digest: code(`sha256:${run.digest}`),
+    Key: run.key && code(`sha256:${run.key}`),
+    Protocol: code(protocol.digest),
+    Environment: code(environment.digest),
+    Manifests: code(`kernelrank show ${shortDigest(run)} --json`),
+  });
+}
+
+function oneRun(run) {
+  const { source, operation, key } = run;
+  const workload = row("cases", { workload: run.workload, source, operation });
+  const [protocol, environment] = [run.protocol, run.environment].map(manifest);
+  const peers = run.reason ? [] : rows("results", { key, source, operation, reason: null });
+  const headline = figures({
+    Latency: duration(run.latency_ns),
+    Rank: given(run.rank, (rank) => `${count(rank)} of ${count(run.group_size)}`),
+    Tier: given(run.tier, count),
+    "Behind first place": run.gap > 0 && gap(run.gap),
+    Score: given(run.sol_score, score),
+    "On NVIDIA's board": given(run.board_rank, count),
+    "Peak memory": given(run.peak_memory_mb, megabytes),
+  });
+  const peerTable = table({
+    label: "Comparable runs",
+    noun: "run",
+    columns: PEER_COLUMNS,
+    rows: peers,
+    pageSize: 10,
+    isMarked: (peer) => peer.digest === run.digest,
+    search: peers.length > 10 && { hint: "teams", fields: (peer) => [peer.implementation, peer.external_id] },
+    footnote: cutNote("results", "runs"),
+  });
+  const where = joined(sourceTitle(source), run.gpu, run.host ?? run.stack);
+  const stack = (...cards) => element("div", { className: "rows" }, cards);
+  return [
+    heading([breakable(operation), " · ", run.implementation], [where, " ", contestLink({ ...run, contest: key?.slice(0, 12) }, "See its ranking.", null)]),
+    run.reason && warning(joined(`This result does not count. It is excluded as ${words(run.reason)}`, run.detail)),
+    columns(
+      stack(
+        card(null, null, padded(headline, resultFacts(run, workload, protocol, peers.find((peer) => peer.rank === 1)))),
+        card("What was run, and how", null, padded(methodFacts(run, workload, protocol, environment))),
+      ),
+      stack(
+        card("Cite it", null, padded(copyable("BibTeX", bibtex(run)))),
+        peers.length > 1 && card("Comparable runs", "The same workload, protocol and environment.", peerTable),
+        card("Origin", null, padded(originFacts(run, protocol, environment))),
+      ),
+    ),
+  ];
+}
+
+function runsNamed(id) {
+  const prefix = /^(?:sha256:|kernelrank:)?([0-9a-f]{4,})$/.exec(id.toLowerCase())?.[1];
+  const named = rows("results", { external_id: (each) => each === id || each === `submission/${id}` });
+  return named.length > 0 || !prefix ? named : rows("results", { digest: (each) => each.startsWith(prefix) });
+}
+
+function finder(id) {
+  const input = element("input", { id: "find", type: "search", value: id, ariaLabel: "A run's id or digest" });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    location.assign(href("run", { id: input.value.trim() }));
+  };
+  return element("form", { className: "controls padded", onsubmit }, input, element("button", { className: "action" }, "Find"));
+}
+
+export function runView() {
+  const id = parameter("id")?.trim() ?? "";
+  const found = id ? runsNamed(id) : [];
+  if (found.length === 1) return oneRun(found[0]);
+  const missing = [
+    `This page has no run “${id}”. It holds each result as it stood when the page was written; `,
+    code("kernelrank show"),
+    " also knows earlier digests. ",
+    cutNote("results", "runs"),
+  ];
+  return [
+    heading("Find a run", "By its id, its submission's number or the start of its digest. Every latency on this page also leads to its run."),
+    id && found.length === 0 && warning(missing),
+    card(null, null, finder(id), found.length > 0 && table({ label: "Runs", noun: "run", columns: MATCH_COLUMNS, rows: found })),
+    !id && note(cutNote("results", "runs")),
+  ];
+}

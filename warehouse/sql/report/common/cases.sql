@@ -1,0 +1,63 @@
+-- What each version of an operation runs. An axis is given with the range of its sizes.
+WITH sizes AS (
+    SELECT workload_digest, axis.key AS name, min(axis.value) AS least, max(axis.value) AS most
+    FROM (SELECT workload_digest, unnest(map_entries(axes)) AS axis FROM workload_history)
+    GROUP BY ALL
+),
+
+ranges AS (
+    SELECT
+        workload_digest,
+        string_agg(name || '=' || least || if(most > least, '..' || most, ''), ', ' ORDER BY name) AS axes
+    FROM sizes
+    GROUP BY workload_digest
+),
+
+arguments AS (
+    SELECT DISTINCT ON (workload_digest, direction, "position")
+        workload_digest,
+        direction,
+        "position",
+        concat(name, ': ', dtype, '[', array_to_string(dimensions, ', '), ']') AS tensor
+    FROM argument_history
+    ORDER BY workload_digest, direction, "position", added_by DESC, tensor
+),
+
+signatures AS (
+    SELECT
+        workload_digest,
+        list(tensor ORDER BY "position") FILTER (WHERE direction = 'input') AS inputs,
+        list(tensor ORDER BY "position") FILTER (WHERE direction = 'output') AS outputs
+    FROM arguments
+    GROUP BY workload_digest
+),
+
+described AS (
+    SELECT DISTINCT ON (source, operation, workload_digest)
+        source, operation, workload_digest, workloads, problem_uri
+    FROM operation_history
+    ORDER BY source, operation, workload_digest, removed_by DESC NULLS FIRST, added_by DESC, scope
+)
+
+SELECT
+    substr(workload_digest, 8, 12) AS workload,
+    source,
+    operation,
+    workloads AS cases,
+    -- An import's address is a path on this machine, and the page may be passed on.
+    CASE WHEN regexp_matches(problem_uri, '^https?://') THEN problem_uri END AS problem_uri,
+    axes,
+    scalars,
+    inputs,
+    outputs,
+    count(*) OVER () AS total
+FROM described
+LEFT JOIN ranges USING (workload_digest)
+LEFT JOIN signatures USING (workload_digest)
+LEFT JOIN (
+    SELECT digest AS workload_digest, json_extract_string(body, '$.spec.scalars') AS scalars
+    FROM manifest_store
+    WHERE kind = 'WorkloadCase'
+) USING (workload_digest)
+ORDER BY source, operation, workload_digest
+LIMIT 20000;

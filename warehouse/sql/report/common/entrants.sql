@@ -1,0 +1,18 @@
+-- Each team, with the other names that it has had.
+SELECT
+    source,
+    user_id::VARCHAR AS team,
+    t.username,
+    list_sort(list_distinct(list(nullif(h.username, t.username)))) AS former_names,
+    coalesce(any_value(results), 0) AS results,
+    count(*) OVER () AS total
+FROM teams AS t
+JOIN user_history AS h USING (source, user_id)
+LEFT JOIN (
+    SELECT source, user_id, count(*) AS results FROM record_history
+    WHERE reason IS NULL AND removed_by IS NULL
+    GROUP BY source, user_id
+) USING (source, user_id)
+GROUP BY source, user_id, t.username
+ORDER BY source <> 'sol-execbench', source, results DESC, user_id
+LIMIT 50000;

@@ -1,0 +1,5 @@
+-- Protocols and environments, which are few.
+SELECT substr(digest, 8, 12) AS id, digest, metadata, body
+FROM manifest_store
+WHERE kind IN ('BenchmarkProtocol', 'ExecutionEnvironment')
+ORDER BY digest;

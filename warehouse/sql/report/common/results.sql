@@ -1,0 +1,93 @@
+-- The part of run_details that a run's view shows. That view reads every run's manifest, which at a
+-- million results takes too long, so this cuts first: imports, then boards, then by rank. Times are
+-- milliseconds, which Python passes on many times as fast. The order is the one that packs best.
+WITH chosen AS (
+    SELECT version, rank, tier, group_size, board_rank, best_ns, count(*) OVER () AS total
+    FROM record_history
+    LEFT JOIN rank_store USING (version)
+    WHERE removed_by IS NULL AND run_digest IS NOT NULL
+    ORDER BY source <> 'local', least(board_rank, coalesce(rank, 1)), version DESC
+    LIMIT 100000
+),
+
+held AS MATERIALIZED (
+    SELECT * FROM record_history JOIN chosen USING (version)
+    QUALIFY row_number() OVER (PARTITION BY run_digest ORDER BY reason NULLS FIRST, version DESC) = 1
+),
+
+-- The runs of one comparison key share a protocol and an environment.
+methods AS (
+    SELECT
+        comparison_key,
+        json_extract_string(body, ['$.spec.protocolDigest', '$.spec.environmentDigest']) AS digests
+    FROM (SELECT comparison_key, min(run_digest) AS digest FROM held GROUP BY comparison_key)
+    JOIN manifest_store USING (digest)
+),
+
+retrieved AS (
+    SELECT run_digest, min(added_by) AS ingest_id
+    FROM record_history SEMI JOIN held USING (run_digest)
+    GROUP BY run_digest
+),
+
+bounds AS (
+    SELECT DISTINCT ON (operation, workload_digest) operation, workload_digest, baseline_ns, bound_ns
+    FROM operation_history
+    WHERE coalesce(baseline_ns, bound_ns) IS NOT NULL
+    ORDER BY operation, workload_digest, removed_by DESC NULLS FIRST, added_by DESC, scope
+)
+
+SELECT
+    substr(r.run_digest, 8) AS digest,
+    substr(r.comparison_key, 8) AS key,
+    substr(r.workload_digest, 8, 12) AS workload,
+    substr(digests[1], 8, 12) AS protocol,
+    substr(digests[2], 8, 12) AS environment,
+    r.source,
+    r.external_id,
+    r.operation,
+    r.user_id::VARCHAR AS team,
+    coalesce(username, r.implementation) AS implementation,
+    r.gpu,
+    r.host,
+    r.stack,
+    r."precision",
+    r.reason,
+    r.detail,
+    r.statistic,
+    r.latency_ns,
+    r.ci95_low_ns,
+    r.ci95_high_ns,
+    r.std_ns,
+    r.min_ns,
+    r.max_ns,
+    r.samples,
+    r.spread_low_ns,
+    r.spread_high_ns,
+    round(r.peak_memory_mb, 3) AS peak_memory_mb,
+    r.sol_score,
+    r.avg_speedup AS published_speedup,
+    round(b.baseline_ns / r.latency_ns, 6) AS speedup,
+    b.baseline_ns,
+    b.bound_ns,
+    r.fast_1_count AS cases_faster,
+    r.fast_1_total AS cases_total,
+    r.rank,
+    r.tier,
+    r.group_size,
+    r.board_rank,
+    round(r.latency_ns / r.best_ns - 1, 6) AS gap,
+    array_to_string(run_flags(r.flags, r.latency_ns, r.std_ns, b.bound_ns), ' ') AS flags,
+    epoch_ms(r.submitted_at) AS submitted_at,
+    epoch_ms(r.measured_at) AS measured_at,
+    nullif(epoch_ms(r.observed_at), epoch_ms(r.measured_at)) AS observed_at,
+    (epoch_ms(epoch_ms(i.started_at))::DATE)::VARCHAR AS retrieved_on,
+    r.total
+FROM held AS r
+JOIN retrieved USING (run_digest)
+JOIN ingest_log AS i USING (ingest_id)
+LEFT JOIN methods USING (comparison_key)
+LEFT JOIN teams AS t ON t.source = r.source AND t.user_id = r.user_id
+LEFT JOIN bounds AS b USING (operation, workload_digest)
+ORDER BY r.source, r.operation, r.workload_digest, r.host, r.comparison_key, r.rank, r.observed_at,
+    r.external_id, r.run_digest;

@@ -1,0 +1,1 @@
+SELECT DISTINCT host, commit_id, release, sitting_at FROM liger_history ORDER BY sitting_at, host;
