@@ -14,13 +14,14 @@ def by_column(columns: list[str], rows: list[tuple[Any, ...]]) -> dict[str, obje
 
 
 def _without_repeats(values: Sequence[Any]) -> object:
-    """Text that repeats is held once, and referred to by its position."""
-    if not isinstance(next(filter(None, values), None), str):
+    """Values that repeat much are held once, and referred to by their position."""
+    if list in map(type, values):
         return values
-    positions = {text: position for position, text in enumerate(dict.fromkeys(values))}
-    if 2 * len(positions) > len(values):
+    distinct = dict.fromkeys(values)
+    if 2 * len(distinct) > len(values):
         return values
-    return {"texts": list(positions), "positions": list(map(positions.__getitem__, values))}
+    positions = {value: position for position, value in enumerate(distinct)}
+    return {"distinct": list(distinct), "positions": list(map(positions.__getitem__, values))}
 
 
 def plain(value: object) -> str:

@@ -16,8 +16,8 @@ _MOST_PLAIN_ROWS = 1000
 # Views that many queries read, each after those that it reads. A temporary table of the same name
 # stands in for one, also within other views, so that it is worked out once.
 _MUCH_READ = {
-    "common": "operations stacks standing_records team_entries record_progression changes "
-    "leaderboard",
+    "common": "operations workload_labels stacks standing_records team_entries "
+    "record_progression changes leaderboard",
     "sol-execbench": "collection_standings",
     "kernelbench": "compile_speedups",
     "liger": "liger_runs",
@@ -39,7 +39,7 @@ def render_report(connection: Connection, stale_after_hours: float = 36) -> str:
     credits = results["credits"]
     return render_document(
         "report.html",
-        {"stale_after_hours": stale_after_hours, "tables": small},
+        {"stale_after_hours": float(stale_after_hours), "tables": small},
         packed=packed(orjson.dumps(large)),
         credits=[dict(zip(credits.columns, row, strict=True)) for row in credits.rows],
     )

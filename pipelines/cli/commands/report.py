@@ -2,7 +2,8 @@ from pathlib import Path
 
 import click
 
-from pipelines.cli.options import data_dir_option, open_warehouse
+from pipelines.cli.options import data_dir_option, open_warehouse, settings_from
+from pipelines.cli.pages import check_page_target, write_page
 
 
 @click.command("report")
@@ -17,10 +18,8 @@ def command(out: Path, data_dir: Path) -> None:
     """Write the results as one HTML page that works offline."""
     from warehouse.report import render_report
 
+    check_page_target(out, data_dir)
+    stale_after_hours = settings_from().stale_after_hours
     with open_warehouse(data_dir) as connection:
-        page = render_report(connection)
-    out = out.expanduser()
-    out.parent.mkdir(parents=True, exist_ok=True)
-    # Written in place, not renamed into place, since it may be a link or a pipe.
-    out.write_bytes(page.encode())
-    click.echo(f"Wrote {out}", err=True)
+        page = render_report(connection, stale_after_hours)
+    write_page(page, out)

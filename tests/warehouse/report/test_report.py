@@ -1,24 +1,22 @@
 """The report as a file: the command, and what the page embeds."""
 
-import re
+import shutil
 import subprocess
 import sys
 
 import duckdb
-import orjson
+import pytest
 
+from tests.support.importer import write
+from tests.support.upstreams import timings
+from tests.warehouse.report.pages import embedded
 from warehouse import schema
 from warehouse.report import render_report
 
 
-def embedded(project):
+def tables_of(project):
     with project.folder.store.read() as connection:
-        page = render_report(connection)
-    [text] = re.findall(r'<script id="data" type="application/json">(.*?)</script>', page)
-    return {
-        name: [dict(zip(result["columns"], row, strict=True)) for row in result["rows"]]
-        for name, result in orjson.loads(text).items()
-    }
+        return embedded(render_report(connection))
 
 
 def test_the_command_writes_the_same_page_each_time(kb, tmp_path):
@@ -46,13 +44,13 @@ def test_a_place_that_cannot_be_written_is_named(kb, tmp_path):
     assert str(tmp_path / "file") in result.stderr
 
 
-def test_rendering_imports_neither_bokeh_nor_pandas(kb):
+def test_rendering_imports_no_pandas(kb):
     kb.ingest()
     program = (
         "import sys, pathlib, warehouse.report, warehouse.store\n"
         "with warehouse.store.Store(pathlib.Path(sys.argv[1])).read() as connection:\n"
         "    warehouse.report.render_report(connection)\n"
-        "print({'bokeh', 'pandas'} & set(sys.modules))"
+        "print({'pandas'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program, kb.data_dir]) == b"set()\n"
 
@@ -73,21 +71,88 @@ def test_a_quiet_ingest_hides_no_news(sol, site):
     site.enter(1, 2, 0.01)
     sol.ingest()
     sol.ingest()
-    data = embedded(sol)
+    data = tables_of(sol)
     assert [(c["change"], c["implementation"]) for c in data["changes"]] == [
+        ("new_leader", "Team 2"),
         ("new_record", "Team 2"),
         ("new_result", "Team 2"),
     ]
     assert {(c["is_first"], c["is_newest"]) for c in data["change_counts"]} == {(False, False)}
 
 
-def test_many_new_results_do_not_crowd_out_a_disqualification(sol, site):
-    cheat = site.enter(2, 999, 0.5)
-    sol.ingest()
-    cheat["is_disqualified"] = True
-    for user in range(1, 251):
-        site.enter(1, user, 0.02)
-    sol.ingest()
-    changes = embedded(sol)["changes"]
-    assert (len(changes), changes[0]["total"]) == (200, 252)
-    assert [change["change"] for change in changes[:3]] == ["new_record", "excluded", "new_result"]
+def test_neither_an_import_nor_a_failed_fetch_moves_the_time_of_the_public_data(
+    both, site, tmp_path
+):
+    both.ingest()
+    before = tables_of(both)["totals"]
+    own = write(tmp_path / "Mine/baseline_time_torch.json", timings(6.0))
+    assert both.invoke("import", "timings", own).exit_code == 0
+    site.faults["/kernels"] = (404, b"gone")
+    both.configure(sources=("sol-execbench",))
+    assert both.ingest()
+    assert tables_of(both)["totals"] == before
+    both.configure(sources=("kernelbench",))
+    both.ingest()
+    assert tables_of(both)["totals"][0]["as_of"] > before[0]["as_of"]
+
+
+def test_rendering_leaves_the_connection_as_it_was(story):
+    with story.folder.store.read() as connection:
+        assert render_report(connection) == story.page.read_text(encoding="utf-8")
+        assert connection.execute("FROM duckdb_tables() WHERE temporary").fetchall() == []
+
+
+def test_each_run_has_the_figures_of_run_details(demo):
+    results = embedded(demo.page.read_text(encoding="utf-8"))["results"]
+    names = ["digest", "protocol", "environment", "flags"]
+    same = [*set(demo.column("SELECT column_name FROM (DESCRIBE run_details)")) & set(results[0])]
+    same = [n for n in same if n not in ("flags", "workload") and not n.endswith("_at")]
+    expected = demo.rows(
+        "SELECT run_digest[8:], protocol_digest[8:19], environment_digest[8:19], "
+        f"array_to_string(flags, ' '), d.{', d.'.join(same)} FROM run_details AS d "
+        "WHERE run_digest = newest_digest ORDER BY 1"
+    )
+    held = sorted(tuple(row[name] for name in names + same) for row in results)
+    assert len(same) > 25
+    assert held == [pytest.approx(row, abs=0.00051) for row in expected]
+
+
+def content_of(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("command", [["report"]])
+def test_a_page_is_never_written_over_data(command, kb, tmp_path):
+    kb.ingest()
+    data, other = kb.data_dir, tmp_path / "other"
+    shutil.copytree(data, other, symlinks=True)
+    journal = next(path for path in (data / "archive/journal").rglob("*") if path.is_file())
+    shutil.copy(data / "kernelrank.duckdb", tmp_path / "copy.html")
+    shutil.copy(data / "kernelrank.duckdb", tmp_path / "copy.duckdb")
+    (tmp_path / "link.html").symlink_to(data / "kernelrank.duckdb")
+    (tmp_path / "dangling.html").symlink_to(data / "archive/new.html")
+    (tmp_path / "hard.html").hardlink_to(journal)
+    (tmp_path / "folder").symlink_to(data / "warehouse")
+    (other / "archive").rename(tmp_path / "other disk")
+    (other / "archive").symlink_to(tmp_path / "other disk")
+    before = content_of(tmp_path)
+    for out in (
+        data / "kernelrank.duckdb",
+        data / "kernelrank.duckdb.wal",
+        data / "warehouse/current.duckdb",
+        data / "clones/../archive/FORMAT",
+        data / "writer.lock",
+        journal,
+        other / "archive/FORMAT",
+        other / "warehouse/new/page.html",
+        *(tmp_path / f"{name}.html" for name in ("copy", "link", "dangling", "hard", "folder/new")),
+    ):
+        result = kb.invoke(*command, "--out", out)
+        assert (result.exit_code, f"will not write {out}: it is" in result.stderr) == (1, True)
+    copy = tmp_path / "copy.duckdb"
+    assert kb.invoke(*command, "--data-dir", copy, "--out", copy).exit_code == 1
+    assert kb.invoke(*command, "--data-dir", copy, "--out", journal).exit_code == 1
+    assert content_of(tmp_path) == before
+    for out in (data / "report.html", tmp_path / "warehouse/page.html"):
+        assert kb.invoke(*command, "--data-dir", copy, "--out", out).exit_code == 0
+        assert out.read_text(encoding="utf-8").lstrip().startswith("<!doctype html>")

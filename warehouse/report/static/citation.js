@@ -24,13 +24,13 @@ const latex = (text) =>
 const milliseconds = (ns) =>
   `${Math.floor(ns / 1e6)}.${String(ns % 1e6).padStart(6, "0")}`.replace(/\.?0*$/, "");
 
-export function bibtex(run) {
+export function bibtex(run, workload) {
   const { title, publisher, url, licence } = row("credits", { source: run.source });
   const flags = run.flags.split(" ");
   const measured = run.measured_at != null && !flags.includes("future_dated") && day(run.measured_at);
   const place = run.host ?? (run.stack && `stack ${run.stack}`);
   const figure = run.latency_ns == null ? "" : milliseconds(run.latency_ns);
-  const what = `${run.operation}: ${run.implementation ?? ""} on ${run.gpu ?? ""}`;
+  const what = `${run.operation}${workload?.label ? ` (${workload.label})` : ""}: ${run.implementation ?? ""} on ${run.gpu ?? ""}`;
   const notes = [
     `Digest sha256:${run.digest}`,
     measured && `Measured ${measured}`,

@@ -46,8 +46,8 @@ function showAsOf() {
 }
 
 function showMasthead(current) {
-  const { results, kernels: kernelCount, teams, hosts } = row("totals");
-  const totals = { Results: results, "SOL kernels": kernelCount, Teams: teams, "Timing hosts": hosts };
+  const all = row("totals");
+  const totals = { Results: all.results, "SOL kernels": all.kernels, Teams: all.teams, "Timing hosts": all.hosts };
   const shown = Object.entries(totals).map(([term, number]) => [term, number > 0 && count(number)]);
   fill(byId("totals"), figures(Object.fromEntries(shown)));
   showAsOf();

@@ -11,7 +11,7 @@ import { table } from "../table.js";
 import { entrants, recordChart, recordTable } from "./ranking.js";
 
 const COLUMNS = [
-  nameColumn("Operation", "operation", (c) => [contestLink(c), small(c.about)]),
+  nameColumn("Operation", "operation", (c) => [contestLink(c), small(c.label)]),
   textColumn("GPU", "gpu", (c) => [c.gpu, small(c.stack)]),
   richColumn("Record", "latency_ns", (c) => latencyLink(c.run, c.latency_ns)),
   textColumn("Held by", "holder", (c) => teamLink(c.source, c.team, c.holder)),
@@ -19,19 +19,15 @@ const COLUMNS = [
   numberColumn("Results", "group_size", count),
 ];
 
-const described = (workload) => (workload?.cases > 1 ? `a suite of ${workload.cases} cases` : workload?.axes);
-
 export function contests() {
   const [source, sourceMenu] = choose("source", "Source", valuesOf("contests", "source"), { label: sourceTitle, clears: ["gpu"] });
   const [gpu, gpuMenu] = choose("gpu", "GPU", ["all", ...valuesOf("contests", "gpu", { source }).toSorted()]);
-  const workloads = new Map(rows("cases", { source }).map((each) => [each.workload, each]));
-  const found = rows("contests", gpu === "all" ? { source } : { source, gpu });
   const listing = table({
     label: "Contests",
     noun: "contest",
     columns: COLUMNS,
-    rows: found.map((c) => Object.assign(c, { about: described(workloads.get(c.workload)) })),
-    search: { hint: "operation, size, GPU, holder", fields: (c) => [c.operation, c.about, c.gpu, c.stack, c.holder] },
+    rows: rows("contests", gpu === "all" ? { source } : { source, gpu }),
+    search: { hint: "operation, size, GPU, holder", fields: (c) => [c.operation, c.label, c.gpu, c.stack, c.holder] },
     footnote: cutNote("contests", "standing_records"),
   });
   const about = "One row for each operation, workload, GPU and software stack: only those results are comparable.";
@@ -41,13 +37,13 @@ export function contests() {
 export function contest() {
   const found = row("contests", { contest: parameter("key"), operation: parameter("operation") });
   if (!found) return warning("This page has no such contest. ", link("contests", {}, "See all contests."));
-  const { source, operation, workload } = found;
+  const { source, operation } = found;
   const headline = figures({ Record: duration(found.latency_ns), Results: count(found.group_size) });
   const summary = [teamLink(source, found.team, found.holder), ` set the record on ${day(found.observed_at)}.`];
   const coverage =
     "This contest was not watched first hand. Its results are known only in part, as a published " +
     "selection, so records may be missing.";
-  const about = joined(sourceTitle(source), found.gpu, found.stack, described(row("cases", { workload, source, operation })));
+  const about = joined(sourceTitle(source), found.gpu, found.stack, found.label);
   return [
     heading(breakable(operation), about),
     columns(card(null, null, padded(headline, note(summary), recordChart(found, {}), note(coverage)), recordTable(found)), entrants(found)),

@@ -66,7 +66,7 @@ function narrowed(runs, steps) {
   let left = runs;
   for (const [i, [name, title, key, order]] of steps.entries()) {
     const options = distinct(left, key);
-    const [value, menu] = choose(name, title, order?.(options) ?? options, { clears: steps.slice(i + 1).map(([later]) => later) });
+    const [value, menu] = choose(name, title, order?.(options, left) ?? options, { clears: steps.slice(i + 1).map(([later]) => later) });
     left = left.filter((run) => run[key] === value);
     menus.push(menu);
     chosen[name] = value;
@@ -86,7 +86,12 @@ function runsOf(operation, where) {
   return runs.map(withCase).toSorted((a, b) => a.place - b.place);
 }
 
-const CASE_STEPS = [["gpu", "GPU", "gpu"], ["pass", "Pass", "pass"], ["sweep", "Sweep", "sweep"]];
+const commonestFirst = (gpus, runs) => {
+  const runsOn = (gpu) => runs.filter((run) => run.gpu === gpu).length;
+  return gpus.toSorted((a, b) => runsOn(b) - runsOn(a));
+};
+
+const CASE_STEPS = [["gpu", "GPU", "gpu", commonestFirst], ["pass", "Pass", "pass"], ["sweep", "Sweep", "sweep"]];
 const LATER = ["series", "gpu", "pass", "sweep", "size"];
 
 function timeAndMemory(runs, { x, xOf, describe }) {
@@ -148,7 +153,7 @@ export function ligerCommits() {
   const xOf = (run) => Date.parse(run.sitting_at) / DAY_MS;
   const x = { format: (days) => day(days * DAY_MS), least: xOf(runs[0]) - 4, most: xOf(runs.at(-1)) + 4 };
   const about =
-    `At ${size} of ${sweep}. Each sitting had a machine of its own, so a change that the other ` +
+    `${runs[0].x_name}=${size} in the sweep of ${sweep}. Each sitting had a machine of its own, so a change that the other ` +
     "providers share is the machine's or PyTorch's, not Liger's.";
   return [
     tabs("liger-commits", { kernel }),

@@ -74,7 +74,7 @@ function resultFacts(run, workload, protocol, leader) {
 function methodFacts(run, workload, { title, harness = {}, measurement = {}, comparability }, environment) {
   const { timer, ...rules } = measurement;
   return facts({
-    Workload: workload && counted(workload.cases, "case"),
+    Workload: workload && [counted(workload.cases, "case"), small(workload.cases === 1 && workload.label)],
     Axes: workload?.axes,
     Scalars: scalarsOf(workload),
     Inputs: lines(workload?.inputs),
@@ -100,7 +100,7 @@ function originFacts(run, protocol, environment) {
     Source: `${credit.title}, by ${credit.publisher}`,
     Terms: credit.licence,
     Digest: code(`sha256:${run.digest}`),
-    Key: run.key && code(`sha256:${run.key}`),
+    Key: run.contest && code(`sha256:${run.contest}…`),
     Protocol: code(protocol.digest),
     Environment: code(environment.digest),
     Manifests: code(`kernelrank show ${shortDigest(run)} --json`),
@@ -108,10 +108,10 @@ function originFacts(run, protocol, environment) {
 }
 
 function oneRun(run) {
-  const { source, operation, key } = run;
+  const { source, operation, contest } = run;
   const workload = row("cases", { workload: run.workload, source, operation });
   const [protocol, environment] = [run.protocol, run.environment].map(manifest);
-  const peers = run.reason ? [] : rows("results", { key, source, operation, reason: null });
+  const peers = run.reason ? [] : rows("results", { contest, source, operation, reason: null });
   const headline = figures({
     Latency: duration(run.latency_ns),
     Rank: given(run.rank, (rank) => `${count(rank)} of ${count(run.group_size)}`),
@@ -134,7 +134,7 @@ function oneRun(run) {
   const where = joined(sourceTitle(source), run.gpu, run.host ?? run.stack);
   const stack = (...cards) => element("div", { className: "rows" }, cards);
   return [
-    heading([breakable(operation), " · ", run.implementation], [where, " ", contestLink({ ...run, contest: key?.slice(0, 12) }, "See its ranking.", null)]),
+    heading([breakable(operation), " · ", run.implementation], [where, " ", contestLink(run, "See its ranking.", null)]),
     run.reason && warning(joined(`This result does not count. It is excluded as ${words(run.reason)}`, run.detail)),
     columns(
       stack(
@@ -142,7 +142,7 @@ function oneRun(run) {
         card("What was run, and how", null, padded(methodFacts(run, workload, protocol, environment))),
       ),
       stack(
-        card("Cite it", null, padded(copyable("BibTeX", bibtex(run)))),
+        card("Cite it", null, padded(copyable("BibTeX", bibtex(run, workload)))),
         peers.length > 1 && card("Comparable runs", "The same workload, protocol and environment.", peerTable),
         card("Origin", null, padded(originFacts(run, protocol, environment))),
       ),

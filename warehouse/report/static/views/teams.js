@@ -11,7 +11,7 @@ import { table } from "../table.js";
 const SOL = "sol-execbench";
 const fineScore = orMissing((value) => value.toFixed(6));
 const outOf = (part, whole) => (part == null ? MISSING : `${count(part)} of ${count(whole)}`);
-const about = (each) => small(joined(kernelNumber(kernelIdOf(each)) || each.gpu, each.collection));
+const about = (each) => small(joined(kernelNumber(kernelIdOf(each)) || each.gpu, each.label, each.collection));
 
 const TEAM_COLUMNS = [
   nameColumn("Team", "username", (each) => [
@@ -70,7 +70,7 @@ const LOSS_COLUMNS = [
 
 const KERNEL_SEARCH = {
   hint: "id, name, collection",
-  fields: (each) => [kernelNumber(kernelIdOf(each)), each.operation, each.collection, each.gpu],
+  fields: (each) => [kernelNumber(kernelIdOf(each)), each.operation, each.label, each.collection, each.gpu],
 };
 
 export const teams = () => [

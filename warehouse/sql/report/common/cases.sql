@@ -41,6 +41,7 @@ described AS (
 
 SELECT
     substr(workload_digest, 8, 12) AS workload,
+    workload_labels.workload AS label,
     source,
     operation,
     workloads AS cases,
@@ -52,6 +53,7 @@ SELECT
     outputs,
     count(*) OVER () AS total
 FROM described
+JOIN workload_labels USING (source, operation, workload_digest)
 LEFT JOIN ranges USING (workload_digest)
 LEFT JOIN signatures USING (workload_digest)
 LEFT JOIN (

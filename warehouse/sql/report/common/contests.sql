@@ -3,7 +3,7 @@ SELECT
     source,
     operation,
     substr(comparison_key, 8, 12) AS contest,
-    substr(workload_digest, 8, 12) AS workload,
+    workload AS label,
     gpu,
     stack,
     user_id::VARCHAR AS team,
@@ -14,6 +14,7 @@ SELECT
     group_size,
     count(*) OVER () AS total
 FROM standing_records
+JOIN workload_labels USING (source, operation, workload_digest)
 WHERE source NOT IN ('sol-execbench', 'local')
 ORDER BY group_size DESC, source, operation, latency_ns, comparison_key
 LIMIT 20000;

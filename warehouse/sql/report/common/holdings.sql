@@ -4,6 +4,7 @@ SELECT
     user_id::VARCHAR AS team,
     operation,
     substr(comparison_key, 8, 12) AS contest,
+    workload AS label,
     collection,
     gpu,
     stack,

@@ -4,6 +4,7 @@ SELECT
     lost,
     lost_at,
     operation,
+    workload AS label,
     gpu,
     stack,
     taken_by_user_id::VARCHAR AS taken_by_team,

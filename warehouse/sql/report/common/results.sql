@@ -11,16 +11,17 @@ WITH chosen AS (
 ),
 
 held AS MATERIALIZED (
-    SELECT * FROM record_history JOIN chosen USING (version)
+    SELECT *, coalesce(comparison_key, run_digest) AS method
+    FROM record_history JOIN chosen USING (version)
     QUALIFY row_number() OVER (PARTITION BY run_digest ORDER BY reason NULLS FIRST, version DESC) = 1
 ),
 
--- The runs of one comparison key share a protocol and an environment.
+-- The runs of one comparison key share a protocol and an environment. A failed run has no key.
 methods AS (
     SELECT
-        comparison_key,
+        method,
         json_extract_string(body, ['$.spec.protocolDigest', '$.spec.environmentDigest']) AS digests
-    FROM (SELECT comparison_key, min(run_digest) AS digest FROM held GROUP BY comparison_key)
+    FROM (SELECT method, min(run_digest) AS digest FROM held GROUP BY method)
     JOIN manifest_store USING (digest)
 ),
 
@@ -39,7 +40,7 @@ bounds AS (
 
 SELECT
     substr(r.run_digest, 8) AS digest,
-    substr(r.comparison_key, 8) AS key,
+    substr(r.comparison_key, 8, 12) AS contest,
     substr(r.workload_digest, 8, 12) AS workload,
     substr(digests[1], 8, 12) AS protocol,
     substr(digests[2], 8, 12) AS environment,
@@ -86,7 +87,7 @@ SELECT
 FROM held AS r
 JOIN retrieved USING (run_digest)
 JOIN ingest_log AS i USING (ingest_id)
-LEFT JOIN methods USING (comparison_key)
+LEFT JOIN methods USING (method)
 LEFT JOIN teams AS t ON t.source = r.source AND t.user_id = r.user_id
 LEFT JOIN bounds AS b USING (operation, workload_digest)
 ORDER BY r.source, r.operation, r.workload_digest, r.host, r.comparison_key, r.rank, r.observed_at,

@@ -1,0 +1,57 @@
+"""Where a command may write a page: never over kernelrank's data."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+_KEPT = ("archive", "warehouse", "clones", "dagster", "watches.*", "*.lock")
+"""What a data folder holds beside its database and its report."""
+
+
+def check_page_target(out: Path, data_dir: Path) -> None:
+    if what := _data_at(out.expanduser(), data_dir):
+        raise click.ClickException(f"will not write {out}: it is {what}. Name another --out.")
+
+
+def write_page(page: str, out: Path) -> None:
+    out = out.expanduser()
+    out.parent.mkdir(parents=True, exist_ok=True)
+    # Written in place, not renamed into place, since it may be a link or a pipe.
+    out.write_bytes(page.encode())
+    click.echo(f"Wrote {out}", err=True)
+
+
+def _data_at(out: Path, data_dir: Path) -> str | None:
+    target = Path(os.path.realpath(out))
+    if any({".duckdb", ".wal"} & set(path.suffixes[-1:]) for path in (out, target)):
+        return "the name of a DuckDB database"
+    if target.is_file():
+        with target.open("rb") as file:
+            if file.read(12)[8:] == b"DUCK":
+                return "a DuckDB database"
+    # The path as typed counts too, since a data folder's archive may be a link to another disk.
+    above = {*target.parents, *Path(os.path.normpath(out.absolute())).parents}
+    for folder in sorted({data_dir, *filter(_is_data_folder, above)}):
+        if any(_is_within(target, kept) for kept in _kept_in(folder)):
+            return f"part of the data folder {folder}"
+    return None
+
+
+def _is_data_folder(path: Path) -> bool:
+    marks = ("writer.lock", "warehouse/current.duckdb", "archive/journal")
+    return any(os.path.lexists(path / mark) for mark in marks)
+
+
+def _kept_in(folder: Path) -> Iterator[Path]:
+    """Those that do not exist yet are kept free."""
+    for name in _KEPT:
+        yield from folder.glob(name) if "*" in name else [folder / name]
+
+
+def _is_within(target: Path, kept: Path) -> bool:
+    if target.is_relative_to(os.path.realpath(kept)):
+        return True
+    has_other_names = target.is_file() and target.stat().st_nlink > 1
+    return has_other_names and any(p.is_file() and p.samefile(target) for p in kept.rglob("*"))

@@ -1,0 +1,200 @@
+"""Runs, timings, the other contests, imports and a comparison."""
+
+import json
+
+import pytest
+
+from pipelines.cli.terminal import duration
+from tests.support.importer import line, result, write
+from tests.support.upstreams import COMPILED, EAGER, timings
+from tests.warehouse.report.pages import (
+    LONG_HOST,
+    PHONE,
+    cells,
+    choose,
+    every_page,
+    first_lines,
+    plotted,
+    scrolls_sideways,
+    search,
+    terms,
+    title_of,
+    visit,
+)
+from warehouse.report import render_comparison
+
+pytestmark = pytest.mark.slow
+
+
+def test_a_runs_view_and_its_citation_to_copy(story, open_page):
+    page = open_page(story, "#kernel?id=1")
+    page.locator('table[aria-label="Teams"]').get_by_role("link", name="12 µs").click()
+    [(digest, external_id)] = story.rows(
+        "SELECT run_digest, external_id FROM runs WHERE kernel_id = 1 AND user_id = 1"
+    )
+    shown = terms(page)
+    expected = {
+        "Id": external_id,
+        "Digest": digest,
+        "Latency": "12 µs",
+        "Rank": "2 of 3",
+        "Behind first place": "+50.0%",
+        "Leader": "Team 2, at 8 µs",
+        "Correct": "yes, 3 of 3 cases passed, by sol_execbench_eval",
+        "Derived speedup": "1.67×, from the baseline of 20 µs",
+        "Timer": "harness_reported",
+    }
+    assert {term: shown[term] for term in expected} == expected
+    assert "rows=256..1024" in shown["Axes"]
+    page.get_by_role("button", name="Copy BibTeX").click()
+    page.get_by_text("Copied.").wait_for()
+    copied = page.evaluate("navigator.clipboard.readText()")
+    assert copied == story.invoke("cite", digest).stdout.strip()
+    for typed in (external_id.removeprefix("submission/"), digest[:20]):
+        visit(page, "run").get_by_role("searchbox").fill(typed)
+        page.keyboard.press("Enter")
+        assert terms(page)["Digest"] == digest
+
+
+@pytest.mark.parametrize("fixture", ["story", "demo"])
+def test_citations_are_those_of_sql(fixture, request, open_page):
+    project = request.getfixturevalue(fixture)
+    expected = project.rows(
+        "SELECT run_digest, bibtex FROM citations JOIN run_details AS d USING (run_digest) "
+        "WHERE run_digest = newest_digest "
+        "QUALIFY row_number() OVER (PARTITION BY d.source, reason, flags, kernel_id = 3 "
+        "ORDER BY run_digest) <= if(kernel_id = 3, 8, 1)"
+    )
+    page = open_page(project)
+    assert len(expected) > 5
+    for digest, bibtex in expected:
+        assert visit(page, f"run?id={digest}").text_content("pre") == bibtex
+
+
+def test_eager_against_compiled(story, open_page):
+    page = open_page(story, "#compile")
+    assert terms(page)["Geometric mean speedup"] == "1.26×"
+    # 1.96 × 1 µs / √100 on either side.
+    assert cells(page, "Problems")[0][1:] == [
+        "2.0000×",
+        "faster",
+        "500 µs\n499.804 µs – 500.196 µs",
+        "250 µs\n249.804 µs – 250.196 µs",
+    ]
+    faster, slower = plotted(page)
+    assert (faster["y"], slower["y"]) == (2, 0.8)
+    assert (faster["low"], faster["high"]) == pytest.approx((499_804 / 250_196, 500_196 / 249_804))
+    search(page, "problems", "level 2")
+    assert cells(page, "Problems") == []
+    visit(page, f"compile?host={LONG_HOST}")
+    choose(page, "show", "slower, but within noise")
+    assert [row[1:3] for row in cells(page, "Problems")] == [["0.9901×", "within noise"]]
+
+
+def test_compiled_runs_with_nothing_to_compare_are_counted(kb, repository, open_page):
+    other_card = {COMPILED: timings(card="Tesla T4"), EAGER: timings(0.4)}
+    repository.commit("2026-02-01T00:00:00Z", other_card)
+    kb.ingest()
+    assert "compare: 2 compiled runs" in open_page(kb, "#compile").inner_text("main")
+
+
+def test_liger_by_size_and_across_commits(demo, open_page):
+    page = open_page(demo, "#liger")
+    page.locator("td a").first.click()
+    for view, by in (("liger_scaling", "x"), ("liger_history", "epoch(sitting_at) / 86400")):
+        for index, column in enumerate(("latency_ns", "round(peak_memory_mb, 3)")):
+            known = demo.rows(f"SELECT run_digest[8:19], {by}, {column} FROM {view}")
+            points = [(p["href"][-12:], p["x"], p["y"]) for p in plotted(page, index)]
+            assert len({x for _, x, _ in points}) > 1
+            assert set(points) <= set(known)
+        assert len(cells(page, "Runs")) == len(plotted(page))
+        page.get_by_role("link", name="Across commits").click()
+
+
+def test_the_contests_of_the_other_sources(demo, open_page):
+    page = open_page(demo)
+    for source in ("gpu-mode", "flashinfer-bench"):
+        records = demo.column("SELECT latency_ns FROM standing_records WHERE source = ?", source)
+        shown = every_page(visit(page, f"contests?source={source}"), "Contests", 2)
+        assert sorted(shown) == sorted(map(duration, records))
+        record = first_lines(page, "Contests", 2)[0]
+        page.locator("td a").first.click()
+        assert terms(page)["Record"] == first_lines(page, "Teams", 2)[0] == record
+        assert "known only in part" in page.inner_text("main")
+
+
+def test_your_results(both, site, tmp_path, open_page):
+    site.enter(1, 1, 0.008)
+    both.ingest()
+    lines = [line({"rows": rows}, ms) for rows, ms in [(256, 0.01), (512, 0.02), (1024, 0.04)]]
+    trace = write(tmp_path / "trace.jsonl", [*lines, line({}, 0.1, kernel="unheard_of")])
+    evaluation = write(tmp_path / "eval_results.json", {"1": [result(0.3)]})
+    own = write(tmp_path / "Mine/baseline_time_torch.json", timings(6.0, card="Tesla T4"))
+    for arguments in (
+        ["trace", trace, "--name", "<b>mine</b>"],
+        ["timings", own],
+        ["eval", evaluation, "--level", 1, "--host", "Mine", "--name", "risky"],
+    ):
+        assert both.invoke("import", *arguments).exit_code == 0
+    page = open_page(both, "#imports")
+    known, unknown = cells(page, "Traces")
+    assert known[:3] == ["001_norm\n<b>mine</b>", "0.5000", "2\nv1.1 · against 1 team"]
+    assert known[3:] == ["0.8000", "20 µs", "3 / 3", "NVIDIA B200"]
+    assert unknown[1:6] == ["–", "–\nunknown kernel", "–", "–", "–"]
+    [risky] = cells(page, "Evaluations")
+    assert risky[0].splitlines()[1:] == [
+        "level 1 · torch on local/Mine",
+        "GPU differs: 1 problem",
+        "Version assumed: 2 problems",
+        "Speedup over 10: 1 problem",
+    ]
+    assert risky[1:] == ["20.00×\nover 1 of 2", *["50.0%"] * 6]
+    assert sorted(first_lines(page, "Imports", 1)) == ["eval", "timings", "trace"]
+    assert str(tmp_path) not in page.content()
+    page.set_viewport_size(PHONE)
+    assert not scrolls_sideways(page)
+    for answer in ("Score", "Projected rank", "Geometric mean", "p = 1"):
+        box = page.get_by_role("button", name=answer, exact=True).bounding_box()
+        assert box["x"] + box["width"] < PHONE["width"] - 12, answer
+    for digest, bibtex in both.rows(
+        "SELECT run_digest, bibtex FROM citations WHERE source = 'local'"
+    ):
+        assert visit(page, f"run?id={digest}").text_content("pre") == bibtex
+
+
+def test_a_comparison_as_a_page(story, open_page):
+    compared = story.invoke("compare", "Lab", LONG_HOST, "--max-slowdown", 5, "--json")
+    answer = json.loads(compared.stdout)
+    answer["rows"][0]["label"] = answer["new"]["name"] = "</script><img src=x>"
+    page = open_page(render_comparison(answer), viewport=PHONE)
+    assert title_of(page) == "</script><img src=x> against Lab"
+    assert "Gate failed" in page.inner_text("main")
+    shown = terms(page)
+    assert (shown["Geometric mean"], shown["Pairs"]) == (f"{answer['geomean']:.4f}×", "4")
+    ratios = sorted(row["ratio"] for row in answer["rows"])
+    assert first_lines(page, "Pairs", 1) == [f"{ratio:.4f}×" for ratio in ratios]
+    assert sorted(point["y"] for point in plotted(page)) == ratios
+    assert not scrolls_sideways(page)
+
+
+def test_the_real_data_shows_the_figures_of_sql(real, open_page):
+    page = open_page(real, "#kernels")
+    records = real.rows(
+        "SELECT operation, min(latency_ns) FROM runs WHERE stack = 'v1.1' GROUP BY operation"
+    )
+    names = every_page(page, "Kernels", 1)
+    shown = dict(zip(names, every_page(visit(page, "kernels"), "Kernels", 2), strict=True))
+    assert len(shown) == 235
+    assert {name: record for name, record in shown.items() if record != "–"} == {
+        name: duration(latency_ns) for name, latency_ns in records
+    }
+    official = real.column(
+        "SELECT sol_score FROM collection_boards WHERE NOT is_reference ORDER BY board_rank"
+    )
+    scores = every_page(visit(page, "standings?collection=FlashInfer-Bench"), "Standings", 3)
+    assert list(map(float, scores[: len(official)])) == pytest.approx(official, abs=0.000051)
+    for host, slower in [("H100_Modal", 82), ("H100_PCIe_LambdaLabs", 93)]:
+        visit(page, f"compile?host={host}&q=level+1")
+        assert terms(page)["Slower, ignoring noise"] == f"{slower} of 250"
+        assert sum(point["y"] < 1 for point in plotted(page)) == slower
+        assert "100 of 250 problems match" in page.inner_text(".tally")
