@@ -7,6 +7,7 @@ from pipelines.cli.analysis.formats import Grid, counted, format_option, render,
 from pipelines.cli.analysis.quantities import Quantity
 from pipelines.cli.analysis.sides import find_sides
 from pipelines.cli.options import data_dir_option, json_option, open_warehouse
+from pipelines.cli.pages import check_page_target, write_page
 from pipelines.cli.terminal import json_text
 
 _GATE_FAILED = 3
@@ -35,6 +36,11 @@ _GATE_FAILED = 3
     show_default=True,
     help="The most rows in each list. JSON has every row.",
 )
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also write the comparison as one HTML page that works offline.",
+)
 @format_option
 @json_option
 def command(
@@ -45,6 +51,7 @@ def command(
     require_all: bool,
     same_gpu: bool,
     limit: int,
+    out: Path | None,
     style: str,
     as_json: bool,
 ) -> None:
@@ -55,6 +62,8 @@ def command(
     """
     if require_all and max_slowdown is None:
         raise click.UsageError("--require-all needs --max-slowdown")
+    if out:
+        check_page_target(out, data_dir)
     with open_warehouse(data_dir) as connection:
         answer = comparison.compare(connection, *find_sides(connection, base, new), limit, same_gpu)
     if not (answer["pairs"] or answer["began_passing"] or answer["stopped_passing"]):
@@ -75,6 +84,10 @@ def command(
         blocks.append(Grid("Warnings", ["warning"], [[each] for each in answer["warnings"]]))
     click.echo(json_text(answer) if as_json else render(blocks, style))
     warn(answer["warnings"])
+    if out:
+        from warehouse.report import render_comparison
+
+        write_page(render_comparison(answer), out)
     if answer["gate"] and answer["gate"]["failures"]:
         click.echo(f"The gate failed: {'; '.join(answer['gate']['failures'])}.", err=True)
         raise SystemExit(_GATE_FAILED)

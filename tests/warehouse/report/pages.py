@@ -102,9 +102,7 @@ def plotted(page, index=0):
     return (
         page.locator("canvas")
         .nth(index)
-        .evaluate(
-            "c => Chart.getChart(c).data.datasets.flatMap(s => s.data).filter(p => p.lines)"
-        )
+        .evaluate("c => Chart.getChart(c).data.datasets.flatMap(s => s.data).filter(p => p.lines)")
     )
 
 

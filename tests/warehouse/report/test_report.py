@@ -121,7 +121,7 @@ def content_of(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-@pytest.mark.parametrize("command", [["report"]])
+@pytest.mark.parametrize("command", [["report"], ["compare", "Lab:torch", "Lab:torch"]])
 def test_a_page_is_never_written_over_data(command, kb, tmp_path):
     kb.ingest()
     data, other = kb.data_dir, tmp_path / "other"

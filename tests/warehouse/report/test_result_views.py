@@ -162,9 +162,12 @@ def test_your_results(both, site, tmp_path, open_page):
         assert visit(page, f"run?id={digest}").text_content("pre") == bibtex
 
 
-def test_a_comparison_as_a_page(story, open_page):
-    compared = story.invoke("compare", "Lab", LONG_HOST, "--max-slowdown", 5, "--json")
+def test_a_comparison_as_a_page(story, open_page, tmp_path):
+    options = "--max-slowdown", 5, "--json", "--out", tmp_path / "a.html"
+    compared = story.invoke("compare", "Lab", LONG_HOST, *options)
     answer = json.loads(compared.stdout)
+    assert compared.exit_code == 3
+    assert (tmp_path / "a.html").read_text(encoding="utf-8") == render_comparison(answer)
     answer["rows"][0]["label"] = answer["new"]["name"] = "</script><img src=x>"
     page = open_page(render_comparison(answer), viewport=PHONE)
     assert title_of(page) == "</script><img src=x> against Lab"
