@@ -8,6 +8,7 @@ from tests.support.importer import Importer
 from tests.support.project import NO_REPOSITORY, NO_SITE, Project
 from tests.support.reference import PIN, kernelbench_clone, standin
 from tests.support.upstreams import Site, small_repository
+from warehouse import store
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -22,6 +23,21 @@ def pytest_configure():
         os.environ[f"KERNELRANK_{source}_REPO"] = NO_REPOSITORY
     os.environ["KERNELRANK_SOL_URL"] = NO_SITE
     os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _declare_the_schema_once(tmp_path_factory):
+    """Declaring it takes longer than the rest of a small ingest, so tests share one empty file."""
+    create, empty = store._create_empty, tmp_path_factory.mktemp("empty") / "empty.duckdb"
+
+    def copy(path):
+        if not empty.exists():
+            create(empty)
+        shutil.copyfile(empty, path)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(store, "_create_empty", copy)
+        yield
 
 
 @pytest.fixture

@@ -109,9 +109,7 @@ class Store:
         partial = self.draft.with_suffix(".partial")
         with _removed_on_failure(partial):
             if empty:
-                with duckdb.connect(partial, config=WRITING) as connection:
-                    schema.create(connection)
-                    connection.execute("CHECKPOINT")
+                _create_empty(partial)
             else:
                 shutil.copyfile(self.current, partial)
             flush_to_disk(partial)
@@ -151,6 +149,12 @@ class Store:
         for path in self._generations.glob("*"):
             if not path.name.startswith(newest):
                 _remove(path)
+
+
+def _create_empty(path: Path) -> None:
+    with duckdb.connect(path, config=WRITING) as connection:
+        schema.create(connection)
+        connection.execute("CHECKPOINT")
 
 
 @contextmanager

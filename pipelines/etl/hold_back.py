@@ -3,9 +3,10 @@
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
-from connectors.journal import Capture, Snapshot
+from connectors.journal import Snapshot
 
 MAX_CAPTURES = 8
 """More bad captures than this are taken for a fault of the whole snapshot."""
@@ -26,18 +27,23 @@ def find_culprits(
     two that clash, the later is held back.
     """
 
-    def fault_with(captures: list[Capture]) -> str | None:
-        return fault_of(replace(snapshot, captures=captures))
+    @cache
+    def fault_with(positions: tuple[int, ...]) -> str | None:
+        return fault_of(only(positions))
 
-    if fault_with([]):
+    def only(positions: tuple[int, ...]) -> Snapshot:
+        return replace(snapshot, captures=[snapshot.captures[at] for at in positions])
+
+    if not snapshot.captures or fault_with(()):
         return None
-    rest, held, sound = list(snapshot.captures), [], 0
+    rest, held, sound = tuple(range(len(snapshot.captures))), [], 0
     for _ in range(MAX_CAPTURES):
         sound = bisect_left(
             range(len(rest) - 1), True, sound, key=lambda at: bool(fault_with(rest[: at + 1]))
         )
-        held.append(Held(rest[sound].scope, fault_with(rest[: sound + 1]) or cause))
-        del rest[sound]
+        scope = snapshot.captures[rest[sound]].scope
+        held.append(Held(scope, fault_with(rest[: sound + 1]) or cause))
+        rest = rest[:sound] + rest[sound + 1 :]
         if not fault_with(rest):
-            return replace(snapshot, captures=rest), held
+            return only(rest), held
     return None

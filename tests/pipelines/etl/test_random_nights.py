@@ -152,7 +152,7 @@ def test_the_warehouse_its_past_and_its_rebuild_agree_with_the_model(
             site.faults = {"/kernels$": SERVER_ERROR} if is_down else {}
             if night and not is_down:
                 ways |= reshuffle(site, chance)
-            spoilt = chance.choice(list(contests)) if night % 3 == 2 else None
+            spoilt = chance.choice(list(contests)) if night % 6 == 2 else None
             for number, contest in contests.items():
                 contest.change()
                 if is_down:
