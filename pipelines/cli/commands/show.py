@@ -190,7 +190,7 @@ def _method(row: Row, protocol: Any, environment: Any) -> _Lines:
         *_under("Protocol", [_title(protocol), notes]),
         ("Harness", " ".join(str(harness.pop(k, "")) for k in ("name", "version")).strip()),
         (" ", ", ".join(_leaves(harness))),
-        ("Timer", rules["measurement"].pop("timer", None)),
+        ("Timer", rules.get("measurement", {}).pop("timer", None)),
         ("Rules", ", ".join(_leaves(rules))),
         *_under("Machine", [_title(environment), ", ".join([*product, *_leaves(card)])]),
         ("Software", ", ".join(_leaves(machine | {"hardware": {}})) or "not recorded"),
