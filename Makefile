@@ -24,7 +24,7 @@ lint: install-dev
 	$(BIN)/mypy
 	$(BIN)/oxlint --deny-warnings warehouse/report/static
 
-bench: install .venv-bench/.requirements
+bench: install-dev .venv-bench/.requirements
 	@$(BIN)/python -m benchmarks $(ARGS)
 
 # dlt is only the baseline, so it stays out of the product's environment. The pins are shared.

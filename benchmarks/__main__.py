@@ -13,7 +13,7 @@ from typing import Any
 import click
 
 from benchmarks.bench import Bench
-from benchmarks.cases import against_dlt, growth, queries, today
+from benchmarks.cases import against_dlt, growth, queries, report, today
 from benchmarks.measure import ROOT, Figure, progress
 from benchmarks.server import running_server
 from pipelines.settings import ENV_PREFIX
@@ -27,6 +27,7 @@ CASES: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "quiet-nights": today.quiet_nights,
     "start-up": today.start_up,
     "queries": queries.queries,
+    "report": report.report,
 }
 VERDICTS = {True: "yes", False: "**no**", None: "–"}
 
