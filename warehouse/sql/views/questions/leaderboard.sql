@@ -11,47 +11,38 @@
 -- @board_rank The user's rank on NVIDIA's board, by score; null if not on it.
 -- @board_score The user's score on NVIDIA's board, which can belong to another of their results.
 CREATE VIEW leaderboard AS
-WITH entered AS MATERIALIZED (SELECT * FROM team_entries),
-
-named_entries AS (
-    SELECT source, operation, comparison_key, username, latency_ns
-    FROM entered
-    JOIN user_history USING (source, user_id)
-),
-
--- Choosing each user's result on a few columns first keeps the others out of the sort.
-chosen AS (
-    SELECT
-        operation,
-        r.version,
-        t.board_rank,
-        CASE WHEN t.board_rank IS NOT NULL THEN t.sol_score END AS board_score
-    FROM record_history AS r
-    JOIN entered AS t USING (source, operation, comparison_key, user_id, latency_ns)
-    WHERE r.reason IS NULL AND r.removed_by IS NULL
-    QUALIFY row_number() OVER (
-        PARTITION BY source, operation, comparison_key, user_id ORDER BY r.observed_at, r.external_id
-    ) = 1
-    -- Where a source gives no user id, the name tells entrants apart. A user who has had that name
-    -- is not listed again for a result that is no faster.
-    UNION ALL
-    SELECT operation, version, NULL AS board_rank, NULL AS board_score
-    FROM record_history AS r
-    SEMI JOIN listed_operations USING (source, operation)
-    ANTI JOIN named_entries AS n
-        ON n.source = r.source AND n.operation = r.operation AND n.comparison_key = r.comparison_key
-        AND n.username = r.implementation AND n.latency_ns <= r.latency_ns
-    WHERE host IS NULL AND user_id IS NULL AND reason IS NULL AND removed_by IS NULL
-    QUALIFY row_number() OVER (
-        PARTITION BY source, operation, comparison_key, implementation
-        ORDER BY latency_ns, observed_at, external_id
-    ) = 1
+-- Choosing each entrant's result on a few columns first keeps the others out of the sort. Where a
+-- source gives no user id, the name tells entrants apart.
+WITH chosen AS (
+    SELECT source, operation, arg_min(version, (latency_ns, observed_at, external_id)) AS version
+    FROM record_history
+    WHERE host IS NULL AND reason IS NULL AND removed_by IS NULL
+    GROUP BY
+        source, operation, comparison_key, user_id,
+        CASE WHEN user_id IS NULL THEN implementation END
 ),
 
 fastest AS (
-    SELECT r.*, board_rank, board_score
-    FROM run_versions_as_of('infinity') AS r
-    JOIN chosen USING (operation, version)
+    -- Taking these two from chosen lets a filter on them reach its pass over every result.
+    SELECT
+        c.source,
+        c.operation,
+        coalesce(u.username, r.implementation) AS implementation,
+        r.* EXCLUDE (source, operation, implementation),
+        b.board_rank,
+        b.board_score
+    FROM chosen AS c
+    SEMI JOIN listed_operations AS l ON l.source = c.source AND l.operation = c.operation
+    JOIN record_history AS r ON r.version = c.version
+    LEFT JOIN teams AS u ON u.source = c.source AND u.user_id = r.user_id
+    LEFT JOIN board_places AS b
+        ON b.source = c.source AND b.operation = c.operation
+        AND b.comparison_key = r.comparison_key AND b.user_id = r.user_id
+    -- A user is not listed again under their bare name for a result that is no faster.
+    QUALIFY r.user_id IS NOT NULL OR row_number() OVER (
+        PARTITION BY c.source, c.operation, r.comparison_key, coalesce(u.username, r.implementation)
+        ORDER BY r.latency_ns, r.user_id NULLS LAST
+    ) = 1
     UNION ALL BY NAME
     SELECT * EXCLUDE (best_ns, gap) FROM ranked_runs WHERE host IS NOT NULL AND source <> 'local'
 )
@@ -83,9 +74,10 @@ SELECT
     f.board_score,
     o.baseline_ns,
     o.bound_ns,
-    f.speedup,
+    o.baseline_ns / f.latency_ns AS speedup,
     f.measured_at,
-    f.flags,
+    CASE WHEN f.host IS NULL THEN run_flags(f.flags, f.latency_ns, f.std_ns, o.bound_ns) ELSE f.flags END
+        AS flags,
     f.external_id,
     f.run_digest,
     f.comparison_key,

@@ -13,4 +13,7 @@ SELECT
             ) DESC,
             [TRY_CAST(n AS BIGINT) FOR n IN regexp_extract_all(stack, '\d+')] DESC, stack
     ) = 1 AS is_current_stack
-FROM (SELECT DISTINCT gpu, stack FROM runs WHERE source = 'sol-execbench');
+FROM (
+    SELECT DISTINCT gpu, stack FROM record_history
+    WHERE source = 'sol-execbench' AND reason IS NULL AND removed_by IS NULL
+);

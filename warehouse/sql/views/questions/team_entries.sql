@@ -19,20 +19,6 @@ WITH entered AS (
     FROM record_history
     WHERE user_id IS NOT NULL AND reason IS NULL AND removed_by IS NULL
     GROUP BY source, operation, comparison_key, user_id
-),
-
-on_board AS (
-    SELECT
-        source,
-        operation,
-        comparison_key,
-        user_id,
-        min(board_rank) AS board_rank,
-        arg_min(sol_score, board_rank) AS board_score
-    FROM rank_store
-    JOIN record_history USING (version)
-    WHERE board_rank IS NOT NULL
-    GROUP BY source, operation, comparison_key, user_id
 )
 
 SELECT
@@ -48,7 +34,7 @@ SELECT
     board_rank,
     source
 FROM entered
-LEFT JOIN on_board USING (source, operation, comparison_key, user_id)
+LEFT JOIN board_places USING (source, operation, comparison_key, user_id)
 JOIN (
     SELECT source, operation, comparison_key, gpu, stack, workload_digest FROM standing_records
 ) AS contests USING (source, operation, comparison_key);

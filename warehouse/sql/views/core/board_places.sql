@@ -1,0 +1,14 @@
+-- One row per source, user, comparison key and operation, with the user's row on its board. Internal.
+-- @board_score The user's score on NVIDIA's board.
+CREATE VIEW board_places AS
+SELECT
+    source,
+    operation,
+    comparison_key,
+    user_id,
+    min(board_rank) AS board_rank,
+    arg_min(sol_score, board_rank) AS board_score
+FROM rank_store
+JOIN record_history USING (version)
+WHERE board_rank IS NOT NULL
+GROUP BY source, operation, comparison_key, user_id;
