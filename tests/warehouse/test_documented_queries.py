@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from datetime import datetime
 
 import duckdb
 import pytest
@@ -50,11 +51,52 @@ def test_query_runs_on_the_demo(demo, page, query):
         assert rows
 
 
+# For each query of queries.md in turn: the number of rows, and the leading figures and names of one
+# of them, which follow from the connectors' samples. Dates are passed over.
+NORM, A, B = "001_sample_rmsnorm", "Sample Team A", "Sample Team B"
+VALUES = [
+    (34, ("kernel_id",)),
+    (3, (NORM, 3, A, 10900, 10900 / 8340 - 1, 3, 20000, 4000)),
+    (4, (NORM, 4, 16 / (8.34 + 12), 8340 / 4000)),
+    (4, (2, B)),
+    (2, ("NVIDIA B200", "v1.1", 0, 2, 0, 0, 2, 0, 0, 1, (8.34 / 10.9 * 163 / 187) ** 0.5)),
+    (4, (NORM, "v1.1", "loss", 8.34 / 10.9, "loss")),
+    (6, ("L1", 1, B, (16 / (8.34 + 12) + 200 / (163 + 150)) / 2, 1, 1, 2, 1)),
+    (5, (NORM, "v1.1", B, 14800, 1 - 14800 / 21200)),
+    (4, ("sol-execbench", "new_result", 13)),
+    (4, (NORM, B, 8340, None)),
+    (0, None),
+    (2, ("Sample_L4", "level2/1_Sample_Softmax_Scale", 388000, 204000, 388 / 204)),
+    (6, (False, "Sample_L4", "torch-compile-inductor", "level2", 1, 1, 0, 0, 388 / 204)),
+    (2, ("level1/1_Sample_ReLU", "Sample_L4", "NVIDIA L4", 41200, 41200 / 4940)),
+    (2, (False, "Sample_L4", "Sample_H200", 3, 0.12)),
+    (1, ("003_sample_moe_router", B, "beats_sol_bound")),
+    (2, ("002_sample_attention", "Sample Team D", "disqualified")),
+    (2, (NORM, "normalization", ["sample-7b"], 7, ["NVIDIA B200"])),
+    (7, (NORM, B, "NVIDIA B200", "v1.1", 8340)),
+    (2, ("L2", 1, 1, None, None)),
+    (3, ("002_sample_attention", 2, False, 200 / (163 / 1.1 + 150) - 200 / 313, 163 / 142)),
+    (2, ()),
+]
+
+
+@pytest.mark.parametrize(
+    ("query", "values"), list(zip(blocks(QUERIES, "sql"), VALUES, strict=True))
+)
+def test_query_gives_its_values(demo, query, values):
+    count, row = values
+    rows = [[value for value in r if not isinstance(value, datetime)] for r in demo.rows(query)]
+    assert len(rows) == count
+    if row:
+        expected = [pytest.approx(v, rel=2e-3) if isinstance(v, float) else v for v in row]
+        assert expected in [each[: len(row)] for each in rows]
+
+
 @every_query
 def test_query_runs_on_the_real_data(real, page, query):
     rows = real.rows(query)
     # The ids 1 and 2 are the demo's.
-    if page == QUERIES and not re.search(r"\(1, 2\)|user_id = 1", query):
+    if page == QUERIES and not re.search(r"\(1, 2\)|user_id = [12]", query):
         assert rows
 
 

@@ -274,3 +274,30 @@ def test_the_real_records_agree_with_the_changes_and_the_boards(real_sol):
     ) == real_sol.rows(
         "SELECT DISTINCT kernel_id, stack, sol_score FROM boards WHERE board_rank = 1 ORDER BY ALL"
     )
+
+
+def test_a_delisted_kernel_leaves_the_standings_and_keeps_its_history(sol, site):
+    for number in range(3, 13):
+        site.add_kernel(f"{number:03}_other", ["L2", "other"])
+    submit(site, 1, 1, 10, on=1)
+    submit(site, 2, 2, 8, on=1)
+    sol.ingest()
+    del site.kernels[1]
+    # A loss counts once a second night confirms it.
+    sol.ingest()
+    sol.ingest()
+    views = ["leaderboard", "standing_records", "kernel_overview", "team_kernels"]
+    views += ["kernels_not_entered", "runs", "record_progression", "run_details"]
+    holding = [v for v in views if sol.rows(f"FROM {v} WHERE operation = '001_norm'")]
+    assert holding == ["runs", "record_progression", "run_details"]
+    assert sol.column("SELECT max(kernels) FROM team_places WHERE collection = 'L1'") == [1]
+    assert "No longer listed" in sol.invoke("top", "001_norm").stdout
+
+
+def test_a_date_in_the_future_does_not_time_a_record(sol, site):
+    site.submit(1, 1, "Team 1", 0.01, "2099-01-01T00:00:00")
+    sol.ingest()
+    fetched = sol.value("SELECT started_at FROM ingests")
+    overview = "SELECT record_at, record_age_days FROM kernel_overview WHERE kernel_id = 1"
+    assert sol.rows(overview) == [(fetched, 0)]
+    assert sol.column("SELECT observed_at FROM record_progression") == [fetched]
