@@ -11,7 +11,7 @@ from warehouse.answers import rows_as_dicts
 from warehouse.catalog import statement
 from warehouse.schema import Connection
 
-_SHOWN_CANDIDATES = 30
+SHOWN_CANDIDATES = 30
 
 
 def find_run(connection: Connection, typed: str) -> str:
@@ -19,7 +19,7 @@ def find_run(connection: Connection, typed: str) -> str:
     typed = typed.strip()
     digits = re.fullmatch("(?:sha256:|kernelrank:)?([0-9a-f]+)", typed.lower())
     sought = {
-        "ids": [typed, f"submission/{typed}"] if typed.isdecimal() else [typed],
+        "id": f"submission/{typed}" if typed.isdecimal() else typed,
         "prefix": f"sha256:{digits[1]}" if digits else None,
     }
     found = rows_as_dicts(connection, statement("find_runs"), sought) or rows_as_dicts(
@@ -46,7 +46,7 @@ def find_run(connection: Connection, typed: str) -> str:
 def _candidates(typed: str, found: list[dict[str, Any]]) -> str:
     rows = [
         ((r["run_digest"] or "")[7:19], r["external_id"], r["operation"], r["place"], r["reason"])
-        for r in found[:_SHOWN_CANDIDATES]
+        for r in found[:SHOWN_CANDIDATES]
     ]
     listing = table(["digest", "external id", "operation", "host or stack", "excluded"], rows)
     more = f"\nand {len(found) - len(rows):,} more" if len(found) > len(rows) else ""

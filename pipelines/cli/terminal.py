@@ -43,7 +43,8 @@ def _significant(number: float, digits: int) -> Decimal:
 
 
 def _unit(nanoseconds: int | Decimal) -> tuple[str, int]:
-    return next(((unit, size) for unit, size in UNITS if abs(nanoseconds) >= size), ("ns", 1))
+    length = abs(Decimal(nanoseconds))
+    return next(((unit, size) for unit, size in UNITS if length >= size), ("ns", 1))
 
 
 def table(

@@ -45,7 +45,7 @@ SELECT
     s.stack,
     coalesce(s.is_current_stack, true) AS is_current_stack,
     coalesce(c.entrants, 0) AS entrants,
-    coalesce(r.group_size, 0) AS results,
+    coalesce(r.group_size, 0)::BIGINT AS results,
     struct_extract(c.leader, 'score') AS top_score,
     struct_extract(c.leader, 'user_id') AS top_score_user_id,
     u.username AS top_score_holder,
