@@ -1,6 +1,7 @@
 """A new source is one package and one line: here, in a copy of the code."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -12,8 +13,6 @@ from connectors.sample_repository import Repository
 from tests.connectors import tinybench
 from tests.support.project import Project
 from tests.support.reference import ROOT
-
-pytestmark = pytest.mark.slow
 
 OF_ANY_SOURCE = """
     SELECT table_name FROM duckdb_columns() SEMI JOIN duckdb_views() ON view_name = table_name
@@ -51,6 +50,7 @@ def rows_of_others(project):
     )
 
 
+@pytest.mark.slow
 def test_invented_source_is_served_and_changes_no_other(code, site, tmp_path):
     site.enter(1, 1, 0.01)
     site.enter(1, 2, 0.02)
@@ -100,3 +100,11 @@ def test_invented_source_is_served_and_changes_no_other(code, site, tmp_path):
     tables = project.tables("runs", "ranks", "exclusions", "manifests", "changes", "sources")
     run(code, project, "rebuild")
     assert project.tables(*tables) == tables
+
+
+def test_walk_in_the_docs_quotes_this_source():
+    package = "".join(path.read_text() for path in Path(tinybench.__file__).parent.glob("*.py"))
+    quoted = re.findall("```python\n(.*?)```", (ROOT / "docs/development.md").read_text(), re.S)
+    assert quoted
+    for code in quoted:
+        assert " ".join(code.split()) in " ".join(package.split())

@@ -1,3 +1,4 @@
+import doctest
 import shutil
 import subprocess
 import sys
@@ -8,6 +9,8 @@ import pytest
 
 import kernelrank
 from tests.formats.test_formats import unpack
+from tests.support.project import Project
+from tests.support.reference import ROOT
 from warehouse.errors import WarehouseError
 
 RUNS = "SELECT count(*) FROM runs"
@@ -95,3 +98,13 @@ def test_it_is_typed_and_documented():
     assert Path(kernelrank.__file__).with_name("py.typed").exists()
     for function in (getattr(kernelrank, name) for name in kernelrank.__all__):
         assert function.__doc__ and "return" in function.__annotations__
+
+
+def test_examples_in_the_docs_give_their_output(tmp_path, monkeypatch):
+    project = Project(tmp_path / "data-demo")
+    project.folder.claim_for_sample()
+    project.configure(sources=("sol-execbench",))
+    project.ingest()
+    monkeypatch.chdir(tmp_path)
+    result = doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False)
+    assert result.attempted and not result.failed

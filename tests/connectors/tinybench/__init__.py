@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from connectors.addresses import without_login
 from connectors.batch import Connector
 from connectors.errors import FetchError
-from connectors.git import Clone
+from connectors.git import Clone, read_repository
 from connectors.journal import Recorder
 from connectors.rows import Credit
 from connectors.sample_repository import Repository
@@ -27,14 +26,15 @@ class TinyBenchOptions(Options):
 
 
 def fetch(recorder: Recorder, options: TinyBenchOptions) -> None:
-    with tempfile.TemporaryDirectory() as folder, Clone(Path(folder)) as clone:
-        clone.create()
-        clone.update(options.tinybench_repo)
+    def read(clone: Clone) -> bytes:
         files = clone.files(clone.resolve("main"), FILE)
         if FILE not in files:
-            raise FetchError(f"{without_login(options.tinybench_repo)} has no {FILE}")
-        part = recorder.keep(f"{URL}/{FILE}", clone.read(files[FILE]))
-    recorder.capture(FILE, {"results": part})
+            raise FetchError(f"it has no {FILE}")
+        return clone.read(files[FILE])
+
+    clone_dir = options.data_dir / "clones/tinybench.git"
+    content = read_repository(options.tinybench_repo, clone_dir, read)
+    recorder.capture(FILE, {"results": recorder.keep(f"{URL}/{FILE}", content)})
 
 
 @contextmanager

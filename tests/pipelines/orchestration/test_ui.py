@@ -1,15 +1,19 @@
+from collections import Counter
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.project import KERNELRANK
+from pipelines.orchestration.instance import open_instance
+from pipelines.orchestration.nightly import build_definitions
+from tests.support.project import KERNELRANK, Project
 from tests.support.reference import ROOT
 from tests.support.serving import ASSETS, graphql, serving, wait_for
 
 pytestmark = pytest.mark.slow
 
 RUNS = "{ runsOrError { ... on Runs { results { status tags { key } } } } }"
+STATES = "{ assetNodes { staleStatus assetMaterializations(limit: 1) { timestamp } } }"
 
 
 def scheduled_outcomes(url):
@@ -21,23 +25,45 @@ def scheduled_outcomes(url):
     ]
 
 
-def test_schedule_fires_and_the_lineage_graph_is_drawn(both, site, browser, tmp_path):
+def test_schedule_fires(both, site, tmp_path):
     site.enter(1, 1, 0.01)
     both.configure(schedule="* * * * *")
     environment = both.settings.as_environment()
     with serving([KERNELRANK, "ui"], environment, tmp_path / "ui.log", as_job=True) as url:
         assert set(wait_for(lambda: scheduled_outcomes(url), "a scheduled run")) == {"SUCCESS"}
         assert both.value("SELECT count(*) FROM ranks") == 5
-        page = browser.new_page(viewport={"width": 2700, "height": 1250})
+
+
+def test_demo_s_run_is_under_its_job_and_its_lineage_is_green(browser, tmp_path):
+    project, log = Project(tmp_path / "demo"), tmp_path / "ui.log"
+    assert project.invoke("demo", "--data-dir", project.data_dir).exit_code == 0
+    with open_instance(project.folder) as instance:
+        [run] = instance.get_runs()
+    specs = build_definitions(project.settings).resolve_all_asset_specs()
+    sizes = Counter(spec.group_name for spec in specs)
+    with serving([KERNELRANK, "ui"], project.settings.as_environment(), log) as url:
+        page = browser.new_page(viewport={"width": 1600, "height": 1000})
         page.route(lambda target: not target.startswith(url), lambda route: route.abort())
         page.set_default_timeout(120_000)
-        page.goto(f"{url}/asset-groups")
-        graph = page.locator("foreignObject")
-        graph.get_by_text("sol_execbench").wait_for()
-        page.keyboard.press("Alt+e")  # expands the groups
-        for name, count in {"snapshot": 2, "runs": 4, "health": 3, "ranks": 1}.items():
-            expect(graph.get_by_text(name, exact=True)).to_have_count(count, timeout=120_000)
+
+        page.goto(f"{url}/locations/kernelrank/jobs/nightly/runs")
+        page.get_by_role("link", name=run.run_id[:8]).wait_for()
+
+        page.get_by_role("link", name="Overview").first.click()
+        page.get_by_text("Timeline").first.wait_for()
+        page.locator("[class*=RunTimeline_runChunk__]").wait_for()
+        page.locator("a[href*='/jobs/nightly']").first.wait_for()
+
+        page.locator("a[href='/asset-groups']").click()
+        for group, size in sizes.items():
+            node = page.locator("foreignObject").filter(has=page.get_by_text(group, exact=True))
+            # One count a state. Failed, unsynced and missing assets each have their own.
+            expect(node).to_have_text(f"{group}{size}", timeout=120_000)
+        nodes = graphql(url, STATES)["assetNodes"]
         page.close()
+    assert len(nodes) == len(specs)
+    assert all(n["assetMaterializations"] and n["staleStatus"] == "FRESH" for n in nodes)
+    assert "Warning" not in log.read_text()
 
 
 def test_dg_dev_works_in_a_checkout(both, tmp_path):
