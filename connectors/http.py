@@ -88,7 +88,9 @@ class Client:
             before_sleep=lambda call: recorder.write("retry", **asdict(_reply_of(call).part)),
             retry_error_callback=_reply_of,
         )
-        previous = recorder.previous.captures if recorder.previous else []
+        previous = (
+            recorder.previous.captures if recorder.previous and recorder.trusts_previous else []
+        )
         self._known_good = {
             part.sha256
             for capture in previous

@@ -127,10 +127,12 @@ class Journal:
                 name = f"{UNNUMBERED:06}_{stem}"
                 opened = JournalFile(UNNUMBERED, source, name, self._folder / f"{name}.jsonl")
             previous, pack = self._newest(source), self.archive.pack(stem)
+            whole = self.published_whole()
             with (
                 opened.path.open("xb") as file,
                 closing(Recorder(self.archive, file, previous, pack)) as recorder,
             ):
+                recorder.trusts_previous = bool(previous and previous.name in whole)
                 recorder.write("start", at=started_at, address=address)
                 try:
                     yield recorder

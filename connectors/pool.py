@@ -100,7 +100,7 @@ def is_worthwhile(captures: int) -> bool:
     if (pool := _pool.get()) is None or WORKERS == 1:
         return False
     pool.captures_seen += captures
-    return pool.captures_seen > WORTH_A_POOL
+    return pool.captures_seen > WORTH_A_POOL and captures > WORTH_A_POOL // 10
 
 
 def each(

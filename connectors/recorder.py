@@ -70,6 +70,8 @@ class Recorder:
     ) -> None:
         self.archive = archive.writing_to(pack) if pack else archive
         self.previous = previous
+        self.trusts_previous = False
+        """Whether all that `previous` names was loaded, and so need not be looked at again."""
         self._file, self._pack = file, pack
         self._synced_at = time.monotonic()
 

@@ -229,7 +229,7 @@ def _publish_pending(folder: DataFolder) -> bool:
         return False
     steps.publish(folder)
     with folder.store.read() as connection:
-        query = "SELECT message FROM load_faults WHERE source = ?"
+        query = "SELECT unnest(failures) FROM source_health WHERE source = ?"
         for (message,) in connection.execute(query, [SOURCE]).fetchall():
             raise WarehouseError(f"the import is archived, but {message}")
     steps.finish(folder)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from pipelines.cli.options import data_dir_option, open_warehouse
+from pipelines.cli.options import data_dir_option, open_warehouse, settings_from
 from pipelines.cli.terminal import table
 from pipelines.etl.text import moment, visible
 from warehouse.catalog import statement
@@ -179,7 +179,7 @@ def remove(name: str, data_dir: Path, kind: str | None, level: int | None) -> No
 def _folder(data_dir: Path) -> "DataFolder":
     from pipelines.etl.folder import DataFolder
 
-    return DataFolder(data_dir.absolute())
+    return DataFolder(data_dir.absolute(), settings_from(data_dir=data_dir).lock_wait_seconds)
 
 
 def _report(folder: "DataFolder", outcome: "Outcome") -> None:
