@@ -7,10 +7,9 @@ Sources fetch side by side, so numbers are given at sealing: they are the order 
 
 import gzip
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from datetime import UTC, datetime
-from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -85,12 +84,9 @@ class Journal:
                     self._seal_killed(source)
 
     def index_packs(self) -> None:
-        """Make lost indexes again."""
+        """Make lost or damaged indexes again."""
         for file in self.sealed():
-            pack = self.archive.pack(file.name.partition("_")[2])
-            if not pack.index_path.exists():
-                pack.scan()
-                pack.seal()
+            self.archive.pack(file.name.partition("_")[2]).mend_index()
 
     def _seal_killed(self, source: str) -> None:
         for file in self.unsealed():
@@ -127,12 +123,12 @@ class Journal:
                 name = f"{UNNUMBERED:06}_{stem}"
                 opened = JournalFile(UNNUMBERED, source, name, self._folder / f"{name}.jsonl")
             previous, pack = self._newest(source), self.archive.pack(stem)
-            whole = self.published_whole()
+            held_back = self.held_back_scopes()
             with (
                 opened.path.open("xb") as file,
                 closing(Recorder(self.archive, file, previous, pack)) as recorder,
             ):
-                recorder.trusts_previous = bool(previous and previous.name in whole)
+                recorder.trusts_previous = bool(previous and held_back.get(previous.name) == [])
                 recorder.write("start", at=started_at, address=address)
                 try:
                     yield recorder
@@ -149,7 +145,7 @@ class Journal:
         return None
 
     def read(self, file: JournalFile) -> Snapshot:
-        start, *events = map(orjson.loads, read_compressed(file.path).splitlines())
+        start, *events = _json_lines(file.path)
         started_at = datetime.fromisoformat(start["at"])
         snapshot = Snapshot(file.ingest_id, file.source, file.name, start["address"], started_at)
         for event in events:
@@ -166,16 +162,21 @@ class Journal:
         return snapshot
 
     def record_publication(
-        self, at: datetime, journal_names: Iterable[str], held_back: Iterable[str] = ()
+        self,
+        at: datetime,
+        journal_names: Iterable[str],
+        held_back: Mapping[str, list[str]] | None = None,
     ) -> None:
         """By name, because an id comes round again if the newest journal is lost."""
-        names = {"ingests": sorted(journal_names), "held_back": sorted(held_back)}
+        names = sorted(journal_names)
+        held = {name: scopes for name, scopes in (held_back or {}).items() if name in names}
+        content = orjson.dumps({"at": at, "ingests": names, "held_back": held})
         path = self._publications / f"{at:%Y%m%dT%H%M%S.%fZ}.json.gz"
-        write_whole(path, gzip.compress(orjson.dumps({"at": at, **names}), mtime=0))
+        write_whole(path, gzip.compress(content, mtime=0))
         flush_to_disk(self._publications)
 
     def _read_publications(self) -> Iterator[dict[str, Any]]:
-        return (orjson.loads(read_compressed(p)) for p in self._publications.glob("*.json.gz"))
+        return (_json_lines(path)[0] for path in self._publications.glob("*.json.gz"))
 
     def publication_times(self) -> dict[str, datetime]:
         """When readers first saw each ingest. This is the clock of the as-of macros."""
@@ -185,17 +186,28 @@ class Journal:
             for name in publication["ingests"]
         }
 
-    def published_whole(self) -> set[str]:
-        """The ingests of which nothing was held back."""
+    def held_back_scopes(self) -> dict[str, list[str]]:
+        """For each published ingest. One that was held back whole has its source's name."""
         return {
-            name
+            name: publication.get("held_back", {}).get(name, [])
             for publication in self._read_publications()
-            for name in {*publication["ingests"]} - {*publication.get("held_back", ())}
+            for name in publication["ingests"]
         }
+
+
+def _json_lines(path: Path) -> list[Any]:
+    try:
+        return [orjson.loads(line) for line in read_compressed(path).splitlines() or [b""]]
+    except orjson.JSONDecodeError as error:
+        raise ArchiveError(f"{path} is damaged ({error}). Restore it from a back-up.") from None
 
 
 def _safe_lines(written: bytes, packed: int) -> bytes:
     """A kill may leave half a line. A power cut may leave zeros, or lines without their bytes."""
-    lines = written.partition(b"\0")[0].split(b"\n")[:-1]
-    safe = takewhile(lambda line: orjson.loads(line).get("packed", 0) <= packed, lines)
-    return b"".join(line + b"\n" for line in safe)
+    safe = []
+    with suppress(orjson.JSONDecodeError):
+        for line in written.split(b"\n")[:-1]:
+            if orjson.loads(line).get("packed", 0) > packed:
+                break
+            safe.append(line + b"\n")
+    return b"".join(safe)

@@ -25,8 +25,8 @@ def parse_rows_leniently(raw: bytes) -> Any:
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for key, value in pairs:
-        if found.setdefault(key, value) != value:
-            found[key] = {"given twice": [found[key], value]}
+        is_ambiguous = key in found and found[key] != value
+        found[key] = {"given twice": [found[key], value]} if is_ambiguous else value
     return found
 
 

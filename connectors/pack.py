@@ -72,8 +72,15 @@ class Pack:
                 end = file.seek(-len(stream.unused_data), io.SEEK_CUR)
                 self._place(digest.hexdigest(), end - self.size)
 
+    def mend_index(self) -> None:
+        lengths = [place.length for _, place in self.indexed()]
+        if self.path.exists() and sum(lengths) < self.path.stat().st_size:
+            self.scan()
+            if len(self.places) > len(lengths):
+                self.seal()
+
     def indexed(self) -> Iterator[tuple[str, Place]]:
         """A damaged index ends early, and what it lacks is then reported as missing."""
-        with suppress(ValueError), self.index_path.open() as index:
+        with suppress(ValueError, FileNotFoundError), self.index_path.open() as index:
             for sha256, offset, length in map(str.split, index):
                 yield sha256, Place(self.path, int(offset), int(length))

@@ -37,7 +37,7 @@ class _Worker:
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", __name__],
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
             )
         self._link = Connection(ours.detach())
@@ -50,7 +50,7 @@ class _Worker:
                     answer = getattr(memory, message[0])(*message[1])
                 self._link.send(answer)
         except (EOFError, ConnectionError):
-            # An OSError, so that it counts as the machine's fault and holds nothing back.
+            # An OSError, so that the ingest is tried again and not held back.
             raise ChildProcessError("a worker process died; is the memory full?") from None
         if message[0] == "error":
             raise message[1]

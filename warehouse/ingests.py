@@ -23,9 +23,13 @@ def loaded_journals(connection: Connection) -> dict[int, str]:
     return dict(connection.execute("SELECT ingest_id, journal FROM ingest_log").fetchall())
 
 
-def held_back_journals(connection: Connection) -> set[str]:
-    query = "SELECT journal FROM ingest_log JOIN notice_log USING (ingest_id) WHERE kind = ?"
-    return {name for (name,) in connection.execute(query, [HELD_BACK]).fetchall()}
+def held_back_scopes(connection: Connection) -> dict[str, list[str]]:
+    """By journal."""
+    query = (
+        "SELECT journal, list(scope ORDER BY scope) FROM ingest_log "
+        "JOIN notice_log USING (ingest_id) WHERE kind = ? GROUP BY journal"
+    )
+    return dict(connection.execute(query, [HELD_BACK]).fetchall())
 
 
 def set_publication_times(connection: Connection, times: Mapping[str, datetime]) -> None:

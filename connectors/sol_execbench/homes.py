@@ -3,7 +3,8 @@
 A kernel's *home* is the scope of its records. It is named after the kernel's first id, and stays.
 """
 
-from collections.abc import Callable, Collection, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from datetime import datetime
 from itertools import count
@@ -15,8 +16,9 @@ from connectors.archive import Archive
 from connectors.batch import Batch, Memory
 from connectors.confirmation import is_confirmed
 from connectors.errors import BadInput
-from connectors.journal import Capture, Snapshot
+from connectors.journal import Snapshot
 from connectors.sol_execbench.boards import data_in
+from connectors.sol_execbench.definition import Definition
 from connectors.sol_execbench.drift import report_unknown_keys
 from connectors.sol_execbench.kernel import KernelState
 from connectors.sol_execbench.replies import data_of, rows_of
@@ -55,12 +57,22 @@ class Homes:
         }
         listed, is_whole = self._read_list(snapshot)
         # A listed kernel that was not fetched is matched too, so that no other takes its home.
+        self._undecided: list[Label] = []
         homes = self._match([*dict.fromkeys([*self._captures, *listed])])
-        self.newly_delisted = self._delist({*homes.values()}) if is_whole else []
+        is_sure = is_whole and not self._undecided
+        self.newly_delisted = self._delist({*homes.values()}) if is_sure else []
         self.by_scope = {
             capture.scope: self._settle(label, homes.get(label))
             for label, capture in self._captures.items()
+            if label not in self._undecided
         }
+        """The homes of the kernels' captures. One that is absent must wait for another night."""
+        for label in self._undecided:
+            message = (
+                f"kernel {label.id} has a new id or name, and without its submissions it cannot "
+                "be told which known kernel it is; it is left as it was"
+            )
+            self.batch.fail("fetch", f"{KERNEL}{label.id}", message)
 
     def _label_older_homes(self, homes: Collection[str]) -> None:
         """Format 1 kept no labels."""
@@ -94,35 +106,64 @@ class Homes:
         unchanged = {labels[home]: home for home in sorted(labels, key=lambda h: h not in delisted)}
         homes = {label: unchanged[label] for label in listed if label in unchanged}
         free = {home: labels[home] for home in sorted(labels.keys() - {*homes.values()})}
+        # A kernel may be listed under its new id before its submissions arrive there.
+        names = {label.name for label in free.values()}
+        for home, state in self._states([h for k, h in homes.items() if k.name in names]).items():
+            if not state.window_ids:
+                free[home] = labels[home]
+                del homes[labels[home]]
         strangers = [label for label in listed if label not in homes]
         if not (free and strangers):
             return homes
-        was = {home: set(state.window_ids) for home, state in self._states(free).items()}
-        now = {label: self._own_submissions(self._captures.get(label)) for label in strangers}
-        signs: tuple[Callable[[Label, str], bool], ...] = (
-            lambda label, home: not now[label].isdisjoint(was.get(home, ())),
-            lambda label, home: label.name == free[home].name,
-            lambda label, home: label.id == free[home].id and home not in delisted,
-        )
-        for sign in signs:
+        was = defaultdict(KernelState, self._states(free))
+        now = {label: self._own_submissions(label) for label in strangers}
+
+        def by_submissions(label: Label, home: str) -> bool:
+            return not (now[label] or set()).isdisjoint(was[home].window_ids)
+
+        def by_name(label: Label, home: str) -> bool:
+            return label.name == free[home].name
+
+        def by_id(label: Label, home: str) -> bool:
+            if label.id != free[home].id or home in delisted:
+                return False
+            return not (now[label] and was[home].window_ids and self._differs(label, was[home]))
+
+        for sign in (by_submissions, by_name, by_id):
+            if sign is by_name:
+                self._undecided = [
+                    label
+                    for label in strangers
+                    if label not in homes and now[label] is None and free.keys() - delisted
+                    if sum(by_name(label, home) or by_id(label, home) for home in free) != 1
+                ]
             for label in strangers:
-                fitting = [home for home in free if label not in homes and sign(label, home)]
-                if fitting:
-                    homes[label] = max(fitting, key=lambda home: free[home].name == label.name)
+                if label in homes or label in self._undecided:
+                    continue
+                if fitting := [home for home in free if sign(label, home)]:
+                    homes[label] = max(fitting, key=lambda h: by_name(label, h) + by_id(label, h))
                     del free[homes[label]]
         return homes
 
-    def _own_submissions(self, capture: Capture | None) -> set[str]:
-        """Not collection uploads, which several kernels show."""
+    def _own_submissions(self, label: Label) -> set[str] | None:
+        """Not collection uploads, which several kernels show. None if they cannot be read."""
         with suppress(BadInput):
-            if capture:
+            if capture := self._captures.get(label):
                 rows = rows_of(data_in(capture.parts["window"], self._archive), "submissions")
                 return {
                     external_id_of(row, "id")
                     for row in rows
                     if isinstance(row, dict) and row.get("type") != "collection"
                 }
-        return set()
+        return None
+
+    def _differs(self, label: Label, state: KernelState) -> bool:
+        """Whether its definition is known to do other work than the state's."""
+        with suppress(BadInput, IndexError):
+            now = Definition(data_in(self._captures[label].parts["kernel"], self._archive), "")
+            was = Definition(data_of(self._archive.get(state.definitions[-1])), "")
+            return not now.does_same_work_as(was)
+        return False
 
     def _settle(self, label: Label, home: str | None) -> str:
         registry = self.registry

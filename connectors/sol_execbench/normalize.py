@@ -16,7 +16,7 @@ from connectors.journal import Capture, Snapshot
 from connectors.rows import Record, ScopeState
 from connectors.sol_execbench.collection import normalize_collection
 from connectors.sol_execbench.definition import Definition
-from connectors.sol_execbench.homes import LIST, Homes
+from connectors.sol_execbench.homes import KERNEL, LIST, Homes
 from connectors.sol_execbench.kernel import KernelNight
 from connectors.sol_execbench.names import Names
 from connectors.sol_execbench.replies import data_of
@@ -36,7 +36,11 @@ class _Task(NamedTuple):
 def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[Batch]:
     fingerprints, now = memory.fingerprints(), snapshot.started_at
     homes = Homes(snapshot, fingerprints, archive, memory)
-    at_home = (replace(c, scope=homes.by_scope.get(c.scope, c.scope)) for c in snapshot.captures)
+    at_home = (
+        replace(capture, scope=homes.by_scope.get(capture.scope, capture.scope))
+        for capture in snapshot.captures
+        if capture.scope in homes.by_scope or not capture.scope.startswith(KERNEL)
+    )
     changed = [c for c in at_home if c.fingerprint() != fingerprints.get(c.scope)]
     states = memory.states([capture.scope for capture in changed])
 

@@ -1,6 +1,5 @@
 """The snapshot step. A command starts every source's at once, each in a process of its own."""
 
-import errno
 import multiprocessing
 import os
 import signal
@@ -12,13 +11,11 @@ from multiprocessing.connection import Connection
 from connectors.addresses import without_login
 from connectors.errors import ConnectorError, FetchError
 from connectors.journal import JournalFile, Snapshot
+from kernelrank._disk import is_disk_fault
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.sample import sample_upstreams
 from pipelines.settings import Settings
 from pipelines.sources import Source, enabled_sources
-
-DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO)
-"""These stop the run. Anything else that a fetch raises fails its source alone."""
 
 _under_way: dict[str, Connection] = {}
 
@@ -26,13 +23,16 @@ _under_way: dict[str, Connection] = {}
 def snapshot(settings: Settings, source: Source) -> Snapshot:
     """Fetch and archive. What cannot be fetched is journalled, not raised."""
     journal = DataFolder(settings.data_dir).journal
-    if source.name in _under_way:
-        # If its process died, what it got is kept, and the fetch is made again here.
-        with _under_way.pop(source.name) as link, suppress(EOFError):
-            if isinstance(outcome := link.recv(), Exception):
-                raise outcome
-            return journal.read(outcome)
-    return journal.read(_fetch(settings, source))
+    if source.name not in _under_way:
+        return journal.read(_fetch(settings, source))
+    with _under_way.pop(source.name) as link, suppress(EOFError):
+        if isinstance(outcome := link.recv(), Exception):
+            raise outcome
+        return journal.read(outcome)
+    # What it got is kept, as an interrupted ingest before this one.
+    with journal.record(source.name, "unknown"):
+        raise FetchError("the process that was fetching it died; is the memory full?")
+    return journal.read(journal.sealed(source.name)[-1])
 
 
 def _fetch(settings: Settings, source: Source) -> JournalFile:
@@ -47,7 +47,7 @@ def _fetch(settings: Settings, source: Source) -> JournalFile:
             try:
                 source.upstream.fetch(recorder, settings)
             except Exception as error:
-                if isinstance(error, OSError) and error.errno in DISK_FAULTS:
+                if is_disk_fault(error):
                     raise
                 is_explained = isinstance(error, ConnectorError | OSError)
                 raise FetchError(str(error) if is_explained else repr(error)) from error

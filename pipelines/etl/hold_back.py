@@ -13,8 +13,8 @@ MAX_CAPTURES = 8
 
 
 class Held(NamedTuple):
-    scope: str | None
-    """None for the whole snapshot."""
+    scope: str
+    """The source's name for the whole snapshot."""
     cause: str
 
 

@@ -14,6 +14,7 @@ from connectors.batch import Batch, Memory
 from connectors.errors import ArchiveError, ConnectorError
 from connectors.journal import JournalFile, Snapshot
 from connectors.rows import Credit, Record
+from kernelrank._disk import is_disk_fault
 from kernelrank._progress import with_progress
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.hold_back import Held, find_culprits
@@ -26,6 +27,9 @@ from warehouse.recall import Recall
 from warehouse.schema import Connection, transaction
 
 log = logging.getLogger("kernelrank")
+
+_WORTH_RETRYING = (OSError, MemoryError, duckdb.OutOfMemoryException)
+"""The machine's faults. The ingest is not held back, but waits with its source's later ones."""
 
 
 class WarehouseMemory(Recall):
@@ -48,12 +52,12 @@ def load_pending(
 def try_load_pending(connection: Connection, folder: DataFolder, source: Source) -> None:
     """A source that cannot be loaded is marked as failing, so that the others still publish."""
     error = _load_in_order(connection, folder, source, accept_loss=False).get(source.name)
-    ingests.set_load_fault(connection, source.name, error and f"cannot be loaded: {error}")
+    ingests.set_load_fault(connection, source.name, f"cannot be loaded: {error}" if error else None)
 
 
 def _load_in_order(
     connection: Connection, folder: DataFolder, source: Source, accept_loss: bool
-) -> dict[str, ArchiveError]:
+) -> dict[str, Exception]:
     """Earlier ingests of other sources come along, since one source may relay another's results
     and a rebuild must meet them in the same order. Returns what stopped a source, by its name."""
     folder.journal.seal_all()
@@ -66,14 +70,16 @@ def _load_in_order(
         return {source.name: ArchiveError(message)}
     pending = [file for file in sealed if file.ingest_id not in loaded and file.source in BY_NAME]
     newest = max((file.ingest_id for file in pending if file.source == source.name), default=0)
-    may_not_shrink = set() if accept_loss or not newest else folder.journal.published_whole()
-    stopped: dict[str, ArchiveError] = {}
+    published = {} if accept_loss or not newest else folder.journal.held_back_scopes()
+    stopped: dict[str, Exception] = {}
     with pool.workers():
         for file in with_progress([f for f in pending if f.ingest_id <= newest], "loading"):
             if file.source not in stopped:
                 try:
-                    _Night(connection, folder, file).load(file.name in may_not_shrink)
-                except ArchiveError as error:
+                    _Night(connection, folder, file).load(published.get(file.name))
+                except (ArchiveError, *_WORTH_RETRYING) as error:
+                    if is_disk_fault(error):
+                        raise
                     stopped[file.source] = error
     return stopped
 
@@ -85,7 +91,7 @@ class _Night:
         self._connection, self._folder, self._file = connection, folder, file
         self._connector = BY_NAME[file.source].connector
 
-    def load(self, was_published_whole: bool) -> None:
+    def load(self, held_when_published: list[str] | None) -> None:
         file, cause = self._file, None
         try:
             snapshot = self._folder.journal.read(file)
@@ -96,17 +102,20 @@ class _Night:
         log.info("%s: loading the snapshot of %s", file.source, moment(snapshot.started_at))
         if not (cause := cause or self._fault_of(snapshot, keep=True)):
             return
-        if was_published_whole:
-            raise ArchiveError(
-                f"ingest {file.ingest_id} was published before, and now {cause} "
-                "(`rebuild --accept-loss` goes on without what fails)"
-            )
         found = None
         if self._connector.has_independent_captures:
             found = find_culprits(snapshot, cause, self._fault_of)
-        if found is None or self._fault_of(*found, keep=True):
+        rest, held = found or (None, [Held(file.source, cause)])
+        if held_when_published is not None and file.source not in held_when_published:
+            for scope, cause in held:
+                if scope not in held_when_published:
+                    raise ArchiveError(
+                        f"ingest {file.ingest_id} was published before, and now {cause} "
+                        "(`rebuild --accept-loss` goes on without what fails)"
+                    )
+        if rest is None or self._fault_of(rest, held, keep=True):
             with transaction(self._connection):
-                self._apply(snapshot, [Held(None, cause)], ())
+                self._apply(snapshot, [Held(file.source, held[0].cause)], ())
 
     def _fault_of(
         self, snapshot: Snapshot, held: Sequence[Held] = (), *, keep: bool = False
@@ -118,8 +127,8 @@ class _Night:
                 with closing(self._batches(snapshot, memory)) as batches:
                     self._apply(snapshot, held, batches)
                 checks.require_sound(connection, snapshot.ingest_id)
-        except (OSError, MemoryError, duckdb.OperationalError, duckdb.FatalException):
-            raise  # the machine's fault, not the source's
+        except (*_WORTH_RETRYING, duckdb.OperationalError, duckdb.FatalException):
+            raise
         except (ConnectorError, checks.UnsoundIngest) as error:
             return str(error)
         except Exception as error:
@@ -162,7 +171,8 @@ class _Night:
         if snapshot.finished_at is None:
             about.fail("interrupted", source, "the fetch was interrupted; what it got is kept")
         for scope, cause in held:
-            about.fail(HELD_BACK, scope or source, f"{scope or 'the ingest'} is held back: {cause}")
+            subject = "the ingest" if scope == source else scope
+            about.fail(HELD_BACK, scope, f"{subject} is held back: {cause}")
         yield about
 
 

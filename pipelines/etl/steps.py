@@ -49,7 +49,7 @@ def publish(folder: DataFolder) -> list[CheckResult]:
             for source in SOURCES:
                 try_load_pending(connection, folder, source)
             loaded = set(ingests.loaded_journals(connection).values())
-            held_back = ingests.held_back_journals(connection)
+            held_back = ingests.held_back_scopes(connection)
             archived = {file.name for file in folder.journal.sealed()}
             if lost := (archived - loaded) & published.keys():
                 raise WarehouseError(
@@ -70,7 +70,7 @@ def publish(folder: DataFolder) -> list[CheckResult]:
         with folder.store.publishing():
             # Before readers see it, so that no answer they get can be given another time later.
             if first_published := loaded - published.keys():
-                folder.journal.record_publication(now, first_published, first_published & held_back)
+                folder.journal.record_publication(now, first_published, held_back)
     return results
 
 

@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import random
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -27,12 +28,13 @@ def test_an_ingest_is_one_pack_and_each_reply_still_has_a_gzip_file(sol, site):
         assert hashlib.sha256(content).hexdigest() == sha256
 
 
-def test_rebuild_makes_a_lost_index_again(sol, site):
+@pytest.mark.parametrize("lose", [Path.unlink, lambda path: path.write_text("damaged")])
+def test_rebuild_makes_a_lost_index_again(sol, site, lose):
     site.enter(1, 1, 0.01)
     sol.ingest()
     [index] = sol.folder.archive.root.glob("packs/*.index")
     written = index.read_bytes()
-    index.unlink()
+    lose(index)
     sol.rebuild()
     assert index.read_bytes() == written
 

@@ -3,7 +3,7 @@ import math
 import click
 
 
-class Quantity(click.ParamType):
+class Quantity(click.ParamType[float]):
     """A finite number from 0 up, with or without its unit. click's own range lets nan through."""
 
     name = "number"
@@ -14,7 +14,7 @@ class Quantity(click.ParamType):
     def convert(
         self, value: object, param: click.Parameter | None, ctx: click.Context | None
     ) -> float:
-        number: float = click.FLOAT.convert(str(value).removesuffix(self._unit), param, ctx)
+        number: float = click.FLOAT(str(value).removesuffix(self._unit), param, ctx)
         if not 0 <= number < math.inf:
             self.fail(f"{value!r} is not a finite number from 0 up", param, ctx)
         return number

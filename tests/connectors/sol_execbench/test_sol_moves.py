@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.project import Project
 from tests.support.renumbering import RenumberingSite
-from tests.support.stories import after
+from tests.support.stories import NOT_FOUND, SERVER_ERROR, after
 
 RESULTS = "SELECT operation, kernel_id, latency_ns, board_rank FROM ranked_runs ORDER BY ALL"
 CURRENT = "SELECT kernel_id, operation FROM operations WHERE is_current ORDER BY ALL"
@@ -79,10 +79,12 @@ def test_a_delisted_kernel_leaves_the_standings_and_keeps_its_history(sol, site)
     assert sol.rows(RESULTS)[2:] == [("norm", 1, 10_000, 1)]
 
 
-def test_a_new_kernel_under_a_delisted_id_inherits_nothing(sol, site):
+@pytest.mark.parametrize("nights_between, width", [(1, 1), (0, 7)])
+def test_a_new_kernel_under_a_delisted_id_inherits_nothing(sol, site, nights_between, width):
     site.shown_as[1] = []
-    sol.ingest()
-    site.add_kernel("newcomer", ["L1", "norm"], width=1)
+    for _ in range(nights_between):
+        sol.ingest()
+    site.add_kernel("newcomer", ["L1", "norm"], width=width)
     site.shown_as[4] = [1]
     site.enter(4, 2, 0.5)
     assert sol.ingest() == []
@@ -95,3 +97,33 @@ def test_most_kernels_leave_only_after_twelve_hours(sol, site):
         with after(hours=hours):
             assert sol.ingest() == []
         assert len(sol.rows(CURRENT)) == left
+
+
+def test_a_kernel_listed_anew_before_its_submissions_arrive_still_finds_its_home(sol, site):
+    site.shown_as[2] = [2, 9]
+    site.faults = {"kernel_id=2&": NOT_FOUND, "/leaderboard/kernel/2/": SERVER_ERROR}
+    sol.ingest()
+    site.shown_as[2], site.faults = [9], {}
+    assert sol.ingest() == []
+    assert sol.rows(RESULTS)[1] == ("gemm", 9, 20_000, 1)
+    assert sol.rows(CURRENT) == [(1, "norm"), (3, "conv"), (9, "gemm")]
+
+
+def test_swapped_names_wait_until_the_submissions_can_be_read(sol, site):
+    before = sol.rows(RESULTS)
+    site.kernels[1]["name"], site.kernels[2]["name"] = "gemm", "norm"
+    site.faults = {"/submissions": NOT_FOUND}
+    assert "it cannot be told which known kernel it is" in sol.ingest()[-1]
+    assert sol.rows(RESULTS) == before
+    site.faults = {}
+    assert sol.ingest() == []
+    assert sol.rows(RESULTS)[1:] == [("gemm", 1, 10_000, 1), ("norm", 2, 20_000, 1)]
+    assert tonights_changes(sol) == []
+
+
+def test_a_takeover_on_the_night_of_a_rename_is_a_new_leader(sol, site):
+    site.kernels[1]["name"] = "renamed"
+    site.enter(1, 2, 0.005)
+    sol.ingest()
+    query = "SELECT operation, user_id, previous_user_id FROM changes WHERE change = 'new_leader'"
+    assert sol.rows(query) == [("renamed", 2, 1)]

@@ -113,6 +113,8 @@ def test_one_kernel_is_held_back_alone(sol, site, monkeypatch):
     [failure] = sol.ingest()
     assert failure.startswith("kernel/1 is held back") and "ZeroDivisionError" in failure
     assert sol.column("SELECT kernel_id FROM runs") == [2]
+    monkeypatch.setattr(KernelNight, "apply", lambda *arguments: 1 / 0)
+    assert "ingest 1 was published before" in sol.invoke("rebuild").stderr
     monkeypatch.undo()
     assert sol.ingest() == []
     assert sol.value(SOL_RUNS) == 2
@@ -129,6 +131,31 @@ def test_a_night_damaged_before_its_load_costs_that_night(sol, site, damaged):
     assert sol.value(SOL_RUNS) == 1
     message = sol.value("SELECT min(message) FROM notices WHERE kind = 'held_back'")
     assert "Restore it from a back-up" in message
+
+
+def test_a_night_that_memory_cannot_hold_waits_and_stops_no_other(both, site, repository, spoil):
+    shortages = [MemoryError()]
+
+    def run_short(batch):
+        for error in shortages:
+            raise error
+
+    spoil(run_short)
+    site.enter(1, 1, 0.01)
+    repository.commit("2026-02-01T00:00:00Z", {EAGER: timings(relu=0.4)})
+    [failure] = both.ingest()
+    assert failure.startswith("cannot be loaded")
+    assert both.value(SOL_RUNS) == 1
+    shortages.clear()
+    steps.publish(both.folder)
+    assert both.value(RELU) == 400_000
+
+
+def test_a_garbled_open_journal_stops_no_source(sol, site):
+    sol.ingest()
+    killed = sol.folder.archive.root / "journal/000000_20260101T000000000000Z_kernelbench.jsonl"
+    killed.write_text("garbled\n")
+    assert sol.ingest() == []
 
 
 def test_any_fault_of_a_fetch_is_its_sources_alone(both, site, monkeypatch):

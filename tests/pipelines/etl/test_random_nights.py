@@ -126,6 +126,8 @@ def duplicating(monkeypatch):
             night._batch.records += [twice, twice]
 
     monkeypatch.setattr(KernelNight, "apply", apply_and_duplicate)
+    # Worker processes would not have the fault.
+    monkeypatch.setattr("connectors.pool.WORKERS", 1)
     return chosen
 
 

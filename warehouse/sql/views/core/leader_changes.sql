@@ -9,17 +9,17 @@ WITH firsts AS MATERIALIZED (
 ),
 
 moments AS (
-    SELECT DISTINCT source, operation, gpu, stack, unnest([added_by, removed_by]) AS ingest_id
+    SELECT DISTINCT source, scope, unnest([added_by, removed_by]) AS ingest_id
     FROM firsts
 ),
 
 leaders AS (
     SELECT f.*, m.ingest_id
     FROM moments AS m
-    JOIN firsts AS f USING (source, operation, gpu, stack)
+    JOIN firsts AS f USING (source, scope)
     WHERE f.added_by <= m.ingest_id AND coalesce(f.removed_by > m.ingest_id, true)
     QUALIFY row_number() OVER (
-        PARTITION BY source, operation, gpu, stack, m.ingest_id
+        PARTITION BY source, scope, m.ingest_id
         ORDER BY f.submitted_at, f.submission_id
     ) = 1
 ),
@@ -32,7 +32,7 @@ handovers AS (
         lag(latency_ns) OVER board AS previous_latency_ns,
         lag(sol_score) OVER board AS previous_sol_score
     FROM leaders
-    WINDOW board AS (PARTITION BY source, operation, gpu, stack ORDER BY ingest_id)
+    WINDOW board AS (PARTITION BY source, scope ORDER BY ingest_id)
     QUALIFY previous_user_id IS DISTINCT FROM user_id
 )
 
