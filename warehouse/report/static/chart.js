@@ -29,7 +29,12 @@ export function chart(options) {
     made.style.setProperty("--key", `var(--${tone})`);
     return made;
   };
-  const keys = [...options.series.filter((each) => each.points.length > 0), ...(options.guides ?? [])].filter((each) => each.label).map(key);
+  const keys = [
+    ...options.series.filter((each) => each.points.length > 0),
+    ...(options.guides ?? []),
+  ]
+    .filter((each) => each.label)
+    .map(key);
   const figure = element(
     "figure",
     {},
@@ -48,7 +53,10 @@ export function drawCharts() {
       if (!globalThis.Chart) throw new Error("the chart library did not load");
       drawn.push(new globalThis.Chart(canvas, configuration(options)));
     } catch (error) {
-      fill(figure, warning(`This chart could not be drawn: ${error.message}. The table has its figures.`));
+      fill(
+        figure,
+        warning(`This chart could not be drawn: ${error.message}. The table has its figures.`),
+      );
     }
   }
 }
@@ -94,6 +102,7 @@ function dataset({ tone, points, line, isDashed }, place, isCrowded) {
   const radius = (point) => (point.lines ? (isCrowded ? 2.5 : 4) : 0);
   return {
     data: points,
+    clip: false,
     showLine: Boolean(line),
     stepped: line === "step" && "before",
     borderColor: colour(tone),
@@ -125,11 +134,17 @@ const backdrop = ({ series, guides = [], shadedUntil }) => ({
     ctx.save();
     ctx.lineWidth = 1.5;
     ctx.fillStyle = colour("shade");
-    if (shadedUntil) ctx.fillRect(left, top, Math.min(Math.max(x(shadedUntil), left), right) - left, height);
-    for (const guide of guides) stroke(colour(guide.tone), [5, 4], [[left, y(guide.y), right, y(guide.y)]]);
+    if (shadedUntil)
+      ctx.fillRect(left, top, Math.min(Math.max(x(shadedUntil), left), right) - left, height);
+    for (const guide of guides)
+      stroke(colour(guide.tone), [5, 4], [[left, y(guide.y), right, y(guide.y)]]);
     for (const { tone, points } of series) {
       const bars = points.filter((point) => point.low > 0 && point.high > 0);
-      stroke(colour(tone), [], bars.map((point) => [x(point.x), y(point.low), x(point.x), y(point.high)]));
+      stroke(
+        colour(tone),
+        [],
+        bars.map((point) => [x(point.x), y(point.low), x(point.x), y(point.high)]),
+      );
     }
     ctx.restore();
   },
@@ -149,8 +164,14 @@ function configuration(options) {
       maintainAspectRatio: false,
       interaction: { mode: "nearest", intersect: true },
       scales: {
-        x: scale({ ...options.x, hasGrid: false }, points.map((point) => point.x)),
-        y: scale({ isLog: true, hasGrid: true, ...options.y }, heights.filter((y) => y > 0)),
+        x: scale(
+          { ...options.x, hasGrid: false },
+          points.map((point) => point.x),
+        ),
+        y: scale(
+          { isLog: true, hasGrid: true, ...options.y },
+          heights.filter((y) => y > 0),
+        ),
       },
       onHover(_, active, { canvas }) {
         canvas.style.cursor = pointOf(active)?.href ? "pointer" : "";

@@ -27,7 +27,8 @@ const milliseconds = (ns) =>
 export function bibtex(run, workload) {
   const { title, publisher, url, licence } = row("credits", { source: run.source });
   const flags = run.flags.split(" ");
-  const measured = run.measured_at != null && !flags.includes("future_dated") && day(run.measured_at);
+  const measured =
+    run.measured_at != null && !flags.includes("future_dated") && day(run.measured_at);
   const place = run.host ?? (run.stack && `stack ${run.stack}`);
   const figure = run.latency_ns == null ? "" : milliseconds(run.latency_ns);
   const what = `${run.operation}${workload?.label ? ` (${workload.label})` : ""}: ${run.implementation ?? ""} on ${run.gpu ?? ""}`;
@@ -48,6 +49,8 @@ export function bibtex(run, workload) {
     urldate: run.retrieved_on,
     note: latex(notes.filter(Boolean).join(". ")),
   };
-  const lines = Object.entries(fields).filter(([, value]) => value).map(([key, value]) => `  ${key} = {${value}}`);
+  const lines = Object.entries(fields)
+    .filter(([, value]) => value)
+    .map(([key, value]) => `  ${key} = {${value}}`);
   return `${[`@misc{kernelrank:${run.digest.slice(0, 12)}`, ...lines].join(",\n")}\n}`;
 }

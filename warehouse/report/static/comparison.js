@@ -3,41 +3,85 @@
 import { chart } from "./chart.js";
 import { nameColumn, numberColumn, richColumn, textColumn } from "./columns.js";
 import { choose } from "./controls.js";
-import { badge, breakable, card, element, facts, figures, heading, note, padded, small, warning } from "./dom.js";
+import {
+  badge,
+  breakable,
+  card,
+  element,
+  facts,
+  figures,
+  heading,
+  note,
+  padded,
+  small,
+  warning,
+} from "./dom.js";
 import { data as answer } from "./embedded.js";
 import { MISSING, count, counted, duration, fineTimes, words } from "./format.js";
 import { start } from "./shell.js";
 import { table } from "./table.js";
 
-const SIDES = { faster: (row) => row.ratio > 1, equal: (row) => row.ratio === 1, slower: (row) => row.ratio < 1 };
+const SIDES = {
+  faster: (row) => row.ratio > 1,
+  equal: (row) => row.ratio === 1,
+  slower: (row) => row.ratio < 1,
+};
 const TONES = { faster: "good", equal: "neutral", slower: "warn" };
 const SEARCH = { hint: "workloads", fields: (row) => [row.label, row.reason] };
 
 const timeColumn = (title, side) =>
   richColumn(title, `${side}_ns`, (row) => {
     const ns = row[`${side}_ns`];
-    return [ns == null ? (row[`${side}_status`] ?? MISSING) : duration(ns), small(row[`${side}_digest`]?.slice(7, 19))];
+    return [
+      ns == null ? (row[`${side}_status`] ?? MISSING) : duration(ns),
+      small(row[`${side}_digest`]?.slice(7, 19)),
+    ];
   });
 
-const WORKLOAD = nameColumn("Workload", "label", (row) => [breakable(row.label), small(row.flags.map(words).join(", "))]);
+const WORKLOAD = nameColumn("Workload", "label", (row) => [
+  breakable(row.label),
+  small(row.flags.map(words).join(", ")),
+]);
 const TIMES = [timeColumn("Base", "base"), timeColumn("New", "new")];
 const RATIO_HINT = "Base time over new time: above 1 is faster";
 
 function listing(name, title, rows, { noun = "workload", columns, search = SEARCH }) {
-  const made = () => table({ label: title, noun, name, columns, rows, pageSize: 10, search: rows.length > 10 && search });
+  const made = () =>
+    table({
+      label: title,
+      noun,
+      name,
+      columns,
+      rows,
+      pageSize: 10,
+      search: rows.length > 10 && search,
+    });
   return rows.length > 0 && card(title, null, made());
 }
 
 function gate({ passed, failures, max_slowdown: limit }) {
-  const why = passed ? `At most ${limit}% slower, and nothing stopped passing.` : failures.join("; ") || "No times to compare.";
-  return element("p", {}, passed ? badge("good", "Gate passed") : badge("bad", "Gate failed"), " ", why);
+  const why = passed
+    ? `At most ${limit}% slower, and nothing stopped passing.`
+    : failures.join("; ") || "No times to compare.";
+  return element(
+    "p",
+    {},
+    passed ? badge("good", "Gate passed") : badge("bad", "Gate failed"),
+    " ",
+    why,
+  );
 }
 
 function ratioChart(pairs) {
   const points = pairs.map((row, i) => ({
     x: i + 1,
     y: row.ratio,
-    lines: [row.label, fineTimes(row.ratio), `Base ${duration(row.base_ns)}`, `New ${duration(row.new_ns)}`],
+    lines: [
+      row.label,
+      fineTimes(row.ratio),
+      `Base ${duration(row.base_ns)}`,
+      `New ${duration(row.new_ns)}`,
+    ],
   }));
   return chart({
     description: "Each pair's ratio. Its figures follow as a table.",
@@ -46,7 +90,10 @@ function ratioChart(pairs) {
       tone: TONES[side],
       points: points.filter((_, i) => fits(pairs[i])),
     })),
-    guides: [{ tone: "muted", y: 1 }, { label: "Geometric mean", tone: "accent", y: answer.geomean }],
+    guides: [
+      { tone: "muted", y: 1 },
+      { label: "Geometric mean", tone: "accent", y: answer.geomean },
+    ],
     x: { title: "Pairs, by ratio", format: count, least: 0, most: points.length + 1 },
     y: { title: "Base time over new time", format: (ratio) => `${ratio}×` },
   });
@@ -54,7 +101,10 @@ function ratioChart(pairs) {
 
 function summary(pairs) {
   const { ci95_low: low, ci95_high: high, p_value: p } = answer;
-  const side = ({ name, results, gpus }) => [name, small(counted(results, "result"), gpus.length > 0 && ` on ${gpus.join(", ")}`)];
+  const side = ({ name, results, gpus }) => [
+    name,
+    small(counted(results, "result"), gpus.length > 0 && ` on ${gpus.join(", ")}`),
+  ];
   return padded(
     answer.gate && gate(answer.gate),
     figures({
@@ -68,7 +118,9 @@ function summary(pairs) {
     note(low != null && low <= 1 && high >= 1 && "The interval includes no change."),
     facts({ Base: side(answer.base), New: side(answer.new) }),
     pairs.length > 0 && ratioChart(pairs),
-    note("Two sittings of the same code differ by more than their spreads claim, so one row alone shows no regression."),
+    note(
+      "Two sittings of the same code differ by more than their spreads claim, so one row alone shows no regression.",
+    ),
   );
 }
 
@@ -87,16 +139,29 @@ function comparison() {
     heading(`${answer.new.name} against ${answer.base.name}`, `${RATIO_HINT}.`),
     answer.warnings.map((text) => warning(`Warning: ${text}`)),
     card(null, null, summary(pairs)),
-    listing("stopped", "Stopped passing", answer.stopped_passing, { columns: [WORKLOAD, ...TIMES] }),
+    listing("stopped", "Stopped passing", answer.stopped_passing, {
+      columns: [WORKLOAD, ...TIMES],
+    }),
     listing("began", "Began passing", answer.began_passing, { columns: [WORKLOAD, ...TIMES] }),
     pairs.length > 0 && card("Pairs", "The largest losses first.", pairTable),
     answer.operations.length < pairs.length &&
-      listing("operations", "By operation", answer.operations.toSorted((a, b) => a.geomean - b.geomean), {
-        noun: "operation",
-        columns: [nameColumn("Operation", "operation"), numberColumn("Geometric mean", "geomean", fineTimes, RATIO_HINT), numberColumn("Pairs", "pairs", count)],
-        search: { hint: "operations", fields: (row) => [row.operation] },
-      }),
-    listing("unpaired", "Not paired", answer.unpaired, { columns: [WORKLOAD, textColumn("Why", "reason"), ...TIMES] }),
+      listing(
+        "operations",
+        "By operation",
+        answer.operations.toSorted((a, b) => a.geomean - b.geomean),
+        {
+          noun: "operation",
+          columns: [
+            nameColumn("Operation", "operation"),
+            numberColumn("Geometric mean", "geomean", fineTimes, RATIO_HINT),
+            numberColumn("Pairs", "pairs", count),
+          ],
+          search: { hint: "operations", fields: (row) => [row.operation] },
+        },
+      ),
+    listing("unpaired", "Not paired", answer.unpaired, {
+      columns: [WORKLOAD, textColumn("Why", "reason"), ...TIMES],
+    }),
   ];
 }
 

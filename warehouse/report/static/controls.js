@@ -12,7 +12,10 @@ export function choose(name, title, options, { label = String, clears = [] } = {
   const cleared = Object.fromEntries(clears.map((each) => [each, null]));
   const select = element(
     "select",
-    { id: `choose-${name}`, onchange: () => go({ ...cleared, [name]: options[select.selectedIndex] }) },
+    {
+      id: `choose-${name}`,
+      onchange: () => go({ ...cleared, [name]: options[select.selectedIndex] }),
+    },
     options.map((option, i) => element("option", { selected: i === place }, label(option))),
   );
   const value = options[Math.max(place, 0)];
@@ -20,7 +23,9 @@ export function choose(name, title, options, { label = String, clears = [] } = {
     element("label", { htmlFor: select.id }, element("span", {}, title), select),
     asked != null &&
       place < 0 &&
-      warning(`This page has no ${title.toLowerCase()} “${asked}” here, so it shows “${label(value)}”.`),
+      warning(
+        `This page has no ${title.toLowerCase()} “${asked}” here, so it shows “${label(value)}”.`,
+      ),
   ];
   return [value, menu];
 }
@@ -38,6 +43,10 @@ export function copyable(what, text) {
       fill(outcome, "The browser refused. The text is selected, for you to copy.");
     }
   }
-  const button = element("button", { type: "button", className: "action", onclick }, `Copy ${what}`);
+  const button = element(
+    "button",
+    { type: "button", className: "action", onclick },
+    `Copy ${what}`,
+  );
   return [block, element("div", { className: "controls unprinted" }, button, outcome)];
 }

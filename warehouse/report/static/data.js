@@ -24,7 +24,9 @@ export const size = (name) => tables.get(name)?.values().next().value.length ?? 
 function matching(name, where) {
   const tests = Object.entries(where).map(([key, wanted]) => {
     const values = tables.get(name)?.get(key);
-    return typeof wanted === "function" ? (i) => wanted(values.at(i)) : (i) => values.at(i) === wanted;
+    return typeof wanted === "function"
+      ? (i) => wanted(values.at(i))
+      : (i) => values.at(i) === wanted;
   });
   const found = [];
   for (let i = 0, end = size(name); i < end; i++) {

@@ -13,8 +13,10 @@ export function fill(parent, ...children) {
 export const element = (tag, properties, ...children) =>
   fill(Object.assign(document.createElement(tag), properties), children);
 
-const styled = (tag, className) => (...children) =>
-  children.flat(Infinity).some(isShown) && element(tag, className ? { className } : {}, children);
+const styled =
+  (tag, className) =>
+  (...children) =>
+    children.flat(Infinity).some(isShown) && element(tag, className ? { className } : {}, children);
 
 export const small = styled("small");
 export const caveat = styled("small", "caveat");
@@ -53,7 +55,9 @@ const terms = (className) => (values) =>
     { className },
     Object.entries(values)
       .filter(([, value]) => isShown(value))
-      .map(([term, value]) => element("div", {}, element("dt", {}, term), element("dd", {}, value))),
+      .map(([term, value]) =>
+        element("div", {}, element("dt", {}, term), element("dd", {}, value)),
+      ),
   );
 
 export const figures = terms("figures");

@@ -3,7 +3,12 @@
 export const MISSING = "–";
 export const HOUR_MS = 3_600_000;
 export const DAY_MS = 24 * HOUR_MS;
-const UNITS = [["s", 1e9], ["ms", 1e6], ["µs", 1e3], ["ns", 1]];
+const UNITS = [
+  ["s", 1e9],
+  ["ms", 1e6],
+  ["µs", 1e3],
+  ["ns", 1],
+];
 const GROUPED = new Intl.NumberFormat("en-US");
 
 export const orMissing = (format) => (value) => (value == null ? MISSING : format(value));
@@ -18,18 +23,26 @@ export const count = orMissing((number) => GROUPED.format(number));
 export const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 export const megabytes = orMissing((size) => `${count(size)} MB`);
 export const score = orMissing((value) => value.toFixed(4));
-export const times = orMissing((ratio) => `${ratio < 0.1 ? ratio.toPrecision(2) : ratio.toFixed(2)}×`);
+export const times = orMissing(
+  (ratio) => `${ratio < 0.1 ? ratio.toPrecision(2) : ratio.toFixed(2)}×`,
+);
 // Near 1, two decimals would hide which side is faster.
-export const fineTimes = orMissing((ratio) => `${ratio < 0.1 ? ratio.toPrecision(3) : ratio.toFixed(4)}×`);
-export const percent = orMissing((share) =>
-  `${share > 0 && share < 0.001 ? (100 * share).toPrecision(1) : (100 * share).toFixed(1)}%`,
+export const fineTimes = orMissing(
+  (ratio) => `${ratio < 0.1 ? ratio.toPrecision(3) : ratio.toFixed(4)}×`,
+);
+export const percent = orMissing(
+  (share) =>
+    `${share > 0 && share < 0.001 ? (100 * share).toPrecision(1) : (100 * share).toFixed(1)}%`,
 );
 export const gap = (share) => (share > 0 ? `+${percent(share)}` : MISSING);
 export const day = orMissing((at) => new Date(at).toISOString().slice(0, 10));
-export const minute = orMissing((at) => `${day(at)} ${new Date(at).toISOString().slice(11, 16)} UTC`);
+export const minute = orMissing(
+  (at) => `${day(at)} ${new Date(at).toISOString().slice(11, 16)} UTC`,
+);
 export const words = (identifier) => identifier.replaceAll("_", " ");
 export const joined = (...parts) => parts.filter(Boolean).join(" · ");
-export const stackLabel = ({ gpu, stack }) => (stack == null ? "No results yet" : `${stack} on ${gpu}`);
+export const stackLabel = ({ gpu, stack }) =>
+  stack == null ? "No results yet" : `${stack} on ${gpu}`;
 
 export function ago(at) {
   const hours = (Date.now() - new Date(at)) / HOUR_MS;

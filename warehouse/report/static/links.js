@@ -8,7 +8,8 @@ import { MISSING, duration } from "./format.js";
 let kernelIds;
 let contestKeys;
 
-export const link = (view, parameters, ...text) => element("a", { href: href(view, parameters) }, text);
+export const link = (view, parameters, ...text) =>
+  element("a", { href: href(view, parameters) }, text);
 
 export const runHref = (run) => href("run", { id: run });
 

@@ -47,7 +47,12 @@ function showAsOf() {
 
 function showMasthead(current) {
   const all = row("totals");
-  const totals = { Results: all.results, "SOL kernels": all.kernels, Teams: all.teams, "Timing hosts": all.hosts };
+  const totals = {
+    Results: all.results,
+    "SOL kernels": all.kernels,
+    Teams: all.teams,
+    "Timing hosts": all.hosts,
+  };
   const shown = Object.entries(totals).map(([term, number]) => [term, number > 0 && count(number)]);
   fill(byId("totals"), figures(Object.fromEntries(shown)));
   showAsOf();

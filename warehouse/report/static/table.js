@@ -21,7 +21,13 @@ class Table {
   #pages = element("select", { onchange: () => this.#turnTo(this.#pages.selectedIndex + 1) });
   #previous = this.#pageButton("Previous", -1);
   #next = this.#pageButton("Next", 1);
-  #pager = element("div", { className: "controls unprinted" }, this.#previous, this.#pages, this.#next);
+  #pager = element(
+    "div",
+    { className: "controls unprinted" },
+    this.#previous,
+    this.#pages,
+    this.#next,
+  );
   #isTyping = false;
 
   constructor({ label, noun, columns, rows, name, search, footnote, pageSize = 50, isMarked }) {
@@ -112,7 +118,10 @@ class Table {
   #draw() {
     const query = this.search ? this.#get("q").slice(0, 200).trim() : "";
     const rows = query ? found(this.rows, this.search, query) : this.rows;
-    fill(this.#body, this.#paged(this.#sorted(rows)).map((row) => this.#line(row)));
+    fill(
+      this.#body,
+      this.#paged(this.#sorted(rows)).map((row) => this.#line(row)),
+    );
     this.scroller.hidden = rows.length === 0;
     const all = counted(this.rows.length, this.noun);
     const tally = query ? `${count(rows.length)} of ${all} match “${query}”` : all;
@@ -120,7 +129,9 @@ class Table {
   }
 
   #line(row) {
-    const cells = this.columns.map(({ kind, show }) => element("td", { className: kind }, show(row)));
+    const cells = this.columns.map(({ kind, show }) =>
+      element("td", { className: kind }, show(row)),
+    );
     return element("tr", this.isMarked?.(row) ? { ariaCurrent: "true" } : {}, cells);
   }
 }

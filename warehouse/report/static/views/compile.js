@@ -24,14 +24,20 @@ const timingColumn = (title, side) =>
   richColumn(
     title,
     `${side}_ns`,
-    (p) => [latencyLink(p[`${side}_run`], p[`${side}_ns`]), small(span(p[`${side}_low_ns`], p[`${side}_high_ns`]))],
+    (p) => [
+      latencyLink(p[`${side}_run`], p[`${side}_ns`]),
+      small(span(p[`${side}_low_ns`], p[`${side}_high_ns`])),
+    ],
     "The mean and its 95% interval",
   );
 
 const COLUMNS = [
   nameColumn("Problem", "operation", (p) => [breakable(p.operation), small(p.family)]),
   numberColumn("Speedup", "speedup", fineTimes),
-  textColumn("Compiled is", "verdict", (p) => [badge(TONES[p.verdict], p.verdict), flagNote(p.flags)]),
+  textColumn("Compiled is", "verdict", (p) => [
+    badge(TONES[p.verdict], p.verdict),
+    flagNote(p.flags),
+  ]),
   timingColumn("Eager", "eager"),
   timingColumn("Compiled", "compiled"),
 ];
@@ -43,7 +49,12 @@ function speedupChart(problems) {
     y: p.speedup,
     low: p.speedup_low,
     high: p.speedup_high,
-    lines: [p.operation, `${times(p.speedup)}, ${p.verdict}`, `Eager ${duration(p.eager_ns)}`, `Compiled ${duration(p.compiled_ns)}`],
+    lines: [
+      p.operation,
+      `${times(p.speedup)}, ${p.verdict}`,
+      `Eager ${duration(p.eager_ns)}`,
+      `Compiled ${duration(p.compiled_ns)}`,
+    ],
     href: runHref(p.compiled_run),
   }));
   return chart({
@@ -60,10 +71,14 @@ function speedupChart(problems) {
 }
 
 function chosenComparison() {
-  const [host, hostMenu] = choose("host", "Host", valuesOf("comparisons", "host"), { clears: ["mode", "level"] });
+  const [host, hostMenu] = choose("host", "Host", valuesOf("comparisons", "host"), {
+    clears: ["mode", "level"],
+  });
   const modeOf = (each) => joined(each.mode, each.retired && "retired");
   const onHost = rows("comparisons", { host });
-  const [mode, modeMenu] = choose("mode", "Mode", [...new Set(onHost.map(modeOf))], { clears: ["level"] });
+  const [mode, modeMenu] = choose("mode", "Mode", [...new Set(onHost.map(modeOf))], {
+    clears: ["level"],
+  });
   const levelOf = (each) => each.collection ?? "all";
   const inMode = onHost.filter((each) => modeOf(each) === mode);
   const [level, levelMenu] = choose("level", "Level", inMode.map(levelOf));
@@ -88,7 +103,8 @@ export function compile() {
       "Each point is a problem, and its bar spans what the two means' 95% intervals allow; a short bar ",
       "hides behind its point. “Within noise” also allows for upstream's rounding to three digits.",
       retired && " Upstream has deleted these timings; the problems may have changed since.",
-      summary.unpaired > 0 && ` Left out, with no eager run to compare: ${counted(summary.unpaired, "compiled run")}.`,
+      summary.unpaired > 0 &&
+        ` Left out, with no eager run to compare: ${counted(summary.unpaired, "compiled run")}.`,
     ),
   );
   const listing = table({
@@ -96,9 +112,18 @@ export function compile() {
     noun: "problem",
     columns: COLUMNS,
     rows: problems.filter(FILTERS[filter]),
-    search: { hint: "name, level, family, flag", fields: (p) => [p.operation, p.family, p.verdict, p.flags], beside: filterMenu },
+    search: {
+      hint: "name, level, family, flag",
+      fields: (p) => [p.operation, p.family, p.verdict, p.flags],
+      beside: filterMenu,
+    },
     footnote: cutNote("speedups", "compile_speedups"),
   });
-  const about = "KernelBench under torch.compile against eager PyTorch, on the same card and version of each problem.";
-  return [heading("Eager and compiled", about, menus), card(null, null, overview), card(null, null, listing)];
+  const about =
+    "KernelBench under torch.compile against eager PyTorch, on the same card and version of each problem.";
+  return [
+    heading("Eager and compiled", about, menus),
+    card(null, null, overview),
+    card(null, null, listing),
+  ];
 }

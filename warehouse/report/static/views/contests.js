@@ -4,7 +4,17 @@ import { parameter } from "../address.js";
 import { nameColumn, numberColumn, richColumn, textColumn } from "../columns.js";
 import { choose } from "../controls.js";
 import { cutNote, row, rows, sourceTitle, valuesOf } from "../data.js";
-import { breakable, card, columns, figures, heading, note, padded, small, warning } from "../dom.js";
+import {
+  breakable,
+  card,
+  columns,
+  figures,
+  heading,
+  note,
+  padded,
+  small,
+  warning,
+} from "../dom.js";
 import { count, day, duration, joined } from "../format.js";
 import { contestLink, latencyLink, link, teamLink } from "../links.js";
 import { table } from "../table.js";
@@ -20,32 +30,57 @@ const COLUMNS = [
 ];
 
 export function contests() {
-  const [source, sourceMenu] = choose("source", "Source", valuesOf("contests", "source"), { label: sourceTitle, clears: ["gpu"] });
-  const [gpu, gpuMenu] = choose("gpu", "GPU", ["all", ...valuesOf("contests", "gpu", { source }).toSorted()]);
+  const [source, sourceMenu] = choose("source", "Source", valuesOf("contests", "source"), {
+    label: sourceTitle,
+    clears: ["gpu"],
+  });
+  const [gpu, gpuMenu] = choose("gpu", "GPU", [
+    "all",
+    ...valuesOf("contests", "gpu", { source }).toSorted(),
+  ]);
   const listing = table({
     label: "Contests",
     noun: "contest",
     columns: COLUMNS,
     rows: rows("contests", gpu === "all" ? { source } : { source, gpu }),
-    search: { hint: "operation, size, GPU, holder", fields: (c) => [c.operation, c.label, c.gpu, c.stack, c.holder] },
+    search: {
+      hint: "operation, size, GPU, holder",
+      fields: (c) => [c.operation, c.label, c.gpu, c.stack, c.holder],
+    },
     footnote: cutNote("contests", "standing_records"),
   });
-  const about = "One row for each operation, workload, GPU and software stack: only those results are comparable.";
+  const about =
+    "One row for each operation, workload, GPU and software stack: only those results are comparable.";
   return [heading("Other contests", about, sourceMenu, gpuMenu), card(null, null, listing)];
 }
 
 export function contest() {
   const found = row("contests", { contest: parameter("key"), operation: parameter("operation") });
-  if (!found) return warning("This page has no such contest. ", link("contests", {}, "See all contests."));
+  if (!found)
+    return warning("This page has no such contest. ", link("contests", {}, "See all contests."));
   const { source, operation } = found;
-  const headline = figures({ Record: duration(found.latency_ns), Results: count(found.group_size) });
-  const summary = [teamLink(source, found.team, found.holder), ` set the record on ${day(found.observed_at)}.`];
+  const headline = figures({
+    Record: duration(found.latency_ns),
+    Results: count(found.group_size),
+  });
+  const summary = [
+    teamLink(source, found.team, found.holder),
+    ` set the record on ${day(found.observed_at)}.`,
+  ];
   const coverage =
     "This contest was not watched first hand. Its results are known only in part, as a published " +
     "selection, so records may be missing.";
   const about = joined(sourceTitle(source), found.gpu, found.stack, found.label);
   return [
     heading(breakable(operation), about),
-    columns(card(null, null, padded(headline, note(summary), recordChart(found, {}), note(coverage)), recordTable(found)), entrants(found)),
+    columns(
+      card(
+        null,
+        null,
+        padded(headline, note(summary), recordChart(found, {}), note(coverage)),
+        recordTable(found),
+      ),
+      entrants(found),
+    ),
   ];
 }

@@ -9,12 +9,19 @@ import { kernelNumber, link, operationLink } from "../links.js";
 import { table } from "../table.js";
 
 const isStale = ({ source, last_success_at: success }) =>
-  source !== "local" && success != null && Date.now() - Date.parse(success) > data.stale_after_hours * HOUR_MS;
+  source !== "local" &&
+  success != null &&
+  Date.now() - Date.parse(success) > data.stale_after_hours * HOUR_MS;
 
 const FAULT_COLUMNS = [
-  textColumn("Source", "source", (fault) => [sourceTitle(fault.source), small(words(fault.kind ?? ""))]),
+  textColumn("Source", "source", (fault) => [
+    sourceTitle(fault.source),
+    small(words(fault.kind ?? "")),
+  ]),
   nameColumn("Kernel", "kernel_id", (fault) =>
-    fault.kernel_id == null ? MISSING : [operationLink(fault), small(kernelNumber(fault.kernel_id))],
+    fault.kernel_id == null
+      ? MISSING
+      : [operationLink(fault), small(kernelNumber(fault.kernel_id))],
   ),
   nameColumn("Message", "message"),
 ];
@@ -37,7 +44,11 @@ export function faults(level, title, about) {
 }
 
 export const failures = () =>
-  faults("failure", "Failures", "What the newest ingests could not do. Earlier results still stand.");
+  faults(
+    "failure",
+    "Failures",
+    "What the newest ingests could not do. Earlier results still stand.",
+  );
 
 export function overallHealth() {
   const all = rows("health");
@@ -57,14 +68,17 @@ function sourceCard(source) {
   const state = badges(
     source.failures > 0 && badge("bad", "Failing"),
     isStale(source) && badge("warn", "Stale"),
-    source.failures === 0 && !isStale(source) && (success ? badge("good", "Up to date") : badge("warn", "Unfinished")),
+    source.failures === 0 &&
+      !isStale(source) &&
+      (success ? badge("good", "Up to date") : badge("warn", "Unfinished")),
     source.warnings > 0 && badge("warn", counted(source.warnings, "warning")),
   );
   const summary = element(
     "div",
     {},
     element("div", { className: "between" }, element("h3", {}, sourceTitle(source.source)), state),
-    held?.results > 0 && note(joined(counted(held.results, "result"), `${count(held.excluded)} excluded`)),
+    held?.results > 0 &&
+      note(joined(counted(held.results, "result"), `${count(held.excluded)} excluded`)),
     note(success ? `Last success ${minute(success)}, ${ago(success)}` : "No success yet"),
     source.failures > 0 && note(`Last attempt ${minute(source.last_ingest_at)}`),
   );

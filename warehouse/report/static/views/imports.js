@@ -3,7 +3,17 @@
 import { numberColumn, richColumn, textColumn } from "../columns.js";
 import { cutNote, rows } from "../data.js";
 import { card, caveat, heading, small } from "../dom.js";
-import { MISSING, count, counted, duration, joined, minute, percent, score, times } from "../format.js";
+import {
+  MISSING,
+  count,
+  counted,
+  duration,
+  joined,
+  minute,
+  percent,
+  score,
+  times,
+} from "../format.js";
 import { operationLink } from "../links.js";
 import { table } from "../table.js";
 
@@ -73,7 +83,8 @@ const SEARCH = {
 
 function own(noun, title, about, options) {
   const search = options.rows.length > 10 && SEARCH;
-  const listing = () => table({ label: title, noun, name: `${noun}s`, pageSize: 25, search, ...options });
+  const listing = () =>
+    table({ label: title, noun, name: `${noun}s`, pageSize: 25, search, ...options });
   return options.rows.length > 0 && card(title, about, listing());
 }
 

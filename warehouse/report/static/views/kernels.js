@@ -4,8 +4,29 @@ import { parameter } from "../address.js";
 import { nameColumn, numberColumn, richColumn, textColumn } from "../columns.js";
 import { choose } from "../controls.js";
 import { row, rows, valuesOf } from "../data.js";
-import { breakable, card, columns, figures, heading, note, padded, small, warning, withMeter } from "../dom.js";
-import { count, counted, day, duration, joined, orMissing, score, stackLabel, times } from "../format.js";
+import {
+  breakable,
+  card,
+  columns,
+  figures,
+  heading,
+  note,
+  padded,
+  small,
+  warning,
+  withMeter,
+} from "../dom.js";
+import {
+  count,
+  counted,
+  day,
+  duration,
+  joined,
+  orMissing,
+  score,
+  stackLabel,
+  times,
+} from "../format.js";
 import { kernelNumber, link, operationLink, teamLink } from "../links.js";
 import { table } from "../table.js";
 import { entrants, recordChart, recordTable } from "./ranking.js";
@@ -15,8 +36,14 @@ const holder = (team, name) => name != null && teamLink(SOL, team, name);
 
 const COLUMNS = [
   numberColumn("Id", "kernel_id", String, "As in kernelrank top 4"),
-  nameColumn("Kernel", "operation", (k) => [operationLink(k), small(joined(k.collection, k.family))]),
-  textColumn("Record", "record_ns", (k) => [duration(k.record_ns), small(holder(k.record_team, k.record_holder))]),
+  nameColumn("Kernel", "operation", (k) => [
+    operationLink(k),
+    small(joined(k.collection, k.family)),
+  ]),
+  textColumn("Record", "record_ns", (k) => [
+    duration(k.record_ns),
+    small(holder(k.record_team, k.record_holder)),
+  ]),
   textColumn("Top score", "top_score", (k) => [
     withMeter(score(k.top_score), k.top_score),
     small(holder(k.top_score_team, k.top_score_holder)),
@@ -28,7 +55,12 @@ const COLUMNS = [
     "The record divided by the speed-of-light bound",
   ),
   numberColumn("Teams", "entrants", count),
-  numberColumn("Age", "record_age_days", orMissing((days) => `${days} d`), "Days the record has stood"),
+  numberColumn(
+    "Age",
+    "record_age_days",
+    orMissing((days) => `${days} d`),
+    "Days the record has stood",
+  ),
 ];
 
 const SEARCH = {
@@ -47,7 +79,9 @@ export function onChosenStack(all) {
   const [gpu, gpuMenu] = choose("gpu", "GPU", gpus, { clears: ["stack"] });
   const onGpu = all.filter((each) => each.gpu === gpu);
   const stacks = [...new Set(onGpu.map((each) => each.stack))];
-  const [stack, menu] = choose("stack", "Stack", stacks, { label: (each) => stackLabel({ gpu, stack: each }) });
+  const [stack, menu] = choose("stack", "Stack", stacks, {
+    label: (each) => stackLabel({ gpu, stack: each }),
+  });
   return [onGpu.filter((each) => each.stack === stack), [gpus.length > 1 && gpuMenu, menu]];
 }
 
@@ -57,8 +91,17 @@ export function kernels() {
   const [collection, menu] = choose("collection", "Collection", ["all", ...collections]);
   const shown = onStack.filter((k) => collection === "all" || k.collection === collection);
   return [
-    heading("Kernels", "SOL-ExecBench, one evaluation stack at a time: stacks are not comparable.", menu, stackMenu),
-    card(null, null, table({ label: "Kernels", noun: "kernel", columns: COLUMNS, rows: shown, search: SEARCH })),
+    heading(
+      "Kernels",
+      "SOL-ExecBench, one evaluation stack at a time: stacks are not comparable.",
+      menu,
+      stackMenu,
+    ),
+    card(
+      null,
+      null,
+      table({ label: "Kernels", noun: "kernel", columns: COLUMNS, rows: shown, search: SEARCH }),
+    ),
   ];
 }
 
@@ -67,7 +110,11 @@ function summary(k) {
   return [
     [holder(k.record_team, k.record_holder), ` set the record on ${day(k.record_at)}.`],
     k.top_score != null &&
-      k.top_score_holder !== k.record_holder && [" ", holder(k.top_score_team, k.top_score_holder), " has the top score."],
+      k.top_score_holder !== k.record_holder && [
+        " ",
+        holder(k.top_score_team, k.top_score_holder),
+        " has the top score.",
+      ],
     k.record_ns < k.bound_ns && " The record beats the bound, which is an estimate.",
   ];
 }
@@ -84,7 +131,10 @@ export function kernel() {
   const id = parameter("id") ?? "";
   const versions = rows("kernels", { kernel_id: (each) => String(each) === id });
   if (versions.length === 0) {
-    return warning(`This page has no kernel ${id}. It may have been delisted. `, link("kernels", {}, "See all kernels."));
+    return warning(
+      `This page has no kernel ${id}. It may have been delisted. `,
+      link("kernels", {}, "See all kernels."),
+    );
   }
   const [[k], menu] = onChosenStack(versions);
   const contest = { ...k, source: SOL };
@@ -104,9 +154,18 @@ export function kernel() {
     Headroom: times(k.headroom),
   });
   return [
-    heading(breakable(k.operation), joined(`Kernel ${k.kernel_id}`, k.collection, k.family, ...k.models), menu),
+    heading(
+      breakable(k.operation),
+      joined(`Kernel ${k.kernel_id}`, k.collection, k.family, ...k.models),
+      menu,
+    ),
     columns(
-      card(null, null, padded(headline, note(summary(k)), history, history && note(coverage(k))), recordTable(contest)),
+      card(
+        null,
+        null,
+        padded(headline, note(summary(k)), history, history && note(coverage(k))),
+        recordTable(contest),
+      ),
       k.record_ns != null && entrants(contest),
     ),
   ];

@@ -4,8 +4,28 @@ import { chart } from "../chart.js";
 import { nameColumn, numberColumn, richColumn, textColumn } from "../columns.js";
 import { choose } from "../controls.js";
 import { cutNote, rows, valuesOf } from "../data.js";
-import { breakable, card, columns, element, heading, note, padded, small, warning } from "../dom.js";
-import { DAY_MS, MISSING, count, day, duration, joined, megabytes, span, times } from "../format.js";
+import {
+  breakable,
+  card,
+  columns,
+  element,
+  heading,
+  note,
+  padded,
+  small,
+  warning,
+} from "../dom.js";
+import {
+  DAY_MS,
+  MISSING,
+  count,
+  day,
+  duration,
+  joined,
+  megabytes,
+  span,
+  times,
+} from "../format.js";
 import { latencyLink, link, runHref, shortDigest } from "../links.js";
 import { table } from "../table.js";
 
@@ -14,12 +34,29 @@ const passName = (pass) => pass ?? "unnamed";
 
 const RIVAL_COLUMNS = [
   nameColumn("Kernel", "operation", (r) => [
-    link("liger-sizes", { kernel: r.operation, series: r.host, gpu: r.gpu, pass: passName(r.pass) }, breakable(r.operation)),
+    link(
+      "liger-sizes",
+      { kernel: r.operation, series: r.host, gpu: r.gpu, pass: passName(r.pass) },
+      breakable(r.operation),
+    ),
     small(joined(r.pass, r.gpu, r.retired && "retired")),
   ]),
-  textColumn("Against", "rival", (r) => [r.rival, small(r.implementation !== "liger" && `by ${r.implementation}`)]),
-  richColumn("Speedup", "speedup", (r) => [times(r.speedup), small(`${times(r.worst_speedup)} – ${times(r.best_speedup)}`)], "The geometric mean, and the range"),
-  numberColumn("Memory saving", "memory_ratio", times, "The other's peak over Liger's: above 1, Liger needs less"),
+  textColumn("Against", "rival", (r) => [
+    r.rival,
+    small(r.implementation !== "liger" && `by ${r.implementation}`),
+  ]),
+  richColumn(
+    "Speedup",
+    "speedup",
+    (r) => [times(r.speedup), small(`${times(r.worst_speedup)} – ${times(r.best_speedup)}`)],
+    "The geometric mean, and the range",
+  ),
+  numberColumn(
+    "Memory saving",
+    "memory_ratio",
+    times,
+    "The other's peak over Liger's: above 1, Liger needs less",
+  ),
   numberColumn("Faster", "faster", count),
   numberColumn("Within noise", "within_noise", count),
   numberColumn("Slower", "slower", count),
@@ -28,7 +65,12 @@ const RIVAL_COLUMNS = [
 const RUN_COLUMNS = [
   textColumn("Provider", "implementation"),
   richColumn("Median", "latency_ns", (run) => latencyLink(shortDigest(run), run.latency_ns)),
-  richColumn("Spread", "spread_low_ns", (run) => span(run.spread_low_ns, run.spread_high_ns) ?? MISSING, "The 20th to the 80th percentile"),
+  richColumn(
+    "Spread",
+    "spread_low_ns",
+    (run) => span(run.spread_low_ns, run.spread_high_ns) ?? MISSING,
+    "The 20th to the 80th percentile",
+  ),
   numberColumn("Peak memory", "peak_memory_mb", megabytes),
 ];
 
@@ -40,23 +82,41 @@ function inOrder(hosts) {
 }
 
 function tabs(current, parameters = {}) {
-  const views = { liger: "Against the others", "liger-sizes": "By size", "liger-commits": "Across commits" };
+  const views = {
+    liger: "Against the others",
+    "liger-sizes": "By size",
+    "liger-commits": "Across commits",
+  };
   const tab = ([view, title]) =>
-    Object.assign(link(view, view === "liger" ? {} : parameters, title), { ariaCurrent: view === current ? "page" : null });
-  return element("nav", { className: "tabs", ariaLabel: "Liger's views" }, Object.entries(views).map(tab));
+    Object.assign(link(view, view === "liger" ? {} : parameters, title), {
+      ariaCurrent: view === current ? "page" : null,
+    });
+  return element(
+    "nav",
+    { className: "tabs", ariaLabel: "Liger's views" },
+    Object.entries(views).map(tab),
+  );
 }
 
 export function liger() {
-  const [host, menu] = choose("series", "Series", inOrder(valuesOf("results", "host", { source: "liger" })));
+  const [host, menu] = choose(
+    "series",
+    "Series",
+    inOrder(valuesOf("results", "host", { source: "liger" })),
+  );
   const listing = table({
     label: "Liger against the others",
     noun: "comparison",
     columns: RIVAL_COLUMNS,
     rows: rows("liger_rivals", { host }),
-    search: { hint: "kernel, pass, GPU, provider", fields: (r) => [r.operation, r.pass, r.gpu, r.implementation, r.rival] },
+    search: {
+      hint: "kernel, pass, GPU, provider",
+      fields: (r) => [r.operation, r.pass, r.gpu, r.implementation, r.rival],
+    },
     footnote: cutNote("liger_rivals", "liger_summary"),
   });
-  const about = "Liger's providers against the others, over all sizes. A series is a file of results, or one sitting of CI.";
+  const about =
+    "Liger's providers against the others, over all sizes. A series is a file of results, or one sitting of CI.";
   return [tabs("liger"), heading("Liger-Kernel", about, menu), card(null, null, listing)];
 }
 
@@ -66,7 +126,9 @@ function narrowed(runs, steps) {
   let left = runs;
   for (const [i, [name, title, key, order]] of steps.entries()) {
     const options = distinct(left, key);
-    const [value, menu] = choose(name, title, order?.(options, left) ?? options, { clears: steps.slice(i + 1).map(([later]) => later) });
+    const [value, menu] = choose(name, title, order?.(options, left) ?? options, {
+      clears: steps.slice(i + 1).map(([later]) => later),
+    });
     left = left.filter((run) => run[key] === value);
     menus.push(menu);
     chosen[name] = value;
@@ -76,11 +138,18 @@ function narrowed(runs, steps) {
 
 // Each of a kernel's runs with its case, in the cases' order.
 function runsOf(operation, where) {
-  const cases = new Map(rows("liger_cases", { operation }).map((each, place) => [each.workload, { ...each, place }]));
+  const cases = new Map(
+    rows("liger_cases", { operation }).map((each, place) => [each.workload, { ...each, place }]),
+  );
   const withCase = (run) => {
     const own = cases.get(run.workload);
-    const fixed = Object.entries(JSON.parse(own.parameters || "{}")).map(([key, value]) => `${key}=${JSON.stringify(value).replaceAll('"', "")}`);
-    return Object.assign(run, own, { pass: passName(own.pass), sweep: `${own.x_name}${fixed.length > 0 ? ` with ${fixed.join(", ")}` : ""}` });
+    const fixed = Object.entries(JSON.parse(own.parameters || "{}")).map(
+      ([key, value]) => `${key}=${JSON.stringify(value).replaceAll('"', "")}`,
+    );
+    return Object.assign(run, own, {
+      pass: passName(own.pass),
+      sweep: `${own.x_name}${fixed.length > 0 ? ` with ${fixed.join(", ")}` : ""}`,
+    });
   };
   const runs = rows("results", { operation, source: "liger", reason: null, ...where });
   return runs.map(withCase).toSorted((a, b) => a.place - b.place);
@@ -91,11 +160,17 @@ const commonestFirst = (gpus, runs) => {
   return gpus.toSorted((a, b) => runsOn(b) - runsOn(a));
 };
 
-const CASE_STEPS = [["gpu", "GPU", "gpu", commonestFirst], ["pass", "Pass", "pass"], ["sweep", "Sweep", "sweep"]];
+const CASE_STEPS = [
+  ["gpu", "GPU", "gpu", commonestFirst],
+  ["pass", "Pass", "pass"],
+  ["sweep", "Sweep", "sweep"],
+];
 const LATER = ["series", "gpu", "pass", "sweep", "size"];
 
 function timeAndMemory(runs, { x, xOf, describe }) {
-  const providers = distinct(runs, "implementation").toSorted((a, b) => (b === "liger") - (a === "liger") || a.localeCompare(b));
+  const providers = distinct(runs, "implementation").toSorted(
+    (a, b) => (b === "liger") - (a === "liger") || a.localeCompare(b),
+  );
   const measure = (title, key, format) => {
     const point = (run) => ({
       x: xOf(run),
@@ -112,19 +187,39 @@ function timeAndMemory(runs, { x, xOf, describe }) {
         points: runs.filter((run) => run.implementation === label && run[key] > 0).map(point),
       }))
       .filter((each) => each.points.length > 0);
-    const drawing = () => chart({ description: `${title}. Its figures follow as a table.`, series, x, y: { format } });
-    return card(title, null, padded(series.length > 0 ? drawing() : note("Upstream has no figures for this.")));
+    const drawing = () =>
+      chart({ description: `${title}. Its figures follow as a table.`, series, x, y: { format } });
+    return card(
+      title,
+      null,
+      padded(series.length > 0 ? drawing() : note("Upstream has no figures for this.")),
+    );
   };
-  return columns(measure("Time", "latency_ns", duration), measure("Peak memory", "peak_memory_mb", megabytes));
+  return columns(
+    measure("Time", "latency_ns", duration),
+    measure("Peak memory", "peak_memory_mb", megabytes),
+  );
 }
 
 const runTable = (runs, first) =>
-  card(null, null, table({ label: "Runs", noun: "run", columns: [...first, ...RUN_COLUMNS], rows: runs, footnote: cutNote("results", "runs") }));
+  card(
+    null,
+    null,
+    table({
+      label: "Runs",
+      noun: "run",
+      columns: [...first, ...RUN_COLUMNS],
+      rows: runs,
+      footnote: cutNote("results", "runs"),
+    }),
+  );
 
 export function ligerSizes() {
   const kernels = valuesOf("results", "operation", { source: "liger", reason: null });
   const [kernel, kernelMenu] = choose("kernel", "Kernel", kernels, { clears: LATER });
-  const hosts = inOrder(valuesOf("results", "host", { operation: kernel, source: "liger", reason: null }));
+  const hosts = inOrder(
+    valuesOf("results", "host", { operation: kernel, source: "liger", reason: null }),
+  );
   const [host, hostMenu] = choose("series", "Series", hosts, { clears: LATER.slice(1) });
   const [runs, menus, { sweep }] = narrowed(runsOf(kernel, { host }), CASE_STEPS);
   if (runs.length === 0) return warning("This page holds none of Liger's runs.");
@@ -132,12 +227,29 @@ export function ligerSizes() {
   const names = distinct(runs, "x_value");
   const hasNames = runs.some((run) => run.size == null);
   const x = hasNames
-    ? { title, hasNames, format: (i) => names[i], ticks: names.map((_, i) => i), least: -0.5, most: names.length - 0.5 }
+    ? {
+        title,
+        hasNames,
+        format: (i) => names[i],
+        ticks: names.map((_, i) => i),
+        least: -0.5,
+        most: names.length - 0.5,
+      }
     : { title, isLog: true, format: count, ticks: distinct(runs, "size") };
   return [
     tabs("liger-sizes", { kernel }),
-    heading([breakable(kernel), " by size"], `Sweeps ${sweep}. Bars span the 20th to the 80th percentile.`, kernelMenu, hostMenu, menus),
-    timeAndMemory(runs, { x, xOf: (run) => (hasNames ? names.indexOf(run.x_value) : run.size), describe: (run) => `${run.x_name} = ${run.x_value}` }),
+    heading(
+      [breakable(kernel), " by size"],
+      `Sweeps ${sweep}. Bars span the 20th to the 80th percentile.`,
+      kernelMenu,
+      hostMenu,
+      menus,
+    ),
+    timeAndMemory(runs, {
+      x,
+      xOf: (run) => (hasNames ? names.indexOf(run.x_value) : run.size),
+      describe: (run) => `${run.x_name} = ${run.x_value}`,
+    }),
     runTable(runs, [textColumn(title, "place", (run) => run.x_value)]),
   ];
 }
@@ -146,19 +258,33 @@ export function ligerCommits() {
   const sittings = new Map(rows("liger_sittings").map((each) => [each.host, each]));
   const inCi = { source: "liger", reason: null, host: (host) => sittings.has(host) };
   const kernels = valuesOf("results", "operation", inCi);
-  if (kernels.length === 0) return [tabs("liger-commits"), warning("This page holds no sitting of Liger's CI.")];
+  if (kernels.length === 0)
+    return [tabs("liger-commits"), warning("This page holds no sitting of Liger's CI.")];
   const [kernel, kernelMenu] = choose("kernel", "Kernel", kernels, { clears: LATER });
-  const [found, menus, { sweep, size }] = narrowed(runsOf(kernel, inCi), [...CASE_STEPS, ["size", "Size", "x_value", (sizes) => sizes.toReversed()]]);
-  const runs = found.map((run) => Object.assign(run, sittings.get(run.host))).toSorted((a, b) => Date.parse(a.sitting_at) - Date.parse(b.sitting_at));
+  const [found, menus, { sweep, size }] = narrowed(runsOf(kernel, inCi), [
+    ...CASE_STEPS,
+    ["size", "Size", "x_value", (sizes) => sizes.toReversed()],
+  ]);
+  const runs = found
+    .map((run) => Object.assign(run, sittings.get(run.host)))
+    .toSorted((a, b) => Date.parse(a.sitting_at) - Date.parse(b.sitting_at));
   const xOf = (run) => Date.parse(run.sitting_at) / DAY_MS;
-  const x = { format: (days) => day(days * DAY_MS), least: xOf(runs[0]) - 4, most: xOf(runs.at(-1)) + 4 };
+  const x = {
+    format: (days) => day(days * DAY_MS),
+    least: xOf(runs[0]) - 4,
+    most: xOf(runs.at(-1)) + 4,
+  };
   const about =
     `${runs[0].x_name}=${size} in the sweep of ${sweep}. Each sitting had a machine of its own, so a change that the other ` +
     "providers share is the machine's or PyTorch's, not Liger's.";
   return [
     tabs("liger-commits", { kernel }),
     heading([breakable(kernel), " across commits"], about, kernelMenu, menus),
-    timeAndMemory(runs, { x, xOf, describe: (run) => joined(run.commit_id, run.release, day(run.sitting_at)) }),
+    timeAndMemory(runs, {
+      x,
+      xOf,
+      describe: (run) => joined(run.commit_id, run.release, day(run.sitting_at)),
+    }),
     runTable(runs.toReversed(), [
       textColumn("Sitting", "sitting_at", (run) => day(run.sitting_at)),
       textColumn("Commit", "commit_id", (run) => [run.commit_id, small(run.release)]),

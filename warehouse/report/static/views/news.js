@@ -5,11 +5,24 @@ import { choose } from "../controls.js";
 import { cutNote, row, rows, sourceTitle, valuesOf } from "../data.js";
 import { badge, card, element, heading, note, padded, small } from "../dom.js";
 import { count, counted, day, duration, joined, minute, score, words } from "../format.js";
-import { kernelIdOf, kernelNumber, latencyLink, operationLink, runLink, teamLink } from "../links.js";
+import {
+  kernelIdOf,
+  kernelNumber,
+  latencyLink,
+  operationLink,
+  runLink,
+  teamLink,
+} from "../links.js";
 import { table } from "../table.js";
 import { failures, sourceCards } from "./health.js";
 
-const TONES = { new_leader: "accent", new_record: "accent", restored: "good", excluded: "warn", removed: "warn" };
+const TONES = {
+  new_leader: "accent",
+  new_record: "accent",
+  restored: "good",
+  excluded: "warn",
+  removed: "warn",
+};
 const changeBadge = (change, text = words(change)) => badge(TONES[change] ?? "", text);
 
 const SEEN = textColumn("Seen", "seen_at", (c) => day(c.seen_at));
@@ -19,7 +32,8 @@ const OPERATION = nameColumn("Operation", "operation", (c) => [
   small(joined(kernelNumber(kernelIdOf(c)) || sourceTitle(c.source), c.setting ?? c.stack)),
 ]);
 const RESULT = nameColumn("Result", "external_id", (c) => runLink(c.run, c.external_id));
-const entrant = (title) => textColumn(title, "implementation", (c) => teamLink(c.source, c.team, c.implementation));
+const entrant = (title) =>
+  textColumn(title, "implementation", (c) => teamLink(c.source, c.team, c.implementation));
 const SEARCH = {
   hint: "operation, kernel id, team",
   fields: (c) => [
@@ -39,7 +53,8 @@ const DISQUALIFIED_COLUMNS = [
   SEEN,
 ];
 
-const stake = (change, ns, points) => (change === "new_leader" ? `score ${score(points)}` : duration(ns));
+const stake = (change, ns, points) =>
+  change === "new_leader" ? `score ${score(points)}` : duration(ns);
 
 const HANDOVER_COLUMNS = [
   OPERATION,
@@ -57,7 +72,8 @@ const HANDOVER_COLUMNS = [
 
 function changeDetail(c) {
   const holder = c.previous_implementation ? ` by ${c.previous_implementation}` : "";
-  const isRescored = ["revised_result", "new_leader"].includes(c.change) && c.sol_score !== c.previous_sol_score;
+  const isRescored =
+    ["revised_result", "new_leader"].includes(c.change) && c.sol_score !== c.previous_sol_score;
   const isRetimed = c.previous_latency_ns != null && c.previous_latency_ns !== c.latency_ns;
   return joined(
     c.reason && words(c.reason),
@@ -80,7 +96,8 @@ const CHANGE_COLUMNS = [
 function headlines(title, about, { found, ...options }) {
   const search = found.length > 10 && SEARCH;
   const footnote = cutNote("headlines", "changes");
-  const listing = () => table({ label: title, rows: found, pageSize: 10, search, footnote, ...options });
+  const listing = () =>
+    table({ label: title, rows: found, pageSize: 10, search, footnote, ...options });
   return found.length > 0 && card(title, about, listing());
 }
 
@@ -95,7 +112,12 @@ function changeSummary(source) {
   return element(
     "div",
     {},
-    element("div", { className: "badges" }, title, counts.map((c) => changeBadge(c.change, label(c)))),
+    element(
+      "div",
+      { className: "badges" },
+      title,
+      counts.map((c) => changeBadge(c.change, label(c))),
+    ),
     note(
       `${isFirst ? "First ingest" : "Ingest"} of ${minute(seenAt)}.`,
       isFirst && " Its new results and records are counted, not listed.",
@@ -130,20 +152,29 @@ function everyChange() {
 }
 
 export const news = () => [
-  heading("News", "Disqualifications and changes of hands in the 30 days up to the newest ingest, and what failed."),
+  heading(
+    "News",
+    "Disqualifications and changes of hands in the 30 days up to the newest ingest, and what failed.",
+  ),
   headlines("Disqualified", null, {
     name: "disqualified",
     noun: "result",
     columns: DISQUALIFIED_COLUMNS,
     found: rows("headlines", { change: "disqualified" }),
   }),
-  headlines("Changed hands", "A leader is first on a board, by score. A record is the lowest latency.", {
-    name: "hands",
-    noun: "handover",
-    columns: HANDOVER_COLUMNS,
-    found: rows("headlines", { change: (change) => change !== "disqualified" }),
-  }),
-  row("records") && !row("headlines") && card(null, null, padded("No lead or record changed hands, and no result was disqualified.")),
+  headlines(
+    "Changed hands",
+    "A leader is first on a board, by score. A record is the lowest latency.",
+    {
+      name: "hands",
+      noun: "handover",
+      columns: HANDOVER_COLUMNS,
+      found: rows("headlines", { change: (change) => change !== "disqualified" }),
+    },
+  ),
+  row("records") &&
+    !row("headlines") &&
+    card(null, null, padded("No ingest saw a disqualification, or a lead or record change hands.")),
   failures(),
   sourceCards(),
   everyChange(),

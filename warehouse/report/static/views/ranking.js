@@ -37,7 +37,9 @@ const inDays = (at) => Date.parse(at) / DAY_MS;
 
 // Before `watchedFrom`, or throughout without it, the line is dotted on a shade. It runs to `until`.
 export function recordChart(contest, { watchedFrom, until, guides = [] }) {
-  const records = within("records", contest).filter((record) => record.observed_at).toReversed();
+  const records = within("records", contest)
+    .filter((record) => record.observed_at)
+    .toReversed();
   if (records.length === 0) return null;
   const points = records.map((record) => ({
     x: inDays(record.observed_at),
@@ -89,5 +91,7 @@ export function recordTable(contest) {
   const records = within("records", contest);
   const footnote = cutNote("records", "record_progression");
   const options = { label: "Records", noun: "record", name: "records", pageSize: 10, footnote };
-  return records.length > 0 ? table({ ...options, columns: RECORD_COLUMNS, rows: records }) : note(footnote);
+  return records.length > 0
+    ? table({ ...options, columns: RECORD_COLUMNS, rows: records })
+    : note(footnote);
 }

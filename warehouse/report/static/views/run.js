@@ -5,8 +5,33 @@ import { bibtex } from "../citation.js";
 import { nameColumn, numberColumn, richColumn, textColumn } from "../columns.js";
 import { copyable } from "../controls.js";
 import { cutNote, row, rows, sourceTitle } from "../data.js";
-import { breakable, card, code, columns, element, facts, figures, heading, note, padded, small, warning } from "../dom.js";
-import { count, counted, duration, gap, joined, megabytes, minute, score, span, times, words } from "../format.js";
+import {
+  breakable,
+  card,
+  code,
+  columns,
+  element,
+  facts,
+  figures,
+  heading,
+  note,
+  padded,
+  small,
+  warning,
+} from "../dom.js";
+import {
+  count,
+  counted,
+  duration,
+  gap,
+  joined,
+  megabytes,
+  minute,
+  score,
+  span,
+  times,
+  words,
+} from "../format.js";
 import { contestLink, latencyLink, runLink, shortDigest, teamLink } from "../links.js";
 import { table } from "../table.js";
 
@@ -33,7 +58,9 @@ const MATCH_COLUMNS = [
 // Every value with its key, since other sources' manifests have fields of their own.
 const leaves = (tree = {}) =>
   Object.entries(tree).flatMap(([key, value]) =>
-    value?.constructor === Object ? leaves(value) : `${key}=${value?.constructor === Array ? JSON.stringify(value) : value}`,
+    value?.constructor === Object
+      ? leaves(value)
+      : `${key}=${value?.constructor === Array ? JSON.stringify(value) : value}`,
   );
 
 function manifest(id) {
@@ -50,37 +77,60 @@ const scalarsOf = (workload) =>
 
 function resultFacts(run, workload, protocol, leader) {
   const checker = protocol.correctness?.comparator;
-  const statistic = workload?.cases > 1 && run.statistic === "mean" ? "geometric mean over the workloads" : run.statistic;
-  const passed = workload ? `${workload.cases} of ${counted(workload.cases, "case")} passed` : "passed";
+  const statistic =
+    workload?.cases > 1 && run.statistic === "mean"
+      ? "geometric mean over the workloads"
+      : run.statistic;
+  const passed = workload
+    ? `${workload.cases} of ${counted(workload.cases, "case")} passed`
+    : "passed";
   return facts({
     Id: run.external_id,
     By: teamLink(run.source, run.team, run.implementation),
     Status: run.reason ? `excluded as ${words(run.reason)}` : "passed",
-    Correct: !run.reason && (checker ? `yes, ${passed}, by ${checker}` : "not asserted by the source"),
-    Statistic: run.latency_ns != null && joined(statistic, given(run.samples, (n) => counted(n, "trial"))),
+    Correct:
+      !run.reason && (checker ? `yes, ${passed}, by ${checker}` : "not asserted by the source"),
+    Statistic:
+      run.latency_ns != null &&
+      joined(
+        statistic,
+        given(run.samples, (n) => counted(n, "trial")),
+      ),
     "95% interval": span(run.ci95_low_ns, run.ci95_high_ns) ?? "the source gives none",
     Spread: span(run.spread_low_ns, run.spread_high_ns),
     "Min and max": span(run.min_ns, run.max_ns),
     Deviation: given(run.std_ns, duration),
     Leader: leader && [leader.implementation, ", at ", latencyOf(leader)],
     "NVIDIA's speedup": given(run.published_speedup, (ratio) => `${ratio}×, as published`),
-    "Derived speedup": given(run.speedup, (ratio) => `${times(ratio)}, from the baseline of ${duration(run.baseline_ns)}`),
+    "Derived speedup": given(
+      run.speedup,
+      (ratio) => `${times(ratio)}, from the baseline of ${duration(run.baseline_ns)}`,
+    ),
     Faster: given(run.cases_faster, (n) => `than the baseline on ${n} of ${run.cases_total} cases`),
     Bound: given(run.bound_ns, duration),
     Flags: run.flags.split(" ").map(words).join(", "),
   });
 }
 
-function methodFacts(run, workload, { title, harness = {}, measurement = {}, comparability }, environment) {
+function methodFacts(
+  run,
+  workload,
+  { title, harness = {}, measurement = {}, comparability },
+  environment,
+) {
   const { timer, ...rules } = measurement;
   return facts({
-    Workload: workload && [counted(workload.cases, "case"), small(workload.cases === 1 && workload.label)],
+    Workload: workload && [
+      counted(workload.cases, "case"),
+      small(workload.cases === 1 && workload.label),
+    ],
     Axes: workload?.axes,
     Scalars: scalarsOf(workload),
     Inputs: lines(workload?.inputs),
     Outputs: lines(workload?.outputs),
     Precision: run.precision,
-    Problem: workload?.problem_uri && element("a", { href: workload.problem_uri }, workload.problem_uri),
+    Problem:
+      workload?.problem_uri && element("a", { href: workload.problem_uri }, workload.problem_uri),
     Protocol: [title, small(comparability?.notes)],
     Harness: joined(harness.name, harness.version),
     Timer: timer,
@@ -128,22 +178,48 @@ function oneRun(run) {
     rows: peers,
     pageSize: 10,
     isMarked: (peer) => peer.digest === run.digest,
-    search: peers.length > 10 && { hint: "teams", fields: (peer) => [peer.implementation, peer.external_id] },
+    search: peers.length > 10 && {
+      hint: "teams",
+      fields: (peer) => [peer.implementation, peer.external_id],
+    },
     footnote: cutNote("results", "runs"),
   });
   const where = joined(sourceTitle(source), run.gpu, run.host ?? run.stack);
   const stack = (...cards) => element("div", { className: "rows" }, cards);
   return [
-    heading([breakable(operation), " · ", run.implementation], [where, " ", contestLink(run, "See its ranking.", null)]),
-    run.reason && warning(joined(`This result does not count. It is excluded as ${words(run.reason)}`, run.detail)),
+    heading(
+      [breakable(operation), " · ", run.implementation],
+      [where, " ", contestLink(run, "See its ranking.", null)],
+    ),
+    run.reason &&
+      warning(
+        joined(`This result does not count. It is excluded as ${words(run.reason)}`, run.detail),
+      ),
     columns(
       stack(
-        card(null, null, padded(headline, resultFacts(run, workload, protocol, peers.find((peer) => peer.rank === 1)))),
-        card("What was run, and how", null, padded(methodFacts(run, workload, protocol, environment))),
+        card(
+          null,
+          null,
+          padded(
+            headline,
+            resultFacts(
+              run,
+              workload,
+              protocol,
+              peers.find((peer) => peer.rank === 1),
+            ),
+          ),
+        ),
+        card(
+          "What was run, and how",
+          null,
+          padded(methodFacts(run, workload, protocol, environment)),
+        ),
       ),
       stack(
         card("Cite it", null, padded(copyable("BibTeX", bibtex(run, workload)))),
-        peers.length > 1 && card("Comparable runs", "The same workload, protocol and environment.", peerTable),
+        peers.length > 1 &&
+          card("Comparable runs", "The same workload, protocol and environment.", peerTable),
         card("Origin", null, padded(originFacts(run, protocol, environment))),
       ),
     ),
@@ -152,17 +228,31 @@ function oneRun(run) {
 
 function runsNamed(id) {
   const prefix = /^(?:sha256:|kernelrank:)?([0-9a-f]{4,})$/.exec(id.toLowerCase())?.[1];
-  const named = rows("results", { external_id: (each) => each === id || each === `submission/${id}` });
-  return named.length > 0 || !prefix ? named : rows("results", { digest: (each) => each.startsWith(prefix) });
+  const named = rows("results", {
+    external_id: (each) => each === id || each === `submission/${id}`,
+  });
+  return named.length > 0 || !prefix
+    ? named
+    : rows("results", { digest: (each) => each.startsWith(prefix) });
 }
 
 function finder(id) {
-  const input = element("input", { id: "find", type: "search", value: id, ariaLabel: "A run's id or digest" });
+  const input = element("input", {
+    id: "find",
+    type: "search",
+    value: id,
+    ariaLabel: "A run's id or digest",
+  });
   const onsubmit = (event) => {
     event.preventDefault();
     location.assign(href("run", { id: input.value.trim() }));
   };
-  return element("form", { className: "controls padded", onsubmit }, input, element("button", { className: "action" }, "Find"));
+  return element(
+    "form",
+    { className: "controls padded", onsubmit },
+    input,
+    element("button", { className: "action" }, "Find"),
+  );
 }
 
 export function runView() {
@@ -176,9 +266,18 @@ export function runView() {
     cutNote("results", "runs"),
   ];
   return [
-    heading("Find a run", "By its id, its submission's number or the start of its digest. Every latency on this page also leads to its run."),
+    heading(
+      "Find a run",
+      "By its id, its submission's number or the start of its digest. Every latency on this page also leads to its run.",
+    ),
     id && found.length === 0 && warning(missing),
-    card(null, null, finder(id), found.length > 0 && table({ label: "Runs", noun: "run", columns: MATCH_COLUMNS, rows: found })),
+    card(
+      null,
+      null,
+      finder(id),
+      found.length > 0 &&
+        table({ label: "Runs", noun: "run", columns: MATCH_COLUMNS, rows: found }),
+    ),
     !id && note(cutNote("results", "runs")),
   ];
 }

@@ -16,7 +16,11 @@ const COLUMNS = [
   scoreColumn("Official score", "official_score"),
   numberColumn("Solved", "official_solved", count, "As the official board counts them"),
   scoreColumn("Score here", "mean_score"),
-  richColumn("Kernels here", "kernels_entered", (each) => `${each.kernels_entered} / ${count(each.kernels)}`),
+  richColumn(
+    "Kernels here",
+    "kernels_entered",
+    (each) => `${each.kernels_entered} / ${count(each.kernels)}`,
+  ),
   numberColumn("Firsts", "firsts", count, "Kernels whose official board the team leads"),
   numberColumn("Top fives", "top_fives", count),
   numberColumn("Records", "records", count, "Kernels whose lowest latency is the team's"),
@@ -24,7 +28,9 @@ const COLUMNS = [
 
 export function standings() {
   const [onStack, stackMenu] = onChosenStack(rows("standings"));
-  const [collection, menu] = choose("collection", "Collection", [...new Set(onStack.map((each) => each.collection))]);
+  const [collection, menu] = choose("collection", "Collection", [
+    ...new Set(onStack.map((each) => each.collection)),
+  ]);
   const teams = onStack.filter((each) => each.collection === collection);
   const isOfficial = teams.some((each) => each.official_rank != null);
   const listing = table({
@@ -34,10 +40,12 @@ export function standings() {
     rows: teams,
     search: { hint: "teams", fields: (each) => [each.username] },
     footnote: joined(
-      !isOfficial && "No official board is held for this collection and stack, so places are by the score here.",
+      !isOfficial &&
+        "No official board is held for this collection and stack, so places are by the score here.",
       cutNote("standings", "collection_standings"),
     ),
   });
-  const about = "NVIDIA's official board, then figures from the results held here, which can be fewer. A missing kernel scores 0.";
+  const about =
+    "NVIDIA's official board, then figures from the results held here, which can be fewer. A missing kernel scores 0.";
   return [heading("Standings", about, menu, stackMenu), card(null, null, listing)];
 }

@@ -5,13 +5,23 @@ import { nameColumn, numberColumn, richColumn, scoreColumn, textColumn } from ".
 import { cutNote, row, rows, sourceTitle, valuesOf } from "../data.js";
 import { badge, badges, card, figures, heading, padded, small, warning } from "../dom.js";
 import { MISSING, count, day, duration, gap, joined, orMissing, score } from "../format.js";
-import { contestLink, kernelIdOf, kernelNumber, latencyLink, link, operationLink, runLink, teamLink } from "../links.js";
+import {
+  contestLink,
+  kernelIdOf,
+  kernelNumber,
+  latencyLink,
+  link,
+  operationLink,
+  runLink,
+  teamLink,
+} from "../links.js";
 import { table } from "../table.js";
 
 const SOL = "sol-execbench";
 const fineScore = orMissing((value) => value.toFixed(6));
 const outOf = (part, whole) => (part == null ? MISSING : `${count(part)} of ${count(whole)}`);
-const about = (each) => small(joined(kernelNumber(kernelIdOf(each)) || each.gpu, each.label, each.collection));
+const about = (each) =>
+  small(joined(kernelNumber(kernelIdOf(each)) || each.gpu, each.label, each.collection));
 
 const TEAM_COLUMNS = [
   nameColumn("Team", "username", (each) => [
@@ -33,7 +43,10 @@ const PLACE_COLUMNS = [
     fineScore(p.gap_to_next),
     small(p.next_team_id && teamLink(p.source, p.next_team_id, p.next_team)),
   ]),
-  textColumn("Ahead by", "lead_over_chaser", (p) => [fineScore(p.lead_over_chaser), small(p.chaser)]),
+  textColumn("Ahead by", "lead_over_chaser", (p) => [
+    fineScore(p.lead_over_chaser),
+    small(p.chaser),
+  ]),
   richColumn("Entered", "kernels_entered", (p) => outOf(p.kernels_entered, p.kernels)),
 ];
 
@@ -43,10 +56,15 @@ const BOARD = numberColumn("Board", "board_rank", count, "NVIDIA's own rank, by 
 
 const HOLDING_COLUMNS = [
   KERNEL,
-  textColumn("Holds", "holds_record", (h) => badges(h.leads && badge("good", "lead"), h.holds_record && badge("accent", "record"))),
+  textColumn("Holds", "holds_record", (h) =>
+    badges(h.leads && badge("good", "lead"), h.holds_record && badge("accent", "record")),
+  ),
   richColumn("Place", "place", (h) => outOf(h.place, h.entrants), "By latency"),
   richColumn("Latency", "latency_ns", (h) => latencyLink(h.run, h.latency_ns)),
-  textColumn("Gap to the record", "gap", (h) => [gap(h.gap), small(!h.holds_record && h.record_holder)]),
+  textColumn("Gap to the record", "gap", (h) => [
+    gap(h.gap),
+    small(!h.holds_record && h.record_holder),
+  ]),
 ];
 
 const GAIN_COLUMNS = [
@@ -54,7 +72,12 @@ const GAIN_COLUMNS = [
   numberColumn("Gain", "score_gain", (gain) => `+${score(gain)}`),
   SCORE,
   BOARD,
-  numberColumn("Next place at", "speedup_to_next", orMissing((ratio) => `${ratio.toFixed(3)}×`), "The speed-up that reaches the next score"),
+  numberColumn(
+    "Next place at",
+    "speedup_to_next",
+    orMissing((ratio) => `${ratio.toFixed(3)}×`),
+    "The speed-up that reaches the next score",
+  ),
 ];
 
 const stake = (loss, ns, points) => (loss.lost === "lead" ? score(points) : duration(ns));
@@ -65,16 +88,27 @@ const LOSS_COLUMNS = [
   textColumn("On", "lost_at", (loss) => day(loss.lost_at)),
   textColumn("To", "taken_by", (loss) => teamLink(loss.source, loss.taken_by_team, loss.taken_by)),
   richColumn("Was", "latency_ns", (loss) => stake(loss, loss.latency_ns, loss.sol_score)),
-  richColumn("Taken with", "new_latency_ns", (loss) => runLink(loss.run, stake(loss, loss.new_latency_ns, loss.new_score))),
+  richColumn("Taken with", "new_latency_ns", (loss) =>
+    runLink(loss.run, stake(loss, loss.new_latency_ns, loss.new_score)),
+  ),
 ];
 
 const KERNEL_SEARCH = {
   hint: "id, name, collection",
-  fields: (each) => [kernelNumber(kernelIdOf(each)), each.operation, each.label, each.collection, each.gpu],
+  fields: (each) => [
+    kernelNumber(kernelIdOf(each)),
+    each.operation,
+    each.label,
+    each.collection,
+    each.gpu,
+  ],
 };
 
 export const teams = () => [
-  heading("Teams", "Each source numbers its teams in its own way, so a namesake elsewhere is another row."),
+  heading(
+    "Teams",
+    "Each source numbers its teams in its own way, so a namesake elsewhere is another row.",
+  ),
   card(
     null,
     null,
@@ -83,7 +117,10 @@ export const teams = () => [
       noun: "team",
       columns: TEAM_COLUMNS,
       rows: rows("entrants"),
-      search: { hint: "name, former name, source", fields: (each) => [each.username, each.former_names, each.source] },
+      search: {
+        hint: "name, former name, source",
+        fields: (each) => [each.username, each.former_names, each.source],
+      },
       footnote: cutNote("entrants", "teams"),
     }),
   ),
@@ -91,21 +128,33 @@ export const teams = () => [
 
 function listing(name, title, explanation, options) {
   const search = options.rows.length > 10 && KERNEL_SEARCH;
-  const made = () => table({ label: title, noun: "kernel", name, pageSize: 10, search, ...options });
+  const made = () =>
+    table({ label: title, noun: "kernel", name, pageSize: 10, search, ...options });
   return options.rows.length > 0 && card(title, explanation, made());
 }
 
 function notEntered(source, holdings) {
   const entered = new Set(holdings.map((each) => each.operation));
-  const listed = source === SOL ? rows("kernels") : valuesOf("contests", "operation", { source }).map((operation) => ({ operation }));
-  const open = new Map(listed.map(({ operation, collection }) => [operation, { source, operation, collection }]));
-  return [...open.values()].filter((each) => !entered.has(each.operation)).toSorted((a, b) => kernelIdOf(a) - kernelIdOf(b));
+  const listed =
+    source === SOL
+      ? rows("kernels")
+      : valuesOf("contests", "operation", { source }).map((operation) => ({ operation }));
+  const open = new Map(
+    listed.map(({ operation, collection }) => [operation, { source, operation, collection }]),
+  );
+  return [...open.values()]
+    .filter((each) => !entered.has(each.operation))
+    .toSorted((a, b) => kernelIdOf(a) - kernelIdOf(b));
 }
 
 export function team() {
   const own = { team: parameter("id"), source: parameter("source") ?? SOL };
   const found = row("entrants", own);
-  if (!found) return warning(`This page has no team ${own.team ?? ""} of ${own.source}. `, link("teams", {}, "See all teams."));
+  if (!found)
+    return warning(
+      `This page has no team ${own.team ?? ""} of ${own.source}. `,
+      link("teams", {}, "See all teams."),
+    );
   const isScored = own.source === SOL;
   const [holdings, losses] = [rows("holdings", own), rows("losses", own)];
   const footnote = cutNote("holdings", "team_kernels");
@@ -124,17 +173,37 @@ export function team() {
   return [
     heading(found.username, joined(sourceTitle(own.source), `user ${found.team}`, former)),
     card(null, null, padded(headline, warning(footnote))),
-    listing("places", "Collections", "On the current stack.", { noun: "collection", columns: PLACE_COLUMNS, rows: rows("places", own), search: false }),
-    listing("held", "Leads and records", null, { columns, rows: holdings.filter(isHeld) }),
-    listing("lost", "Lost and not won back", null, { noun: "title", columns: LOSS_COLUMNS, rows: losses, footnote: cutNote("losses", "team_losses") }),
-    listing("gains", "Most score for a 10% speed-up", "An estimate, which treats each kernel as one workload.", {
-      columns: GAIN_COLUMNS,
-      rows: holdings.filter((each) => each.score_gain > 0).toSorted((a, b) => b.score_gain - a.score_gain),
+    listing("places", "Collections", "On the current stack.", {
+      noun: "collection",
+      columns: PLACE_COLUMNS,
+      rows: rows("places", own),
+      search: false,
     }),
+    listing("held", "Leads and records", null, { columns, rows: holdings.filter(isHeld) }),
+    listing("lost", "Lost and not won back", null, {
+      noun: "title",
+      columns: LOSS_COLUMNS,
+      rows: losses,
+      footnote: cutNote("losses", "team_losses"),
+    }),
+    listing(
+      "gains",
+      "Most score for a 10% speed-up",
+      "An estimate, which treats each kernel as one workload.",
+      {
+        columns: GAIN_COLUMNS,
+        rows: holdings
+          .filter((each) => each.score_gain > 0)
+          .toSorted((a, b) => b.score_gain - a.score_gain),
+      },
+    ),
     listing("near", "Nearest records", null, {
       columns: columns.filter((column) => column.key !== "holds_record"),
       rows: holdings.filter((each) => !each.holds_record).toSorted((a, b) => a.gap - b.gap),
     }),
-    listing("open", "Kernels not entered", null, { columns: [nameColumn("Kernel", "operation", (each) => [operationLink(each), about(each)])], rows: open }),
+    listing("open", "Kernels not entered", null, {
+      columns: [nameColumn("Kernel", "operation", (each) => [operationLink(each), about(each)])],
+      rows: open,
+    }),
   ];
 }
