@@ -170,3 +170,12 @@ def test_a_teams_view_gives_what_the_command_does(story, open_page):
     [shown] = cells(page, "Collections")
     assert shown[1:3] == [f"{place['place']} of {place['entrants']}", f"{place['score']:.4f}"]
     assert cells(page, "Nearest records")[0][1:4] == ["2 of 2", "12 µs", "+50.0%\nTeam 2"]
+
+
+def test_a_list_that_is_cut_says_so(story, open_page):
+    held = story.value("SELECT count(*) FROM leaderboard WHERE host IS NULL")
+    html = story.page.read_text(encoding="utf-8")
+    total = f'"total":{{"distinct":[{held}]'
+    assert total in html
+    page = open_page(html.replace(total, '"total":{"distinct":[60000]'), "#kernel?id=1")
+    assert f"holds {held} of 60,000 rows of the SQL view “leaderboard”" in page.inner_text("main")

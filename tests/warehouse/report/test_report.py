@@ -156,3 +156,10 @@ def test_a_page_is_never_written_over_data(command, kb, tmp_path):
     for out in (data / "report.html", tmp_path / "warehouse/page.html"):
         assert kb.invoke(*command, "--data-dir", copy, "--out", out).exit_code == 0
         assert out.read_text(encoding="utf-8").lstrip().startswith("<!doctype html>")
+
+
+def test_the_setting_says_when_a_source_is_stale(kb, tmp_path):
+    kb.ingest()
+    kb.configure(stale_after_hours=170)
+    kb.invoke("report", "--out", tmp_path / "a.html")
+    assert '"stale_after_hours":170.0' in (tmp_path / "a.html").read_text(encoding="utf-8")

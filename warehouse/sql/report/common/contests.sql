@@ -1,4 +1,4 @@
--- The contests of the sources other than SOL-ExecBench, which has a view of its own.
+-- The contests of operations without a kernel id. Those with one have a view of their own.
 SELECT
     source,
     operation,
@@ -15,6 +15,7 @@ SELECT
     count(*) OVER () AS total
 FROM standing_records
 JOIN workload_labels USING (source, operation, workload_digest)
-WHERE source NOT IN ('sol-execbench', 'local')
+ANTI JOIN (FROM operations WHERE kernel_id IS NOT NULL) USING (source, operation)
+WHERE source <> 'local'
 ORDER BY group_size DESC, source, operation, latency_ns, comparison_key
 LIMIT 20000;
