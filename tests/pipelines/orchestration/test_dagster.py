@@ -113,6 +113,8 @@ def test_broken_invariant_blocks_publishing_and_shows_its_rows(sol, site, check,
     assert execute(sol, "sol_execbench/snapshot", "sol_execbench/manifests").success
     with steps.draft(sol.folder) as connection:
         connection.execute(damage)
+        # As in a draft that an earlier release loaded, which checked only before publishing.
+        connection.execute("DELETE FROM checked_ingests")
     result = execute(sol, "warehouse")
     assert not result.success
     [failed] = [each for each in result.get_asset_check_evaluations() if not each.passed]
@@ -123,25 +125,23 @@ def test_broken_invariant_blocks_publishing_and_shows_its_rows(sol, site, check,
     assert sol.value("SELECT count(*) FROM ranks") == 2
 
 
-def test_record_that_a_connector_drops_blocks_publishing(sol, site, monkeypatch):
+def test_record_that_a_connector_drops_fails_its_source(sol, site, monkeypatch):
     site.enter(1, 1, 0.01, is_correct=False)
     monkeypatch.setattr("connectors.sol_execbench.ledger.Ledger.take_listing", lambda *_: None)
-    with pytest.raises(steps.BrokenInvariant, match=r"records_accounted_for.*submission/1"):
-        sol.ingest()
-    assert not sol.folder.store.published.exists()
+    [failure] = sol.ingest()
+    assert "records_accounted_for" in failure
+    assert "submission/1" in failure
 
 
 def test_source_that_cannot_be_loaded_does_not_hold_back_the_other(both, site):
     site.enter(1, 1, 0.01)
     taken = steps.snapshot(both.settings, enabled_sources(both.settings)[1])
     window = next(c for c in taken.captures if c.scope == "kernel/1").parts["window"]
-    path = both.folder.archive.path_of(window.sha256)
-    whole = path.read_bytes()
-    path.write_bytes(whole[:-9])
-    [failure] = both.ingest()
-    assert str(path) in failure
+    both.folder.archive.path_of(window.sha256).write_bytes(b"")
+    result = execute(both, "kernelbench/snapshot", "kernelbench/runs", "ranks", "warehouse")
+    assert result.success
     assert both.column("SELECT DISTINCT source FROM runs") == ["kernelbench"]
-    path.write_bytes(whole)
+    assert both.column("SELECT source FROM source_health WHERE failures <> []") == ["sol-execbench"]
     assert both.ingest() == []
     assert both.value("SELECT count(*) FROM ranks") == 5
 
