@@ -7,6 +7,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple, Self, TypeVar
+from urllib.parse import unquote
 
 from git import Git, GitCommandError
 
@@ -18,6 +19,7 @@ T = TypeVar("T")
 
 GIT_SECONDS = 300
 STALL_SECONDS = 30
+_REF_KINDS = ("heads", "tags", "remotes")
 UNATTENDED = {
     "GIT_TERMINAL_PROMPT": "0",
     "GIT_NO_LAZY_FETCH": "1",
@@ -75,18 +77,25 @@ class Clone:
         self.git_dir.mkdir(parents=True)
         self._run("init", "--bare", "--quiet", "--template=", "--object-format=sha1")
 
-    def update(self, repository: str) -> None:
-        """Afterwards every ref, HEAD included, names what it names in the repository."""
+    def update(self, repository: str, only: str | None = None) -> None:
+        """Afterwards every ref, HEAD included, names what it names in the repository. With `only`,
+        just that ref does, and its commit comes without history."""
         # HEAD as a pattern, which unlike a name may match nothing: it can point at no branch.
-        refs = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*", "+HEAD*:refs/HEAD*")
-        self._run("fetch", "--quiet", "--prune", "--update-shallow", "--", repository, *refs)
+        every = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*", "+HEAD*:refs/HEAD*")
+        refs = (f"+{only}:refs/{only}",) if only else every
+        options = ("--no-tags", "--depth=1") if only else ("--prune", "--update-shallow")
+        self._run("fetch", "--quiet", *options, "--", repository, *refs)
         # Git looks at refs/HEAD only while the clone's own HEAD names no branch.
         self._run("symbolic-ref", "HEAD", "refs/heads/no-branch-of-upstream")
-        if self._run("rev-parse", "--is-shallow-repository") == "true":
+        if not only and self._run("rev-parse", "--is-shallow-repository") == "true":
             raise FetchError(
                 "it is a shallow clone, which cannot tell when a timing was made "
                 "(run `git fetch --unshallow` in it)"
             )
+
+    def has(self, ref: str) -> bool:
+        """Whether there is such a branch or tag, even if its commit is lost."""
+        return bool(self._run("for-each-ref", *(f"refs/{kind}/{ref}" for kind in _REF_KINDS)))
 
     def resolve(self, ref: str) -> str:
         self._run("rev-parse", "--git-dir")
@@ -141,13 +150,40 @@ class Clone:
         return content
 
 
-def read_repository(repository: str, clone_dir: Path, read: Callable[[Clone], T]) -> T:
-    """Update the clone and give it to `read`. After a FetchError, all is tried once more with a
-    new clone, so `read` should journal its captures only when it has read everything."""
+def read_repository(
+    repository: str,
+    clone_dir: Path,
+    read: Callable[[Clone], T],
+    *,
+    in_place: bool = False,
+    only: str | None = None,
+) -> T:
+    """Update the clone and give it to `read`, which may be called twice, and so should journal
+    its captures only when it has read everything. For `only`, see `Clone.update`.
+
+    With `in_place`, a repository on this machine is not cloned, since git cannot fetch from one
+    that lacks a file, even a file that is not wanted.
+    """
+
+    def update_and_read(clone: Clone) -> T:
+        clone.update(repository, only)
+        return read(clone)
+
+    is_url = repository.startswith("file://")
+    local = Path(unquote(repository.removeprefix("file://")) if is_url else repository)
+    try:
+        if in_place and local.is_dir():
+            with Clone(local / ".git" if (local / ".git").exists() else local) as clone:
+                return read(clone)
+        return _with_sound_clone(clone_dir, update_and_read)
+    except FetchError as error:
+        raise FetchError(f"cannot read {without_login(repository)}: {error}") from None
+
+
+def _with_sound_clone(clone_dir: Path, use: Callable[[Clone], T]) -> T:
     try:
         with Clone(clone_dir) as clone:
-            clone.update(repository)
-            return read(clone)
+            return use(clone)
     except FetchError as error:
         log.debug("%s: trying a new clone after: %s", clone_dir.stem, error)
     # A broken clone fails in too many ways to tell from a broken remote. A new one settles it.
@@ -155,12 +191,9 @@ def read_repository(repository: str, clone_dir: Path, read: Callable[[Clone], T]
     try:
         with Clone(spare) as clone:
             clone.create()
-            clone.update(repository)
-            result = read(clone)
+            result = use(clone)
         shutil.rmtree(clone_dir, ignore_errors=True)
         spare.rename(clone_dir)
         return result
-    except FetchError as error:
-        raise FetchError(f"cannot read {without_login(repository)}: {error}") from None
     finally:
         shutil.rmtree(spare, ignore_errors=True)

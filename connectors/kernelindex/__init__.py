@@ -1,24 +1,43 @@
-"""KernelIndex's export: GPU MODE, FlashInfer-Bench, and SOL-ExecBench at second hand."""
+"""KernelIndex's export: GPU MODE, FlashInfer-Bench, and SOL-ExecBench at second hand.
 
-from connectors.batch import Connector
-from connectors.journal import Recorder
-from connectors.kernelindex import _fetch, _sample
-from connectors.kernelindex._normalize import normalize
-from connectors.kernelindex._origins import ORIGINS
+The work is imported when it is called, since every command that reads settings imports this.
+"""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+
+from connectors.archive import Archive
+from connectors.batch import Batch, Connector, Memory
+from connectors.journal import Recorder, Snapshot
+from connectors.kernelindex._origins import ORIGINS, UPSTREAM
 from connectors.rows import Credit
 from connectors.source import Options, RepositoryAddress, Source, Upstream, option
 
 
 class KernelIndexOptions(Options):
     kernelindex_repo: RepositoryAddress = option(
-        _fetch.UPSTREAM, "KernelIndex's repository.", flag="URL_OR_PATH"
+        UPSTREAM, "KernelIndex's repository.", flag="URL_OR_PATH"
     )
     kernelindex_ref: str = option("main", "Its branch, tag or commit.", flag="REF")
 
 
 def _fetch_export(recorder: Recorder, options: KernelIndexOptions) -> None:
+    from connectors.kernelindex._fetch import fetch
+
     clone_dir = options.data_dir / "clones/kernelindex.git"
-    _fetch.fetch(recorder, options.kernelindex_repo, options.kernelindex_ref, clone_dir)
+    fetch(recorder, options.kernelindex_repo, options.kernelindex_ref, clone_dir)
+
+
+def _normalize_export(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[Batch]:
+    from connectors.kernelindex._normalize import normalize
+
+    return normalize(snapshot, archive, memory)
+
+
+def _sample_upstream() -> AbstractContextManager[dict[str, object]]:
+    from connectors.kernelindex._sample import sample
+
+    return sample()
 
 
 CONNECTOR = Connector(
@@ -26,10 +45,10 @@ CONNECTOR = Connector(
     Credit(
         "KernelIndex",
         "Sam Mausberg, whose export carries gpu-mode, flashinfer-bench and second_hand results",
-        _fetch.UPSTREAM,
+        UPSTREAM,
         "each result keeps the terms of its own source",
     ),
-    normalize,
+    _normalize_export,
     {origin.source: origin.credit for origin in ORIGINS.values() if origin.credit},
 )
 SOURCE = Source(
@@ -38,7 +57,7 @@ SOURCE = Source(
         lambda options: options.kernelindex_repo,
         _fetch_export,
         KernelIndexOptions,
-        _sample.sample,
+        _sample_upstream,
         is_on_by_default=False,
     ),
 )

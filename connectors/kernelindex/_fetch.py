@@ -5,16 +5,15 @@ import logging
 from pathlib import Path
 from typing import NamedTuple
 
-from connectors.addresses import without_login
 from connectors.errors import BadInput, FetchError
-from connectors.git import Clone
+from connectors.git import Clone, read_repository
 from connectors.journal import Recorder
+from connectors.kernelindex._origins import UPSTREAM
 from connectors.kernelindex._shapes import Pointer, read
 from connectors.parsing import MAX_DOCUMENT_BYTES, check_size, parse_json_file
 
 log = logging.getLogger("kernelrank")
 
-UPSTREAM = "https://github.com/SamMausberg/KernelIndex"
 FOLDER = "registry/exports"
 POINTER_PATH = f"{FOLDER}/latest.json"
 MAX_PACKED_BYTES = 128 * 2**20
@@ -27,22 +26,12 @@ class Published(NamedTuple):
     export: bytes
 
 
-class TipClone(Clone):
-    def fetch_tip(self, repository: str, ref: str) -> str:
-        """Without its history, which holds every export ever made. Returns the commit."""
-        self._run("fetch", "--quiet", "--no-tags", "--depth=1", "--", repository, f"+{ref}:tip")
-        return self.resolve("tip")
-
-
 def fetch(recorder: Recorder, repository: str, ref: str, clone_dir: Path) -> None:
     log.info("kernelindex: fetching %s", ref)
-    try:
-        if (local := Path(repository)).is_dir():
-            published = _read_in_place(local, ref)
-        else:
-            published = _read_remote(repository, ref, clone_dir)
-    except FetchError as error:
-        raise FetchError(f"cannot read {without_login(repository)} at {ref}: {error}") from None
+    # Only that commit, since the history holds every export ever made.
+    published = read_repository(
+        repository, clone_dir, lambda clone: _read(clone, ref), in_place=True, only=ref
+    )
     commit, pointer = published.commit, published.pointer
     site = f"{UPSTREAM}/blob/{commit}"
     parts = {
@@ -54,24 +43,8 @@ def fetch(recorder: Recorder, repository: str, ref: str, clone_dir: Path) -> Non
     log.info("kernelindex: %s at %s", pointer["file"], commit[:12])
 
 
-def _read_in_place(path: Path, ref: str) -> Published:
-    """Git refuses to fetch from a clone that lacks a file, even one that is not wanted."""
-    with Clone(path / ".git" if (path / ".git").exists() else path) as clone:
-        return _read(clone, clone.resolve(ref))
-
-
-def _read_remote(repository: str, ref: str, clone_dir: Path) -> Published:
-    try:
-        with TipClone(clone_dir) as clone:
-            return _read(clone, clone.fetch_tip(repository, ref))
-    except FetchError as error:
-        log.debug("kernelindex: trying a new clone after: %s", error)
-    with TipClone(clone_dir) as clone:
-        clone.create()
-        return _read(clone, clone.fetch_tip(repository, ref))
-
-
-def _read(clone: Clone, commit: str) -> Published:
+def _read(clone: Clone, ref: str) -> Published:
+    commit = clone.resolve(ref)
     pointer_bytes = _file(clone, commit, POINTER_PATH, MAX_DOCUMENT_BYTES)
     try:
         pointer = read(Pointer, parse_json_file(pointer_bytes))
@@ -93,7 +66,7 @@ def _file(clone: Clone, commit: str, path: str, limit: int) -> bytes:
     try:
         blob = clone.files(commit, path)[path]
     except (KeyError, FetchError):
-        raise FetchError(f"{path} is missing from the repository") from None
+        raise FetchError(f"{path} is missing from the repository at {commit[:12]}") from None
     try:
         check_size(blob.size, limit)
     except BadInput as error:

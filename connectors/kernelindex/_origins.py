@@ -1,13 +1,19 @@
 """The sources in the export, and how each one's runs are named."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from connectors.errors import BadInput
-from connectors.kernelindex._run import Run
 from connectors.rows import Credit, Record
 
+if TYPE_CHECKING:
+    from connectors.kernelindex._run import Run
+
+UPSTREAM = "https://github.com/SamMausberg/KernelIndex"
+THROUGH = f"through KernelIndex, {UPSTREAM}"
 READ_FIRST_HAND = re.compile("kernelbench|liger")
 """Slugs that are skipped without a notice."""
 
@@ -79,7 +85,7 @@ ORIGINS = {
         "gpu-mode",
         _gpu_mode,
         Credit(
-            "GPU MODE KernelBot",
+            f"GPU MODE KernelBot ({THROUGH})",
             "GPU Mode and the KernelBot dataset",
             "https://huggingface.co/datasets/GPUMODE/kernelbot-data",
             "June 9 Researcher Reciprocity License v1.0: keep this notice and credit; "
@@ -91,7 +97,7 @@ ORIGINS = {
         "flashinfer-bench",
         _flashinfer_bench,
         Credit(
-            "FlashInfer-Bench (flashinfer-ai/flashinfer-trace)",
+            f"FlashInfer-Bench (flashinfer-ai/flashinfer-trace, {THROUGH})",
             "FlashInfer",
             "https://huggingface.co/datasets/flashinfer-ai/flashinfer-trace",
             "Apache-2.0",

@@ -221,7 +221,7 @@ class RunSpec(TypedDict):
     sourceNative: NotRequired[Native]
 
 
-# Made on first use, since every command imports this module.
+# Made on first use, since a quiet night reads only the pointer.
 _adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
 
 

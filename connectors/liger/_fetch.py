@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from connectors.errors import BadInput, FetchError
+from connectors.errors import ArchiveError, BadInput, FetchError
 from connectors.git import Blob, Clone, read_repository
 from connectors.journal import Part, Recorder, timestamp
 from connectors.liger._manifests import UPSTREAM
@@ -28,16 +28,9 @@ class File(NamedTuple):
 
 def fetch(recorder: Recorder, repository: str, ref: str, pages_ref: str, clone_dir: Path) -> None:
     log.info("liger: fetching %s and %s", ref, pages_ref)
-    local = Path(repository.removeprefix("file://"))
-    if not local.is_dir():
-        read_repository(repository, clone_dir, lambda c: _capture(recorder, c, ref, pages_ref))
-        return
-    # In place, since git cannot fetch from a clone that lacks a file, even one that is not wanted.
-    try:
-        with Clone(local / ".git" if (local / ".git").exists() else local) as clone:
-            _capture(recorder, clone, ref, pages_ref)
-    except FetchError as error:
-        raise FetchError(f"cannot read {repository}: {error}") from None
+    read_repository(
+        repository, clone_dir, lambda c: _capture(recorder, c, ref, pages_ref), in_place=True
+    )
 
 
 def _pages_commit(clone: Clone, ref: str) -> str | None:
@@ -45,8 +38,9 @@ def _pages_commit(clone: Clone, ref: str) -> str | None:
     if ref != PAGES:
         return clone.resolve(ref)
     for name in (PAGES, f"origin/{PAGES}"):
-        with suppress(FetchError):
+        if clone.has(name):
             return clone.resolve(name)
+    log.info("liger: the repository has no branch %s, and so no results of CI", PAGES)
     return None
 
 
@@ -90,11 +84,14 @@ def _ci_files(clone: Clone, commit: str) -> dict[str, File]:
 
 def _kept_before(recorder: Recorder) -> dict[tuple[str, str], Part]:
     """By series and git's id, the files that need not be read again."""
-    return {
-        (series, capture.facts["blobs"][series]): part
-        for capture in (recorder.previous.captures if recorder.previous else ())
-        for series, part in capture.parts.items()
-    }
+    kept = {}
+    for capture in recorder.previous.captures if recorder.previous else ():
+        for series, part in capture.parts.items():
+            # Or a night that a damaged copy held back would be followed by more of the same.
+            with suppress(ArchiveError):
+                if part.sha256 and recorder.archive.get(part.sha256):
+                    kept[series, capture.facts["blobs"][series]] = part
+    return kept
 
 
 def _keep(recorder: Recorder, clone: Clone, file: File) -> Part:
