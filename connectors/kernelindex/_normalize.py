@@ -4,17 +4,22 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 
+from connectors import future
 from connectors.archive import Archive
 from connectors.batch import Batch, Memory
+from connectors.conventions import UNKNOWN
 from connectors.errors import BadInput
 from connectors.journal import Capture, Snapshot
 from connectors.kernelindex._catalogue import Catalogue
 from connectors.kernelindex._export import check_whole
 from connectors.kernelindex._origins import ORIGINS, READ_FIRST_HAND
-from connectors.kernelindex._results import UNKNOWN, Results
+from connectors.kernelindex._results import Results
 from connectors.rows import Record, ScopeState, Sighting, User
 
 SCOPE = "export"
+"""Its state lists each source's scopes."""
+DOUBTED = "doubted dates"
+"""A scope whose state lists the runs that an export once dated in the future."""
 DESCRIBING_TABLES = ("operation_history", "workload_history", "argument_history")
 
 
@@ -30,10 +35,17 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
             refused.fail("unreadable", SCOPE, f"{capture.facts['file']}: {error}")
             yield refused
             continue
-        known = json.loads(memory.states([SCOPE]).get(SCOPE, "{}"))
+        states = memory.states([SCOPE, DOUBTED])
+        known = json.loads(states.get(SCOPE, "{}"))
+        doubted = set(json.loads(states.get(DOUBTED, "[]")))
+        horizon = future.horizon_of(snapshot.started_at)
         for results in sources:
             source = results.origin.source
             batch, records = results.described(), results.records()
+            doubted |= {r.run_digest for r in records if (r.observed_at or "") > horizon}
+            records = [
+                r._replace(flags=(future.FLAG,)) if r.run_digest in doubted else r for r in records
+            ]
             _warn_of_invalid(own, capture, records, f"runs of {source}")
             if results.origin.credit is None:
                 batch.records = records
@@ -45,7 +57,10 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
         _warn_of_invalid(own, capture, strays, "lines")
         own.replace_records(memory.records([SCOPE], {}), strays)
         own.add_raw_files(capture.parts.values())
-        own.states = [ScopeState(SCOPE, _fingerprint(capture), json.dumps(known))]
+        own.states = [
+            ScopeState(SCOPE, _fingerprint(capture), json.dumps(known)),
+            ScopeState(DOUBTED, None, json.dumps(sorted(doubted))),
+        ]
         yield own
 
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, cast
 
 from connectors import rows, specs
 from connectors.batch import Batch
+from connectors.conventions import UNKNOWN
 from connectors.describe import argument_rows, dtype_of
 from connectors.errors import BadInput
 from connectors.kernelindex._catalogue import Catalogue, Workload
@@ -13,7 +14,6 @@ from connectors.kernelindex._run import Run
 from connectors.manifests import Manifest
 from connectors.rows import Record
 
-UNKNOWN = "unknown"
 MODEL_PREFIX = "model:"
 
 

@@ -50,6 +50,7 @@ def sampled(tmp_path_factory):
 
 
 @pytest.fixture
-def index(sampled, tmp_path):
+def index(sampled, tmp_path, monkeypatch):
+    monkeypatch.setattr("pipelines.etl.steps.write_report", lambda folder: None)  # slow
     shutil.copytree(sampled.project.data_dir.parent, tmp_path / "copy", symlinks=True)
     return Index(tmp_path / "copy")

@@ -6,6 +6,9 @@ from connectors.kernelindex._export import check_whole, pack
 from connectors.kernelindex._fetch import POINTER_PATH
 from connectors.kernelindex._sample import USERS
 from connectors.kernelindex._sample_export import export_files
+from pipelines.etl import steps
+from tests.connectors.test_git_faults import fetch, git
+from tests.support.git_server import served
 
 AT = "2026-08-10T00:00:00.000Z"
 STORED = ("record_history", "operation_history", "manifest_store", "relayed_rows", "changes")
@@ -25,10 +28,14 @@ def test_bad_export_fails_and_changes_nothing(index):
         "holds no run": export_files(pack(lines[0]), 1),
     }
     before = index.project.tables(*STORED)
-    for cause, files in faults.items():
-        [failure] = index.ingest(files)
+    for files in faults.values():
+        index.publish(files)
+        fetch(index.project)
+    steps.publish(index.project.folder)
+    failures = index.project.column("SELECT message FROM notices ORDER BY ingest_id")
+    for cause, failure in zip(faults, failures, strict=True):
         assert cause in failure
-        assert index.project.tables(*STORED) == before
+    assert index.project.tables(*STORED) == before
     assert index.ingest() == []
     assert ("excluded", "submission/504", "withdrawn") in index.news()
 
@@ -96,17 +103,12 @@ def test_bad_rows_are_excluded_with_their_causes(index):
     ]
 
 
-def test_address_is_fetched_at_its_ref_even_into_a_broken_clone(index):
-    project = index.project
-    first = index.publish()
-    index.drop(index.run("504"))
-    project.configure(kernelindex_repo=index.repository.path.as_uri())
-    assert index.ingest() == []
-    assert ("excluded", "submission/504", "withdrawn") in index.news()
-    (project.data_dir / "clones/kernelindex.git/HEAD").write_text("broken")
-    project.configure(kernelindex_ref=first)
-    assert project.ingest() == []
-    assert ("restored", "submission/504", None) in index.news()
-    project.configure(kernelindex_ref="nowhere")
-    [failure] = project.ingest()
-    assert "at nowhere" in failure
+def test_a_server_is_asked_for_one_commit_and_followed(index):
+    project, clone = index.project, index.project.data_dir / "clones/kernelindex.git"
+    with served(index.repository.path) as url:
+        project.configure(kernelindex_repo=url)
+        for run in ("503", "504"):
+            index.drop(index.run(run))
+            head = index.publish()
+            assert fetch(project).facts["head"] == head
+            assert git(clone, "rev-list", "--all") == head

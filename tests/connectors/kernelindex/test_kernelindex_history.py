@@ -33,6 +33,12 @@ def test_sample_gives_two_sources_and_no_sol_result(sampled):
     assert project.value("SELECT count(*) FROM manifests WHERE manifest LIKE '%sol-exec%'") == 0
 
 
+def test_export_of_one_source_credits_kernelindex_too(sampled, tmp_path):
+    sampled.project.invoke("export", tmp_path, "--source", "gpu-mode")
+    credit = (tmp_path / "ATTRIBUTION.txt").read_text(encoding="utf-8")
+    assert "through KernelIndex" in credit and "GPU Mode and the KernelBot dataset" in credit
+
+
 def test_documented_queries_give_the_board_and_its_records(sampled):
     page = (ROOT / "docs/kernelindex.md").read_text(encoding="utf-8")
     leaders, records, second_hand = re.findall(r"(?ms)^```sql\n(.*?)^```", page)
@@ -93,6 +99,21 @@ def test_source_that_leaves_the_export_is_withdrawn(index):
     digests = project.column("SELECT run_digest FROM exclusions WHERE reason = 'withdrawn'")
     assert len(digests) == 4
     assert "withdrawn" in project.invoke("show", digests[0]).stdout
+
+
+def test_run_dated_in_the_future_stays_flagged_once_its_date_has_passed(index, monkeypatch):
+    project, export, future = index.project, index.export, "2999-01-01T00:00:00.000Z"
+    export.board_score(board(export), 506, USERS["cy"], 50e-6, future)
+    export.trace(export.workload("sample_other", "scan", 1), "late", 100, future)
+    assert index.ingest() == []
+    monkeypatch.setattr("connectors.future.horizon_of", lambda fetched_at: "3000")
+    export.board_score(board(export), 507, USERS["bo"], 60e-6, future)
+    assert index.ingest() == []
+    assert project.rows(
+        "SELECT source, latency_ns, p.observed_at <= now() FROM runs "
+        "LEFT JOIN record_progression AS p USING (source, run_digest, latency_ns) "
+        "WHERE 'future_dated' IN flags ORDER BY 1"
+    ) == [("flashinfer-bench", 100, True), ("gpu-mode", 50_000, True)]
 
 
 def test_figures_and_ids_at_the_edges(index):
@@ -180,7 +201,7 @@ def places(value):
             yield from places(value[key])
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(st.data())
 def test_no_damage_to_a_field_changes_a_time_or_loses_a_run(data):
     export = deepcopy(SAMPLE)

@@ -1,14 +1,16 @@
 """The real export, beside the stand-in for NVIDIA's API."""
 
-import json
 import os
 import shutil
 from collections import defaultdict
 
+import orjson
 import pytest
 from git import Git
 
-from connectors.kernelindex._export import lines_of
+from connectors.kernelindex._export import lines_of, pack
+from connectors.kernelindex._sample_export import export_files
+from connectors.sample_repository import Repository
 from tests.support.project import Project
 from tests.support.reference import standin
 
@@ -42,14 +44,18 @@ def ingested(clone, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def theirs(clone):
-    """The export's runs by slug, and the ids of those that set a record."""
+def lines(clone):
     packed = Git(clone).cat_file(
         "blob", f"{COMMIT}:{FILE}", stdout_as_string=False, strip_newline_in_stdout=False
     )
+    return [raw for _, raw in lines_of(packed)]
+
+
+@pytest.fixture(scope="module")
+def theirs(lines):
+    """The export's runs by slug, and the ids of those that set a record."""
     tables = defaultdict(list)
-    for _, raw in lines_of(packed):
-        line = json.loads(raw)
+    for line in map(orjson.loads, lines):
         tables[line["table"]].append(line["row"] | {"manifest": None})
     runs = {
         source["slug"]: [r for r in tables["benchmark_runs"] if r["sourceId"] == source["id"]]
@@ -107,9 +113,16 @@ def test_export_fills_in_for_nvidia_and_then_gives_way(clone, ingested, theirs, 
     assert (project.value(news, "new_result"), project.value(news, "removed")) == (846, 0)
 
 
-def test_export_adds_nothing_to_all_that_nvidia_serves(clone, real_sol, tmp_path):
-    project = reading(clone, tmp_path / "data", real_sol)
+def test_export_adds_nothing_to_all_that_nvidia_serves(lines, theirs, real_sol, tmp_path):
+    # Without the runs of its other sources, which take most of the time.
+    sol = theirs[0]["sol-execbench"][0]["sourceId"].encode()
+    kept = [raw for raw in lines if sol in raw or b'"benchmark_runs"' not in raw]
+    index = Repository(tmp_path / "index")
+    index.commit("2026-08-16T10:00:00Z", export_files(pack(b"".join(kept)), len(kept)))
+    project = reading(str(index.path), tmp_path / "data", real_sol)
+    project.configure(kernelindex_ref="main")
     assert project.ingest() == []
+    assert project.value("SELECT count(*) FROM relayed_rows WHERE target = 'record_history'") == 705
     for table in ("runs", "exclusions", "changes", "operations"):
         query = f"FROM {table} WHERE source = 'sol-execbench' ORDER BY ALL"
         assert project.rows(query) == real_sol.rows(query)

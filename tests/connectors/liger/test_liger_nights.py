@@ -4,11 +4,11 @@ import shutil
 from datetime import timedelta
 
 import pytest
-from git import Repo
 
 from connectors import confirmation
 from connectors.liger import _normalize
 from tests.connectors.liger.files import MAIN_FILE, Upstream, csv_text, memory, project_of, speed
+from tests.connectors.test_git_faults import fetch, git
 
 CI_FILE = "benchmarks/abc1234/benchmark.csv"
 FURTHER_FILE = "benchmark/data/all_benchmark_data_tile.csv"
@@ -32,7 +32,8 @@ def upstream(first_night, tmp_path):
 
 
 @pytest.fixture
-def liger(first_night, upstream, tmp_path):
+def liger(first_night, upstream, tmp_path, monkeypatch):
+    monkeypatch.setattr("pipelines.etl.steps.write_report", lambda folder: None)  # slow
     data_dir = shutil.copytree(first_night / "data", tmp_path / "data", symlinks=True)
     return project_of(upstream, data_dir)
 
@@ -104,13 +105,15 @@ def test_changed_and_dropped_rows_are_superseded_and_can_return(liger, upstream,
     assert liger.tables(*TABLES) == before
 
 
-def test_a_ci_file_of_several_versions_is_no_sitting(upstream, tmp_path):
+def test_a_ci_file_of_several_versions_is_no_sitting(liger, upstream):
     mixed = [speed(), speed("torch", liger_version="0.1.0")]
     upstream.publish({CI_FILE: mixed}, "gh-pages")
     upstream.publish({MAIN_FILE: mixed})
-    liger = project_of(upstream, tmp_path / "data")
     assert liger.ingest() == []
-    assert liger.rows("SELECT host, reason FROM exclusions") == [("ci/abc1234", "superseded")] * 2
+    assert (
+        liger.rows("SELECT host, reason FROM exclusions WHERE detail LIKE '%not one sitting'")
+        == [("ci/abc1234", "superseded")] * 2
+    )
     assert liger.column("SELECT host FROM runs ORDER BY host") == ["main", "main", "tile"]
 
 
@@ -163,24 +166,17 @@ def test_an_unreadable_file_keeps_its_runs_while_the_others_load(liger, upstream
     ]
 
 
-def test_a_repository_by_url_and_without_pages(upstream, tmp_path, monkeypatch):
+def test_pages_may_be_absent_or_at_a_working_clones_origin_but_not_lost(upstream, tmp_path):
     upstream.publish({"README.md": "Back on main"})
-    with Repo(upstream.path) as repo:
-        repo.git.branch("-D", "gh-pages")
-    # So that git itself takes the address to the local repository.
-    monkeypatch.setenv("GIT_CONFIG_COUNT", "1")
-    monkeypatch.setenv("GIT_CONFIG_KEY_0", f"url.{upstream.path}.insteadOf")
-    monkeypatch.setenv("GIT_CONFIG_VALUE_0", "file:///nonexistent/liger")
-    liger = project_of(upstream, tmp_path / "data")
-    liger.configure(liger_repo="file:///nonexistent/liger")
-    assert liger.ingest() == []
-    assert liger.column("SELECT DISTINCT host FROM runs ORDER BY host") == ["main", "tile"]
-    assert (liger.data_dir / "clones/liger.git").is_dir()
+    git(tmp_path, "clone", upstream.path, "clone")
+    clone = Upstream(tmp_path / "clone")
+    assert "ci/abc1234" in fetch(project_of(clone, tmp_path / "data")).captures[0].parts
 
-
-def test_a_working_clone_gives_the_pages_of_its_origin(upstream, tmp_path):
-    Repo.clone_from(upstream.path, tmp_path / "clone", branch="main").close()
-    liger = project_of(upstream, tmp_path / "data")
-    liger.configure(liger_repo=str(tmp_path / "clone"))
-    assert liger.ingest() == []
-    assert liger.value("SELECT count(*) FROM runs WHERE host = 'ci/abc1234'") == 2
+    liger, pages = (
+        project_of(upstream, tmp_path / "data"),
+        upstream.path / ".git/refs/heads/gh-pages",
+    )
+    pages.write_text("1" * 40)
+    assert "gh-pages" in fetch(liger).failures[0]
+    pages.unlink()
+    assert list(fetch(liger).captures[0].parts) == ["main", "tile"]
