@@ -13,7 +13,7 @@ from typing import Any
 import click
 
 from benchmarks.bench import Bench
-from benchmarks.cases import against_dlt, growth, queries, report, today
+from benchmarks.cases import against_dlt, every_source, growth, queries, report, today
 from benchmarks.measure import ROOT, Figure, progress
 from benchmarks.server import running_server
 from pipelines.settings import ENV_PREFIX
@@ -27,6 +27,7 @@ CASES: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "quiet-nights": today.quiet_nights,
     "start-up": today.start_up,
     "queries": queries.queries,
+    "every-source": every_source.every_source,
     "report": report.report,
 }
 VERDICTS = {True: "yes", False: "**no**", None: "–"}
@@ -97,7 +98,7 @@ def conditions(bench: Bench) -> str:
         f"{models[0] if models else platform.machine()}, {os.cpu_count()} cores, {memory:.0f} GiB, "
         f"{platform.system()}; Python {platform.python_version()}, {', '.join(packages)}.\n"
         f"Scale {bench.scale:g}, seed {bench.seed}. Times are medians of {bench.repeats}, and "
-        "memory is the highest peak resident size."
+        "memory is the highest peak of the resident sizes summed over a command's processes."
     )
 
 

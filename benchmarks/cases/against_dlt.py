@@ -51,8 +51,8 @@ def next_night(bench: Bench) -> Iterator[Figure]:
         f"The next night, with {NEW_A_CHANGED_KERNEL} new submissions in each of "
         f"{len(changed)} kernels",
         text,
-        "3 times as fast as dlt",
-        speed >= 3,
+        "4 times as fast as dlt",
+        speed >= 4,
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from benchmarks import earlier_release
 from benchmarks.bench import Bench, check_results
 from benchmarks.histories import LARGE, MEDIUM, SMALL, archived, published, rebuilding
 from benchmarks.measure import GB, Contender, Figure, copy_over, in_turn, remove
@@ -16,14 +17,27 @@ NEW_A_KERNEL = 25
 def rebuild(bench: Bench) -> Iterator[Figure]:
     medium, large = archived(bench, MEDIUM), archived(bench, LARGE)
     [before] = in_turn([rebuilding(bench, medium)], bench.repeats)
-    # Once, because it takes longer than any other case.
-    [after] = in_turn([rebuilding(bench, large)], repeats=1)
-    ratio = after.seconds / before.seconds
+    copy = bench.scratch / "format-1"
+    contenders = [
+        rebuilding(bench, large),
+        earlier_release.rebuilding(bench.work_dir, large.data_dir, copy),
+    ]
+    # Once, because they take longer than any other case.
+    after, earlier = in_turn(contenders, repeats=1)
+    check_results(copy, large.results)
+    remove(copy)
+    speed, growth = earlier.seconds / after.seconds, after.seconds / before.seconds
     yield Figure(
         f"`rebuild` at {large}",
-        f"{ratio:.1f} times (one run: {after}; at {medium}: {before})",
-        "at most 12 times the time at a tenth of the size; under 2 GB",
-        ratio <= 12 and after.peak_bytes < 2 * GB,
+        f"{speed:.2f} times as fast ({after}; {earlier_release.COMMIT}: {earlier})",
+        f"3 times as fast as {earlier_release.COMMIT}, under 2 GB",
+        speed >= 3 and after.peak_bytes < 2 * GB,
+    )
+    yield Figure(
+        "That `rebuild` against one of a tenth of the size",
+        f"{growth:.1f} times (at {medium}: {before})",
+        "at most 11 times",
+        growth <= 11,
     )
 
 

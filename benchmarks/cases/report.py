@@ -1,7 +1,5 @@
 """The report of every source on real input: its size, and its speed in Chromium."""
 
-import os
-import runpy
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,19 +8,11 @@ from statistics import median
 import click
 from playwright.sync_api import sync_playwright
 
+from benchmarks import real_input
 from benchmarks.bench import KERNELRANK, Bench, first_row
-from benchmarks.measure import MB, ROOT, Contender, Figure, in_turn, progress, run
+from benchmarks.cases import every_source
+from benchmarks.measure import MB, Contender, Figure, in_turn, remove, run
 
-# Read on import, since kernelrank's variables are gone by the time that a case runs.
-_REFERENCE = Path(os.environ.get("KERNELRANK_REFERENCE_DATA", ROOT.parent / "shared"))
-_STANDIN = _REFERENCE / "sol-execbench/standin.py"
-_CLONES = {f"--{s}-repo": f"{s.upper()}_CLONE" for s in ("kernelbench", "liger", "kernelindex")}
-_PINS = {
-    "--kernelbench-ref": "423217d9fda91e0c2d67e4a43bf62f96f6d104f1",
-    "--liger-ref": "ead96b618e5c67bddc6a6e9bcb99bfe6b5ab661c",
-    "--liger-pages-ref": "a4809939c2d8ba409d1c8025adeb8cad5f202f6a",
-    "--kernelindex-ref": "12b3a583bee55f6c02a6a82475b4f36139e5322f",
-}
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 # Times run until the next frame has been drawn. Every kind of view is opened by its first link,
@@ -62,14 +52,13 @@ _TOUR = f"""async () => {{
 
 def report(bench: Bench) -> Iterator[Figure]:
     chromium = shutil.which("chromium") or shutil.which("google-chrome")
-    needs = {name: os.environ.get(name) for name in _CLONES.values()}
-    needs |= {"chromium": chromium, "the reference data": _STANDIN.name * _STANDIN.exists()}
-    if missing := [name for name, found in needs.items() if not found]:
+    if missing := real_input.missing() + ([] if chromium else ["chromium"]):
         yield Figure("The report on real input", f"not measured: needs {', '.join(missing)}")
         return
-    data_dir, page = bench.work_dir / "every-source", bench.scratch / "report.html"
-    if not (bench.keep_warehouses and data_dir.exists()):
-        _ingest(data_dir)
+    data_dir, page = bench.work_dir / every_source.FOLDER, bench.scratch / "report.html"
+    if data_dir not in bench.built and not (bench.keep_warehouses and data_dir.exists()):
+        remove(data_dir)
+        run(real_input.ingest(data_dir, "all"))
     [results] = first_row(data_dir, "SELECT count(*) FROM runs")
     command: list[str | Path] = [KERNELRANK, "report", "--data-dir", data_dir, "--out", page]
     [cost] = in_turn([Contender("report", command)], bench.repeats)
@@ -82,16 +71,6 @@ def report(bench: Bench) -> Iterator[Figure]:
     seconds, slowest = max((median(tour[name] for tour in tours), name) for name in tours[0])
     work = f"The report: the slowest of {len(tours[0])} changes of view ({slowest})"
     yield Figure(work, f"{seconds:.2f} s", "within 0.2 s", seconds <= 0.2)
-
-
-def _ingest(data_dir: Path) -> None:
-    url = runpy.run_path(str(_STANDIN))["Site"]().start()
-    flags = {flag: str(Path(os.environ[name]).absolute()) for flag, name in _CLONES.items()}
-    flags |= _PINS | {"--sol-url": url, "--sol-delay": "0", "--data-dir": str(data_dir)}
-    sources = ("kernelbench", "sol-execbench", "liger", "kernelindex")
-    options = [f"{flag}={value}" for flag, value in flags.items()]
-    cost = run([KERNELRANK, "ingest", *options, *(f"--source={name}" for name in sources)])
-    progress(f"  every source: {cost}")
 
 
 def _visits(

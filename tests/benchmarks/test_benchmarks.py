@@ -81,6 +81,11 @@ def test_peak_memory_is_the_commands_own():
     assert run([sys.executable, "-c", f"b'x' * {100 * MB}"]).peak_bytes > 100 * MB
 
 
+def test_peak_memory_is_summed_over_processes():
+    hold = f"import os, time; child = os.fork(); held = b'x' * {100 * MB}; time.sleep(1)"
+    assert run([sys.executable, "-c", f"{hold}; child and os.wait()"]).peak_bytes > 200 * MB
+
+
 def test_a_failed_command_gives_no_figure():
     with pytest.raises(click.ClickException, match="failed:\nno warehouse"):
         run([sys.executable, "-c", "raise SystemExit('no warehouse')"])
