@@ -1,8 +1,18 @@
+from itertools import count
+
 import pytest
 
 from tests.support.project import Project
 from tests.support.upstreams import COMPILED, EAGER, Site, small_repository, timings
-from tests.warehouse.report.pages import AWKWARD_KERNEL, AWKWARD_NAMES, LONG_HOST, wait_until_loaded
+from tests.warehouse.report.pages import (
+    AWKWARD_KERNEL,
+    AWKWARD_NAMES,
+    DESKTOP,
+    LONG_HOST,
+    wait_until_loaded,
+)
+
+_LOADS = count()
 
 
 def _with_report(project, folder):
@@ -67,34 +77,45 @@ def context(browser):
     made.close()
 
 
+@pytest.fixture(scope="session")
+def tabs(context):
+    """Those that no test is using. A new tab costs as much as loading the report in it."""
+    return []
+
+
 @pytest.fixture
-def open_page(context, tmp_path):
-    """Opens a project's report, or a page's text, in a new tab. The test then also fails on a
-    console message, a dialog or a request."""
+def open_page(context, tabs, tmp_path):
+    """Loads a project's report, or a page's text, in a tab of its own. The test then also fails on
+    a console message, a dialog or a request."""
     complaints, pages = [], []
 
-    def open_page(what, address="", viewport=None, before=None):
+    def open_page(what, address="", viewport=DESKTOP):
         path = getattr(what, "page", tmp_path / f"page-{len(pages)}.html")
         if isinstance(what, str):
             path.write_text(what, encoding="utf-8")
         elif not path.exists():
             assert what.invoke("report", "--out", path).exit_code == 0
-        page = context.new_page()
-        pages.append(page)
+        page = tabs.pop() if tabs else context.new_page()
         own = (path.as_uri(), "data:")
-        page.on("console", lambda message: complaints.append(message.text))
-        page.on("pageerror", lambda error: complaints.append(error))
-        page.on("dialog", lambda dialog: (complaints.append(dialog.message), dialog.dismiss()))
-        page.on("request", lambda r: r.url.startswith(own) or complaints.append(r.url))
-        if viewport:
-            page.set_viewport_size(viewport)
-        if before:
-            page.add_init_script(before)
-        page.goto(path.as_uri() + address)
+        listeners = {
+            "console": lambda message: complaints.append(message.text),
+            "pageerror": lambda error: complaints.append(error),
+            "dialog": lambda dialog: (complaints.append(dialog.message), dialog.dismiss()),
+            "request": lambda r: r.url.startswith(own) or complaints.append(r.url),
+        }
+        for event, listener in listeners.items():
+            page.on(event, listener)
+        pages.append((page, listeners))
+        page.set_viewport_size(viewport)
+        page.emulate_media(media="null")
+        # The query makes it a new load, whatever the tab showed before.
+        page.goto(f"{path.as_uri()}?{next(_LOADS)}{address}")
         return wait_until_loaded(page)
 
     open_page.complaints = complaints
     yield open_page
-    for page in pages:
-        page.close()
+    for page, listeners in pages:
+        for event, listener in listeners.items():
+            page.remove_listener(event, listener)
+        tabs.append(page)
     assert complaints == []

@@ -6,6 +6,7 @@ import re
 
 import orjson
 
+DESKTOP = {"width": 1280, "height": 720}
 PHONE = {"width": 360, "height": 740}
 AWKWARD_NAMES = {
     "<script>document.title='run'</script>": None,

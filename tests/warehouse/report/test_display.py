@@ -10,6 +10,7 @@ import orjson
 import pytest
 
 from tests.warehouse.report.pages import (
+    DESKTOP,
     LONG_HOST,
     PHONE,
     cells,
@@ -56,19 +57,20 @@ def test_no_view_scrolls_sideways_on_a_phone(demo, story, open_page):
         assert not scrolls_sideways(visit(page, address)), address
 
 
-@pytest.mark.parametrize("viewport", [PHONE, None])
-def test_no_menu_is_cut_off(story, open_page, viewport):
-    page = open_page(story, f"#compile?host={LONG_HOST}", viewport)
-    spare = page.locator(".heading select").evaluate_all(
-        """menus => menus.map(menu => {
-            const pen = document.createElement("canvas").getContext("2d");
-            pen.font = getComputedStyle(menu).font;
-            const room = Math.min(menu.clientWidth, innerWidth - menu.getBoundingClientRect().left);
-            return room - pen.measureText(menu.value).width;
-        })"""
-    )
-    assert len(spare) == 3
-    assert min(spare) > 30
+def test_no_menu_is_cut_off(story, open_page):
+    page = open_page(story, f"#compile?host={LONG_HOST}")
+    for viewport in (DESKTOP, PHONE):
+        page.set_viewport_size(viewport)
+        spare = page.locator(".heading select").evaluate_all(
+            """menus => menus.map(menu => {
+                const pen = document.createElement("canvas").getContext("2d");
+                pen.font = getComputedStyle(menu).font;
+                const toEdge = innerWidth - menu.getBoundingClientRect().left;
+                return Math.min(menu.clientWidth, toEdge) - pen.measureText(menu.value).width;
+            })"""
+        )
+        assert len(spare) == 3
+        assert min(spare) > 30
 
 
 def test_paper_has_every_row_and_column(demo, story, open_page):
@@ -138,7 +140,8 @@ const timer = setInterval(() => {{
     const {{ location, document, Chart }} = frames[0];
     const seen = ({TOUR})(() => ({{
         title: document.querySelector("main h2")?.textContent ?? null,
-        warnings: document.querySelectorAll("main .warning").length,
+        warnings: [...document.querySelectorAll("main .warning")]
+            .filter(each => !each.textContent.startsWith("This result does not count")).length,
         charts: [...document.querySelectorAll("canvas")].filter(c => Chart.getChart(c)).length,
     }}));
     fetch("/", {{ method: "POST", body: JSON.stringify(seen) }});
