@@ -1,6 +1,7 @@
 """The news, kernels, standings and teams."""
 
 import json
+import re
 from datetime import UTC, timedelta
 
 import pytest
@@ -17,6 +18,7 @@ from tests.warehouse.report.pages import (
     title_of,
     visit,
 )
+from warehouse.report._tables import plain
 
 pytestmark = pytest.mark.slow
 
@@ -38,9 +40,7 @@ def test_the_news_leads_with_what_matters(story, open_page):
     assert [row[1:] for row in cells(page, "Failures")] == [
         ["004_unentered\nkernel 4", story.failure]
     ]
-    assert len(every_page(page, "Changes")) == story.value(
-        "SELECT count(*) FROM changes WHERE ingest_id = (SELECT max(ingest_id) FROM changes)"
-    )
+    assert len(every_page(page, "Changes")) == story.value("SELECT count(*) FROM latest_changes")
     page.locator('[aria-label="Disqualified"] a', has_text="submission/").click()
     assert terms(page)["Status"] == "excluded as disqualified"
 
@@ -55,7 +55,8 @@ def test_health_goes_stale_by_the_readers_clock(story, open_page):
     )
     assert page.locator("header .badge").all_inner_texts() == ["1 source failing"]
     later = (at + timedelta(days=3, hours=1)).timestamp() * 1000
-    page = open_page(story, "#health", before=f"Date.now = () => {later}")
+    visit(page, "changes").evaluate(f"() => {{ Date.now = () => {later} }}")
+    visit(page, "health")
     assert "3 days ago" in page.inner_text("main")
     assert page.locator("main .badge.good").count() == 0
     assert page.locator("header .badge").all_inner_texts()[-1] == "2 sources stale"
@@ -78,6 +79,8 @@ def test_a_kernel_shows_its_record_since_when_it_was_watched_and_its_teams(story
     began = story.value("SELECT min(started_at) FROM ingests WHERE source = 'sol-execbench'")
     said = f"Watched since {began.astimezone(UTC):%F}. Earlier results are known only in part"
     assert said in page.inner_text("main")
+    lines = "c => Chart.getChart(c).data.datasets.map(s => [s.borderDash.length > 0, s.data[0].y])"
+    assert page.locator("canvas").evaluate(lines) == [[True, 16_000], [False, 8_000]]
     choose(page, "stack", "v1.0 on NVIDIA B200")
     assert first_lines(page, "Teams", 1) == ["Team 3"]
     assert "beats the bound" in page.inner_text("main")
@@ -173,9 +176,21 @@ def test_a_teams_view_gives_what_the_command_does(story, open_page):
 
 
 def test_a_list_that_is_cut_says_so(story, open_page):
+    def cut(data):
+        tables = data["tables"]
+        for name in ("entries", "losses", "cases"):
+            tables[name]["total"] = [60_000]
+        tables["cases"]["workload"] = []
+        return data
+
+    html = re.sub(
+        r'(?<=<script id="data" type="application/json">).*?(?=</script>)',
+        lambda found: plain(cut(json.loads(found[0]))),
+        story.page.read_text(encoding="utf-8"),
+    )
     held = story.value("SELECT count(*) FROM leaderboard WHERE host IS NULL")
-    html = story.page.read_text(encoding="utf-8")
-    total = f'"total":{{"distinct":[{held}]'
-    assert total in html
-    page = open_page(html.replace(total, '"total":{"distinct":[60000]'), "#kernel?id=1")
+    page = open_page(html, "#kernel?id=1")
     assert f"holds {held} of 60,000 rows of the SQL view “leaderboard”" in page.inner_text("main")
+    assert "“team_losses”" in visit(page, "team?id=229").inner_text(".warning")
+    assert "citation are left out" in visit(page, "run?id=2").inner_text(".warning")
+    assert page.locator("pre").count() == 0

@@ -7,7 +7,7 @@ import sys
 import duckdb
 import pytest
 
-from tests.support.importer import write
+from tests.support.importer import Importer, write
 from tests.support.upstreams import timings
 from tests.warehouse.report.pages import embedded
 from warehouse import schema
@@ -80,13 +80,56 @@ def test_a_quiet_ingest_hides_no_news(sol, site):
     assert {(c["is_first"], c["is_newest"]) for c in data["change_counts"]} == {(False, False)}
 
 
+def test_the_changes_are_those_of_every_ingest_of_the_night(demo):
+    assert demo.value("SELECT count(DISTINCT ingest_id) FROM changes WHERE source LIKE 'sol%'") == 2
+    counts = embedded(demo.page.read_text(encoding="utf-8"))["change_counts"]
+    assert sorted((c["source"], c["change"], c["changes"]) for c in counts) == demo.rows(
+        "SELECT source, change, count(*) FROM latest_changes GROUP BY ALL ORDER BY ALL"
+    )
+
+
+def test_a_disqualification_is_news_on_the_first_night_after_an_upgrade(story, tmp_path):
+    copy = shutil.copy(story.data_dir / "kernelrank.duckdb", tmp_path / "copy.duckdb")
+    with duckdb.connect(copy) as connection:
+        connection.execute(
+            "UPDATE change_log SET source = NULL WHERE ingest_id IN "
+            "(SELECT min(ingest_id) FROM ingests GROUP BY source)"
+        )
+        headlines = embedded(render_report(connection))["headlines"]
+    assert [row["change"] for row in headlines] == ["disqualified", "new_leader", "new_record"]
+
+
+def test_standings_give_the_places_of_the_team_command(sol, site):
+    for user in (1, 2, 3):
+        site.enter(1, user, user / 100)
+    site.collection_rankings = lambda *board, whole=site.collection_rankings: whole(*board)[::2]
+    sol.ingest()
+    places = [(row["username"], row["place"]) for row in tables_of(sol)["standings"]]
+    assert places == [("Team 1", 1), ("Team 3", 3), ("Team 2", None)]
+    assert places == sol.rows("SELECT username, place FROM team_places ORDER BY place")
+
+
+def test_what_a_team_has_not_entered_is_as_in_sql(demo):
+    tables = embedded(demo.page.read_text(encoding="utf-8"))
+    could = {
+        (team["source"], team["team"], row["operation"])
+        for team in tables["entrants"]
+        for row in tables["listed"]
+        if row["source"] == team["source"]
+    }
+    did = {(row["source"], row["team"], row["operation"]) for row in tables["holdings"]}
+    expected = demo.rows("SELECT source, user_id::VARCHAR, operation FROM kernels_not_entered")
+    assert could - did == set(expected) != set()
+
+
 def test_neither_an_import_nor_a_failed_fetch_moves_the_time_of_the_public_data(
     both, site, tmp_path
 ):
     both.ingest()
     before = tables_of(both)["totals"]
     own = write(tmp_path / "Mine/baseline_time_torch.json", timings(6.0))
-    assert both.invoke("import", "timings", own).exit_code == 0
+    Importer(both.data_dir).timings(own)
+    assert both.value("SELECT count(*) FROM runs WHERE source = 'local'") == 2
     site.faults["/kernels"] = (404, b"gone")
     both.configure(sources=("sol-execbench",))
     assert both.ingest()

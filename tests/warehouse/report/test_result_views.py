@@ -1,11 +1,12 @@
 """Runs, timings, the other contests, imports and a comparison."""
 
 import json
+import re
 
 import pytest
 
 from pipelines.cli.terminal import duration
-from tests.support.importer import line, result, write
+from tests.support.importer import Importer, line, result, write
 from tests.support.upstreams import COMPILED, EAGER, timings
 from tests.warehouse.report.pages import (
     LONG_HOST,
@@ -46,6 +47,9 @@ def test_a_runs_view_and_its_citation_to_copy(story, open_page):
     }
     assert {term: shown[term] for term in expected} == expected
     assert "rows=256..1024" in shown["Axes"]
+    printed = " ".join(story.invoke("show", digest).stdout.split())
+    rules = re.search(r" Rules (.*?) Machine ", printed)[1]
+    assert sorted(shown["Rules"].split(", ")) == sorted(rules.split(", "))
     page.get_by_role("button", name="Copy BibTeX").click()
     page.get_by_text("Copied.").wait_for()
     copied = page.evaluate("navigator.clipboard.readText()")
@@ -130,12 +134,10 @@ def test_your_results(both, site, tmp_path, open_page):
     trace = write(tmp_path / "trace.jsonl", [*lines, line({}, 0.1, kernel="unheard_of")])
     evaluation = write(tmp_path / "eval_results.json", {"1": [result(0.3)]})
     own = write(tmp_path / "Mine/baseline_time_torch.json", timings(6.0, card="Tesla T4"))
-    for arguments in (
-        ["trace", trace, "--name", "<b>mine</b>"],
-        ["timings", own],
-        ["eval", evaluation, "--level", 1, "--host", "Mine", "--name", "risky"],
-    ):
-        assert both.invoke("import", *arguments).exit_code == 0
+    user = Importer(both.data_dir)
+    user.trace(trace, name="<b>mine</b>")
+    user.timings(own)
+    user.evaluation(evaluation, "Mine", name="risky")
     page = open_page(both, "#imports")
     known, unknown = cells(page, "Traces")
     assert known[:3] == ["001_norm\n<b>mine</b>", "0.5000", "2\nv1.1 · against 1 team"]

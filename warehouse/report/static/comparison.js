@@ -18,6 +18,7 @@ import {
 } from "./dom.js";
 import { data as answer } from "./embedded.js";
 import { MISSING, count, counted, duration, fineTimes, words } from "./format.js";
+import { listing } from "./listing.js";
 import { start } from "./shell.js";
 import { table } from "./table.js";
 
@@ -45,19 +46,8 @@ const WORKLOAD = nameColumn("Workload", "label", (row) => [
 const TIMES = [timeColumn("Base", "base"), timeColumn("New", "new")];
 const RATIO_HINT = "Base time over new time: above 1 is faster";
 
-function listing(name, title, rows, { noun = "workload", columns, search = SEARCH }) {
-  const made = () =>
-    table({
-      label: title,
-      noun,
-      name,
-      columns,
-      rows,
-      pageSize: 10,
-      search: rows.length > 10 && search,
-    });
-  return rows.length > 0 && card(title, null, made());
-}
+const workloads = (name, title, rows, columns) =>
+  listing(title, null, { name, noun: "workload", columns, rows, search: SEARCH });
 
 function gate({ passed, failures, max_slowdown: limit }) {
   const why = passed
@@ -139,29 +129,26 @@ function comparison() {
     heading(`${answer.new.name} against ${answer.base.name}`, `${RATIO_HINT}.`),
     answer.warnings.map((text) => warning(`Warning: ${text}`)),
     card(null, null, summary(pairs)),
-    listing("stopped", "Stopped passing", answer.stopped_passing, {
-      columns: [WORKLOAD, ...TIMES],
-    }),
-    listing("began", "Began passing", answer.began_passing, { columns: [WORKLOAD, ...TIMES] }),
+    workloads("stopped", "Stopped passing", answer.stopped_passing, [WORKLOAD, ...TIMES]),
+    workloads("began", "Began passing", answer.began_passing, [WORKLOAD, ...TIMES]),
     pairs.length > 0 && card("Pairs", "The largest losses first.", pairTable),
     answer.operations.length < pairs.length &&
-      listing(
-        "operations",
-        "By operation",
-        answer.operations.toSorted((a, b) => a.geomean - b.geomean),
-        {
-          noun: "operation",
-          columns: [
-            nameColumn("Operation", "operation"),
-            numberColumn("Geometric mean", "geomean", fineTimes, RATIO_HINT),
-            numberColumn("Pairs", "pairs", count),
-          ],
-          search: { hint: "operations", fields: (row) => [row.operation] },
-        },
-      ),
-    listing("unpaired", "Not paired", answer.unpaired, {
-      columns: [WORKLOAD, textColumn("Why", "reason"), ...TIMES],
-    }),
+      listing("By operation", null, {
+        name: "operations",
+        noun: "operation",
+        columns: [
+          nameColumn("Operation", "operation"),
+          numberColumn("Geometric mean", "geomean", fineTimes, RATIO_HINT),
+          numberColumn("Pairs", "pairs", count),
+        ],
+        rows: answer.operations.toSorted((a, b) => a.geomean - b.geomean),
+        search: { hint: "operations", fields: (row) => [row.operation] },
+      }),
+    workloads("unpaired", "Not paired", answer.unpaired, [
+      WORKLOAD,
+      textColumn("Why", "reason"),
+      ...TIMES,
+    ]),
   ];
 }
 

@@ -2,7 +2,7 @@
 
 import { go, parameter } from "./address.js";
 import { element, fill, warning } from "./dom.js";
-import { visible } from "./format.js";
+import { stackLabel, visible } from "./format.js";
 
 // `options` are values, of which the first is the default. A link may outlive what it names, and
 // then the menu says so. `clears` names the choices that depend on this one.
@@ -28,6 +28,18 @@ export function choose(name, title, options, { label = String, clears = [] } = {
       ),
   ];
   return [value, menu];
+}
+
+// The rows of the chosen GPU and stack. A menu for the GPU appears once there are two.
+export function onChosenStack(all) {
+  const gpus = [...new Set(all.map((each) => each.gpu))];
+  const [gpu, gpuMenu] = choose("gpu", "GPU", gpus, { clears: ["stack"] });
+  const onGpu = all.filter((each) => each.gpu === gpu);
+  const stacks = [...new Set(onGpu.map((each) => each.stack))];
+  const [stack, menu] = choose("stack", "Stack", stacks, {
+    label: (each) => stackLabel({ gpu, stack: each }),
+  });
+  return [onGpu.filter((each) => each.stack === stack), [gpus.length > 1 && gpuMenu, menu]];
 }
 
 export function copyable(what, text) {

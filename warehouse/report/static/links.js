@@ -5,6 +5,8 @@ import { rows, valuesOf } from "./data.js";
 import { breakable, element } from "./dom.js";
 import { MISSING, duration } from "./format.js";
 
+export const SOL = "sol-execbench";
+
 let kernelIds;
 let contestKeys;
 
@@ -21,19 +23,21 @@ export const latencyLink = (run, ns) => (ns == null ? MISSING : runLink(run, dur
 export const teamLink = (source, team, name) =>
   team == null ? (name ?? MISSING) : link("team", { source, id: team }, name ?? `User ${team}`);
 
-export function kernelIdOf({ source = "sol-execbench", operation }) {
+export function kernelIdOf({ source = SOL, operation }) {
   kernelIds ??= new Map(rows("kernels").map((kernel) => [kernel.operation, kernel.kernel_id]));
-  return source === "sol-execbench" ? kernelIds.get(operation) : undefined;
+  return source === SOL ? kernelIds.get(operation) : undefined;
 }
 
 export const kernelNumber = (id) => id != null && `kernel ${id}`;
 
 export function operationLink(row) {
   const [id, name] = [kernelIdOf(row), breakable(row.operation ?? "")];
-  return id == null ? name : link("kernel", { id, stack: row.stack }, name);
+  return id == null ? name : link("kernel", { id, gpu: row.gpu, stack: row.stack }, name);
 }
 
 export const shortDigest = (run) => run.digest.slice(0, 12);
+
+export const runLatencyLink = (run) => latencyLink(shortDigest(run), run.latency_ns);
 
 // To the ranking that a row of any source belongs to, or `otherwise` where that has no view.
 export function contestLink(row, text = breakable(row.operation), otherwise = text) {

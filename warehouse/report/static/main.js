@@ -8,12 +8,12 @@ import { link } from "./links.js";
 import { start } from "./shell.js";
 import { compile } from "./views/compile.js";
 import { contest, contests } from "./views/contests.js";
+import { runView } from "./views/find-run.js";
 import { health, overallHealth } from "./views/health.js";
 import { imports } from "./views/imports.js";
 import { kernel, kernels } from "./views/kernels.js";
 import { liger, ligerCommits, ligerSizes } from "./views/liger.js";
 import { news } from "./views/news.js";
-import { runView } from "./views/run.js";
 import { standings } from "./views/standings.js";
 import { team, teams } from "./views/teams.js";
 

@@ -6,7 +6,7 @@ import { badge, badges, card, code, element, heading, note, padded, small } from
 import { data } from "../embedded.js";
 import { HOUR_MS, MISSING, ago, count, counted, joined, minute, words } from "../format.js";
 import { kernelNumber, link, operationLink } from "../links.js";
-import { table } from "../table.js";
+import { listing } from "../listing.js";
 
 const isStale = ({ source, last_success_at: success }) =>
   source !== "local" &&
@@ -26,22 +26,18 @@ const FAULT_COLUMNS = [
   nameColumn("Message", "message"),
 ];
 
-export function faults(level, title, about) {
-  const found = rows("faults", { level });
-  const fields = (f) => [f.source, f.kind, f.operation, kernelNumber(f.kernel_id), f.message];
-  const listing = () =>
-    table({
-      label: title,
-      noun: level,
-      name: `${level}s`,
-      columns: FAULT_COLUMNS,
-      rows: found,
-      pageSize: 10,
-      search: found.length > 10 && { hint: "source, kernel, message", fields },
-      footnote: cutNote("faults", "notices"),
-    });
-  return found.length > 0 && card(title, about, listing());
-}
+const faults = (level, title, about) =>
+  listing(title, about, {
+    noun: level,
+    name: `${level}s`,
+    columns: FAULT_COLUMNS,
+    rows: rows("faults", { level }),
+    search: {
+      hint: "source, kernel, message",
+      fields: (f) => [f.source, f.kind, f.operation, kernelNumber(f.kernel_id), f.message],
+    },
+    footnote: cutNote("faults", "notices"),
+  });
 
 export const failures = () =>
   faults(

@@ -2,7 +2,7 @@
 
 import { numberColumn, richColumn, textColumn } from "../columns.js";
 import { cutNote, rows } from "../data.js";
-import { card, caveat, heading, small } from "../dom.js";
+import { caveat, heading, small } from "../dom.js";
 import {
   MISSING,
   count,
@@ -15,7 +15,7 @@ import {
   times,
 } from "../format.js";
 import { operationLink } from "../links.js";
-import { table } from "../table.js";
+import { listing } from "../listing.js";
 
 // The answers come first, where a phone shows them.
 const TRACE_COLUMNS = [
@@ -81,12 +81,8 @@ const SEARCH = {
   fields: (row) => [row.name, row.operation, row.host, row.kind, row.level && `level ${row.level}`],
 };
 
-function own(noun, title, about, options) {
-  const search = options.rows.length > 10 && SEARCH;
-  const listing = () =>
-    table({ label: title, noun, name: `${noun}s`, pageSize: 25, search, ...options });
-  return options.rows.length > 0 && card(title, about, listing());
-}
+const own = (noun, title, about, options) =>
+  listing(title, about, { noun, name: `${noun}s`, pageSize: 25, search: SEARCH, ...options });
 
 export function imports() {
   // Each share becomes a field named by its position, so that its column sorts.

@@ -2,7 +2,7 @@
 
 import { parameter } from "../address.js";
 import { nameColumn, numberColumn, richColumn, textColumn } from "../columns.js";
-import { choose } from "../controls.js";
+import { choose, onChosenStack } from "../controls.js";
 import { row, rows, valuesOf } from "../data.js";
 import {
   breakable,
@@ -16,22 +16,11 @@ import {
   warning,
   withMeter,
 } from "../dom.js";
-import {
-  count,
-  counted,
-  day,
-  duration,
-  joined,
-  orMissing,
-  score,
-  stackLabel,
-  times,
-} from "../format.js";
-import { kernelNumber, link, operationLink, teamLink } from "../links.js";
+import { count, counted, day, duration, joined, orMissing, score, times } from "../format.js";
+import { SOL, kernelNumber, link, operationLink, teamLink } from "../links.js";
 import { table } from "../table.js";
 import { entrants, recordChart, recordTable } from "./ranking.js";
 
-const SOL = "sol-execbench";
 const holder = (team, name) => name != null && teamLink(SOL, team, name);
 
 const COLUMNS = [
@@ -72,18 +61,6 @@ const SEARCH = {
     [k.collection, k.family, ...k.models, k.record_holder, k.top_score_holder],
   ],
 };
-
-// The rows of the chosen GPU and stack. A menu for the GPU appears once there are two.
-export function onChosenStack(all) {
-  const gpus = [...new Set(all.map((each) => each.gpu))];
-  const [gpu, gpuMenu] = choose("gpu", "GPU", gpus, { clears: ["stack"] });
-  const onGpu = all.filter((each) => each.gpu === gpu);
-  const stacks = [...new Set(onGpu.map((each) => each.stack))];
-  const [stack, menu] = choose("stack", "Stack", stacks, {
-    label: (each) => stackLabel({ gpu, stack: each }),
-  });
-  return [onGpu.filter((each) => each.stack === stack), [gpus.length > 1 && gpuMenu, menu]];
-}
 
 export function kernels() {
   const [onStack, stackMenu] = onChosenStack(rows("kernels"));

@@ -26,7 +26,7 @@ import {
   span,
   times,
 } from "../format.js";
-import { latencyLink, link, runHref, shortDigest } from "../links.js";
+import { link, runHref, runLatencyLink, shortDigest } from "../links.js";
 import { table } from "../table.js";
 
 const distinct = (all, key) => [...new Set(all.map((each) => each[key]))];
@@ -64,7 +64,7 @@ const RIVAL_COLUMNS = [
 
 const RUN_COLUMNS = [
   textColumn("Provider", "implementation"),
-  richColumn("Median", "latency_ns", (run) => latencyLink(shortDigest(run), run.latency_ns)),
+  richColumn("Median", "latency_ns", runLatencyLink),
   richColumn(
     "Spread",
     "spread_low_ns",

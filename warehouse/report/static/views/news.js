@@ -13,6 +13,7 @@ import {
   runLink,
   teamLink,
 } from "../links.js";
+import { listing } from "../listing.js";
 import { table } from "../table.js";
 import { failures, sourceCards } from "./health.js";
 
@@ -93,13 +94,8 @@ const CHANGE_COLUMNS = [
   nameColumn("Detail", "detail", changeDetail),
 ];
 
-function headlines(title, about, { found, ...options }) {
-  const search = found.length > 10 && SEARCH;
-  const footnote = cutNote("headlines", "changes");
-  const listing = () =>
-    table({ label: title, rows: found, pageSize: 10, search, footnote, ...options });
-  return found.length > 0 && card(title, about, listing());
-}
+const headlines = (title, about, options) =>
+  listing(title, about, { search: SEARCH, footnote: cutNote("headlines", "changes"), ...options });
 
 function changeSummary(source) {
   const counts = rows("change_counts", { source });
@@ -121,7 +117,7 @@ function changeSummary(source) {
     note(
       `${isFirst ? "First ingest" : "Ingest"} of ${minute(seenAt)}.`,
       isFirst && " Its new results and records are counted, not listed.",
-      !isNewest && " Nothing has changed since.",
+      !isNewest && " No change has been seen since.",
     ),
   );
 }
@@ -130,7 +126,7 @@ function everyChange() {
   const sources = valuesOf("change_counts", "source");
   const kinds = valuesOf("changes", "change");
   const [kind, menu] = choose("change", "Kind of change", ["all", ...kinds], { label: words });
-  const listing = () =>
+  const changes = () =>
     table({
       label: "Changes",
       noun: "change",
@@ -144,9 +140,9 @@ function everyChange() {
     sources.length > 0 &&
     card(
       "Every change",
-      "Each source's newest ingest that changed anything.",
+      "For each source, the newest run of the pipeline that changed it.",
       element("div", { className: "cards padded" }, sources.map(changeSummary)),
-      kinds.length > 0 && listing(),
+      kinds.length > 0 && changes(),
     )
   );
 }
@@ -160,7 +156,7 @@ export const news = () => [
     name: "disqualified",
     noun: "result",
     columns: DISQUALIFIED_COLUMNS,
-    found: rows("headlines", { change: "disqualified" }),
+    rows: rows("headlines", { change: "disqualified" }),
   }),
   headlines(
     "Changed hands",
@@ -169,12 +165,12 @@ export const news = () => [
       name: "hands",
       noun: "handover",
       columns: HANDOVER_COLUMNS,
-      found: rows("headlines", { change: (change) => change !== "disqualified" }),
+      rows: rows("headlines", { change: (change) => change !== "disqualified" }),
     },
   ),
   row("records") &&
     !row("headlines") &&
-    card(null, null, padded("No ingest saw a disqualification, or a lead or record change hands.")),
+    card(null, null, padded("No disqualification or change of hands was seen in these 30 days.")),
   failures(),
   sourceCards(),
   everyChange(),

@@ -1,8 +1,7 @@
-// All that is known of one run, as `kernelrank show` and `cite` give it, and a way to find one.
+// All that is known of one run, as `kernelrank show` and `cite` give it.
 
-import { href, parameter } from "../address.js";
 import { bibtex } from "../citation.js";
-import { nameColumn, numberColumn, richColumn, textColumn } from "../columns.js";
+import { numberColumn, richColumn, textColumn } from "../columns.js";
 import { copyable } from "../controls.js";
 import { cutNote, row, rows, sourceTitle } from "../data.js";
 import {
@@ -14,7 +13,6 @@ import {
   facts,
   figures,
   heading,
-  note,
   padded,
   small,
   warning,
@@ -32,27 +30,18 @@ import {
   times,
   words,
 } from "../format.js";
-import { contestLink, latencyLink, runLink, shortDigest, teamLink } from "../links.js";
+import { contestLink, runLatencyLink, shortDigest, teamLink } from "../links.js";
 import { table } from "../table.js";
 
 const given = (value, format) => value != null && format(value);
 const lines = (texts) => texts?.map((text) => element("div", {}, text));
-const latencyOf = (run) => latencyLink(shortDigest(run), run.latency_ns);
 
 const PEER_COLUMNS = [
   numberColumn("Rank", "rank", count),
   numberColumn("Tier", "tier", count, "Runs within noise of each other share a tier"),
   textColumn("By", "implementation", (run) => teamLink(run.source, run.team, run.implementation)),
-  richColumn("Latency", "latency_ns", latencyOf),
+  richColumn("Latency", "latency_ns", runLatencyLink),
   numberColumn("Gap", "gap", gap, "To first place"),
-];
-
-const MATCH_COLUMNS = [
-  textColumn("Digest", "digest", (run) => runLink(shortDigest(run), shortDigest(run))),
-  nameColumn("Operation", "operation", (run) => [breakable(run.operation), small(run.external_id)]),
-  textColumn("By", "implementation"),
-  textColumn("Where", "gpu", (run) => [run.gpu, small(run.host ?? run.stack)]),
-  richColumn("Latency", "latency_ns", latencyOf),
 ];
 
 // Every value with its key, since other sources' manifests have fields of their own.
@@ -66,7 +55,7 @@ const leaves = (tree = {}) =>
 function manifest(id) {
   const { digest, metadata, body } = row("methods", { id });
   const { title, name } = JSON.parse(metadata);
-  return { digest, title: title ?? name, ...JSON.parse(body).spec };
+  return { digest, title: title ?? name, spec: JSON.parse(body).spec };
 }
 
 // A source that gives no types marks a parameter's value as a literal type.
@@ -76,7 +65,7 @@ const scalarsOf = (workload) =>
     .join(", ");
 
 function resultFacts(run, workload, protocol, leader) {
-  const checker = protocol.correctness?.comparator;
+  const checker = protocol.spec.correctness?.comparator;
   const statistic =
     workload?.cases > 1 && run.statistic === "mean"
       ? "geometric mean over the workloads"
@@ -100,7 +89,7 @@ function resultFacts(run, workload, protocol, leader) {
     Spread: span(run.spread_low_ns, run.spread_high_ns),
     "Min and max": span(run.min_ns, run.max_ns),
     Deviation: given(run.std_ns, duration),
-    Leader: leader && [leader.implementation, ", at ", latencyOf(leader)],
+    Leader: leader && [leader.implementation, ", at ", runLatencyLink(leader)],
     "NVIDIA's speedup": given(run.published_speedup, (ratio) => `${ratio}×, as published`),
     "Derived speedup": given(
       run.speedup,
@@ -112,13 +101,12 @@ function resultFacts(run, workload, protocol, leader) {
   });
 }
 
-function methodFacts(
-  run,
-  workload,
-  { title, harness = {}, measurement = {}, comparability },
-  environment,
-) {
-  const { timer, ...rules } = measurement;
+function methodFacts(run, workload, protocol, environment) {
+  const { harness = {}, measurement = {}, comparability = {}, ...others } = protocol.spec;
+  const { name, version, ...harnessRules } = harness;
+  const { timer, ...timing } = measurement;
+  const { notes, ...terms } = comparability;
+  const { hardware, ...software } = environment.spec;
   return facts({
     Workload: workload && [
       counted(workload.cases, "case"),
@@ -131,12 +119,12 @@ function methodFacts(
     Precision: run.precision,
     Problem:
       workload?.problem_uri && element("a", { href: workload.problem_uri }, workload.problem_uri),
-    Protocol: [title, small(comparability?.notes)],
-    Harness: joined(harness.name, harness.version),
+    Protocol: [protocol.title, small(notes)],
+    Harness: [joined(name, version), small(leaves(harnessRules).join(", "))],
     Timer: timer,
-    Rules: leaves(rules).join(", "),
-    Machine: [environment.title, small(leaves(environment.hardware).join(", "))],
-    Software: leaves(environment.software).join(", ") || "not recorded",
+    Rules: leaves({ timing, terms, others }).join(", "),
+    Machine: [environment.title, small(leaves(hardware).join(", "))],
+    Software: leaves(software).join(", ") || "not recorded",
   });
 }
 
@@ -157,9 +145,11 @@ function originFacts(run, protocol, environment) {
   });
 }
 
-function oneRun(run) {
+export function oneRun(run) {
   const { source, operation, contest } = run;
   const workload = row("cases", { workload: run.workload, source, operation });
+  // A citation names the workload, so without it there is none.
+  const lack = !workload && cutNote("cases", "operations");
   const [protocol, environment] = [run.protocol, run.environment].map(manifest);
   const peers = run.reason ? [] : rows("results", { contest, source, operation, reason: null });
   const headline = figures({
@@ -191,6 +181,7 @@ function oneRun(run) {
       [breakable(operation), " · ", run.implementation],
       [where, " ", contestLink(run, "See its ranking.", null)],
     ),
+    lack && warning(`This run's workload and citation are left out. ${lack}`),
     run.reason &&
       warning(
         joined(`This result does not count. It is excluded as ${words(run.reason)}`, run.detail),
@@ -217,67 +208,11 @@ function oneRun(run) {
         ),
       ),
       stack(
-        card("Cite it", null, padded(copyable("BibTeX", bibtex(run, workload)))),
+        !lack && card("Cite it", null, padded(copyable("BibTeX", bibtex(run, workload)))),
         peers.length > 1 &&
           card("Comparable runs", "The same workload, protocol and environment.", peerTable),
         card("Origin", null, padded(originFacts(run, protocol, environment))),
       ),
     ),
-  ];
-}
-
-function runsNamed(id) {
-  const prefix = /^(?:sha256:|kernelrank:)?([0-9a-f]{4,})$/.exec(id.toLowerCase())?.[1];
-  const named = rows("results", {
-    external_id: (each) => each === id || each === `submission/${id}`,
-  });
-  return named.length > 0 || !prefix
-    ? named
-    : rows("results", { digest: (each) => each.startsWith(prefix) });
-}
-
-function finder(id) {
-  const input = element("input", {
-    id: "find",
-    type: "search",
-    value: id,
-    ariaLabel: "A run's id or digest",
-  });
-  const onsubmit = (event) => {
-    event.preventDefault();
-    location.assign(href("run", { id: input.value.trim() }));
-  };
-  return element(
-    "form",
-    { className: "controls padded", onsubmit },
-    input,
-    element("button", { className: "action" }, "Find"),
-  );
-}
-
-export function runView() {
-  const id = parameter("id")?.trim() ?? "";
-  const found = id ? runsNamed(id) : [];
-  if (found.length === 1) return oneRun(found[0]);
-  const missing = [
-    `This page has no run “${id}”. It holds each result as it stood when the page was written; `,
-    code("kernelrank show"),
-    " also knows earlier digests. ",
-    cutNote("results", "runs"),
-  ];
-  return [
-    heading(
-      "Find a run",
-      "By its id, its submission's number or the start of its digest. Every latency on this page also leads to its run.",
-    ),
-    id && found.length === 0 && warning(missing),
-    card(
-      null,
-      null,
-      finder(id),
-      found.length > 0 &&
-        table({ label: "Runs", noun: "run", columns: MATCH_COLUMNS, rows: found }),
-    ),
-    !id && note(cutNote("results", "runs")),
   ];
 }

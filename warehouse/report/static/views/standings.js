@@ -1,17 +1,16 @@
 // The teams of one collection on one stack.
 
 import { numberColumn, richColumn, scoreColumn, textColumn } from "../columns.js";
-import { choose } from "../controls.js";
+import { choose, onChosenStack } from "../controls.js";
 import { cutNote, rows } from "../data.js";
 import { card, heading } from "../dom.js";
 import { count, joined } from "../format.js";
-import { teamLink } from "../links.js";
+import { SOL, teamLink } from "../links.js";
 import { table } from "../table.js";
-import { onChosenStack } from "./kernels.js";
 
 const COLUMNS = [
-  numberColumn("Place", "place", count, "By the official board, and below it by the score here"),
-  textColumn("Team", "username", (each) => teamLink("sol-execbench", each.team, each.username)),
+  numberColumn("Place", "place", count, "On the official board or, without one, by the score here"),
+  textColumn("Team", "username", (each) => teamLink(SOL, each.team, each.username)),
   numberColumn("Official rank", "official_rank", count),
   scoreColumn("Official score", "official_score"),
   numberColumn("Solved", "official_solved", count, "As the official board counts them"),

@@ -2,10 +2,11 @@
 
 import { parameter } from "../address.js";
 import { nameColumn, numberColumn, richColumn, scoreColumn, textColumn } from "../columns.js";
-import { cutNote, row, rows, sourceTitle, valuesOf } from "../data.js";
+import { cutNote, row, rows, sourceTitle } from "../data.js";
 import { badge, badges, card, figures, heading, padded, small, warning } from "../dom.js";
 import { MISSING, count, day, duration, gap, joined, orMissing, score } from "../format.js";
 import {
+  SOL,
   contestLink,
   kernelIdOf,
   kernelNumber,
@@ -15,9 +16,9 @@ import {
   runLink,
   teamLink,
 } from "../links.js";
+import { listing } from "../listing.js";
 import { table } from "../table.js";
 
-const SOL = "sol-execbench";
 const fineScore = orMissing((value) => value.toFixed(6));
 const outOf = (part, whole) => (part == null ? MISSING : `${count(part)} of ${count(whole)}`);
 const about = (each) =>
@@ -126,25 +127,12 @@ export const teams = () => [
   ),
 ];
 
-function listing(name, title, explanation, options) {
-  const search = options.rows.length > 10 && KERNEL_SEARCH;
-  const made = () =>
-    table({ label: title, noun: "kernel", name, pageSize: 10, search, ...options });
-  return options.rows.length > 0 && card(title, explanation, made());
-}
+const section = (name, title, explanation, options) =>
+  listing(title, explanation, { name, noun: "kernel", search: KERNEL_SEARCH, ...options });
 
 function notEntered(source, holdings) {
   const entered = new Set(holdings.map((each) => each.operation));
-  const listed =
-    source === SOL
-      ? rows("kernels")
-      : valuesOf("contests", "operation", { source }).map((operation) => ({ operation }));
-  const open = new Map(
-    listed.map(({ operation, collection }) => [operation, { source, operation, collection }]),
-  );
-  return [...open.values()]
-    .filter((each) => !entered.has(each.operation))
-    .toSorted((a, b) => kernelIdOf(a) - kernelIdOf(b));
+  return rows("listed", { source, operation: (operation) => !entered.has(operation) });
 }
 
 export function team() {
@@ -158,6 +146,7 @@ export function team() {
   const isScored = own.source === SOL;
   const [holdings, losses] = [rows("holdings", own), rows("losses", own)];
   const footnote = cutNote("holdings", "team_kernels");
+  const cuts = [footnote, cutNote("losses", "team_losses"), cutNote("places", "team_places")];
   // Where rankings were cut, one that is missing may have been entered.
   const open = footnote ? [] : notEntered(own.source, holdings);
   const isHeld = (each) => each.leads || each.holds_record;
@@ -172,21 +161,20 @@ export function team() {
   });
   return [
     heading(found.username, joined(sourceTitle(own.source), `user ${found.team}`, former)),
-    card(null, null, padded(headline, warning(footnote))),
-    listing("places", "Collections", "On the current stack.", {
+    card(null, null, padded(headline, cuts.map((each) => warning(each)))),
+    section("places", "Collections", "On the current stack.", {
       noun: "collection",
       columns: PLACE_COLUMNS,
       rows: rows("places", own),
       search: false,
     }),
-    listing("held", "Leads and records", null, { columns, rows: holdings.filter(isHeld) }),
-    listing("lost", "Lost and not won back", null, {
+    section("held", "Leads and records", null, { columns, rows: holdings.filter(isHeld) }),
+    section("lost", "Lost and not won back", null, {
       noun: "title",
       columns: LOSS_COLUMNS,
       rows: losses,
-      footnote: cutNote("losses", "team_losses"),
     }),
-    listing(
+    section(
       "gains",
       "Most score for a 10% speed-up",
       "An estimate, which treats each kernel as one workload.",
@@ -197,11 +185,11 @@ export function team() {
           .toSorted((a, b) => b.score_gain - a.score_gain),
       },
     ),
-    listing("near", "Nearest records", null, {
+    section("near", "Nearest records", null, {
       columns: columns.filter((column) => column.key !== "holds_record"),
       rows: holdings.filter((each) => !each.holds_record).toSorted((a, b) => a.gap - b.gap),
     }),
-    listing("open", "Kernels not entered", null, {
+    section("open", "Kernels not entered", null, {
       columns: [nameColumn("Kernel", "operation", (each) => [operationLink(each), about(each)])],
       rows: open,
     }),

@@ -61,5 +61,5 @@ LEFT JOIN (
     FROM manifest_store
     WHERE kind = 'WorkloadCase'
 ) USING (workload_digest)
-ORDER BY source, operation, workload_digest
+ORDER BY source NOT IN ('local', 'sol-execbench'), source, operation, workload_digest
 LIMIT 20000;

@@ -1,13 +1,14 @@
--- For each source, the newest ingest that changed anything, so that a second run hides no news.
+-- For each source, the newest publication that changed anything, so that a second run hides no news.
+-- Not the newest ingest: on one night both its own and KernelIndex's can change SOL-ExecBench.
 SELECT
     source,
     seen_at,
     change,
     count(*) AS changes,
-    ingest_id = min(ingest_id) OVER (PARTITION BY source) AS is_first,
-    ingest_id IN (SELECT max(ingest_id) FROM ingests GROUP BY source) AS is_newest
+    seen_at = min(seen_at) OVER (PARTITION BY source) AS is_first,
+    seen_at = (SELECT max(published_at) FROM ingest_log WHERE source <> 'local') AS is_newest
 FROM changes
 WHERE source <> 'local'
-GROUP BY source, ingest_id, seen_at, change
-QUALIFY ingest_id = max(ingest_id) OVER (PARTITION BY source)
+GROUP BY source, seen_at, change
+QUALIFY seen_at = max(seen_at) OVER (PARTITION BY source)
 ORDER BY source, changes DESC, change;

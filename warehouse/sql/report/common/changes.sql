@@ -2,7 +2,7 @@
 -- of new results cannot crowd out one removal. In a first ingest every result and record is new, so
 -- those are left to the count.
 WITH chosen AS (
-    SELECT source, max(ingest_id) AS ingest_id, min(ingest_id) = max(ingest_id) AS is_first
+    SELECT source, max(seen_at) AS seen_at, min(seen_at) = max(seen_at) AS is_first
     FROM changes
     WHERE source <> 'local'
     GROUP BY source
@@ -14,10 +14,11 @@ listed AS (
         count(*) OVER () AS total,
         row_number() OVER (
             PARTITION BY source, change
-            ORDER BY latency_ns / previous_latency_ns, stack DESC, operation, external_id, run_digest
+            ORDER BY latency_ns / previous_latency_ns, stack DESC, operation, external_id, run_digest,
+                ingest_id
         ) AS turn
     FROM changes
-    JOIN chosen USING (source, ingest_id)
+    JOIN chosen USING (source, seen_at)
     WHERE NOT (is_first AND change IN ('new_result', 'new_record'))
     ORDER BY turn, source, change
     LIMIT 10000

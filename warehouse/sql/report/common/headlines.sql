@@ -23,7 +23,7 @@ WHERE source <> 'local'
     AND seen_at >= (SELECT max(published_at) - INTERVAL 30 DAY FROM ingests WHERE source <> 'local')
     AND CASE change
         WHEN 'excluded' THEN reason = 'disqualified'
-            AND ingest_id NOT IN (SELECT min(ingest_id) FROM change_log GROUP BY source)
+            AND ingest_id NOT IN (SELECT min(ingest_id) FROM changes GROUP BY source)
         WHEN 'new_leader' THEN true
         WHEN 'new_record' THEN coalesce(
             previous_user_id <> user_id, previous_implementation <> implementation

@@ -32,10 +32,10 @@ retrieved AS (
 ),
 
 bounds AS (
-    SELECT DISTINCT ON (operation, workload_digest) operation, workload_digest, baseline_ns, bound_ns
+    SELECT DISTINCT ON (source, operation, workload_digest)
+        source, operation, workload_digest, baseline_ns, bound_ns
     FROM operation_history
-    WHERE coalesce(baseline_ns, bound_ns) IS NOT NULL
-    ORDER BY operation, workload_digest, removed_by DESC NULLS FIRST, added_by DESC, scope
+    ORDER BY source, operation, workload_digest, removed_by DESC NULLS FIRST, added_by DESC, scope
 )
 
 SELECT
@@ -83,12 +83,14 @@ SELECT
     epoch_ms(r.measured_at) AS measured_at,
     nullif(epoch_ms(r.observed_at), epoch_ms(r.measured_at)) AS observed_at,
     (epoch_ms(epoch_ms(i.started_at))::DATE)::VARCHAR AS retrieved_on,
-    r.total
+    -- Two results can share a digest, and holding it once is no cut.
+    if(r.total > (SELECT count(*) FROM chosen), r.total, count(*) OVER ()) AS total
 FROM held AS r
 JOIN retrieved USING (run_digest)
 JOIN ingest_log AS i USING (ingest_id)
 LEFT JOIN methods USING (method)
 LEFT JOIN teams AS t ON t.source = r.source AND t.user_id = r.user_id
-LEFT JOIN bounds AS b USING (operation, workload_digest)
+LEFT JOIN bounds AS b
+    ON b.source = r.source AND b.operation = r.operation AND b.workload_digest = r.workload_digest
 ORDER BY r.source, r.operation, r.workload_digest, r.host, r.comparison_key, r.rank, r.observed_at,
     r.external_id, r.run_digest;

@@ -1,4 +1,4 @@
--- A team's place follows the official board, and below it the score from the results held.
+-- A team's place is as in team_places, which has the current stack only.
 SELECT
     collection,
     gpu,
@@ -14,11 +14,12 @@ SELECT
     firsts,
     top_fives,
     records,
-    rank() OVER (
-        PARTITION BY collection, gpu, stack
-        ORDER BY official_rank NULLS LAST, if(official_rank IS NULL, mean_score, 0) DESC
-    ) AS place,
+    CASE
+        WHEN count(official_rank) OVER board > 0 THEN official_rank
+        ELSE rank() OVER (board ORDER BY mean_score DESC)
+    END AS place,
     count(*) OVER () AS total
 FROM collection_standings
-ORDER BY place, is_current_stack DESC, collection, gpu, stack DESC, user_id
+WINDOW board AS (PARTITION BY collection, gpu, stack)
+ORDER BY place, is_current_stack DESC, collection, gpu, stack DESC, mean_score DESC, user_id
 LIMIT 50000;

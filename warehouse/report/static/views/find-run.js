@@ -1,0 +1,73 @@
+// Finds a run by its id or digest.
+
+import { href, parameter } from "../address.js";
+import { nameColumn, richColumn, textColumn } from "../columns.js";
+import { cutNote, rows } from "../data.js";
+import { breakable, card, code, element, heading, note, small, warning } from "../dom.js";
+import { runLatencyLink, runLink, shortDigest } from "../links.js";
+import { table } from "../table.js";
+import { oneRun } from "./run.js";
+
+const MATCH_COLUMNS = [
+  textColumn("Digest", "digest", (run) => runLink(shortDigest(run), shortDigest(run))),
+  nameColumn("Operation", "operation", (run) => [breakable(run.operation), small(run.external_id)]),
+  textColumn("By", "implementation"),
+  textColumn("Where", "gpu", (run) => [run.gpu, small(run.host ?? run.stack)]),
+  richColumn("Latency", "latency_ns", runLatencyLink),
+];
+
+function runsNamed(id) {
+  const prefix = /^(?:sha256:|kernelrank:)?([0-9a-f]{4,})$/.exec(id.toLowerCase())?.[1];
+  const named = rows("results", {
+    external_id: (each) => each === id || each === `submission/${id}`,
+  });
+  return named.length > 0 || !prefix
+    ? named
+    : rows("results", { digest: (each) => each.startsWith(prefix) });
+}
+
+function finder(id) {
+  const input = element("input", {
+    id: "find",
+    type: "search",
+    value: id,
+    ariaLabel: "A run's id or digest",
+  });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    location.assign(href("run", { id: input.value.trim() }));
+  };
+  return element(
+    "form",
+    { className: "controls padded", onsubmit },
+    input,
+    element("button", { className: "action" }, "Find"),
+  );
+}
+
+export function runView() {
+  const id = parameter("id")?.trim() ?? "";
+  const found = id ? runsNamed(id) : [];
+  if (found.length === 1) return oneRun(found[0]);
+  const missing = [
+    `This page has no run “${id}”. It holds each result as it stood when the page was written; `,
+    code("kernelrank show"),
+    " also knows earlier digests. ",
+    cutNote("results", "runs"),
+  ];
+  return [
+    heading(
+      "Find a run",
+      "By its id, its submission's number or the start of its digest. Every latency on this page also leads to its run.",
+    ),
+    id && found.length === 0 && warning(missing),
+    card(
+      null,
+      null,
+      finder(id),
+      found.length > 0 &&
+        table({ label: "Runs", noun: "run", columns: MATCH_COLUMNS, rows: found }),
+    ),
+    !id && note(cutNote("results", "runs")),
+  ];
+}
