@@ -25,6 +25,7 @@ TABLES = (
     "users",
     "teams",
     "sources",
+    "evaluation_pairs",
     "evaluation_speedups",
     "fast_p",
     "trace_lines",

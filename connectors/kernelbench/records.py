@@ -21,7 +21,7 @@ from connectors.kernelbench.timing import Entry, read_entry
 from connectors.rows import Argument, Operation, RawFile, Record, Workload
 
 ProblemIndex = Mapping[str, ProblemFile]
-READING = 2
+READING = 3
 """Raised when the same bytes come to give other rows, so that they are read again."""
 
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import count, filterfalse
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, StrictBool, TypeAdapter
@@ -17,6 +18,7 @@ from connectors.parsing import Milliseconds, validate
 
 PROBLEM_NUMBER = re.compile("[0-9]{1,15}")
 MILLISECONDS: TypeAdapter[float] = TypeAdapter(Milliseconds)
+WHOLE: TypeAdapter[int] = TypeAdapter(Whole)
 
 
 class Result(BaseModel):
@@ -40,22 +42,55 @@ RESULT = TypeAdapter(Result)
 def read_evaluation(
     document: dict[str, Any], level: int, raw_sha256: str
 ) -> tuple[list[SampleRow], list[Rejected]]:
+    """The place of an unreadable sample ends in its id, which the view unreadable_samples reads."""
+    read: dict[tuple[str, int], SampleRow | BadInput] = {}
+    ids: dict[str, list[int | None]] = defaultdict(list)
+    for key, index, value in _results(document):
+        try:
+            read[key, index] = row = _sample(key, index, value, raw_sha256)
+            ids[key].append(row.sample_id)
+        except BadInput as error:
+            read[key, index] = error
+            ids[key].append(_stated_id(value))
+    numbered = _completed({key: own for key, own in ids.items() if PROBLEM_NUMBER.fullmatch(key)})
     samples: dict[tuple[int, int], tuple[str, SampleRow]] = {}
     rejected = []
-    for key, index, value in _results(document):
+    for (key, index), sample in read.items():
         place, operation = f"level{level}/{key}/result{index + 1}", f"level{level}/{key}"
         where = f"problem {key}, result {index + 1}"
-        try:
-            sample = _sample(key, index, value, raw_sha256)
-        except BadInput as error:
-            rejected.append(Rejected(place, operation, "invalid", f"{where}: {error}"))
+        if key not in numbered:
+            rejected.append(Rejected(place, operation, "invalid", f"{where}: {sample}"))
             continue
+        sample_id = numbered[key][index]
         # KernelBench appends, so a sample that was evaluated again stands after its first result.
-        if earlier := samples.get((sample.problem, sample.sample_id)):
-            detail = f"{where} is a later result of sample {sample.sample_id}"
+        if earlier := samples.pop((int(key), sample_id), None):
+            detail = f"{where} is a later result of sample {sample_id}"
             rejected.append(Rejected(earlier[0], operation, "superseded", detail))
-        samples[sample.problem, sample.sample_id] = place, sample
+        if isinstance(sample, BadInput):
+            place += f"/sample{sample_id}"
+            rejected.append(Rejected(place, operation, "invalid", f"{where}: {sample}"))
+        else:
+            samples[int(key), sample_id] = place, sample
     return [sample for _, sample in samples.values()], rejected
+
+
+def _stated_id(value: object) -> int | None:
+    with suppress(BadInput):
+        return validate(WHOLE, value.get("sample_id") if isinstance(value, dict) else None)
+    return None
+
+
+def _completed(ids: dict[str, list[int | None]]) -> dict[str, list[int]]:
+    """A result of unknown id takes its problem's lowest free one. The file's numbers start below
+    the lowest known id only where unknown results precede that id in every problem."""
+    lowest = min((each for own in ids.values() for each in own if each is not None), default=0)
+    before = (own[: own.index(lowest)].count(None) for own in ids.values() if lowest in own)
+    start = max(0, lowest - min(before, default=0))
+    completed = {}
+    for key, own in ids.items():
+        free = filterfalse(set(own).__contains__, count(start))
+        completed[key] = [next(free) if each is None else each for each in own]
+    return completed
 
 
 def evaluated_problems(problems: ProblemIndex) -> list[EvaluatedProblem]:

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from warehouse.rewind import rewind
+from pipelines.cli.analysis.formats import warn
+from warehouse.rewind import newest_publication, rewind
 from warehouse.schema import Connection
 from warehouse.store import Store
 
@@ -51,10 +52,18 @@ as_of_option = click.option(
 
 
 @contextmanager
-def open_warehouse(data_dir: Path, as_of: datetime | None = None) -> Iterator[Connection]:
-    with Store(data_dir).read() as connection:
+def open_warehouse(
+    data_dir: Path, as_of: datetime | None = None, *, allow_files: bool = False
+) -> Iterator[Connection]:
+    with Store(data_dir).read(allow_files=allow_files) as connection:
         if as_of:
             rewind(connection, as_of)
+            if as_of > datetime.now(UTC) and (newest := newest_publication(connection)):
+                warning = (
+                    f"{as_of.isoformat()} is in the future, so later ingests can change this "
+                    f"answer. To cite it, use --as-of {newest.isoformat()}"
+                )
+                warn([warning])
         yield connection
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from statistics import geometric_mean
 from typing import Any
 
+from pipelines.cli.analysis.doubts import OLDER_METHOD, precisions
 from pipelines.cli.analysis.formats import a_few, counted
 from pipelines.cli.analysis.sides import Side
 from pipelines.cli.analysis.statistics import estimate
@@ -15,6 +16,7 @@ from warehouse.schema import Connection
 
 _Row = dict[str, Any]
 _ROLES = ("base", "new")
+_UNREADABLE = "unreadable in new"
 _FLAGS = {
     "retired": "a timing that upstream has retired",
     "problem_assumed": "a timing whose problem version is only assumed",
@@ -42,7 +44,11 @@ def compare(connection: Connection, base: Side, new: Side, limit: int, same_gpu:
         "faster": len(wins),
         "slower": len(losses),
         "gate": None,
-        "warnings": [*_side_warnings(connection, base, new), *_pair_warnings(matched, rows)],
+        "warnings": [
+            *_side_warnings(connection, base, new),
+            *_pair_warnings(matched, rows),
+            *_method_warnings(timed, base, new),
+        ],
         "wins": wins[:limit],
         "losses": losses[:limit],
         "operations": _operations(timed),
@@ -62,6 +68,10 @@ def gate(answer: _Row, max_slowdown: float, require_all: bool) -> _Row:
         failures.append(f"{slowdown:.2f}% slower, and the limit is {max_slowdown:g}%")
     if stopped := answer["stopped_passing"]:
         failures.append(f"{counted(len(stopped), 'workload')} stopped passing")
+    if spoilt := _passed(answer).count(_UNREADABLE):
+        failures.append(
+            f"the new result is unreadable for {counted(spoilt, 'workload')} that passed"
+        )
     if require_all and (lost := unchecked(answer)):
         failures.append(f"{counted(lost, 'workload')} that passed could not be paired")
     return {
@@ -73,8 +83,13 @@ def gate(answer: _Row, max_slowdown: float, require_all: bool) -> _Row:
 
 
 def unchecked(answer: _Row) -> int:
-    """How many results passed in BASE, and have no time to be compared with."""
-    return sum(row["base_passed"] is True for row in answer["unpaired"])
+    """How many results passed in BASE, and have no time to be compared with. Those that are
+    unreadable in NEW are apart, since they always fail the gate."""
+    return sum(reason != _UNREADABLE for reason in _passed(answer))
+
+
+def _passed(answer: _Row) -> list[str]:
+    return [row["reason"] for row in answer["unpaired"] if row["base_passed"]]
 
 
 def _label(rows: list[_Row]) -> None:
@@ -161,3 +176,15 @@ def _pair_warnings(matched: list[_Row], rows: list[_Row]) -> Iterator[str]:
     for flag, meaning in _FLAGS.items():
         if found := [row for row in matched if flag in row["flags"]]:
             yield f"{among(found)} include {meaning}"
+
+
+def _method_warnings(timed: list[_Row], base: Side, new: Side) -> Iterator[str]:
+    for side, own, other in ((base, *_ROLES), (new, *reversed(_ROLES))):
+        if older := sum(
+            r[f"{own}_predates_l2_flush"] > r[f"{other}_predates_l2_flush"] for r in timed
+        ):
+            yield f"in {older:,} of {counted(len(timed), 'pair')}, {side.label} was {OLDER_METHOD}"
+    if {base.kind, new.kind} == {"host", "evaluation"}:
+        # Where a side states one, the pairs' own warning has told of it.
+        stated = [(row["base_precision"], row["new_precision"]) for row in timed]
+        yield from precisions([pair for pair in stated if not any(pair)])

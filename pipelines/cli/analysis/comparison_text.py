@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from pipelines.cli.analysis.formats import Block, Grid, a_few, counted
+from pipelines.cli.analysis.formats import Block, Grid, a_few, counted, five_digits
 from pipelines.cli.terminal import rounded
 
 _Row = dict[str, Any]
@@ -48,7 +48,7 @@ def _gate(gate: _Row) -> str:
 
 def _verdict(answer: _Row) -> str:
     mean = answer["geomean"]
-    change = f"{mean:#.5g} times as fast as base"
+    change = f"{five_digits(mean)} times as fast as base"
     if mean < 1:
         change += f", or {1 / mean - 1:.2%} slower"
     if answer["ci95_low"] is None:
@@ -61,8 +61,8 @@ def _summary(answer: _Row) -> Grid:
     has_interval = answer["ci95_low"] is not None
     cells = {
         "pairs": f"{answer['pairs']:,}",
-        "geomean": f"{answer['geomean']:#.5g}",
-        "95% interval": f"{answer['ci95_low']:#.5g}–{answer['ci95_high']:#.5g}"
+        "geomean": five_digits(answer["geomean"]),
+        "95% interval": f"{five_digits(answer['ci95_low'])}–{five_digits(answer['ci95_high'])}"
         if has_interval
         else "",
         "Wilcoxon p": _p_value(answer["p_value"]) if has_interval else "",

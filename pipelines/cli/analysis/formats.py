@@ -3,33 +3,25 @@
 import html
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import click
+import duckdb
 
 from pipelines.cli.terminal import paragraph, table
 from pipelines.etl.text import visible
+from warehouse.catalog import declarations
+from warehouse.schema import Connection
 
 # An underscore within a word is no markup. GitHub would link an address.
 _MARKDOWN_MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 # GitHub finds @name and #12 in spite of a backslash, but not past a zero-width space.
 _GITHUB_MENTION = re.compile(r"(?<![A-Za-z0-9])@|#")
-_LATEX = str.maketrans(
-    {character: f"\\{character}" for character in "&%$#_{}"}
-    # After a row's end, these would be read as its options.
-    | {character: f"{{{character}}}" for character in "[]*"}
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "`": r"\textasciigrave{}",
-        "×": r"$\times$",
-        "µ": r"$\mu$",
-        "–": "--",
-    }
+# What a table needs beyond the macro latex_text. After a row's end, []* would be its options.
+_LATEX_TABLE = str.maketrans(
+    {character: f"{{{character}}}" for character in "[]*"}
+    | {"`": r"\textasciigrave{}", "×": r"$\times$", "µ": r"$\mu$", "–": "--"}
 )
 
 
@@ -67,8 +59,13 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def a_few(names: Iterable[str], most: int = 3) -> str:
-    distinct = list(dict.fromkeys(names))
+def five_digits(mean: float | None) -> str:
+    """A geometric mean of ratios, or an end of its interval."""
+    return "none" if mean is None else f"{mean:.5g}"
+
+
+def a_few(names: Iterable[object], most: int = 5) -> str:
+    distinct = list(dict.fromkeys(map(str, names)))
     more = len(distinct) - most
     return ", ".join(distinct[:most]) + f" and {more:,} more" * (more > 0)
 
@@ -107,4 +104,12 @@ def _latex(block: Block) -> str:
 
 
 def _latex_text(text: str) -> str:
-    return visible(text).translate(_LATEX)
+    [(escaped,)] = _latex_macro().execute("SELECT latex_text(?)", [visible(text)]).fetchall()
+    return str(escaped).translate(_LATEX_TABLE)
+
+
+@cache
+def _latex_macro() -> Connection:
+    """Citations are escaped in SQL, and tables by the same macro."""
+    [macro] = (each for each in declarations("views") if each.name == "latex_text")
+    return duckdb.connect().execute(macro.sql)

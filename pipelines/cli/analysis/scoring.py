@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import click
 
+from pipelines.cli.analysis.doubts import SUSPICIOUS_SPEEDUP, likeness, unknown_version
 from pipelines.cli.analysis.formats import Block, Grid, a_few, counted
 from pipelines.cli.matching import suggestions
 from warehouse.answers import rows_as_dicts
@@ -15,16 +16,11 @@ from warehouse.schema import Connection
 
 _Row = dict[str, Any]
 _SPAN = re.compile(r"(?:(?:level|l)?(\d{1,9})[/:])?(\d{1,15})(?:[-–](\d{1,15}))?", re.IGNORECASE)
-_SUSPICIOUS_SPEEDUP = 10
 _USUAL_KS = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000)
 _DOUBTS = {
+    "is_unreadable": "with an unreadable sample, which counts as failed (see `exclusions`)",
     "is_untimed": "correct but without a runtime, so failed in fast_p",
-    "lacks_first": "with later samples but no first one, so failed in fast_p",
-    "is_other_precision": "run in another precision than the baseline",
-    "is_other_gpu": "timed on another GPU than the baseline",
-    "predates_edit": "edited after the baseline was timed, so the problem version may differ",
-    "is_assumed": "with a baseline whose problem version is only assumed",
-    "is_retired": "with a baseline that upstream has retired",
+    "lacks_first": "with later samples but no readable first one, so failed in fast_p",
 }
 
 
@@ -75,7 +71,7 @@ def score(
         "levels": sorted({problem["level"] for problem in chosen}),
         "subset": labels if len(chosen) < len(held) else None,
         "scores": [row for row in rows if not baseline or row["baseline"] in (None, baseline)],
-        "warnings": list(_warnings(chosen)),
+        "warnings": [*_warnings(chosen), *_other_warnings(connection, name, baseline, chosen)],
     }
 
 
@@ -125,8 +121,8 @@ def _warnings(problems: list[_Row]) -> Iterator[str]:
         "without a baseline that fits, so left out of fast_p": [
             problem for problem in problems if not problem["has_baseline"]
         ],
-        f"with a speedup over {_SUSPICIOUS_SPEEDUP}, which often means that work was skipped": [
-            problem for problem in problems if (problem["best_speedup"] or 0) > _SUSPICIOUS_SPEEDUP
+        f"with a speedup over {SUSPICIOUS_SPEEDUP}, which often means that work was skipped": [
+            problem for problem in problems if (problem["best_speedup"] or 0) > SUSPICIOUS_SPEEDUP
         ],
     } | {doubt: [p for p in problems if p[column]] for column, doubt in _DOUBTS.items()}
     for doubt, found in doubted.items():
@@ -134,6 +130,18 @@ def _warnings(problems: list[_Row]) -> Iterator[str]:
             yield f"{counted(len(found), 'problem')} {doubt}: {a_few(p['label'] for p in found)}"
     if len(hosts := {problem["host"] for problem in problems}) > 1:
         yield f"the levels have baselines from different hosts: {a_few(sorted(hosts))}"
+
+
+def _other_warnings(
+    connection: Connection, name: str, baseline: str | None, problems: list[_Row]
+) -> Iterator[str]:
+    asked = {"name": name, "levels": [problem["level"] for problem in problems]}
+    if strays := connection.execute(statement("score_strays"), asked).fetchall():
+        yield f"keys that are no problem number are left out: {a_few(key for (key,) in strays)}"
+    chosen = {"name": name, "baseline": baseline, "labels": [p["label"] for p in problems]}
+    rows = rows_as_dicts(connection, statement("score_speedups"), chosen)
+    yield from unknown_version([row for row in rows if row["problem_version"] is None])
+    yield from likeness(rows)
 
 
 def blocks(answer: _Row, ks: Sequence[int]) -> Iterator[Block]:

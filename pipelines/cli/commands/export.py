@@ -4,14 +4,12 @@ from pathlib import Path
 
 import click
 
+from pipelines.cli.analysis.formats import warn
 from pipelines.cli.matching import suggestions
-from pipelines.cli.options import as_of_option, data_dir_option
-from pipelines.cli.terminal import paragraph
+from pipelines.cli.options import as_of_option, data_dir_option, open_warehouse
 from pipelines.etl.text import visible
 from warehouse.export import COPY_OPTIONS, connectors_by_source, export
-from warehouse.rewind import rewind
 from warehouse.schema import Connection
-from warehouse.store import Store
 
 
 def _local_folder(_context: click.Context, _parameter: click.Parameter, text: str) -> Path:
@@ -38,9 +36,7 @@ def command(
     folder: Path, data_dir: Path, form: str, named: tuple[str, ...], as_of: datetime | None
 ) -> None:
     """Write the tables to DIR, with the manifests as JSON Lines, attribution and checksums."""
-    with Store(data_dir).read(allow_files=True) as connection:
-        if as_of:
-            rewind(connection, as_of)
+    with open_warehouse(data_dir, as_of, allow_files=True) as connection:
         sources = _sources(connection, named) if named else None
         files = export(connection, folder, form, sources)
         # Removed imports too, whose history stays in changes and in the manifests.
@@ -50,10 +46,10 @@ def command(
         click.echo(visible(str(file)))
     if imports and (sources is None or "local" in sources):
         warning = (
-            f"warning: the export holds your own imports, which may be private: "
+            "the export holds your own imports, which may be private: "
             f"{', '.join(imports)}. To leave them out, name the public sources with --source."
         )
-        click.echo(paragraph(warning), err=True)
+        warn([warning])
 
 
 def _sources(connection: Connection, named: tuple[str, ...]) -> list[str]:

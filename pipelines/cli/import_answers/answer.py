@@ -49,11 +49,5 @@ class Answer:
             self.say(*lines)
 
 
-def some_of(things: Iterable[object]) -> str:
-    names = list(dict.fromkeys(map(str, things)))
-    more = len(names) - SHOWN_EXAMPLES
-    return ", ".join(names[:SHOWN_EXAMPLES]) + (f" and {more:,} more" if more > 0 else "")
-
-
 def figure(value: float | None, form: str = ".5f") -> str:
     return "" if value is None else format(value, form)

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from connectors.local.imports import Import
-from pipelines.cli.import_answers.answer import Answer, Row, figure, some_of
+from pipelines.cli.analysis.formats import a_few, five_digits
+from pipelines.cli.import_answers.answer import Answer, Row
 from pipelines.etl.importing import Standing
 
 
@@ -25,13 +26,13 @@ def _run_warnings(host: Import, old: list[Row], new: list[Row]) -> Iterator[str]
     advice = "If these are two machines, give each its own --host."
     if swapped := [(was, now) for was, now in cards if now not in (None, was)]:
         yield (
-            f"the GPU of {host.name} changes from {some_of(was for was, _ in swapped)} to "
-            f"{some_of(now for _, now in swapped)} for {len(swapped):,} of its timings. {advice}"
+            f"the GPU of {host.name} changes from {a_few(was for was, _ in swapped)} to "
+            f"{a_few(now for _, now in swapped)} for {len(swapped):,} of its timings. {advice}"
         )
     elif held and (added := [card for card in kept.values() if card not in held]):
-        yield f"{host.name} had timings of {some_of(held)}, and gains {some_of(added)}. {advice}"
+        yield f"{host.name} had timings of {a_few(held)}, and gains {a_few(added)}. {advice}"
     if lost := [run for run in old if run["external_id"] not in kept]:
-        names = some_of(f"{run['operation']} ({run['mode'] or 'no pass'})" for run in lost)
+        names = a_few(f"{run['operation']} ({run['mode'] or 'no pass'})" for run in lost)
         yield (
             f"{host.name} loses {len(lost):,} of its {len(old):,} timings, with nothing in their "
             f"place: {names}"
@@ -55,5 +56,5 @@ def _score_warnings(host: Import, before: Sequence[Row], after: Sequence[Row]) -
 def _summary(score: Row | None) -> str:
     if score is None:
         return "no score"
-    mean = figure(score["geomean_speedup"], ".5g") or "none"
+    mean = five_digits(score["geomean_speedup"])
     return f"geometric mean {mean} (problems: {score['problems']})"

@@ -1,6 +1,7 @@
 from connectors.local.imports import Import
 from connectors.local.timings import REPLACED, mode_for
-from pipelines.cli.import_answers.answer import Answer, figure, some_of
+from pipelines.cli.analysis.formats import a_few
+from pipelines.cli.import_answers.answer import Answer, figure
 
 # Microseconds read as milliseconds are off by 1,000, and no two GPUs differ by this much.
 IMPLAUSIBLE_RATIO = 300
@@ -23,7 +24,7 @@ def explain(host: Import, answer: Answer) -> None:
         answer.warnings.append(f"{row['path']} is a copy of upstream's public {row['address']}")
     answer.show(["file", "mode", "precision", "runs", "excluded"], rows, text=3)
     for label, names in versions.items():
-        whose = f" of {some_of(names)}" if len(versions) > 1 else ""
+        whose = f" of {a_few(names)}" if len(versions) > 1 else ""
         answer.say(f"Problems{whose}: {label}.")
     assumed = [f.problems for f in host.files.values() if f.problems and f.problems.assumed]
     if assumed:
@@ -56,7 +57,7 @@ def _compare(host: Import, modes: set[str], is_assumed: bool, answer: Answer) ->
         )
     if alone := sorted(modes - {row["mode"] for row in compared}):
         answer.say(
-            f"No comparison with public hosts for {some_of(alone)}: none in this data folder timed "
+            f"No comparison with public hosts for {a_few(alone)}: none in this data folder timed "
             "the same version of these problems in the same mode."
         )
     for mode in dict.fromkeys(row["mode"] for row in compared):

@@ -2,7 +2,8 @@ from difflib import get_close_matches
 
 from connectors.conventions import nanoseconds
 from connectors.local.imports import Import
-from pipelines.cli.import_answers.answer import Answer, Row, figure, some_of
+from pipelines.cli.analysis.formats import a_few
+from pipelines.cli.import_answers.answer import Answer, Row, figure
 from pipelines.cli.terminal import duration, fields
 
 SHOWN_LOSSES = 3
@@ -31,7 +32,7 @@ def _show_workloads(label: str, lines: list[Row], answer: Answer) -> None:
     counted = [line for line in lines if line["is_counted"]]
     unmatched = [line for line in lines if line["position"] is None]
     if unmatched:
-        axes = some_of(f"({_axes(line)})" for line in unmatched)
+        axes = a_few(f"({_axes(line)})" for line in unmatched)
         answer.warnings.append(f"{label}: {len(unmatched)} lines match no workload: {axes}")
     if repeats := len(lines) - len(counted) - len(unmatched):
         answer.warnings.append(
@@ -42,7 +43,7 @@ def _show_workloads(label: str, lines: list[Row], answer: Answer) -> None:
     ]:
         answer.warnings.append(
             f"{label}: these workloads beat their bound, and their score is capped at 1: "
-            + some_of(fast)
+            + a_few(fast)
         )
     answer.show(
         ["workload", "axes", "status", "latency", "baseline", "bound", "score"],

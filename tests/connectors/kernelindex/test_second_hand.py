@@ -84,6 +84,36 @@ def test_what_nvidia_says_wins_in_either_order(order, index, site, mirror):
     assert project.rows(theirs) == []
 
 
+def test_second_hand_results_take_places_and_records_from_teams(index, site, mirror):
+    site.enter(1, 1, 0.02, username="Alpha")
+    site.enter(1, 2, 0.04, username="Beta")
+    for number, name, latency_ns in (
+        (96, "Long gone", 10_000),
+        (97, "Long gone", 15_000),
+        (98, "Alpha", 30_000),
+        (99, "Also gone", 35_000),
+    ):
+        mirror.sol_result(mirror.norm, number, name, latency_ns, AT)
+    ingest_sol(index)
+    ingest_export(index)
+    project = index.project
+    assert project.rows(
+        "SELECT place, implementation, user_id, latency_ns, board_rank, 'second_hand' IN flags "
+        "FROM leaderboard WHERE operation = '001_norm' ORDER BY place"
+    ) == [
+        (1, "Long gone", None, 10_000, None, True),
+        (2, "Alpha", 1, 20_000, 1, False),
+        (3, "Also gone", None, 35_000, None, True),
+        (4, "Beta", 2, 40_000, 2, False),
+    ]
+    answer = json.loads(project.invoke("team", "Alpha", "--json").stdout)
+    [kernel] = answer["kernels"]
+    shown = [kernel[key] for key in ("place", "entrants", "record_holder", "gap", "leads")]
+    assert (shown, answer["records"]) == ([2, 4, "Long gone", 1, True], [])
+    assert "Long gone" in project.invoke("team", "Alpha").stdout
+    assert project.invoke("team", "Long gone").exit_code == 1
+
+
 def test_first_hand_takes_over_without_news(index, site, mirror):
     project = index.project
     rows = [site.enter(1, 1, 0.01), site.enter(1, 2, 0.02), site.enter(1, 3, 0.03)]

@@ -1,5 +1,7 @@
 """What an evaluation and its baselines must share: problems, level, precision and method."""
 
+import json
+
 import pytest
 
 from connectors.kernelbench.sample import problem_source, timing_entry
@@ -119,3 +121,16 @@ def test_noise_stops_at_the_fastest_trial_on_both_sides(user, file):
 )
 def test_the_results_of_another_level_get_a_hint(user, file, level, hint):
     assert hint in user.evaluation(write(file, results(level)), "Lab", level=1)
+
+
+def test_score_and_compare_give_the_warnings_of_the_import(user, file):
+    said = user.evaluation(write(file, results(1)), "Lab")
+    scored = json.loads(user.invoke("score", "mine", "--json").stdout)["warnings"]
+    assert all(warning in said for warning in scored)
+    for doubt in ("older method", "precision of the evaluation", "by number alone", "an edit"):
+        assert doubt in " ".join(scored)
+    for sides in (("Lab", "mine"), ("mine", "Lab")):
+        compared = " ".join(user.invoke("compare", *sides).stderr.split())
+        assert "in 20 of 20 pairs, Lab:torch was timed by the older method" in compared
+        assert "precision of the evaluation" in compared
+    assert "older method" not in user.invoke("compare", "Lab", "Lab", "--json").stdout

@@ -133,6 +133,21 @@ def test_the_past_knows_nothing_of_later_teams_or_of_before_the_first_night(nigh
     assert early.exit_code == 1 and nights.first_night in early.stderr
 
 
+def test_a_future_moment_draws_a_warning_that_names_one_to_cite(nights, tmp_path):
+    newest = nights.value("SELECT max(published_at) FROM ingests").isoformat()
+    for asked in (("top", "norm"), ("team", "1"), ("export", tmp_path)):
+        said = nights.invoke(*asked, "--as-of", "2999-01-01")
+        assert said.exit_code == 0 and "future" in said.stderr and newest in said.stderr
+    assert nights.invoke("top", "norm", "--as-of", newest).stderr == ""
+
+
+def test_the_export_tells_which_baselines_were_left_out(nights, tmp_path):
+    pairs = exported(nights, tmp_path)["evaluation_pairs.jsonl"]
+    assert (
+        pairs.count('"why_left_out"') == nights.value("SELECT count(*) FROM evaluation_pairs") > 0
+    )
+
+
 def test_export_warns_of_imports_unless_they_are_left_out(nights, tmp_path):
     assert "secret-box, secret-eval" in " ".join(nights.invoke("export", tmp_path).stderr.split())
     assert nights.invoke("export", tmp_path, "--source", "kernelbench").stderr == ""

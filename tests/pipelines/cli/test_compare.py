@@ -213,6 +213,58 @@ def test_refusals(team, arguments, status, message):
     assert message in said.stderr
 
 
+@pytest.fixture
+def copy(team, tmp_path):
+    return Importer.copy_of(team, tmp_path / "data")
+
+
+@pytest.mark.parametrize("kind", ["evaluation", "timings", "trace", "cut trace", "liger"])
+def test_an_unreadable_new_result_fails_the_gate(copy, tmp_path, kind):
+    for name, figure in (("before", 1.0), ("after", -3.0)):
+        file = tmp_path / name / "baseline_time_torch.json"
+        if kind == "evaluation":
+            copy.evaluation(write(file, {1: result(1.0), 2: result(figure)}), "Lab", name)
+        elif kind == "timings":
+            entries = {PROBLEMS[0]: {"mean": 1.0}, PROBLEMS[1]: {"mean": figure}}
+            copy.timings(write(file, {"level1": entries}))
+        elif kind == "liger":
+            copy.liger(write(file, csv_file([row("liger", 1, 1), row("liger", 2, figure)])), name)
+        else:
+            write(file, [line({"n": 1}, 1.0), line({"n": 2}, figure)])
+            if kind == "cut trace" and figure < 0:
+                write(file, file.read_text()[:-20])
+            copy.trace(file, name)
+    answer = compare(copy, "before", "after", "--max-slowdown", "5", status=3)
+    assert answer["gate"]["failures"] == ["the new result is unreadable for 1 workload that passed"]
+    assert answer["pairs"] == 1
+
+
+def test_precisions_that_differ_or_may(copy, tmp_path):
+    file = write(tmp_path / "e.json", {1: result(1.0), "notes": "none"})
+    for precision in ("fp32", "bf16"):
+        copy.evaluation(file, "Lab", precision, precision=precision)
+    warnings = compare(copy, "fp32", "bf16")["warnings"]
+    assert "the precision differs in 1 of 1 pair: fp32 against bf16" in warnings
+    # A stray key is no result of the problems that were not run, so the gate passes.
+    warnings = compare(copy, "Lab", "bf16", "--max-slowdown", "5")["warnings"]
+    assert [each for each in warnings if "precision" in each] == [
+        "the precision may differ in 1 of 1 pair: one side states bf16, and the other none"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("sides", "message"),
+    [
+        (("Lab", "mien"), "is called 'mien'"),
+        (("Lab:eager", "mine"), "is called 'Lab:eager'"),
+        (("Lab", "Slow"), "'Slow' has several meanings: kernelbench/Slow, trace/Slow"),
+    ],
+)
+def test_sql_refuses_a_name_that_fits_no_one_side(team, sides, message):
+    with pytest.raises(Exception, match=message):
+        team.rows("SELECT avg(ratio) FROM comparison(?, ?) WHERE outcome = 'timed'", *sides)
+
+
 @pytest.mark.slow
 def test_other_commands_do_not_load_scipy():
     code = "import sys, pipelines.cli; sys.exit('scipy' in sys.modules)"

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from connectors.kernelbench.sample import problem_source, timing_entry
+from connectors.local.evaluation import read_evaluation
 from connectors.sample_repository import Repository
 from tests.support.importer import Importer, result, write
 from tests.support.upstreams import COMPILED, EAGER
@@ -115,3 +116,52 @@ def test_refusals(author, arguments, status, message):
     said = author.invoke("score", *arguments)
     assert (said.exit_code, said.stdout) == (status, "")
     assert message in said.stderr
+
+
+@pytest.fixture
+def copy(author, tmp_path):
+    return Importer.copy_of(author, tmp_path / "data")
+
+
+def test_unreadable_samples_fail_and_no_later_one_becomes_the_first(copy, tmp_path):
+    results = {"1": samples(-3.0, 0.5), "2": samples("fast", 0.5), "notes": "none"}
+    copy.evaluation(write(tmp_path / "e.json", results), "Lab", NAME)
+    found = scores(copy, "--level", "1")
+    assert found["pass_at_k", 1, 1] == (0.5, 2)
+    assert found["pass_at_k", 2, 1] == (1, 2)
+    assert (found["fast_p", 0, 1], found["best_fast_p", 0, 1]) == ((0, 4), (0.5, 4))
+    warned = " ".join(copy.invoke("score", NAME).stderr.split())
+    assert "2 problems with an unreadable sample, which counts as failed" in warned
+    assert "no problem number are left out: level1/notes" in warned
+
+
+@pytest.mark.parametrize(
+    ("results", "readable", "unreadable"),
+    [
+        ({"1": [None, result(1.0, 1)]}, [(1, 1)], ["1/result1/sample0"]),
+        ({"1": [{}], "2": [result(1.0, 1)]}, [(2, 1)], ["1/result1/sample1"]),
+        (
+            {"1": [result(1.0, 2), None, result(1.0, 1)], "2": [result(1.0, 1)]},
+            [(1, 2), (1, 1), (2, 1)],
+            ["1/result2/sample3"],
+        ),
+        ({"1": [result(1.0), result(-3.0)]}, [], ["1/result2/sample0"]),
+    ],
+)
+def test_which_sample_an_unreadable_result_is(results, readable, unreadable):
+    rows, rejected = read_evaluation(results, 1, "")
+    assert [(row.problem, row.sample_id) for row in rows] == readable
+    assert [
+        r.place.removeprefix("level1/") for r in rejected if r.reason == "invalid"
+    ] == unreadable
+
+
+def test_a_sample_that_was_evaluated_again_counts_once(copy, tmp_path):
+    results = {"1": [result(-3.0), result(0.5)], "2": [result(-3.0), result(-3.0), result(0.5, 1)]}
+    copy.evaluation(write(tmp_path / "e.json", results), "Lab", NAME)
+    assert scores(copy)["pass_at_k", 1, 1] == (0.75, 2)
+
+
+def test_sql_refuses_an_unknown_evaluation(author):
+    with pytest.raises(Exception, match="no evaluation is called 'my_rum'"):
+        author.rows("SELECT count(*) FROM scores('my_rum', NULL, [1])")

@@ -14,6 +14,7 @@
 -- @problem_sha256 The hash of the KernelBench problem's file.
 -- @is_assumed Whether that version of the problem is only assumed.
 -- @is_outdated Whether upstream has edited the problem since it was timed.
+-- @predates_l2_flush Whether it is a KernelBench timing from before the L2 cache was flushed.
 -- @uuid A trace's own id for the workload.
 -- @turn Orders a trace's workloads that have the same axes.
 CREATE VIEW comparable_results AS
@@ -56,6 +57,7 @@ hosted AS (
         list_contains(flags, 'problem_changed') OR timings.problem_sha256 IN (
             SELECT raw_sha256 FROM operations WHERE source = 'kernelbench' AND NOT is_current
         ) AS is_outdated,
+        is_problem AND before_l2_flush(measured_at) AS predates_l2_flush,
         flags,
         run_digest
     FROM timings

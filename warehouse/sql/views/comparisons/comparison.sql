@@ -1,6 +1,6 @@
 -- Two sides, named as for `kernelrank compare`, paired by workload: one row per pair, and per
 -- result that has no partner. outcome is timed, began_passing, stopped_passing, or unpaired with a
--- reason. ratio is base time over new time: above 1, new is faster.
+-- reason. ratio is base time over new time: above 1, new is faster. An unknown name is an error.
 CREATE MACRO comparison(base_side, new_side) AS TABLE
 WITH base AS MATERIALIZED (FROM side_results(base_side)),
 
@@ -77,6 +77,19 @@ matches AS (
     GROUP BY id HAVING NOT coalesce(bool_or(is_pair), false)
 ),
 
+-- An unreadable record may not tell its workload, so it stands for all of its kernel that are missing.
+spoilt AS (
+    SELECT DISTINCT b.id
+    FROM base AS b
+    JOIN unreadable_results AS u ON u.subject IS NULL OR u.subject IN (b.pairing_key, b.operation)
+    JOIN (SELECT DISTINCT kind, prefix, name, is_bare, implementation FROM new) AS n
+        ON n.prefix = u.prefix AND n.name = u.name
+    WHERE u.implementation IS NULL OR u.implementation = CASE
+        WHEN b.is_bare AND n.is_bare AND b.kind = 'host' THEN b.implementation
+        ELSE n.implementation
+    END
+),
+
 described AS (
     SELECT
         coalesce(n.operation, b.operation) AS operation,
@@ -90,6 +103,8 @@ described AS (
             ELSE 'unpaired'
         END AS outcome,
         CASE
+            WHEN m.reason IN ('only in base', 'other GPU', 'other solution')
+                AND m.base_id IN (SELECT id FROM spoilt) THEN 'unreadable in new'
             WHEN m.reason IS NOT NULL OR outcome <> 'unpaired' THEN m.reason
             WHEN b.passed THEN 'passed without a time'
             ELSE 'failed in both'
@@ -115,7 +130,9 @@ described AS (
         END AS problem_version,
         list_sort(list_distinct(coalesce(b.flags, []) || coalesce(n.flags, []))) AS flags,
         b.run_digest AS base_digest,
-        n.run_digest AS new_digest
+        n.run_digest AS new_digest,
+        coalesce(b.predates_l2_flush, false) AS base_predates_l2_flush,
+        coalesce(n.predates_l2_flush, false) AS new_predates_l2_flush
     FROM matches AS m
     LEFT JOIN base AS b ON b.id = m.base_id
     LEFT JOIN new AS n ON n.id = m.new_id

@@ -1,4 +1,4 @@
--- One row per sample of an imported KernelBench evaluation. Unreadable ones are in exclusions.
+-- One row per readable sample of an imported evaluation. The others are in unreadable_samples.
 -- @name The evaluation's name.
 -- @level The KernelBench level.
 -- @problem The problem's number within its level.
@@ -9,7 +9,8 @@
 -- @operation The problem that was evaluated; null unless the problems' version is known.
 -- @problem_sha256 The hash of that problem's file, as in operations.raw_sha256. Two results timed
 --   the same problem when it is equal.
--- @is_first Whether it has the level's lowest sample_id, usually 0. fast_p scores these samples.
+-- @is_first Whether it has the level's lowest sample_id, usually 0, unreadable samples
+--   included. fast_p scores these samples.
 CREATE VIEW evaluation_samples AS
 WITH spread AS (
     SELECT *, 1.96 * std_ns / sqrt(samples) AS half_width
@@ -28,8 +29,11 @@ SELECT
     i."precision",
     e.operation,
     e.problem_sha256,
-    s.sample_id = min(s.sample_id) OVER (PARTITION BY i.name, i.level) AS is_first
+    s.sample_id = least(min(s.sample_id) OVER (PARTITION BY i.name, i.level), u.lowest_id) AS is_first
 FROM spread AS s
 JOIN imports AS i ON i.scope = s.scope
+LEFT JOIN (
+    SELECT name, level, min(sample_id) AS lowest_id FROM unreadable_samples GROUP BY name, level
+) AS u ON u.name = i.name AND u.level = i.level
 LEFT JOIN evaluated_problem_history AS e
     ON e.scope = s.scope AND e.problem = s.problem AND e.removed_by IS NULL;

@@ -50,8 +50,7 @@ SELECT
     p.run_digest,
     i."precision",
     b."precision" AS baseline_precision,
-    -- The merge of KernelBench's pull request 89.
-    b.measured_at < '2025-12-15 17:34:48-08'::TIMESTAMPTZ AS predates_l2_flush
+    before_l2_flush(b.measured_at) AS predates_l2_flush
 FROM evaluation_pairs AS p
 JOIN imports AS i ON i.name = p.name AND i.level = p.level
 JOIN record_history AS b ON b.version = p.version

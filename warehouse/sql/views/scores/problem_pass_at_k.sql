@@ -4,7 +4,8 @@
 -- @problem The problem's number within its level.
 -- @k How many samples are drawn.
 -- @chance The chance that one of k samples, drawn without replacement, is correct:
---   1 - C(samples - correct, k) / C(samples, k). A correct sample need not be timed.
+--   1 - C(samples - correct, k) / C(samples, k). A correct sample need not be timed. An
+--   unreadable one counts as wrong.
 CREATE VIEW problem_pass_at_k AS
 WITH draws AS (
     SELECT
@@ -14,7 +15,11 @@ WITH draws AS (
         row_number() OVER (same_problem ORDER BY sample_id) AS k,
         count(*) OVER same_problem AS samples,
         count(*) FILTER (WHERE outcome NOT IN ('correct', 'not_timed')) OVER same_problem AS wrong
-    FROM evaluation_samples
+    FROM (
+        SELECT name, level, problem, sample_id, outcome FROM evaluation_samples
+        UNION ALL
+        SELECT name, level, problem, sample_id, 'unreadable' FROM unreadable_samples
+    ) AS every_sample
     WINDOW same_problem AS (PARTITION BY name, level, problem)
 )
 

@@ -30,5 +30,14 @@ SELECT
     *,
     wilson_bound(share, problems, -1) AS ci95_low,
     wilson_bound(share, problems, 1) AS ci95_high
-FROM shares
+FROM (
+    FROM shares
+    UNION ALL BY NAME
+    SELECT NULL AS measure
+    FROM (SELECT count(*) AS levels FROM imports WHERE kind = 'eval' AND name = evaluation) AS found
+    WHERE CASE
+        WHEN levels > 0 THEN false
+        ELSE error(concat('no evaluation is called ''', evaluation, '''. See imports.'))
+    END
+) AS checked
 ORDER BY baseline NULLS FIRST, measure DESC, p, k, level NULLS LAST;
