@@ -121,7 +121,8 @@ def checkout_version(checkout: Path, file: Path, names: Container[str]) -> Versi
     files = {path.relative_to(checkout).as_posix(): path for path in on_disk}
     standing = {
         name: Problem(
-            path.read_bytes() if path.stat().st_size <= MAX_PROBLEM_BYTES else None, False
+            _as_upstream(path.read_bytes()) if path.stat().st_size <= MAX_PROBLEM_BYTES else None,
+            False,
         )
         for name, (_, path) in problem_files(files).items()
         if name in names
@@ -138,7 +139,7 @@ def checkout_version(checkout: Path, file: Path, names: Container[str]) -> Versi
             blobs = {path.removeprefix(prefix): blob for path, blob in tree.items()}
             for name, (_, blob) in problem_files(blobs).items():
                 if name in names:
-                    source, now = _read(clone, blob), standing.get(name)
+                    source, now = _as_upstream(_read(clone, blob)), standing.get(name)
                     changed = now is None or _lines(source) != _lines(now.source)
                     committed[name] = Problem(source, changed)
             description += f" at {commit.sha[:12]}"
@@ -146,6 +147,10 @@ def checkout_version(checkout: Path, file: Path, names: Container[str]) -> Versi
     return Version(standing, description)
 
 
+def _as_upstream(source: bytes | None) -> bytes | None:
+    """Git may change line ends as it checks out. Upstream's problems all have LF."""
+    return source and source.replace(b"\r\n", b"\n")
+
+
 def _lines(source: bytes | None) -> list[bytes]:
-    """Git may change line ends as it checks out."""
     return (source or b"").splitlines()

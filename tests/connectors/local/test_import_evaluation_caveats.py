@@ -87,6 +87,14 @@ def test_a_checkout_tells_the_version(user, tmp_path):
     assert (len(user.rows(LEFT_OUT)), user.rows("FROM evaluations")) == (4, [])
 
 
+def test_a_checkout_with_crlf_line_ends_has_the_same_problems(user, tmp_path):
+    for number in MEANS[3]:
+        path = write(tmp_path / f"fork/KernelBench/level3/{number}_Op.py", problem_source())
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    user.evaluation(write(tmp_path / "fork/runs/e.json", results(3)), "Lab", level=3)
+    assert user.rows("SELECT problems, problem_version NOTNULL FROM evaluations") == [(4, True)]
+
+
 def test_precisions_that_differ_or_are_unknown(user, file, tmp_path):
     own = write(tmp_path / "Mine/baseline_time_torch.json", {"level3": timings()["level3"]})
     user.timings(own, precision="bf16", measured_at="2025-12-17T00:00:00.000Z")
