@@ -11,6 +11,8 @@ from connectors.kernelbench import _torch as torch
 from connectors.kernelbench._torch import Known, Plain, Tensor
 from connectors.kernelbench.constants import Constants, Unknown, Value, plain, unreadable
 
+_NOT_ELEMENTWISE = (ast.Is, ast.IsNot, ast.In, ast.NotIn)
+
 
 class Tracer:
     """The names of get_inputs, statement by statement."""
@@ -30,21 +32,33 @@ class Tracer:
         """What a name such as `DTYPE = torch.bfloat16` stands for, if nothing else assigns it."""
         return self._aliases.get(node.id, node) if isinstance(node, ast.Name) else node
 
+    def forget_changed(self, statement: ast.stmt) -> None:
+        """Call this before reading anything of the statement."""
+        names = self._scope.forget_changed(statement)
+        names.update(
+            node.target.id for node in ast.walk(statement) if isinstance(node, ast.NamedExpr)
+        )
+        for name in names & self._values.keys():
+            if not isinstance(self._values[name], Plain):
+                self._bind(ast.Name(name), None)
+
     def execute(self, statement: ast.stmt) -> None:
+        value = statement.value if isinstance(statement, ast.Assign | ast.AnnAssign) else None
+        result = self.evaluate(value) if value else None
+        # Before any name gets its new shape, since the right side may ask for the old one.
+        self._scope.assign(statement)
         match statement:
-            case ast.Assign(targets, value):
-                result = self.evaluate(value)
+            case ast.Assign(targets):
                 for target in targets:
                     self._bind(target, result)
-            case ast.AnnAssign(target, _, ast.expr() as value):
-                self._bind(target, self.evaluate(value))
+            case ast.AnnAssign(target, _, ast.expr()):
+                self._bind(target, result)
             case ast.AugAssign(ast.Name(name)) if isinstance(self._values.get(name), Tensor):
                 pass  # in place, so of the same shape and type
             case ast.Expr(ast.Call(ast.Attribute(_, name))) if name[:-1] in torch.SHAPE_KEEPERS:
                 pass
             case _:
                 self._forget(statement)
-        self._scope.execute(statement)
 
     def _bind(self, target: ast.expr, value: Known) -> None:
         match target, value:
@@ -101,7 +115,7 @@ class Tracer:
                         return self._number(ast.BinOp(ast.Constant(one), op, ast.Constant(other)))
                     case one_side, other_side:
                         return torch.combined(one_side, op, other_side)
-            case ast.Compare(left, [op], [right]):
+            case ast.Compare(left, [op], [right]) if not isinstance(op, _NOT_ELEMENTWISE):
                 compared = torch.combined(self.evaluate(left), op, self.evaluate(right))
                 return compared and compared._replace(dtype="bool")
         return self._number(node)
@@ -116,11 +130,30 @@ class Tracer:
         if name in ("to", "type") or name in torch.CASTS:
             dtype = self.cast(name, call, tensor.dtype)
             return None if dtype is None else tensor._replace(dtype=dtype)
-        name = name.removesuffix("_")
+        is_in_place, name = name.endswith("_"), name.removesuffix("_")
         is_kept = name in torch.SHAPE_KEEPERS or (
             name in torch.FLOAT_FUNCTIONS and tensor.dtype in torch.FLOATS
         )
-        return tensor if is_kept and torch.keyword_of(call, "dtype") is None else None
+        if not is_kept or torch.keyword_of(call, "dtype") or any(map(self._dtype, call.args)):
+            return None
+        return (
+            tensor
+            if is_in_place or name not in torch.BROADCASTERS
+            else self._widened(tensor, name, call)
+        )
+
+    def _widened(self, tensor: Tensor, name: str, call: ast.Call) -> Tensor | None:
+        """A mask, a bound or a deviation that is a tensor is broadcast with the first."""
+        for node in (*call.args, *(keyword.value for keyword in call.keywords)):
+            other = self.evaluate(node)
+            if isinstance(other, Tensor):
+                shape = torch.broadcast(tensor.shape, other.shape)
+                if shape is None or (name != "masked_fill" and other.dtype != tensor.dtype):
+                    return None
+                tensor = tensor._replace(shape=shape)
+            elif not isinstance(other, Plain) and torch.last_name(node) not in ("float", "inf"):
+                return None
+        return tensor
 
     def cast(self, name: str, call: ast.Call, dtype: str) -> str | None:
         """The type that a method leaves a tensor of this type in."""

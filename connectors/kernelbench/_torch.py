@@ -29,6 +29,7 @@ FLOAT_FUNCTIONS = _words("""
     clamp clip cos cumsum exp gelu leaky_relu log log_softmax normalize round sigmoid silu sin
     softmax softplus sqrt tanh
 """)
+BROADCASTERS = _words("clamp clip masked_fill normal")
 FLOATS = ("float16", "bfloat16", "float32", "float64")
 CASTS = {
     "float": "float32",
@@ -118,7 +119,7 @@ def combined(left: Known, op: ast.AST, right: Known) -> Tensor | None:
     match left, right:
         case Tensor() as one, Tensor() as other:
             one, other = (one, other) if one.shape else (other, one)
-            shape = _broadcast(one.shape, other.shape)
+            shape = broadcast(one.shape, other.shape)
             if shape is None or not (
                 one.dtype == other.dtype or (one.dtype in FLOATS and one.shape and not other.shape)
             ):
@@ -136,7 +137,7 @@ def combined(left: Known, op: ast.AST, right: Known) -> Tensor | None:
     return tensor._replace(dtype="float32") if is_promoted else tensor
 
 
-def _broadcast(one: tuple[Value, ...], other: tuple[Value, ...]) -> tuple[Value, ...] | None:
+def broadcast(one: tuple[Value, ...], other: tuple[Value, ...]) -> tuple[Value, ...] | None:
     pairs = list(zip_longest(one[::-1], other[::-1], fillvalue=1))[::-1]
     if any(len({plain(a), plain(b)} - {1}) > 1 for a, b in pairs):
         return None

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from connectors.errors import BadInput
+from connectors.kernelbench._aliases import Aliases
 from connectors.parsing import MAX_SAFE_INTEGER
 
 MAX_SEQUENCE = 1024
@@ -56,8 +57,24 @@ class Constants:
         self._module = module
         self._values: dict[str, Value] = {}
         self.shapes: dict[str, tuple[Value, ...]] = {}
+        self._aliases: Aliases = Aliases(module._aliases if module else None)
+
+    def forget_changed(self, statement: ast.stmt) -> set[str]:
+        """Forget the lists that the statement may change in place, by whatever name. Returns all
+        the names that it may reach."""
+        names = self._aliases.changed_by(statement, self.shapes)
+        # `shape += [2]` is worked out for that name itself.
+        own = statement.target if isinstance(statement, ast.AugAssign) else None
+        for name in names - {getattr(own, "id", None)}:
+            if isinstance(self._look_up(name), tuple):
+                self._values[name] = Unknown(ast.Name(name))
+        return names
 
     def execute(self, statement: ast.stmt) -> None:
+        self.forget_changed(statement)
+        self.assign(statement)
+
+    def assign(self, statement: ast.stmt) -> None:
         match statement:
             case ast.Assign(targets, value):
                 result = self.evaluate(value)

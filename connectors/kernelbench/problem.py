@@ -82,6 +82,7 @@ def _read_inputs(function: ast.FunctionDef, tracer: Tracer, problem: Problem) ->
     faults = []
     returned: Known = None
     for statement in function.body:
+        tracer.forget_changed(statement)
         parents = {c: node for node in ast.walk(statement) for c in ast.iter_child_nodes(node)}
         calls = [node for node in parents if isinstance(node, ast.Call) and tracer.maker_of(node)]
         for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):

@@ -179,7 +179,7 @@ def _pair_warnings(matched: list[_Row], rows: list[_Row]) -> Iterator[str]:
 
 
 def _method_warnings(timed: list[_Row], base: Side, new: Side) -> Iterator[str]:
-    for side, own, other in ((base, *_ROLES), (new, *reversed(_ROLES))):
+    for side, own, other in ((base, "base", "new"), (new, "new", "base")):
         if older := sum(
             r[f"{own}_predates_l2_flush"] > r[f"{other}_predates_l2_flush"] for r in timed
         ):

@@ -124,6 +124,13 @@ def returned(problem):
         ),
         ("x = torch.rand(n)\nx = torch.rand(2)\nreturn [x, torch.rand(1).item()]", "fp32[2]"),
         ("x = torch.empty(n)\nx.uniform_()\nx[0] = 1\nreturn [x.to(device)]", "fp32[4]"),
+        ("x = torch.rand(n)\ny = x\ny[0] = 1\ny += 2\nreturn [x, y]", "fp32[4] fp32[4]"),
+        (
+            "x = torch.rand(n)\nm = torch.rand(2, 1)\n"
+            "return [x.masked_fill(m > 0, float('-inf')), x.clamp(min=m), torch.normal(x, m)]",
+            "fp32[2, 4] fp32[2, 4] fp32[2, 4]",
+        ),
+        ("x = torch.rand(n)\nk, x = x.shape[0], torch.rand(2)\nreturn [torch.rand(k)]", "fp32[4]"),
     ],
 )
 def test_what_is_returned(body, tensors):
@@ -138,6 +145,9 @@ def test_what_is_returned(body, tensors):
         "y = x.sum(0)",
         "y = x @ x.T",
         "y = x[:1]",
+        "y = x.clamp(min=load())",
+        "y = x.softmax(0, torch.float64)",
+        "y = x is None",
         "y = x.to(kind)",
         "y = x + torch.arange(3)",
         "y = torch.rand(size())",
@@ -151,6 +161,33 @@ def test_what_is_returned(body, tensors):
 def test_what_only_running_would_tell_is_not_guessed(statement):
     problem = read("", f"x = torch.rand(2, 3)\n{statement}\nreturn [x, y]", partly=True)
     assert (returned(problem), problem.has_unread_inputs) == ("fp32[2, 3]", True)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "y = x\ny.unsqueeze_(0)",
+        "y = x.contiguous()\ny.t_()",
+        "y = x.unsqueeze_(0)",
+        "x.unsqueeze_(0).uniform_()",
+        "both = [x]\nboth[0].t_()",
+        "for y in (x,):\n    y.t_()",
+        "y = x\ny.data = torch.rand(5)",
+        "torch.cat([x, x], out=x)",
+        "y = (x := torch.rand(5))",
+        "grow(x)",
+        "other = size\nother.append(4)\nx = torch.rand(size)",
+        "other = size\nother += [4]\nx = torch.rand(size)",
+        "same[0] = 9\nx = torch.rand(size)",
+        "last = size.pop()\nx = torch.rand(size)",
+        "del size[0]\nx = torch.rand(size)",
+    ],
+)
+def test_a_change_in_place_reaches_every_name(change):
+    constants = "size = [2, 3]\nsame = size\ndef grow(t):\n    t.unsqueeze_(0)"
+    body = f"x = torch.rand(size)\nz = torch.rand(7)\n{change}\nreturn [x, z]"
+    problem = read(constants, body, partly=True)
+    assert (returned(problem), problem.has_unread_inputs) == ("fp32[7]", True)
 
 
 def test_every_real_version_returns_what_pytorch_makes():
