@@ -1,4 +1,4 @@
-"""Give a blocking call a deadline. The time-out of requests restarts with every byte."""
+"""Give a blocking call a deadline. Released, and so kept, though the fetch has its own."""
 
 import threading
 from collections.abc import Callable

@@ -1,25 +1,22 @@
 """A patient, polite HTTP client that archives whatever it is sent."""
 
 import hashlib
-import threading
 import time
 from collections import Counter
 from collections.abc import Container
 from dataclasses import asdict, replace
-from functools import partial
 from http import HTTPStatus
 from importlib.metadata import version
 from typing import Any, NamedTuple
 
-import requests
 import urllib3
 from tenacity import RetryCallState, Retrying, retry_if_result, stop_after_attempt
 
+from connectors._transport import Transport
 from connectors.addresses import without_login
-from connectors.deadline import DeadlineRunner
 from connectors.errors import BadInput, FetchError
 from connectors.journal import Part, Recorder, timestamp
-from connectors.parsing import check_size, parse_json
+from connectors.parsing import parse_json
 
 USER_AGENT = f"kernelrank/{version('kernelrank')} (nightly archive of GPU kernel benchmark results)"
 
@@ -69,18 +66,17 @@ class _Pace:
 class Client:
     def __init__(self, recorder: Recorder, base_url: str, delay: float, patience: Patience) -> None:
         self._recorder, self._pace, self._patience = recorder, _Pace(delay), patience
-        self._base_url = base_url.rstrip("/")
-        self._shown_url = without_login(self._base_url)
-        self._session = requests.Session()
-        self._session.headers.update({"User-Agent": USER_AGENT, "Accept": "application/json"})
-        # Once, because requests would scan the environment for proxies on every call.
-        self._options: dict[str, Any] = dict(
-            self._session.merge_environment_settings(base_url, {}, True, None, None)
-        )
-        self._template = self._session.prepare_request(requests.Request("GET", base_url))
+        self._shown_url = without_login(base_url.rstrip("/"))
+        headers = {"User-Agent": USER_AGENT, "Accept": "application/json"}
+        try:
+            self._transport = Transport(base_url.rstrip("/"), headers, patience.timeout_seconds)
+        except (ValueError, urllib3.exceptions.HTTPError) as error:
+            raise FetchError(f"{self._shown_url}: {without_login(str(error))}") from None
+        except OSError as error:
+            # How requests tells of a certificate file that is not there.
+            raise FetchError(f"{self._shown_url}: {error}. Check REQUESTS_CA_BUNDLE.") from None
         self._failures: Counter[str] = Counter()
         self._failures_in_a_row = 0
-        self._runner = DeadlineRunner(3 * patience.timeout_seconds)
         self._retrying = Retrying(
             retry=retry_if_result(lambda reply: reply.retry),
             stop=stop_after_attempt(patience.attempts),
@@ -103,8 +99,7 @@ class Client:
         return parse_json(body)
 
     def close(self) -> None:
-        self._runner.close()
-        self._session.close()
+        self._transport.close()
 
     def get(
         self, endpoint: str, target: str, *, parse: bool = False, absent: Container[int] = ()
@@ -144,15 +139,12 @@ class Client:
     def _attempt(self, target: str, parse: bool) -> Reply:
         address = self._shown_url + target
         try:
-            response, body = self._runner.run(partial(self._download, target))
+            response, body = self._transport.get(target)
         except BadInput as error:
             return Reply(Part(address, timestamp(), error=str(error)))
-        except (requests.RequestException, urllib3.exceptions.HTTPError, TimeoutError) as error:
+        except (urllib3.exceptions.HTTPError, OSError) as error:
             return Reply(Part(address, timestamp(), error=_root_cause(error)), retry=True)
-        except OSError as error:
-            # How requests tells of a certificate file that is not there.
-            raise FetchError(f"{address}: {error}. Check REQUESTS_CA_BUNDLE.") from None
-        status = response.status_code
+        status = response.status
         sha256 = hashlib.sha256(body).hexdigest()
         if status == 200 and not parse and self._is_archived_and_good(sha256):
             return Reply(Part(address, timestamp(), sha256, status))
@@ -171,22 +163,7 @@ class Client:
     def _is_archived_and_good(self, sha256: str) -> bool:
         return sha256 in self._known_good and self._recorder.archive.path_of(sha256).exists()
 
-    def _download(self, target: str, abandoned: threading.Event) -> tuple[requests.Response, bytes]:
-        request = self._template.copy()
-        request.url = self._base_url + target
-        timeout = self._patience.timeout_seconds
-        # The adapter follows no redirect, and so reads no body past the limit.
-        adapter = self._session.get_adapter(request.url)
-        with adapter.send(request, timeout=timeout, **self._options) as response:
-            body = bytearray()
-            while chunk := response.raw.read1(2**18, decode_content=True):
-                body += chunk
-                check_size(len(body))
-                if abandoned.is_set():
-                    raise TimeoutError
-        return response, bytes(body)
-
-    def _retry_after(self, response: requests.Response, part: Part) -> float | None:
+    def _retry_after(self, response: urllib3.BaseHTTPResponse, part: Part) -> float | None:
         try:
             seconds = urllib3.Retry().parse_retry_after(response.headers.get("Retry-After", ""))
         except (urllib3.exceptions.InvalidHeader, ValueError, OverflowError):
@@ -202,11 +179,11 @@ def _reply_of(call: RetryCallState) -> Reply:
     return reply
 
 
-def _refusal(response: requests.Response) -> str:
-    if response.is_redirect:
-        target = without_login(response.headers["Location"])[:300]
-        return f"HTTP {response.status_code}, a redirect to {target}, which is not followed"
-    return f"HTTP {response.status_code}"
+def _refusal(response: urllib3.BaseHTTPResponse) -> str:
+    if location := response.get_redirect_location():
+        target = without_login(location)[:300]
+        return f"HTTP {response.status}, a redirect to {target}, which is not followed"
+    return f"HTTP {response.status}"
 
 
 def _root_cause(error: BaseException) -> str:

@@ -1,7 +1,7 @@
 """The invariants of a published warehouse. Each is a query for the rows that break it.
 
 An ingest is checked as it is loaded, and the whole once more before it is published. The queries
-look at the rows of the ingests in `under_check`, and at the ranks if `is_ranked` is set.
+look at the rows of the ingests from `checked_from` on, and at the ranks if `is_ranked` is set.
 """
 
 from typing import NamedTuple
@@ -50,9 +50,10 @@ def run_checks(connection: Connection) -> list[CheckResult]:
 
 
 def _run(connection: Connection, which_ingests: str, is_ranked: bool) -> list[CheckResult]:
+    # A constant, unlike a join, lets DuckDB skip the older rows unread.
     connection.execute(
-        f"SET VARIABLE is_ranked = {is_ranked}; CREATE OR REPLACE TEMP TABLE under_check AS "
-        f"SELECT ingest_id FROM ingest_log WHERE {which_ingests}"
+        f"SET VARIABLE is_ranked = {is_ranked}; SET VARIABLE checked_from = "
+        f"(SELECT coalesce(min(ingest_id), {2**31 - 1}) FROM ingest_log WHERE {which_ingests})"
     )
     return [
         CheckResult(check.name, connection.sql(check.sql).limit(SHOWN_ROWS).df())

@@ -11,6 +11,7 @@ from pipelines.etl.fetching import snapshot as snapshot
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.loading import load_pending, try_load_pending
 from pipelines.etl.raw_copies import write_copies
+from pipelines.settings import Settings
 from pipelines.sources import SOURCES
 from warehouse import ingests, ranks
 from warehouse.checks import CheckResult, run_checks
@@ -99,9 +100,10 @@ def rebuild(folder: DataFolder, *, accept_loss: bool = False) -> None:
         finish(folder)
 
 
-def write_report(folder: DataFolder) -> None:
+def write_report(folder: DataFolder, settings: Settings | None = None) -> None:
+    stale_after_hours = (settings or Settings()).stale_after_hours
     with folder.lock(), folder.store.read() as connection:
-        write_whole(folder.report, render_report(connection).encode())
+        write_whole(folder.report, render_report(connection, stale_after_hours).encode())
 
 
 def tidy(folder: DataFolder) -> None:

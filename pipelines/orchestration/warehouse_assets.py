@@ -97,7 +97,7 @@ def report_asset(settings: Settings, prefix: str = "") -> dg.AssetsDefinition:
     )
     def report(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:
         folder = folder_of(context)
-        steps.write_report(folder)
+        steps.write_report(folder, settings_of(context))
         size = folder.report.stat().st_size
         return dg.MaterializeResult(
             metadata={"path": dg.MetadataValue.path(folder.report), "bytes": size}

@@ -1,27 +1,38 @@
 """Query results in the forms that a page holds them in. static/data.js reads them back."""
 
 import base64
-import gzip
-from collections.abc import Sequence
+import zlib
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+import numpy as np
 import orjson
+import pandas as pd
+
+Columns = dict[str, Any]
+"""As DuckDB's `fetchnumpy` gives them, which is several times as fast as rows."""
+GZIP_LEVEL = 4
 
 
-def by_column(columns: list[str], rows: list[tuple[Any, ...]]) -> dict[str, object]:
-    values = zip(*rows, strict=True) if rows else [()] * len(columns)
-    return {name: _without_repeats(each) for name, each in zip(columns, values, strict=True)}
+def by_column(columns: Columns) -> bytes:
+    held = {name: _without_repeats(values) for name, values in columns.items()}
+    options = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NAIVE_UTC
+    return orjson.dumps(held, default=lambda array: array.tolist(), option=options)
 
 
-def _without_repeats(values: Sequence[Any]) -> object:
+def _without_repeats(values: Any) -> object:
     """Values that repeat much are held once, and referred to by their position."""
-    if list in map(type, values):
-        return values
-    distinct = dict.fromkeys(values)
+    is_given = ~np.ma.getmaskarray(values)
+    given = np.ma.getdata(values)[is_given]
+    if len(given) and isinstance(given[0], np.ndarray):
+        return values.tolist()
+    found, distinct = pd.factorize(given, use_na_sentinel=False)
     if 2 * len(distinct) > len(values):
-        return values
-    positions = {value: position for position, value in enumerate(distinct)}
-    return {"distinct": list(distinct), "positions": list(map(positions.__getitem__, values))}
+        return values.tolist()
+    positions = np.zeros(len(values), np.int32)
+    positions[is_given] = found + 1
+    return {"distinct": [None, *distinct.tolist()], "positions": positions}
 
 
 def plain(value: object) -> str:
@@ -29,5 +40,8 @@ def plain(value: object) -> str:
     return orjson.dumps(value).decode().replace("<", "\\u003c")
 
 
-def packed(content: bytes) -> str:
-    return base64.b64encode(gzip.compress(content, compresslevel=4, mtime=0)).decode()
+def packed(pieces: Iterable[bytes]) -> str:
+    """Gzip in base 64. Each piece is compressed on a thread while the next is made."""
+    stream = zlib.compressobj(GZIP_LEVEL, wbits=31)
+    with ThreadPoolExecutor(1) as thread:
+        return base64.b64encode(b"".join(thread.map(stream.compress, pieces)) + stream.flush()).decode()

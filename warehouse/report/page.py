@@ -1,5 +1,6 @@
 """The report: the results of the queries in sql/report, and what shows them."""
 
+from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import Any, NamedTuple
 
@@ -8,7 +9,7 @@ import orjson
 from warehouse.catalog import declarations
 from warehouse.report._document import FOLDER as FOLDER
 from warehouse.report._document import MODULES, render_document
-from warehouse.report._tables import by_column, packed
+from warehouse.report._tables import Columns, by_column, packed
 from warehouse.schema import Connection
 
 SCRIPTS = " ".join(module.stem for module in MODULES)
@@ -25,27 +26,34 @@ _MUCH_READ = {
 
 
 class Result(NamedTuple):
+    """Released, and so kept, though the page is made of columns."""
+
     columns: list[str]
     rows: list[tuple[Any, ...]]
 
 
 def render_report(connection: Connection, stale_after_hours: float = 36) -> str:
     """The same warehouse gives the same page. Its reader's clock decides what is stale."""
-    results = _answers(connection)
     small: dict[str, object] = {}
-    large: dict[str, object] = {}
-    for name, result in results.items():
-        (large if len(result.rows) > _MOST_PLAIN_ROWS else small)[name] = by_column(*result)
-    credits = results["credits"]
+
+    def large_tables() -> Iterator[bytes]:
+        for name, columns in _answers(connection):
+            if len(next(iter(columns.values()))) > _MOST_PLAIN_ROWS:
+                yield b"[%b,%b]\n" % (orjson.dumps(name), by_column(columns))
+            else:
+                small[name] = orjson.Fragment(by_column(columns))
+
+    large = packed(large_tables())
+    [credits] = (query for query in declarations("report/common") if query.name == "credits")
     return render_document(
         "report.html",
         {"stale_after_hours": float(stale_after_hours), "tables": small},
-        packed=packed(orjson.dumps(large)),
-        credits=[dict(zip(credits.columns, row, strict=True)) for row in credits.rows],
+        packed=large,
+        credits=connection.execute(credits.sql).df().to_dict("records"),
     )
 
 
-def _answers(connection: Connection) -> dict[str, Result]:
+def _answers(connection: Connection) -> Iterator[tuple[str, Columns]]:
     # Planning a query costs as much as running it, so a folder is skipped without its source.
     held = connection.execute("SELECT DISTINCT source FROM ingest_log ORDER BY ALL").fetchall()
     folders = ["common", *(source for (source,) in held)]
@@ -54,9 +62,6 @@ def _answers(connection: Connection) -> dict[str, Result]:
         for view in (view for folder in folders for view in _MUCH_READ.get(folder, "").split()):
             connection.execute(f"CREATE TEMP TABLE {view} AS FROM {view}")
             cleanup.callback(connection.execute, f"DROP TABLE temp.{view}")
-        return {query.name: _run(connection, query.sql) for query in queries}
-
-
-def _run(connection: Connection, query: str) -> Result:
-    cursor = connection.execute(query)
-    return Result([column[0] for column in cursor.description], cursor.fetchall())
+        # The largest first, so that it is compressed while the others run.
+        for query in sorted(queries, key=lambda query: query.name != "results"):
+            yield query.name, connection.execute(query.sql).fetchnumpy()

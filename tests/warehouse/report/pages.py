@@ -27,7 +27,8 @@ def embedded(html):
     """Each table that a report holds, as rows."""
     [plain] = re.findall(r'<script id="data" type="application/json">(.*?)</script>', html)
     [packed] = re.findall(r'<script id="packed" type="application/gzip">(.*?)</script>', html)
-    tables = orjson.loads(plain)["tables"] | orjson.loads(gzip.decompress(base64.b64decode(packed)))
+    large = gzip.decompress(base64.b64decode(packed)).splitlines()
+    tables = orjson.loads(plain)["tables"] | dict(map(orjson.loads, large))
 
     def values(held):
         return [held["distinct"][i] for i in held["positions"]] if isinstance(held, dict) else held

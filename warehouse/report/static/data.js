@@ -12,8 +12,8 @@ function column(held) {
 }
 
 export async function loadTables() {
-  const all = { ...data.tables, ...JSON.parse(await unpack("packed")) };
-  for (const [name, columns] of Object.entries(all)) {
+  const lines = (await unpack("packed")).split("\n").slice(0, -1);
+  for (const [name, columns] of [...Object.entries(data.tables), ...lines.map((l) => JSON.parse(l))]) {
     tables.set(name, new Map(Object.entries(columns).map(([key, held]) => [key, column(held)])));
   }
 }

@@ -2,7 +2,7 @@
 SELECT source, external_id, operation, min_ns, ci95_low_ns, latency_ns, ci95_high_ns, max_ns
 FROM record_history
 WHERE reason IS NULL AND removed_by IS NULL
-    AND (getvariable('is_ranked') OR added_by IN (FROM under_check)) AND (
+    AND (getvariable('is_ranked') OR added_by >= getvariable('checked_from')) AND (
     coalesce(latency_ns, 0) <= 0
     OR latency_ns NOT BETWEEN ci95_low_ns AND ci95_high_ns
     OR latency_ns NOT BETWEEN min_ns AND max_ns

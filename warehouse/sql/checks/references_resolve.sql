@@ -1,10 +1,10 @@
 -- Each new run leads to its own manifest, its operation and its archived bytes, and each new
 -- manifest to the manifests that it names.
 WITH new_runs AS NOT MATERIALIZED (
-    FROM record_history WHERE reason IS NULL AND added_by IN (FROM under_check)
+    FROM record_history WHERE reason IS NULL AND added_by >= getvariable('checked_from')
 ),
 
-new_manifests AS NOT MATERIALIZED (FROM manifest_store WHERE added_by IN (FROM under_check)),
+new_manifests AS NOT MATERIALIZED (FROM manifest_store WHERE added_by >= getvariable('checked_from')),
 
 needed AS (
     SELECT 'a run' AS holder, coalesce(run_digest, external_id) AS target FROM new_runs

@@ -4,7 +4,7 @@ WITH held AS NOT MATERIALIZED (FROM record_history WHERE removed_by IS NULL),
 
 counted AS NOT MATERIALIZED (FROM held WHERE reason IS NULL),
 
-new AS NOT MATERIALIZED (FROM held WHERE added_by IN (FROM under_check)),
+new AS NOT MATERIALIZED (FROM held WHERE added_by >= getvariable('checked_from')),
 
 view_rows AS (
     SELECT 'runs' AS name, count(*) AS rows FROM runs
@@ -30,13 +30,13 @@ SELECT 'named ' || count(*) || ' times', 'user ' || user_id
 FROM user_history
 WHERE removed_by IS NULL
 GROUP BY source, user_id
-HAVING count(*) > 1 AND max(added_by) IN (FROM under_check)
+HAVING count(*) > 1 AND max(added_by) >= getvariable('checked_from')
 UNION ALL
 SELECT 'described ' || count(*) || ' times', 'operation ' || min(operation)
 FROM operation_history
 WHERE removed_by IS NULL AND coalesce(baseline_ns, bound_ns) IS NOT NULL
 GROUP BY source, scope, workload_digest
-HAVING count(*) > 1 AND max(added_by) IN (FROM under_check)
+HAVING count(*) > 1 AND max(added_by) >= getvariable('checked_from')
 UNION ALL
 SELECT 'not ranked once', 'version ' || version
 FROM (SELECT version, 1 AS tally FROM counted UNION ALL SELECT version, -1 FROM rank_store)

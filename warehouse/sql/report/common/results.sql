@@ -1,19 +1,45 @@
 -- The part of run_details that a run's view shows. That view reads every run's manifest, which at a
 -- million results takes too long, so this cuts first: imports, then boards, then by rank. Times are
 -- milliseconds, which Python passes on many times as fast. The order is the one that packs best.
-WITH chosen AS (
-    SELECT version, rank, tier, group_size, board_rank, best_ns, count(*) OVER () AS total
+WITH candidates AS NOT MATERIALIZED (
+    SELECT
+        version, rank, tier, group_size, board_rank, best_ns,
+        source <> 'local' AS is_public,
+        source <> 'local' AND host IS NULL AS is_entry,
+        least(board_rank, coalesce(rank, 1)) AS standing
     FROM record_history
     LEFT JOIN rank_store USING (version)
     WHERE removed_by IS NULL AND run_digest IS NOT NULL
-    ORDER BY source <> 'local', least(board_rank, coalesce(rank, 1)), version DESC
+),
+
+-- Contests have a limit of their own, since their results pile up and take the most room.
+chosen AS (
+    FROM (
+        (FROM candidates WHERE is_entry ORDER BY standing, version DESC LIMIT 30000)
+        UNION ALL
+        FROM candidates WHERE NOT is_entry
+    )
+    ORDER BY is_public, standing, version DESC
     LIMIT 100000
+),
+
+-- Two results can share a digest, and holding it once is no cut.
+distinct_runs AS (
+    SELECT arg_max(version, (reason IS NULL, version)) AS version
+    FROM record_history SEMI JOIN chosen USING (version)
+    GROUP BY run_digest
+),
+
+tally AS (
+    SELECT if(count(*) > (SELECT count(*) FROM chosen), count(*), (SELECT count(*) FROM distinct_runs))
+        AS total
+    FROM record_history
+    WHERE removed_by IS NULL AND run_digest IS NOT NULL
 ),
 
 held AS MATERIALIZED (
     SELECT *, coalesce(comparison_key, run_digest) AS method
-    FROM record_history JOIN chosen USING (version)
-    QUALIFY row_number() OVER (PARTITION BY run_digest ORDER BY reason NULLS FIRST, version DESC) = 1
+    FROM record_history JOIN (FROM chosen SEMI JOIN distinct_runs USING (version)) USING (version)
 ),
 
 -- The runs of one comparison key share a protocol and an environment. A failed run has no key.
@@ -83,8 +109,7 @@ SELECT
     epoch_ms(r.measured_at) AS measured_at,
     nullif(epoch_ms(r.observed_at), epoch_ms(r.measured_at)) AS observed_at,
     (epoch_ms(epoch_ms(i.started_at))::DATE)::VARCHAR AS retrieved_on,
-    -- Two results can share a digest, and holding it once is no cut.
-    if(r.total > (SELECT count(*) FROM chosen), r.total, count(*) OVER ()) AS total
+    (FROM tally) AS total
 FROM held AS r
 JOIN retrieved USING (run_digest)
 JOIN ingest_log AS i USING (ingest_id)
