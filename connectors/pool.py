@@ -110,16 +110,24 @@ def each(
     pool, turn = cast(_Pool, _pool.get()), threading.Lock()
     running: deque[Future[Result]] = deque()
     waiting = deque(tasks)
+
+    def start_next() -> None:
+        call = partial(function, waiting.popleft())
+        running.append(pool.threads.submit(pool.run, call, memory, turn))
+
     try:
-        while waiting or running:
-            while waiting and len(running) < 2 * WORKERS:
-                call = partial(function, waiting.popleft())
-                running.append(pool.threads.submit(pool.run, call, memory, turn))
+        # One task a worker, and no more: each finished one holds its rows in memory.
+        while waiting and len(running) < WORKERS:
+            start_next()
+        while running:
             result = running[0].result()
             running.popleft()
+            if waiting:
+                start_next()
             # The caller writes through the connection that answers the workers' questions.
             with turn:
                 yield result
+            del result
     finally:
         wait([future for future in running if not future.cancel()])
 

@@ -49,9 +49,7 @@ class Load:
                 self._replace(table, scopes, frames.get(table))
         for name in ("manifest_store", "raw_file_log", "notice_log", "scope_states", "sightings"):
             if name in frames:
-                self._connection.register("incoming", frames[name])
-                self._run(f"load_{name}")
-        self._connection.unregister("incoming")
+                self._run(statement(f"load_{name}"), frames[name])
 
     def finish(self) -> None:
         self._connection.execute(
@@ -61,7 +59,7 @@ class Load:
         for source in sorted(self._changed_sources):
             self._stamp["source"] = source
             for name in ("log_result_changes", "log_new_records", "log_context_changes"):
-                self._run(name)
+                self._run(statement(name))
 
     def _store_relayed(self, sources: Collection[str], frame: pd.DataFrame | None) -> None:
         connector = self._ingest.source
@@ -70,10 +68,9 @@ class Load:
             "DELETE FROM relayed_rows WHERE connector = ? AND source IN ?", [connector, [*sources]]
         )
         if frame is not None:
-            self._connection.register("incoming", frame)
-            self._connection.execute(
-                "INSERT INTO relayed_rows SELECT ?, source, target, fields FROM incoming",
-                [connector],
+            self._run(
+                "INSERT INTO relayed_rows SELECT $connector, source, target, fields FROM incoming",
+                frame,
             )
 
     def _reconcile_relayed(self) -> None:
@@ -96,14 +93,15 @@ class Load:
                 self._connection, source, self._ingest.ingest_id, self._next_version
             )
 
-    def _run(self, name: str) -> None:
+    def _run(self, sql: str, incoming: pd.DataFrame | None = None) -> None:
+        """DuckDB finds `incoming` here by its name. Registered, it would stay in memory for as
+        long as the transaction lasts."""
         known = self._stamp | {"connector": self._ingest.source}
-        for each in self._connection.extract_statements(statement(name)):
+        for each in self._connection.extract_statements(sql):
             self._connection.execute(each, {key: known[key] for key in each.named_parameters})
 
     def _typed(self, table: str, frame: pd.DataFrame) -> str:
         """A query that gives the frame the table's types. Lists and maps arrive as JSON text."""
-        self._connection.register("incoming", frame)
         target = self._connection.table(table)
         types = dict(zip(target.columns, target.types, strict=True))
         columns = [
@@ -115,11 +113,10 @@ class Load:
     def _remove(
         self, table: str, column: str, values: Collection[str], unless: str = "false"
     ) -> None:
-        self._connection.register("named", pd.DataFrame({"name": list(values)}, dtype=object))
-        self._connection.execute(
+        self._run(
             f"UPDATE {table} AS held SET removed_by = $ingest WHERE removed_by IS NULL "
-            f"AND source = $source AND {column} IN (FROM named) AND NOT {unless}",
-            self._stamp,
+            f"AND source = $source AND {column} IN (FROM incoming) AND NOT {unless}",
+            pd.DataFrame({"name": list(values)}, dtype=object),
         )
 
     def _change_records(self, frame: pd.DataFrame | None, dropped_keys: Collection[str]) -> None:
@@ -128,13 +125,11 @@ class Load:
             self._remove("record_history", "record_key", keys)
         if frame is not None:
             first, self._next_version = self._next_version, self._next_version + len(frame)
-            rows = self._typed(
-                "record_history", frame.assign(version=range(first, self._next_version))
-            )
-            self._connection.execute(
-                "INSERT INTO record_history BY NAME "
-                f"SELECT *, $source AS source, $ingest AS added_by FROM ({rows})",
-                self._stamp,
+            frame = frame.assign(version=range(first, self._next_version))
+            self._run(
+                "INSERT INTO record_history BY NAME SELECT *, $source AS source, "
+                f"$ingest AS added_by FROM ({self._typed('record_history', frame)})",
+                frame,
             )
 
     def _replace(self, table: str, scopes: Collection[str], frame: pd.DataFrame | None) -> None:
@@ -143,9 +138,7 @@ class Load:
         if frame is None:
             self._remove(table, "scope", scopes)
             return
-        self._connection.execute(
-            f"CREATE OR REPLACE TEMP TABLE fresh AS {self._typed(table, frame)}"
-        )
+        self._run(f"CREATE OR REPLACE TEMP TABLE fresh AS {self._typed(table, frame)}", frame)
         same = " AND ".join(f'held."{c}" IS NOT DISTINCT FROM fresh."{c}"' for c in frame.columns)
         self._remove(table, "scope", scopes, unless=f"EXISTS (FROM fresh WHERE {same})")
         self._connection.execute(

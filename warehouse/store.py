@@ -24,6 +24,7 @@ from warehouse.schema import Connection
 
 OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False}
 WRITING = OFFLINE | {"storage_compatibility_version": "v1.0.0"}
+_MOST_MEGABYTES = 1100
 
 
 class Store:
@@ -53,15 +54,15 @@ class Store:
             connection = on_failure.enter_context(duckdb.connect(config=OFFLINE))
             connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
             # Attached, because connect() would share an older copy that this process has open.
-            path = str(self._readable.absolute()).replace("'", "''")
+            path = _quoted(self._readable)
             try:
-                connection.execute(f"ATTACH '{path}' AS kernelrank (READ_ONLY, TYPE duckdb)")
+                connection.execute(f"ATTACH {path} AS kernelrank (READ_ONLY, TYPE duckdb)")
                 connection.execute("USE kernelrank")
                 schema.stored_version(connection)
             except duckdb.Error as error:
                 if self._readable != self.current:
                     raise UnreadableWarehouse(
-                        f"{path} is no kernelrank warehouse: {error}"
+                        f"{self._readable.absolute()} is no kernelrank warehouse: {error}"
                     ) from None
                 raise UnreadableWarehouse(f"{error}\n`kernelrank rebuild` makes it anew.") from None
             if not schema.is_declared_as_today(connection):
@@ -79,13 +80,16 @@ class Store:
                 pass
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
+    def write(self, *, may_grow_large: bool = False) -> Iterator[Connection]:
         """The draft, begun from the published content if there is none."""
         with self._open_draft() as connection:
             connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
             # DuckDB fills what it is given, and spills to disk beyond it.
-            megabytes = 350 + min(self.draft.stat().st_size // 10**6, 850)
+            megabytes = 300 + self.draft.stat().st_size // 10**6
+            megabytes = _MOST_MEGABYTES if may_grow_large else min(megabytes, _MOST_MEGABYTES)
             connection.execute(f"SET memory_limit = '{megabytes}MB'")
+            # Each checkpoint compresses a table's newest rows anew.
+            connection.execute("SET checkpoint_threshold = '192MB'")
             schema.upgrade(connection)
             yield connection
             # Closing would hide a failure to write.
@@ -95,13 +99,13 @@ class Store:
         # Whatever a spoiled file held is loaded again from the archive.
         if self.draft.exists():
             with suppress(duckdb.Error):
-                return duckdb.connect(self.draft, config=WRITING)
+                return _attached(self.draft)
         if self.current.exists():
             self.begin_draft(empty=False)
             with suppress(duckdb.Error):
-                return duckdb.connect(self.draft, config=WRITING)
+                return _attached(self.draft)
         self.begin_draft(empty=True)
-        return duckdb.connect(self.draft, config=WRITING)
+        return _attached(self.draft)
 
     def begin_draft(self, *, empty: bool) -> None:
         self.discard_draft()
@@ -149,6 +153,22 @@ class Store:
         for path in self._generations.glob("*"):
             if not path.name.startswith(newest):
                 _remove(path)
+
+
+def _attached(draft: Path) -> Connection:
+    """Without a log, since what a kill takes from a draft is loaded again from the archive."""
+    with ExitStack() as on_failure:
+        config = WRITING | {"temp_directory": f"{draft}.tmp"}
+        connection = on_failure.enter_context(duckdb.connect(config=config))
+        connection.execute(
+            f"ATTACH {_quoted(draft)} AS draft (RECOVERY_MODE no_wal_writes, TYPE duckdb); USE draft"
+        )
+        on_failure.pop_all()
+    return connection
+
+
+def _quoted(path: Path) -> str:
+    return "'" + str(path.absolute()).replace("'", "''") + "'"
 
 
 def _create_empty(path: Path) -> None:

@@ -58,6 +58,7 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
                 batches, seen = zip(*islice(results, pool.WORKERS), strict=True)
                 names.merge(seen)
                 yield FramedBatch.joined(batches)
+                del batches  # or they would stay in memory while the next arrive
     else:
         for group in with_progress(groups, "sol-execbench: loading"):
             yield _fold(task(group), memory, names)

@@ -91,7 +91,7 @@ def rebuild(folder: DataFolder, *, accept_loss: bool = False) -> None:
             )
         folder.store.begin_draft(empty=True)
         try:
-            with draft(folder) as connection:
+            with folder.store.write(may_grow_large=True) as connection:
                 for source in SOURCES:
                     load_pending(connection, folder, source, accept_loss=accept_loss)
             publish(folder)

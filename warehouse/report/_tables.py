@@ -44,4 +44,6 @@ def packed(pieces: Iterable[bytes]) -> str:
     """Gzip in base 64. Each piece is compressed on a thread while the next is made."""
     stream = zlib.compressobj(GZIP_LEVEL, wbits=31)
     with ThreadPoolExecutor(1) as thread:
-        return base64.b64encode(b"".join(thread.map(stream.compress, pieces)) + stream.flush()).decode()
+        return base64.b64encode(
+            b"".join(thread.map(stream.compress, pieces)) + stream.flush()
+        ).decode()

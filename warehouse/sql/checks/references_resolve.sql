@@ -9,16 +9,16 @@ new_manifests AS NOT MATERIALIZED (FROM manifest_store WHERE added_by >= getvari
 needed AS (
     SELECT 'a run' AS holder, coalesce(run_digest, external_id) AS target FROM new_runs
     UNION ALL
-    SELECT kind, unnest(regexp_extract_all(
-        body,
-        '"(?:implementation|workload|protocol|environment|operationSpec|spec)Digest":"([^"]*)',
-        1
-    ))
+    SELECT kind, unnest(json_extract_string(body, [
+        '$.spec.implementationDigest', '$.spec.workloadDigest', '$.spec.protocolDigest',
+        '$.spec.environmentDigest', '$.spec.operationSpecDigest', '$.spec.operation.specDigest'
+    ]))
     FROM new_manifests
 ),
 
 older AS MATERIALIZED (
     SELECT DISTINCT holder, target FROM needed ANTI JOIN new_manifests ON digest = target
+    WHERE target IS NOT NULL
 )
 
 SELECT holder, 'manifest' AS lacks, target
