@@ -11,8 +11,9 @@ EXPORT := $(BIN)/uv export --quiet --no-emit-project --no-hashes --no-annotate -
 demo ingest ui: install
 	@$(BIN)/kernelrank $@ $(ARGS)
 
+# One process more than two cores have, since some tests only wait for a schedule.
 test: install-dev
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
 # Needs PostgreSQL's and Redis's server programs, and starts and ends them itself.
 test-cluster: install-dev $(VENV)/.requirements-cluster

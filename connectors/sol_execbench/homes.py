@@ -4,7 +4,7 @@ A kernel's *home* is the scope of its records. It is named after the kernel's fi
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from datetime import datetime
 from itertools import count
@@ -129,20 +129,22 @@ class Homes:
                 return False
             return not (now[label] and was[home].window_ids and self._differs(label, was[home]))
 
-        for sign in (by_submissions, by_name, by_id):
-            if sign is by_name:
-                self._undecided = [
-                    label
-                    for label in strangers
-                    if label not in homes and now[label] is None and free.keys() - delisted
-                    if sum(by_name(label, home) or by_id(label, home) for home in free) != 1
-                ]
-            for label in strangers:
-                if label in homes or label in self._undecided:
-                    continue
-                if fitting := [home for home in free if sign(label, home)]:
+        def match_by(sign: Callable[[Label, str], bool], candidates: list[Label]) -> None:
+            for label in candidates:
+                if label not in homes and (fitting := [h for h in free if sign(label, h)]):
                     homes[label] = max(fitting, key=lambda h: by_name(label, h) + by_id(label, h))
                     del free[homes[label]]
+
+        match_by(by_submissions, strangers)
+        match_by(by_name, [label for label in strangers if now[label] is not None])
+        self._undecided = [
+            label
+            for label in strangers
+            if label not in homes and now[label] is None and free.keys() - delisted
+            if sum(by_name(label, home) or by_id(label, home) for home in free) != 1
+        ]
+        for sign in (by_name, by_id):
+            match_by(sign, [label for label in strangers if label not in self._undecided])
         return homes
 
     def _own_submissions(self, label: Label) -> set[str] | None:

@@ -1,5 +1,8 @@
+import click
+
 from pipelines.etl.fetching import head_start
 from pipelines.etl.folder import DataFolder
+from pipelines.etl.text import INTERRUPTED
 from pipelines.settings import Settings
 
 _CHECKED_BY_DAGSTER = ("schedule", "executor", "executor_config")
@@ -15,7 +18,10 @@ def run_night(settings: Settings) -> None:
     folder = DataFolder(settings.data_dir, settings.lock_wait_seconds)
     with folder.command_turn():
         folder.store.refuse_newer_format()
-        with head_start(settings):
-            from pipelines.cli.launch import run_nightly
+        try:
+            with head_start(settings):
+                from pipelines.cli.launch import run_nightly
 
-            run_nightly(settings)
+                run_nightly(settings)
+        except KeyboardInterrupt:
+            raise click.ClickException(INTERRUPTED) from None

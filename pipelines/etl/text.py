@@ -2,6 +2,8 @@
 
 from datetime import UTC, datetime
 
+INTERRUPTED = "interrupted; the next ingest finishes the job"
+
 
 def visible(text: str) -> str:
     """Control and direction characters, spelled out so that they cannot steer the terminal."""

@@ -5,6 +5,7 @@ from typing import Any
 
 import dagster as dg
 
+from pipelines.etl.text import INTERRUPTED
 from pipelines.etl.webhook import report_failure
 from pipelines.orchestration.import_lineage import imports_asset
 from pipelines.orchestration.instance import COMMAND_TAG
@@ -125,6 +126,6 @@ def describe_failure(event: dg.DagsterEvent) -> str:
     if error is None:
         return event.message or f"{event.step_key} failed"
     if error.cls_name in ("DagsterExecutionInterruptedError", "KeyboardInterrupt"):
-        return "interrupted; the next ingest finishes the job"
+        return INTERRUPTED
     said = (error.cause or error).message.strip()
     return said.partition(": ")[2] or said

@@ -100,7 +100,7 @@ def test_its_runs_are_ranked_and_answered(source, sampled):
             name,
         )
         assert leader in sampled.invoke("top", f"{name}/{operation}").stdout
-        shown = sampled.invoke("show", digest).stdout
+        shown = " ".join(sampled.invoke("show", digest).stdout.split())
         assert all(text in shown for text in (operation, leader, digest, publisher))
         assert name in changes
     status = sampled.invoke("status")

@@ -186,7 +186,8 @@ def test_bad_replies_are_archived_and_retries_journalled(site, sol):
     page = b"<html>Please sign in</html>"
     site.faults[WINDOW] = at_first(reply(200, page), times=2)
     fetch(sol)
-    objects = sorted(sol.folder.archive.root.glob("objects/*/*"))
+    objects = sorted(sol.folder.archive.root.glob("packs/*"))
+    assert [path.suffix for path in objects] == [".index", ".pack"]
     [file] = sol.folder.journal.sealed()
     events = [json.loads(line) for line in gzip.decompress(file.path.read_bytes()).splitlines()]
     assert (events[0]["event"], events[-1]["event"]) == ("start", "finish")
@@ -194,7 +195,7 @@ def test_bad_replies_are_archived_and_retries_journalled(site, sol):
     assert [sol.folder.archive.get(retry["sha256"]) for retry in retries] == [page, page]
     assert all(WINDOW in retry["address"] and retry["fetched_at"] for retry in retries)
     fetch(sol)
-    assert sorted(sol.folder.archive.root.glob("objects/*/*")) == objects
+    assert sorted(sol.folder.archive.root.glob("packs/*")) == objects
 
 
 def test_a_service_that_goes_down_is_given_up_early_and_what_came_is_kept(site, sol):

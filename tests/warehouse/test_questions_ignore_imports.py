@@ -19,7 +19,7 @@ IMPORT_EVERYTHING = """
     ) FROM record_history;
     INSERT INTO operation_history
         SELECT * REPLACE ('local' AS source, 'local/' || scope AS scope) FROM operation_history;
-    INSERT INTO change_log SELECT * REPLACE (99 AS ingest_id) FROM change_log;
+    INSERT INTO change_log SELECT * REPLACE (99 AS ingest_id, 'local' AS source) FROM change_log;
     INSERT INTO ingest_log SELECT * REPLACE (
         99 AS ingest_id, 'local' AS source,
         '2999-01-01'::TIMESTAMPTZ AS started_at, '2999-01-01'::TIMESTAMPTZ AS published_at

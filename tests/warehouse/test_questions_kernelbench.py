@@ -57,7 +57,8 @@ def test_verdicts_allow_for_noise_and_rounding(lab):
         ("level1/1_ReLU", 4, "faster"),
         ("level1/2_Matmul", approx(2 / 2.01), "within noise"),  # 0.01 < 2 * 0.005196
         ("level1/3_Tanh", approx(2 / 2.02), "slower"),
-        ("level2/1_Matmul_Add", approx(2 / 1.9), "within noise"),  # 0.1 < 0.103 + 0.005196
+        # The margin of 0.098 would reach 1.9, but no trial was faster than 1.94.
+        ("level2/1_Matmul_Add", approx(2 / 1.9), "faster"),
     ]
 
 
@@ -74,7 +75,7 @@ def test_compile_summary_by_host_counts_what_it_cannot_pair(lab):
             geomean_speedup, unpaired
         FROM compile_summary WHERE grain = 'host' ORDER BY host"""
     ) == [
-        ("Lab", False, 4, 1, 1, 2, 2, approx((4 * 2 / 2.01 * 2 / 2.02 * 2 / 1.9) ** 0.25), 0),
+        ("Lab", False, 4, 2, 1, 1, 2, approx((4 * 2 / 2.01 * 2 / 2.02 * 2 / 1.9) ** 0.25), 0),
         ("Mixed", False, 1, 1, 0, 0, 0, approx(2), 1),
         ("Old", True, 1, 1, 0, 0, 0, approx(2), 0),
     ]
@@ -148,9 +149,14 @@ def test_real_speedups_agree_with_the_timing_files(real, host, slower):
         levels = json.loads(path.read_text())
         return {(level, name): e for level in levels for name, e in levels[level].items()}
 
-    def margin(entry):
-        rounding = 10 ** (math.floor(math.log10(entry["mean"])) - 2) / 2
-        return 1.96 * entry["std"] / math.sqrt(entry["num_trials"]) + rounding
+    def is_below(first, second):
+        (_, top), (bottom, _) = interval(first), interval(second)
+        return top < bottom
+
+    def interval(entry):
+        mean, half = entry["mean"], 1.96 * entry["std"] / math.sqrt(entry["num_trials"])
+        rounding = 10 ** (math.floor(math.log10(mean)) - 2) / 2
+        return max(mean - half, entry["min"]) - rounding, mean + half + rounding
 
     compiled = entries("torch_compile_inductor_default")
     pairs = [(eager, compiled[name]) for name, eager in entries("torch").items()]
@@ -162,8 +168,8 @@ def test_real_speedups_agree_with_the_timing_files(real, host, slower):
         (
             250,
             slower,
-            sum(e["mean"] - margin(e) > c["mean"] + margin(c) for e, c in pairs),
-            sum(c["mean"] - margin(c) > e["mean"] + margin(e) for e, c in pairs),
+            sum(is_below(c, e) for e, c in pairs),
+            sum(is_below(e, c) for e, c in pairs),
             approx(geometric_mean(e["mean"] / c["mean"] for e, c in pairs)),
         )
     ]

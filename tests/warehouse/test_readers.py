@@ -85,11 +85,12 @@ def test_two_ingests_take_turns(both, site):
     with both.folder.lock():
         processes = [both.start("ingest"), both.start("ingest")]
         for process in processes:
-            assert "waiting for another ingest" in process.stderr.readline()
+            assert any("waiting for another ingest" in line for line in process.stderr)
     for process in processes:
         process.communicate()
     assert [process.returncode for process in processes] == [0, 0]
-    assert both.column("SELECT source FROM ingests ORDER BY ingest_id")[::2] == ["kernelbench"] * 2
+    sources = both.column("SELECT source FROM ingests ORDER BY ingest_id")
+    assert {*sources[:2]} == {*sources[2:]} == {"kernelbench", "sol-execbench"}
     assert both.value("SELECT count(*) FROM changes WHERE change = 'new_result'") == 5
 
 

@@ -23,7 +23,7 @@ def test_ingest_tells_progress_and_what_it_found(both, site):
     site.enter(1, 2, 0.02, is_correct=False)
     first = both.run("ingest", environment={"TZ": "Asia/Kathmandu"})
     assert first.returncode == 0
-    assert "2 of 2 kernels" in first.stderr
+    assert "6 kernels and collections fetched" in first.stderr
     assert summary(first) == {"kernelbench": [4, 0, 0, 0, 0], "sol-execbench": [1, 0, 0, 1, 1]}
     assert both.column("SELECT DISTINCT observed_at::VARCHAR FROM runs ORDER BY 1") == [
         "2026-01-01 00:00:00+00",

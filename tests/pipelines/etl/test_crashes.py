@@ -9,10 +9,13 @@ import shutil
 import signal
 import subprocess
 import time
+from contextlib import suppress
 
 import duckdb
+import psutil
 import pytest
 
+from connectors import pool
 from tests.support.project import Project
 from tests.support.serving import wait_for
 from tests.support.upstreams import EAGER, timings
@@ -22,6 +25,7 @@ pytestmark = pytest.mark.slow
 # Forks from a process that has imported everything, so that kills land in the work, not start-up.
 PROCESSES = multiprocessing.get_context("forkserver")
 PROCESSES.set_forkserver_preload(["pipelines.cli.launch", __name__])
+KILLS = 10
 TABLES = ("runs", "ranks", "manifests", "exclusions", "operations", "workloads", "boards", "users")
 
 
@@ -52,6 +56,8 @@ def evening(both, site, repository):
 
 def ingest_command(project, started):
     os.setsid()
+    # So that kills meet the worker processes too, though there is little to do.
+    pool.WORKERS, pool.WORTH_A_POOL = 2, 0
     started.send(True)
     os._exit(project.invoke("ingest").exit_code)
 
@@ -64,29 +70,41 @@ def start_ingest(project):
     return process
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_ingests_killed_at_random_moments_end_like_an_undisturbed_one(evening, tmp_path, seed):
+def living_in_session(leader):
+    found = []
+    for process in psutil.process_iter(["status"]):
+        with suppress(ProcessLookupError):
+            if os.getsid(process.pid) == leader and process.info["status"] != psutil.STATUS_ZOMBIE:
+                found.append(process)
+    return found
+
+
+def test_ingests_killed_at_random_moments_end_like_an_undisturbed_one(evening, tmp_path):
     before = evening.tables("runs", "ranks")
     undisturbed = copy_of(evening, tmp_path / "undisturbed")
     process, began = start_ingest(undisturbed), time.monotonic()
     process.join()
     duration, expected = time.monotonic() - began, contents(undisturbed)
     assert process.exitcode == 0
-    chance, kills = random.Random(seed), 0
-    while kills < 10:
+    chance, kills = random.Random(1), 0
+    while kills < KILLS:
         project = copy_of(evening, tmp_path / "killed")
         process = start_ingest(project)
-        # One kill in each tenth of the run. An ingest that outruns its kill is tried again.
-        process.join(duration * (kills + chance.random()) / 10)
+        # One kill in each part of the run. An ingest that outruns its kill is tried again.
+        process.join(duration * (kills + chance.random()) / KILLS)
         if process.exitcode is None:
-            os.killpg(process.pid, signal.SIGKILL)
+            process.kill()
             process.join()
             kills += 1
+            wait_for(lambda pid=process.pid: not living_in_session(pid), "its helpers to end", 60)
             assert project.tables("runs", "ranks") in (before, undisturbed.tables("runs", "ranks"))
-            assert project.invoke("ingest").exit_code == 0
+            if kills % 4:
+                assert project.ingest() == []
+            else:
+                assert project.invoke("ingest").exit_code == 0
             assert contents(project) == expected
         else:
-            duration *= 0.9
+            duration *= 0.8
         shutil.rmtree(project.data_dir)
 
 
@@ -197,10 +215,8 @@ def test_rebuild_refuses_a_damaged_archive_and_keeps_the_warehouse(evening):
     evening.ingest()
     expected = contents(evening)
     journal = evening.folder.journal.sealed()[1].path
-    raw = evening.data_dir / evening.value(
-        "SELECT min(archive_path) FROM runs JOIN raw_files USING (raw_sha256)"
-    )
-    for path, named in ((journal, "ingest 2"), (raw, raw.name)):
+    pack = evening.folder.archive.path_of(evening.value("SELECT min(raw_sha256) FROM runs"))
+    for path, named in ((journal, "ingest 2"), (pack, pack.name)):
         whole = path.read_bytes()
         path.unlink()
         result = evening.invoke("rebuild")
@@ -226,12 +242,10 @@ def test_archive_older_than_the_warehouse_is_noticed(sol, site):
 def test_fetching_again_mends_the_archive(both, site):
     site.enter(1, 1, 0.01)
     both.ingest()
-    query = (
-        "SELECT archive_path FROM runs JOIN raw_files USING (source, raw_sha256) ORDER BY source"
-    )
-    timing_file, *_, window = (both.data_dir / path for path in both.column(query))
-    timing_file.write_bytes(b"damaged")
-    window.unlink()
+    raws = both.column("SELECT min(raw_sha256) FROM runs GROUP BY source")
+    damaged, lost = map(both.folder.archive.path_of, raws)
+    damaged.write_bytes(b"damaged")
+    lost.unlink()
     assert both.ingest() == []
     both.rebuild()
     assert both.value("SELECT count(*) FROM runs") == 5

@@ -156,7 +156,7 @@ def test_kernel_10_from_september_to_november(tmp_path):
     assert project.ingest() == []
     assert project.rows(
         "SELECT change, count(*) FROM changes WHERE seen_at > ? GROUP BY 1 ORDER BY 1", between
-    ) == [("new_record", 1), ("new_result", 22)]
+    ) == [("new_leader", 1), ("new_record", 1), ("new_result", 22)]
     assert project.rows("FROM exclusions") == []
     assert board_of(september) == set(
         project.rows(

@@ -17,7 +17,7 @@ WITH entered AS (
         min(latency_ns) AS latency_ns,
         max(sol_score) AS highest_score
     FROM record_history
-    WHERE user_id IS NOT NULL AND reason IS NULL AND removed_by IS NULL
+    WHERE source <> 'local' AND user_id IS NOT NULL AND reason IS NULL AND removed_by IS NULL
     GROUP BY source, operation, comparison_key, user_id
 )
 

@@ -67,7 +67,7 @@ ANTI JOIN held
     ON held.source = h.source AND held.operation = h.operation AND held.lost = h.lost
     AND held.comparison_key = r.comparison_key AND held.user_id = h.previous_user_id
 WHERE h.previous_user_id IS DISTINCT FROM h.user_id AND h.previous_user_id IS NOT NULL
-    AND o.is_current AND coalesce(s.is_current_stack, true)
+    AND h.source <> 'local' AND o.is_current AND coalesce(s.is_current_stack, true)
 QUALIFY row_number() OVER (
     PARTITION BY h.source, h.previous_user_id, h.operation, r.comparison_key, h.lost
     ORDER BY h.is_seen DESC, h.lost_at DESC, h.run_digest
