@@ -59,6 +59,7 @@ $(VENV)/.requirements $(VENV)/.requirements-dev $(VENV)/.requirements-cluster: \
 	@$(BIN)/python -c '$(REFUSE_OLD_PYTHON)' || { \
 		echo "$(VENV) was made with a Python before 3.11. Delete it, and try again." >&2; exit 1; }
 	$(INSTALL) -r $< -e .
+	@$(BIN)/python -m compileall -q connectors kernelrank pipelines warehouse
 	@touch $@
 
 pin: $(BIN)/uv

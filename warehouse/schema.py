@@ -1,7 +1,7 @@
 """Create the schema, migrate it step by step, and keep its views up to date."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 
@@ -118,24 +118,28 @@ def _declare(connection: Connection) -> None:
             connection.execute(table.sql)
         for name, kind, default in missing or ():
             connection.execute(f'ALTER TABLE {table.name} ADD "{name}" {kind} DEFAULT {default}')
-        _describe(connection, table)
+    _describe(connection, declarations("tables"))
     _declare_views(connection)
 
 
 def _declare_views(connection: Connection) -> None:
-    for view in declarations("views"):
-        connection.execute(view.sql.replace("CREATE", "CREATE OR REPLACE", 1))
-        _describe(connection, view)
+    views = declarations("views")
+    connection.execute("\n;".join(v.sql.replace("CREATE", "CREATE OR REPLACE", 1) for v in views))
+    _describe(connection, views)
 
 
-def _describe(connection: Connection, declaration: Declaration) -> None:
-    name = declaration.name
-    comments = [f"COMMENT ON {declaration.kind} {name} IS {_literal(declaration.description)}"]
-    if declaration.kind in ("TABLE", "VIEW"):
-        described = shared_columns() | declaration.columns
+def _describe(connection: Connection, declared: Sequence[Declaration]) -> None:
+    query = (
+        "SELECT table_name, list(column_name) FROM duckdb_columns() "
+        "WHERE database_name = current_database() AND NOT internal GROUP BY table_name"
+    )
+    columns, comments = dict(connection.execute(query).fetchall()), []
+    for each in declared:
+        described = shared_columns() | each.columns
+        comments.append(f"COMMENT ON {each.kind} {each.name} IS {_literal(each.description)}")
         comments += [
-            f'COMMENT ON COLUMN {name}."{column}" IS {_literal(described[column])}'
-            for column in connection.sql(f"FROM {name}").columns
+            f'COMMENT ON COLUMN {each.name}."{column}" IS {_literal(described[column])}'
+            for column in columns.get(each.name, ())
             if column in described
         ]
     connection.execute(";".join(comments))

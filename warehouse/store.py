@@ -53,12 +53,8 @@ class Store:
         with ExitStack() as on_failure:
             connection = on_failure.enter_context(duckdb.connect(config=OFFLINE))
             connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
-            # Attached, because connect() would share an older copy that this process has open.
-            path = _quoted(self._readable)
             try:
-                connection.execute(f"ATTACH {path} AS kernelrank (READ_ONLY, TYPE duckdb)")
-                connection.execute("USE kernelrank")
-                schema.stored_version(connection)
+                _attach_to_read(connection, self._readable)
             except duckdb.Error as error:
                 if self._readable != self.current:
                     raise UnreadableWarehouse(
@@ -76,8 +72,8 @@ class Store:
     def refuse_newer_format(self) -> None:
         """A file that cannot be opened at all passes, since the archive can replace it."""
         if self.current.exists():
-            with suppress(UnreadableWarehouse, duckdb.Error), self.read():
-                pass
+            with suppress(duckdb.Error), duckdb.connect(config=OFFLINE) as connection:
+                _attach_to_read(connection, self.current)
 
     @contextmanager
     def write(self, *, may_grow_large: bool = False) -> Iterator[Connection]:
@@ -155,14 +151,20 @@ class Store:
                 _remove(path)
 
 
+def _attach_to_read(connection: Connection, path: Path) -> None:
+    """Attached, because connect() would share an older copy that this process has open."""
+    connection.execute(f"ATTACH {_quoted(path)} AS kernelrank (READ_ONLY, TYPE duckdb)")
+    connection.execute("USE kernelrank")
+    schema.stored_version(connection)
+
+
 def _attached(draft: Path) -> Connection:
     """Without a log, since what a kill takes from a draft is loaded again from the archive."""
     with ExitStack() as on_failure:
         config = WRITING | {"temp_directory": f"{draft}.tmp"}
         connection = on_failure.enter_context(duckdb.connect(config=config))
-        connection.execute(
-            f"ATTACH {_quoted(draft)} AS draft (RECOVERY_MODE no_wal_writes, TYPE duckdb); USE draft"
-        )
+        options = "RECOVERY_MODE no_wal_writes, TYPE duckdb"
+        connection.execute(f"ATTACH {_quoted(draft)} AS draft ({options}); USE draft")
         on_failure.pop_all()
     return connection
 

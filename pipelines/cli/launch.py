@@ -1,13 +1,12 @@
 """Run the nightly job from the command line, in this process and in the UI's instance."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import click
 import dagster as dg
 
 from pipelines.cli.terminal import notice_lines, table
-from pipelines.etl import steps
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.text import visible
 from pipelines.etl.webhook import report_failure
@@ -40,19 +39,16 @@ def checked_definitions(settings: Settings) -> dg.Definitions:
         return build_definitions(settings)
 
 
-def run_nightly(settings: Settings) -> None:
+def run_nightly(settings: Settings, before_steps: Callable[[], object] = lambda: None) -> None:
     """Prints a summary, and exits with 1 unless everything was done."""
     with _bad_settings_explained():
         job = in_process_job(settings)
     folder = DataFolder(settings.data_dir, settings.lock_wait_seconds)
     with folder.command_turn():
         folder.store.refuse_newer_format()
-        if folder.journal.is_fetching():
-            # Done now, since this process would only wait.
-            with steps.draft(folder):
-                pass
         with open_instance(folder) as instance:
             fail_abandoned_runs(instance)
+            before_steps()
             run_id, events = command_runs.execute(job, instance)
         if is_published := any(
             e.is_step_materialization and e.asset_key == WAREHOUSE for e in events

@@ -1,3 +1,7 @@
+import importlib
+import threading
+from contextlib import suppress
+
 import click
 
 from pipelines.etl.fetching import head_start
@@ -20,8 +24,18 @@ def run_night(settings: Settings) -> None:
         folder.store.refuse_newer_format()
         try:
             with head_start(settings):
+                drafting = threading.Thread(target=_begin_draft, args=[folder], daemon=True)
+                # DuckDB would import it on that thread, in a race with this one.
+                importlib.import_module("pandas")
+                drafting.start()
                 from pipelines.cli.launch import run_nightly
 
-                run_nightly(settings)
+                run_nightly(settings, drafting.join)
         except KeyboardInterrupt:
             raise click.ClickException(INTERRUPTED) from None
+
+
+def _begin_draft(folder: DataFolder) -> None:
+    """Copying or declaring the warehouse needs no Python. The steps will meet any fault again."""
+    with suppress(Exception), folder.lock(), folder.store.write():
+        pass

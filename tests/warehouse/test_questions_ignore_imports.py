@@ -35,7 +35,7 @@ def test_imports_alter_no_public_answer(both, site, tmp_path):
     questions = [
         each.name + CALLS.get(each.name, "")
         for each in map(read_declaration, folder.glob("*.sql"))
-        if each.kind != "MACRO"
+        if each.kind != "MACRO" and each.name != "comparable_sides"  # which lists imports too
     ]
     before = both.tables(*questions)
     copy = shutil.copyfile(both.data_dir / "kernelrank.duckdb", tmp_path / "copy.duckdb")

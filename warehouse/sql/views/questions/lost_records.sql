@@ -25,4 +25,4 @@ SELECT
     run_digest,
     source
 FROM changes AS c
-WHERE change = 'new_record' AND previous_user_id <> c.user_id;
+WHERE source <> 'local' AND change = 'new_record' AND previous_user_id <> c.user_id;
