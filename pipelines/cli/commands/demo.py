@@ -1,4 +1,5 @@
 import shlex
+from itertools import groupby
 from pathlib import Path
 
 import click
@@ -6,13 +7,19 @@ from click.core import ParameterSource
 
 from pipelines.cli.options import data_dir_option, open_warehouse, settings_from
 from pipelines.cli.terminal import duration, table
+from pipelines.etl.text import visible
 
+# The first three of each source's largest ranking.
 RANKING = """
-    SELECT operation, coalesce(host, stack), rank, tier, implementation, latency_ns, gap
-    FROM ranked_runs
-    WHERE rank <= 3 AND 'retired' NOT IN flags AND source <> 'local'
-    QUALIFY dense_rank() OVER (PARTITION BY source ORDER BY operation, host, stack DESC) <= 3
-    ORDER BY source, operation, host, stack DESC, rank, implementation
+    SELECT source, operation, place, implementation, latency_ns, gap
+    FROM (
+        SELECT *, count(*) OVER (PARTITION BY source, operation, comparison_key) AS entrants
+        FROM leaderboard WHERE is_current
+    )
+    QUALIFY place <= 3 AND 1 = dense_rank() OVER (
+        PARTITION BY source ORDER BY entrants DESC, operation, comparison_key
+    )
+    ORDER BY source, place, implementation
 """
 
 
@@ -38,9 +45,16 @@ def command(context: click.Context, data_dir: Path) -> None:
         run_night(settings)
     with open_warehouse(data_dir) as connection:
         rows = connection.execute(RANKING).fetchall()
-    headers = ["operation", "host or stack", "rank", "tier", "implementation", "latency", "gap"]
-    shown = [(*row[:5], duration(row[5]), f"+{row[6]:.1%}" if row[6] else "") for row in rows]
+    rankings = [
+        f"\n{visible(operation)} ({source})\n"
+        + table(
+            ["place", "implementation", "latency", "gap"],
+            [(p, name, duration(ns), f"+{gap:.1%}" if gap else "") for *_, p, name, ns, gap in own],
+            right=["place", "latency", "gap"],
+        )
+        for (source, operation), own in groupby(rows, key=lambda row: row[:2])
+    ]
     flag = f"--data-dir {shlex.quote(str(data_dir))}"
     click.echo(f"\nTry `kernelrank ui {flag}`, or open {data_dir / 'report.html'}.")
-    click.echo("Part of the ranking. Every name and figure in this sample is invented.\n")
-    click.echo(table(headers, shown, right=["rank", "tier", "latency", "gap"]))
+    click.echo("One ranking of each source. Every name and figure in this sample is invented.")
+    click.echo("\n".join(rankings))

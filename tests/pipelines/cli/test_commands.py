@@ -74,7 +74,9 @@ def test_sample_and_real_data_never_share_a_folder(kb):
     demo = kb.run("demo")
     assert demo.returncode == 0
     assert "invented" in demo.stdout
-    assert "Sample Team" in demo.stdout.splitlines()[-1]
+    assert " ".join(demo.stdout.split()).endswith(
+        "1 Sample Team B 8.34 µs 2 Sample Team D 9.17 µs +10.0% 3 Sample Team A 10.9 µs +30.7%"
+    )
     assert kb.value("SELECT count(*) FROM runs") == 4
     refused = kb.invoke("ingest", "--data-dir", f"{kb.data_dir}-demo")
     assert refused.exit_code == 1
