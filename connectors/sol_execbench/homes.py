@@ -137,10 +137,13 @@ class Homes:
 
         match_by(by_submissions, strangers)
         match_by(by_name, [label for label in strangers if now[label] is not None])
+        # A second listing that is held back must not keep other kernels from being delisted.
+        taken = {label.name for label in homes}
         self._undecided = [
             label
             for label in strangers
             if label not in homes and now[label] is None and free.keys() - delisted
+            if label in self._captures or label.name not in taken
             if sum(by_name(label, home) or by_id(label, home) for home in free) != 1
         ]
         for sign in (by_name, by_id):

@@ -67,6 +67,13 @@ def test_a_kernel_listed_twice_is_held_back_until_the_old_id_goes(sol, site):
     assert ("gemm", 9, 20_000, 1) in sol.rows(RESULTS)
 
 
+def test_a_kernel_that_is_held_back_does_not_delay_the_delisting_of_another(sol, site):
+    site.shown_as = {1: [], 2: [2, 9]}
+    [failure] = sol.ingest()
+    assert failure.startswith("kernel/9 is held back")
+    assert sol.rows(CURRENT) == [(2, "gemm"), (3, "conv")]
+
+
 def test_a_delisted_kernel_leaves_the_standings_and_keeps_its_history(sol, site):
     standings = "SELECT kernels, kernels_entered FROM collection_standings WHERE stack = 'v1.1'"
     site.shown_as[1] = []
