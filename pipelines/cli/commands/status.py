@@ -22,10 +22,12 @@ def command(context: click.Context, data_dir: Path, as_json: bool = False) -> No
     else:
         rows, notes = [], []
         for source, state, runs, ingested_at, succeeded_at, failures, warnings in statuses:
-            rows.append((source, state, f"{runs:,}", moment(ingested_at), moment(succeeded_at)))
+            # With the zone in each cell, "never ingested" would push a row past 80 columns.
+            times = (moment(at).removesuffix(" UTC") for at in (ingested_at, succeeded_at))
+            rows.append((source, state, f"{runs:,}", *times))
             notes += notice_lines(source, "failure", failures)
             notes += notice_lines(source, "warning", warnings)
-        headers = ["source", "state", "runs", "last ingest", "last success"]
+        headers = ["source", "state", "runs", "last ingest (UTC)", "last success (UTC)"]
         click.echo("\n".join([table(headers, rows, ["runs"]), *[""] * bool(notes), *notes]))
     states = {status.state for status in statuses}
     if states & {"failing", "stale"} or "ok" not in states:
