@@ -20,6 +20,8 @@ from connectors.parsing import check_size
 class Transport:
     def __init__(self, base_url: str, headers: dict[str, str], timeout_seconds: float) -> None:
         """A reply may be silent for `timeout_seconds`, and take three times that in all."""
+        if not base_url.lstrip().lower().startswith(("http://", "https://")):
+            raise ValueError("the address must begin with http:// or https://")
         with requests.Session() as session:
             request = session.prepare_request(requests.Request("GET", base_url, headers))
             found = session.merge_environment_settings(base_url, {}, True, None, None)

@@ -1,6 +1,7 @@
 """A patient, polite HTTP client that archives whatever it is sent."""
 
 import hashlib
+import ssl
 import time
 from collections import Counter
 from collections.abc import Container
@@ -143,7 +144,7 @@ class Client:
         except BadInput as error:
             return Reply(Part(address, timestamp(), error=str(error)))
         except (urllib3.exceptions.HTTPError, OSError) as error:
-            return Reply(Part(address, timestamp(), error=_root_cause(error)), retry=True)
+            return Reply(Part(address, timestamp(), error=_explained(error)), retry=True)
         status = response.status
         sha256 = hashlib.sha256(body).hexdigest()
         if status == 200 and not parse and self._is_archived_and_good(sha256):
@@ -186,7 +187,11 @@ def _refusal(response: urllib3.BaseHTTPResponse) -> str:
     return f"HTTP {response.status}"
 
 
-def _root_cause(error: BaseException) -> str:
+def _explained(error: BaseException) -> str:
+    """The root cause, and whether it lies with the proxy or the certificates, not the service."""
+    place = "the proxy: " if isinstance(error, urllib3.exceptions.ProxyError) else ""
     while cause := error.__cause__ or error.__context__:
         error = cause
-    return getattr(error, "strerror", None) or str(error) or type(error).__name__
+    text = getattr(error, "strerror", None) or str(error) or type(error).__name__
+    is_trust = isinstance(error, ssl.SSLError) and "CERTIFICATE" in text
+    return f"{place}{text}{'. Check REQUESTS_CA_BUNDLE' if is_trust else ''}"

@@ -72,7 +72,9 @@ def _post(url: str, message: dict[str, Any]) -> str | None:
         with _PostingSession() as session:
             response = session.post(url, json=message, timeout=_TIMEOUT_SECONDS)
     except (OSError, ValueError) as error:
-        return type(error).__name__
+        # A bare OSError is how requests tells of a certificate file that is not there.
+        is_trust = type(error) in (OSError, requests.exceptions.SSLError)
+        return f"{type(error).__name__}{'. Check REQUESTS_CA_BUNDLE' if is_trust else ''}"
     if response.is_redirect:
         return f"HTTP {response.status_code}, a redirect. Give the address that it leads to"
     return None if response.status_code < 300 else f"HTTP {response.status_code}"

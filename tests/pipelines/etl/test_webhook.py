@@ -84,6 +84,13 @@ def test_a_missing_certificate_file_is_a_failure_and_no_crash(scheme, tmp_path, 
         assert not deliver(f"{scheme}://{webhook.address}/", {"text": "news"})
 
 
+def test_a_missing_certificate_file_is_logged_with_its_variable(tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "absent.pem"))
+    with serving_webhook() as webhook:
+        deliver(f"https://{webhook.address}{PATH}", {"text": "news"})
+    assert "Check REQUESTS_CA_BUNDLE" in caplog.text and "invented-secret" not in caplog.text
+
+
 @pytest.mark.parametrize(("url", "key"), CHATS.items(), ids=[url[:24] for url in CHATS])
 def test_a_chat_service_gets_its_own_kind_of_body_and_no_mention(webhook, url, key):
     name = as_chat_text("@everyone <!channel> <users/all> <at>Ann</at>")
