@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 import orjson
-import pandas as pd
 
 Columns = dict[str, Any]
 """As DuckDB's `fetchnumpy` gives them, which is several times as fast as rows."""
@@ -25,14 +24,24 @@ def _without_repeats(values: Any) -> object:
     """Values that repeat much are held once, and referred to by their position."""
     is_given = ~np.ma.getmaskarray(values)
     given = np.ma.getdata(values)[is_given]
-    if len(given) and isinstance(given[0], np.ndarray):
+    if len(given) and isinstance(given[0], np.ndarray | dict):
         return values.tolist()
-    found, distinct = pd.factorize(given, use_na_sentinel=False)
+    distinct, found = _numbered(given)
     if 2 * len(distinct) > len(values):
         return values.tolist()
     positions = np.zeros(len(values), np.int32)
     positions[is_given] = found + 1
-    return {"distinct": [None, *distinct.tolist()], "positions": positions}
+    return {"distinct": [None, *distinct], "positions": positions}
+
+
+def _numbered(values: Any) -> tuple[list[object], Any]:
+    """As quick as pandas' `factorize`, whose import alone takes longer than all the columns."""
+    if values.dtype != object:
+        distinct, found = np.unique(values, return_inverse=True)
+        return distinct.tolist(), found
+    texts = values.tolist()
+    numbers = {text: number for number, text in enumerate(dict.fromkeys(texts))}
+    return list(numbers), np.fromiter(map(numbers.__getitem__, texts), np.int32, len(texts))
 
 
 def plain(value: object) -> str:

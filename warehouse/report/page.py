@@ -44,12 +44,13 @@ def render_report(connection: Connection, stale_after_hours: float = 36) -> str:
                 small[name] = orjson.Fragment(by_column(columns))
 
     large = packed(large_tables())
-    [credits] = (query for query in declarations("report/common") if query.name == "credits")
+    [query] = (query for query in declarations("report/common") if query.name == "credits")
+    credits = connection.sql(query.sql)
     return render_document(
         "report.html",
         {"stale_after_hours": float(stale_after_hours), "tables": small},
         packed=large,
-        credits=connection.execute(credits.sql).df().to_dict("records"),
+        credits=[dict(zip(credits.columns, row, strict=True)) for row in credits.fetchall()],
     )
 
 
