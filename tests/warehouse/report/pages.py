@@ -23,6 +23,10 @@ AWKWARD_KERNEL = "003_<i>$$k$$</i>"
 LONG_HOST = "Second_H100_PCIe_LambdaLabs"
 
 
+def values_of(held):
+    return [held["distinct"][i] for i in held["positions"]] if isinstance(held, dict) else held
+
+
 def embedded(html):
     """Each table that a report holds, as rows."""
     [plain] = re.findall(r'<script id="data" type="application/json">(.*?)</script>', html)
@@ -30,13 +34,10 @@ def embedded(html):
     large = gzip.decompress(base64.b64decode(packed)).splitlines()
     tables = orjson.loads(plain)["tables"] | dict(map(orjson.loads, large))
 
-    def values(held):
-        return [held["distinct"][i] for i in held["positions"]] if isinstance(held, dict) else held
-
     return {
         name: [
             dict(zip(columns, row, strict=True))
-            for row in zip(*map(values, columns.values()), strict=True)
+            for row in zip(*map(values_of, columns.values()), strict=True)
         ]
         for name, columns in tables.items()
     }

@@ -45,6 +45,20 @@ def test_the_news_leads_with_what_matters(story, open_page):
     assert terms(page)["Status"] == "excluded as disqualified"
 
 
+def test_a_quiet_page_says_since_when_it_has_watched(demo, open_page):
+    at = demo.value("SELECT min(started_at) FROM ingests WHERE source = 'sol-execbench'")
+    assert f"Watching began on {at.astimezone(UTC):%F}." in open_page(demo).inner_text("main")
+
+
+def test_a_source_has_a_short_title_by_which_it_is_found(demo, open_page):
+    page = open_page(demo, "#teams?q=KernelBot")
+    teams = demo.value("SELECT count(*) FROM teams WHERE source = 'gpu-mode'")
+    assert teams > 0
+    title = "Invented sample in the form of GPU MODE KernelBot"
+    assert first_lines(page, "Teams", 1) == [title] * teams
+    assert f"{title} (through KernelIndex, " in page.inner_text("footer")
+
+
 def test_health_goes_stale_by_the_readers_clock(story, open_page):
     at = story.value("SELECT last_success_at FROM source_health WHERE source = 'kernelbench'")
     page = open_page(story, "#health")
@@ -119,6 +133,7 @@ def test_a_number_stays_with_its_word(story, open_page):
         ["009_rope_k4096", "Team 001"],
         ["001_rope", "Team 009"],
         ["001_rope", "Team 0091"],
+        ["fused_rms_norm", "zero_pe"],
     ]
     expected = {
         "level 1": [0],
@@ -130,6 +145,8 @@ def test_a_number_stays_with_its_word(story, open_page):
         "team 001": [3],
         "rope 4096": [3],
         '"rope team"': [],
+        "rmsnorm": [6],
+        "rope": [3, 4, 5],
     }
     found = open_page(story).evaluate(
         """async ([rows, queries]) => {

@@ -5,13 +5,15 @@ import subprocess
 import sys
 
 import duckdb
+import orjson
 import pytest
 
 from tests.support.importer import Importer, write
 from tests.support.upstreams import timings
-from tests.warehouse.report.pages import embedded
+from tests.warehouse.report.pages import embedded, values_of
 from warehouse import schema
 from warehouse.report import render_report
+from warehouse.report._tables import by_column
 
 
 def tables_of(project):
@@ -53,6 +55,33 @@ def test_rendering_imports_no_pandas(kb):
         "print({'pandas'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program, kb.data_dir]) == b"set()\n"
+
+
+@pytest.mark.parametrize("repeats", [1, 3])
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        ("'b', 'a' || chr(0), 'a', ''", ["b", "a\0", "a", ""]),
+        ("9007199254740991, -1, 0", [2**53 - 1, -1, 0]),
+        ("0.1::DOUBLE, 'nan'", [0.1, None]),
+        ("true, false", [True, False]),
+        ("TIMESTAMPTZ '2026-01-01 01:00:00.5+02'", ["2025-12-31T23:00:00.500000+00:00"]),
+        ("['a', NULL], []", [["a", None], []]),
+        ("{a: 1}", [{"a": 1}]),
+        ("NULL::VARCHAR", [None]),
+    ],
+)
+def test_a_column_keeps_its_values(values, expected, repeats):
+    with duckdb.connect() as connection:
+        listed = ", ".join([values, "NULL"] * repeats)
+        columns = connection.execute(f"SELECT unnest([{listed}]) AS x").fetchnumpy()
+    assert values_of(orjson.loads(by_column(columns))["x"]) == [*expected, None] * repeats
+
+
+def test_health_counts_every_result_as_status_does(demo):
+    statuses = orjson.loads(demo.invoke("status", "--json").stdout)
+    health = tables_of(demo)["health"]
+    assert {h["source"]: h["results"] for h in health} == {s["source"]: s["runs"] for s in statuses}
 
 
 def test_credits_are_escaped():

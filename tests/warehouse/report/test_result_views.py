@@ -2,7 +2,9 @@
 
 import json
 import re
+import shutil
 
+import duckdb
 import pytest
 
 from pipelines.cli.terminal import duration
@@ -22,7 +24,7 @@ from tests.warehouse.report.pages import (
     title_of,
     visit,
 )
-from warehouse.report import render_comparison
+from warehouse.report import render_comparison, render_report
 
 pytestmark = pytest.mark.slow
 
@@ -125,6 +127,19 @@ def test_the_contests_of_the_other_sources(demo, open_page):
         page.locator("td a").first.click()
         assert terms(page)["Record"] == first_lines(page, "Teams", 2)[0] == record
         assert "known only in part" in page.inner_text("main")
+
+
+def test_a_contest_that_is_read_first_hand_says_since_when(demo, open_page, tmp_path):
+    copy = shutil.copyfile(demo.folder.store.current, tmp_path / "copy.duckdb")
+    with duckdb.connect(copy) as connection:
+        connection.execute(
+            "UPDATE ingest_log SET source = 'gpu-mode', started_at = '2026-10-01 12:00Z' "
+            "WHERE source = 'kernelindex'"
+        )
+        page = open_page(render_report(connection), "#contests?source=gpu-mode")
+    page.locator("td a").first.click()
+    assert "Watched since 2026-10-01." in page.inner_text("main")
+    assert "not watched" not in page.inner_text("main")
 
 
 def test_your_results(both, site, tmp_path, open_page):

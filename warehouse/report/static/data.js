@@ -62,5 +62,12 @@ export function cutNote(name, view) {
   );
 }
 
-export const sourceTitle = (source) =>
-  source === "local" ? "Your imports" : (row("credits", { source })?.title ?? source);
+let titles;
+
+export function sourceTitle(source) {
+  titles ??= new Map(rows("credits").map((credit) => [credit.source, credit.short_title]));
+  return source === "local" ? "Your imports" : (titles.get(source) ?? source);
+}
+
+// For a search, which has to find a source as it is shown and as the commands name it.
+export const sourceNames = (source) => `${source}\n${sourceTitle(source)}`;

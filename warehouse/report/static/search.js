@@ -6,10 +6,14 @@ const BETWEEN = "[ _/#-]*";
 const isNumber = (text) => /^\d+$/.test(text);
 const escaped = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
+// From the start of a word only, or "rope" would find "zero_pe".
+const acrossUnderscores = (word) => `(?:${word}|(?<!\\p{L})${[...word].join("_?")})`;
+const wordOrSign = (piece) => (/^\p{L}/u.test(piece) ? acrossUnderscores(piece) : escaped(piece));
+
 function pattern(term) {
   const pieces = term.match(/\d+|\p{L}+|[^\s_]/gu) ?? [term];
   const source = pieces.map((piece) =>
-    isNumber(piece) ? `(?<!\\d)0*${piece.replace(/^0+(?=\d)/, "")}(?!\\d)` : escaped(piece),
+    isNumber(piece) ? `(?<!\\d)0*${piece.replace(/^0+(?=\d)/, "")}(?!\\d)` : wordOrSign(piece),
   );
   const isNumbered = /^\p{L}+\s?\d/u.test(term);
   return new RegExp(`${isNumbered ? "(?<!\\p{L})" : ""}${source.join(BETWEEN)}`, "iu");

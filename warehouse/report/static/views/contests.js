@@ -58,7 +58,7 @@ export function contest() {
   const found = row("contests", { contest: parameter("key"), operation: parameter("operation") });
   if (!found)
     return warning("This page has no such contest. ", link("contests", {}, "See all contests."));
-  const { source, operation } = found;
+  const { source, operation, watched_from: watchedFrom } = found;
   const headline = figures({
     Record: duration(found.latency_ns),
     Results: count(found.group_size),
@@ -67,9 +67,13 @@ export function contest() {
     teamLink(source, found.team, found.holder),
     ` set the record on ${day(found.observed_at)}.`,
   ];
-  const coverage =
-    "This contest was not watched first hand. Its results are known only in part, as a published " +
-    "selection, so records may be missing.";
+  const coverage = watchedFrom
+    ? `Watched since ${day(watchedFrom)}. Earlier results are known only as far as the source ` +
+      "still listed them, so earlier records may be missing."
+    : "This contest was not watched first hand. Its results are known only in part, as a " +
+      "published selection, so records may be missing.";
+  const until = row("health", { source })?.last_success_at;
+  const history = recordChart(found, watchedFrom ? { watchedFrom, until } : {});
   const about = joined(sourceTitle(source), found.gpu, found.stack, found.label);
   return [
     heading(breakable(operation), about),
@@ -77,7 +81,7 @@ export function contest() {
       card(
         null,
         null,
-        padded(headline, note(summary), recordChart(found, {}), note(coverage)),
+        padded(headline, note(summary), history, note(coverage)),
         recordTable(found),
       ),
       entrants(found),

@@ -1,7 +1,7 @@
 // How each source's newest ingest went, and whether that is too long ago by the reader's clock.
 
 import { nameColumn, textColumn } from "../columns.js";
-import { cutNote, row, rows, sourceTitle } from "../data.js";
+import { cutNote, rows, sourceNames, sourceTitle } from "../data.js";
 import { badge, badges, card, code, element, heading, note, padded, small } from "../dom.js";
 import { data } from "../embedded.js";
 import { HOUR_MS, MISSING, ago, count, counted, joined, minute, words } from "../format.js";
@@ -34,7 +34,10 @@ const faults = (level, title, about) =>
     rows: rows("faults", { level }),
     search: {
       hint: "source, kernel, message",
-      fields: (f) => [f.source, f.kind, f.operation, kernelNumber(f.kernel_id), f.message],
+      fields: (f) => [
+        [sourceNames(f.source), f.kind],
+        [f.operation, kernelNumber(f.kernel_id), f.message],
+      ],
     },
     footnote: cutNote("faults", "notices"),
   });
@@ -60,7 +63,6 @@ export function overallHealth() {
 
 function sourceCard(source) {
   const { last_success_at: success } = source;
-  const held = row("credits", { source: source.source });
   const state = badges(
     source.failures > 0 && badge("bad", "Failing"),
     isStale(source) && badge("warn", "Stale"),
@@ -73,8 +75,8 @@ function sourceCard(source) {
     "div",
     {},
     element("div", { className: "between" }, element("h3", {}, sourceTitle(source.source)), state),
-    held?.results > 0 &&
-      note(joined(counted(held.results, "result"), `${count(held.excluded)} excluded`)),
+    source.results != null &&
+      note(joined(counted(source.results, "result"), `${count(source.excluded)} excluded`)),
     note(success ? `Last success ${minute(success)}, ${ago(success)}` : "No success yet"),
     source.failures > 0 && note(`Last attempt ${minute(source.last_ingest_at)}`),
   );

@@ -2,7 +2,7 @@
 
 import { nameColumn, richColumn, textColumn } from "../columns.js";
 import { choose } from "../controls.js";
-import { cutNote, row, rows, sourceTitle, valuesOf } from "../data.js";
+import { cutNote, row, rows, sourceNames, sourceTitle, valuesOf } from "../data.js";
 import { badge, card, element, heading, note, padded, small } from "../dom.js";
 import { count, counted, day, duration, joined, minute, score, words } from "../format.js";
 import {
@@ -38,7 +38,8 @@ const entrant = (title) =>
 const SEARCH = {
   hint: "operation, kernel id, team",
   fields: (c) => [
-    [words(c.change), c.operation, kernelNumber(kernelIdOf(c)), c.source, c.setting ?? c.stack],
+    [words(c.change), c.operation, kernelNumber(kernelIdOf(c)), c.setting ?? c.stack],
+    sourceNames(c.source),
     [c.external_id, c.implementation, c.previous_implementation, c.reason, c.detail],
   ],
 };
@@ -147,6 +148,10 @@ function everyChange() {
   );
 }
 
+const allQuiet = () =>
+  "No disqualification or change of hands was seen in these 30 days. " +
+  `Watching began on ${day(row("totals").watched_from)}.`;
+
 export const news = () => [
   heading(
     "News",
@@ -168,9 +173,7 @@ export const news = () => [
       rows: rows("headlines", { change: (change) => change !== "disqualified" }),
     },
   ),
-  row("records") &&
-    !row("headlines") &&
-    card(null, null, padded("No disqualification or change of hands was seen in these 30 days.")),
+  row("records") && !row("headlines") && card(null, null, padded(allQuiet())),
   failures(),
   sourceCards(),
   everyChange(),

@@ -179,7 +179,7 @@ export function oneRun(run) {
   return [
     heading(
       [breakable(operation), " · ", run.implementation],
-      [where, " ", contestLink(run, "See its ranking.", null)],
+      [where, ". ", contestLink(run, "See its ranking.", null)],
     ),
     lack && warning(`This run's workload and citation are left out. ${lack}`),
     run.reason &&

@@ -2,7 +2,7 @@
 
 import { parameter } from "../address.js";
 import { nameColumn, numberColumn, richColumn, scoreColumn, textColumn } from "../columns.js";
-import { cutNote, row, rows, sourceTitle } from "../data.js";
+import { cutNote, row, rows, sourceNames, sourceTitle } from "../data.js";
 import { badge, badges, card, figures, heading, padded, small, warning } from "../dom.js";
 import { MISSING, count, day, duration, gap, joined, orMissing, score } from "../format.js";
 import {
@@ -120,7 +120,7 @@ export const teams = () => [
       rows: rows("entrants"),
       search: {
         hint: "name, former name, source",
-        fields: (each) => [each.username, each.former_names, each.source],
+        fields: (each) => [each.username, each.former_names, sourceNames(each.source)],
       },
       footnote: cutNote("entrants", "teams"),
     }),

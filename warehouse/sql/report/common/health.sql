@@ -1,5 +1,35 @@
--- Imports have no schedule to keep, so they are listed only when something is wrong.
-SELECT source, last_ingest_at, last_success_at, len(failures) AS failures, len(warnings) AS warnings
+-- Imports have no schedule to keep, so they are listed only when something is wrong. The results
+-- of a source without an ingest of its own count under the one that brought them.
+WITH added AS (
+    SELECT
+        source,
+        added_by AS ingest_id,
+        count(*) FILTER (WHERE reason IS NULL) AS results,
+        count(reason) AS excluded
+    FROM record_history
+    WHERE removed_by IS NULL
+    GROUP BY source, added_by
+),
+
+held AS (
+    SELECT
+        if(a.source IN (SELECT source FROM ingest_log), a.source, i.source) AS source,
+        sum(results)::BIGINT AS results,
+        sum(excluded)::BIGINT AS excluded
+    FROM added AS a
+    JOIN ingest_log AS i USING (ingest_id)
+    GROUP BY 1
+)
+
+SELECT
+    source,
+    last_ingest_at,
+    last_success_at,
+    len(failures) AS failures,
+    len(warnings) AS warnings,
+    results,
+    excluded
 FROM source_health
+LEFT JOIN held USING (source)
 WHERE source <> 'local' OR len(failures) > 0
 ORDER BY source;

@@ -4,6 +4,13 @@ SELECT
         SELECT max(finished_at) FROM ingests
         WHERE source <> 'local' AND (outcome = 'ok' OR ingest_id IN (SELECT ingest_id FROM change_log))
     ) AS as_of,
+    (
+        SELECT started_at FROM ingest_log
+        WHERE ingest_id = (
+            SELECT min(added_by) FROM record_history
+            WHERE source <> 'local' AND host IS NULL AND reason IS NULL
+        )
+    ) AS watched_from,
     count(*) AS results,
     count(DISTINCT (source, user_id)) FILTER (WHERE user_id IS NOT NULL) AS teams,
     count(DISTINCT (source, host)) FILTER (WHERE host IS NOT NULL) AS hosts,
