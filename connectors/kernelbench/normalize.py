@@ -34,6 +34,11 @@ class State(BaseModel):
     head: str | None = None
     """The commit that `ref` named when the files were read."""
 
+    def last_observed_at(self) -> str:
+        return max(
+            (file.observed_at for file in self.files.values() if not file.retired), default=""
+        )
+
 
 def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[Batch]:
     fingerprints = memory.fingerprints()
@@ -46,6 +51,7 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
         batch.add_raw_files(capture.parts.values())
         state = State.model_validate_json(memory.states([scope]).get(scope, "{}"))
         if _is_believable(capture, state, snapshot.started_at, batch):
+            observed_before = state.last_observed_at()
             _take_readable_files(capture, state, archive, batch)
             maker = RecordMaker(archive, batch, scope)
             now = [r for item in state.files.items() for r in _records(*item, maker, archive)]
@@ -53,7 +59,8 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
             batch.replace_records(held, [*now, *superseded(held, now)])
             _report_losses(held, now, scope, batch)
             ref, head = snapshot.facts.get("ref", state.ref), snapshot.facts.get("head")
-            if message := _retirement(held, now, state, ref):
+            is_newer = state.last_observed_at() > observed_before
+            if message := _retirement(held, now, state, ref, is_newer):
                 batch.warn("retired", scope, message)
             state.ref, state.head = ref, head
             maker.describe_problems(snapshot.started_at.isoformat())
@@ -143,7 +150,9 @@ def superseded(held: list[Record], now: list[Record]) -> Iterator[Record]:
             yield record._replace(reason="superseded", detail=detail)
 
 
-def _retirement(held: list[Record], now: list[Record], before: State, ref: str) -> str | None:
+def _retirement(
+    held: list[Record], now: list[Record], before: State, ref: str, is_newer: bool
+) -> str | None:
     current = {r.record_key for r in held if r.reason is None and "retired" not in r.flags}
     retired = sum(r.record_key in current and "retired" in r.flags for r in now)
     # New timings on the same branch are no surprise.
@@ -153,7 +162,10 @@ def _retirement(held: list[Record], now: list[Record], before: State, ref: str) 
     if not effects:
         return None
     message = f"the ref {ref} {', and '.join(effects)}."
-    if back := before.ref if ref != before.ref else before.head:
+    if is_newer:
+        # Advice to go back would undo the advice that led here, or pin the nightly to the past.
+        message += " It has newer timings than the last ingest. Nothing is lost."
+    elif back := before.ref if ref != before.ref else before.head:
         command = f"kernelrank ingest --source kernelbench --kernelbench-ref {shlex.quote(back)}"
         message += f" Nothing is lost. If that was not meant, go back with `{command}`."
     return message

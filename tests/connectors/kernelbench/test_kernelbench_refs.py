@@ -24,6 +24,19 @@ def test_an_older_ref_says_what_it_retires_and_the_way_back(kb, repository):
     assert kb.column(CURRENT) == today
 
 
+def test_a_newer_ref_that_deleted_a_host_does_not_advise_going_back(kb, repository):
+    new_host = EAGER.replace("Lab", "New")
+    kb.configure(
+        kernelbench_ref=repository.commit("2026-01-02T00:00:00Z", {new_host: timings(0.1)})
+    )
+    kb.ingest()
+    repository.commit("2026-02-01T00:00:00Z", {new_host: None})
+    kb.configure(kernelbench_ref="main")
+    kb.ingest()
+    [message] = kb.column(RETIREMENTS)
+    assert "retires 2 runs" in message and "go back" not in message
+
+
 def test_unchanged_files_are_read_again_after_an_earlier_reader(kb):
     kb.ingest()
     tensors = kb.tables("tensors", "runs")
