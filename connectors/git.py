@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import os
 import shutil
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -177,7 +178,12 @@ def read_repository(
                 return read(clone)
         return _with_sound_clone(clone_dir, update_and_read)
     except FetchError as error:
-        raise FetchError(f"cannot read {without_login(repository)}: {error}") from None
+        message = f"cannot read {without_login(repository)}: {error}"
+        # Git does not always say which file it missed.
+        bundle = os.environ.get("GIT_SSL_CAINFO")
+        if repository.startswith("https://") and bundle and not Path(bundle).exists():
+            message += f". GIT_SSL_CAINFO names {bundle}, which is missing"
+        raise FetchError(message) from None
 
 
 def _with_sound_clone(clone_dir: Path, use: Callable[[Clone], T]) -> T:

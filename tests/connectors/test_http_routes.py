@@ -1,4 +1,4 @@
-"""The ways to the leaderboard: TLS with a private certificate, a proxy's tunnel, a base path."""
+"""The ways to a source: TLS with a private certificate, a proxy's tunnel, a base path."""
 
 import select
 import socket
@@ -11,6 +11,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from connectors._transport import Transport
+from connectors.errors import FetchError
+from connectors.git import read_repository
 from tests.connectors.test_http_faults import fetch
 
 
@@ -93,6 +95,12 @@ def test_an_untrusted_certificate_is_refused_with_a_hint(
     sol.configure(sol_url=f"https://{secure.address}")
     [failure] = fetch(sol)["source"]
     assert failure.endswith("Check REQUESTS_CA_BUNDLE") and secure.seen == []
+
+
+def test_a_repository_names_a_missing_certificate_file(secure, tmp_path, monkeypatch):
+    monkeypatch.setenv("GIT_SSL_CAINFO", str(tmp_path / "absent.pem"))
+    with pytest.raises(FetchError, match=r"GIT_SSL_CAINFO names .*/absent\.pem"):
+        read_repository(f"https://{secure.address}/r", tmp_path / "r.git", lambda clone: None)
 
 
 def test_a_proxy_that_is_down_is_not_taken_for_the_service(sol, secure, monkeypatch):
