@@ -87,6 +87,8 @@ def test_paper_has_every_row_and_column(demo, story, open_page):
     too_wide = """() => [...document.querySelectorAll("table, canvas")]
         .some(each => each.getBoundingClientRect().right > innerWidth)"""
     assert tour(page, too_wide) == {}
+    badge = visit(page, "changes").locator("td .badge").first
+    assert badge.evaluate("each => getComputedStyle(each).overflowWrap") == "normal"
 
 
 def test_a_chart_that_fails_says_so(story, open_page):
