@@ -64,6 +64,8 @@ def export(
     chosen = {"sources": names, "connectors": connectors}
     # More threads could cut Parquet's row groups differently from run to run.
     connection.execute("SET threads = 1")
+    # Parquet marks columns as required by the planner's statistics, which later ingests change.
+    connection.execute("SET disabled_optimizers = 'statistics_propagation'")
     folder.mkdir(parents=True, exist_ok=True)
     # Written aside first, so that a failure does not leave old and new files mixed.
     with tempfile.TemporaryDirectory(dir=folder, prefix=".export-") as name:

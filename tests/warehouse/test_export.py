@@ -70,3 +70,13 @@ def test_contents(project, tmp_path):
     ]
     assert runs[0]["flags"] == "[]"
     assert runs[0]["observed_at"] == "2026-08-01 00:01:00.123+00"
+
+
+def test_parquet_as_of_a_moment_has_the_bytes_of_then(project, site, tmp_path):
+    then = export(project, tmp_path / "then", "parquet")
+    site.enter(1, 99, 0.5, sol_score=0.99)
+    site.enter(1, 1, 0.5, username="Renamed")
+    project.ingest()
+    moment = json.loads(then["EXPORT.json"])["as_of"]
+    again = export(project, tmp_path / "again", "parquet", "--as-of", moment)
+    assert [name for name in then if again[name] != then[name]] == []
