@@ -19,6 +19,8 @@ NO_NUMBER = {"", "nan", "#n/a", "#num!"}
 SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 DATE = re.compile(r"(\d{1,2})([-/.])(\d{1,2})\2(\d{4}|\d\d)(?:,? +|$)(.*)")
 ISO_DATE = re.compile(r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})(?:[ T]+|$)(.*)")
+HEADING = re.compile(r"kernel_provider", re.IGNORECASE)
+UNIT_CELL = re.compile(r'(?:^|[,;\t])[ "]*(?:ms|MB)[ "]*(?:$|[,;\t])')
 CLOCKS = ("%H:%M:%S", "%H:%M", "%I:%M:%S %p", "%I:%M %p")
 
 
@@ -30,7 +32,7 @@ class Line(NamedTuple):
 
 
 def read_lines(raw: bytes, columns: Iterable[str]) -> tuple[list[Line], str]:
-    """The rows below the header, and the delimiter. A row is one line, so that an open quote
+    """The rows of results, and the delimiter. A row is one line, so that an open quote
     spoils only its own."""
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise BadInput("it is a workbook, not text. Save it as CSV.")
@@ -44,7 +46,10 @@ def read_lines(raw: bytes, columns: Iterable[str]) -> tuple[list[Line], str]:
     ]
     if not filled:
         raise BadInput("it is empty")
-    (_, heading), *rows = filled
+    start = next((n for n, (_, text) in enumerate(filled) if HEADING.search(text)), 0)
+    heading = filled[start][1]
+    # Above the header stands a title or, once the whole sheet was sorted, part of the results.
+    rows = [row for row in filled[:start] if UNIT_CELL.search(row[1])] + filled[start + 1 :]
     delimiter = max(",;\t", key=heading.count)
     header = [name.strip(' "').lower() for name in heading.split(delimiter)]
     if lacking := [name for name in columns if name not in header]:

@@ -59,6 +59,8 @@ SAVINGS = {
     "separator line": "sep=;\r\n" + csv_text(ROWS, delimiter=";"),
     "empty rows": csv_text(ROWS) + "," * 14 + "\r\n\r\n",
     "two files joined": csv_text(ROWS[:2]) + csv_text(ROWS[2:]),
+    "title rows": "My kernels, timed in ms on Friday" + "," * 14 + "\r\n\r\n" + csv_text(ROWS),
+    "header sorted with the rows": "\n".join(sorted(csv_text(ROWS).splitlines(), reverse=True)),
     "further columns": csv_text([{"": n, **row, "note": "x"} for n, row in enumerate(ROWS)]),
     "moved": csv_text([dict(reversed(row.items())) for row in reversed(ROWS)]),
     "ten digits": csv_text(numbers(".10g")),
