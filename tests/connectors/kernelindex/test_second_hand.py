@@ -166,3 +166,14 @@ def test_result_follows_the_export_while_nvidia_is_silent(index, site):
     assert (
         project.rows("FROM operations WHERE source = 'sol-execbench' AND kernel_id IS NULL") == []
     )
+
+
+def test_a_kernel_that_nvidia_does_not_list_cannot_be_entered(index, site, mirror):
+    site.enter(1, 1, 0.02)
+    mirror.sol_result(mirror.workload("099_delisted", "rope", 128, 2048), 99, "Gone", 10_000, AT)
+    ingest_sol(index)
+    ingest_export(index)
+    project = index.project
+    assert project.value("SELECT count(*) FROM runs WHERE operation = '099_delisted'") == 1
+    still_open = project.rows("SELECT kernel_id FROM kernels_not_entered ORDER BY 1")
+    assert still_open == [(number,) for number in sorted(site.kernels) if number != 1]

@@ -14,6 +14,8 @@ listed AS (
     FROM operations
     WHERE is_current
     GROUP BY source, operation
+    -- A SOL kernel without an id is known only at second hand: NVIDIA does not list it.
+    HAVING source <> 'sol-execbench' OR max(kernel_id) IS NOT NULL
 )
 
 SELECT source, user_id, operation, kernel_id, collection
