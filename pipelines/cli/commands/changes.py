@@ -127,6 +127,8 @@ def _lost(rows: list[Row]) -> str:
     cells = [
         {
             "operation": row["operation"],
+            "workload": row["workload"],
+            "gpu": None if row["source"] == "sol-execbench" else row["gpu"],
             "stack": row["stack"],
             "was": duration(row["latency_ns"]),
             "now": duration(row["new_latency_ns"]),

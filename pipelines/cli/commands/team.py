@@ -7,7 +7,7 @@ import click
 
 from pipelines.cli.matching import Candidate, choose
 from pipelines.cli.options import as_of_option, data_dir_option, json_option, open_warehouse
-from pipelines.cli.terminal import json_text, paragraph, rounded, table_of
+from pipelines.cli.terminal import duration, json_text, paragraph, rounded, table_of
 from warehouse.answers import team_answer
 from warehouse.catalog import statement
 
@@ -58,7 +58,7 @@ def command(typed: str, data_dir: Path, limit: int, as_of: datetime | None, as_j
 def _print(title: str, rows: list[_Row], cells: Callable[[_Row], _Row], limit: int) -> None:
     click.echo(f"\n{title}: {len(rows):,}")
     if rows:
-        figures = ["latency", "score", "was", "now", "board", "gain", "next at", "place", "gap"]
+        figures = ["latency", "score", "own", "theirs", "board", "gain", "next at", "place", "gap"]
         click.echo(table_of(map(cells, rows[:limit]), [*figures, "record"]))
     if len(rows) > limit:
         click.echo(f"and {len(rows) - limit:,} more; see --limit")
@@ -74,7 +74,7 @@ def _print_places(rows: list[_Row]) -> None:
             "gpu": row["gpu"] if several_gpus else None,
             "place": f"{row['place']} of {row['entrants']}" if row["place"] else "none",
             "score": _score(row["score"]) + (" " if row["is_official"] else "*"),
-            "entered": f"{row['kernels_entered']}/{row['kernels'] or 0}",
+            "entered": f"{row['kernels_entered']}/{row['kernels']}" if row["kernels"] else None,
             "behind": _score(row["gap_to_next"]),
             "next": row["next_team"],
             "ahead by": _score(row["lead_over_chaser"]) if row["place"] == 1 else None,
@@ -87,9 +87,9 @@ def _print_places(rows: list[_Row]) -> None:
 
 
 def _kernel(row: _Row) -> _Row:
-    """Outside SOL-ExecBench, one kernel is ranked on several GPUs and workloads."""
-    where = f" ({row['gpu']}, {row['workload']})" if row["workload"] else ""
-    return {"kernel": row["operation"] + where}
+    """Outside SOL-ExecBench, one kernel is ranked on several GPUs, runners and workloads."""
+    where = ", ".join(filter(None, (row["gpu"], row["stack"], row["workload"])))
+    return {"kernel": row["operation"] + f" ({where})" * (row["source"] != "sol-execbench")}
 
 
 def _held(row: _Row) -> _Row:
@@ -97,11 +97,14 @@ def _held(row: _Row) -> _Row:
 
 
 def _lost(row: _Row) -> _Row:
-    was, now = rounded(row["latency_ns"]), rounded(row["new_latency_ns"])
+    """Both figures are those of the day: the title may have changed hands again since."""
+    own, theirs = rounded(row["latency_ns"]), rounded(row["new_latency_ns"])
     if row["lost"] == "lead":
-        was, now = _score(row["sol_score"]), _score(row["new_score"])
+        own, theirs = _score(row["sol_score"]), _score(row["new_score"])
+    elif own == theirs:
+        own, theirs = duration(row["latency_ns"]), duration(row["new_latency_ns"])
     when = f"{row['lost_at']:%Y-%m-%d}"
-    loss = {"lost": row["lost"], "on": when, "was": was, "now": now, "to": row["taken_by"]}
+    loss = {"lost": row["lost"], "on": when, "own": own, "theirs": theirs, "to": row["taken_by"]}
     return _kernel(row) | loss
 
 

@@ -9,7 +9,20 @@
 -- @cause beaten, or 'no longer stands' if the old record was excluded or revised.
 -- @external_id The new record's id.
 -- @run_digest The new record's digest.
+-- @workload Which of the operation's workloads, in words; null for a SOL kernel.
 CREATE VIEW lost_records AS
+WITH lost AS MATERIALIZED (
+    FROM changes WHERE source <> 'local' AND change = 'new_record' AND previous_user_id <> user_id
+),
+
+settings AS (
+    SELECT run_digest, min(gpu) AS gpu, min(workload) AS workload
+    FROM record_history
+    LEFT JOIN workload_labels USING (source, operation, workload_digest)
+    WHERE run_digest IN (SELECT run_digest FROM lost)
+    GROUP BY run_digest
+)
+
 SELECT
     seen_at,
     operation,
@@ -23,6 +36,8 @@ SELECT
     CASE WHEN c.latency_ns < previous_latency_ns THEN 'beaten' ELSE 'no longer stands' END AS cause,
     external_id,
     run_digest,
-    source
-FROM changes AS c
-WHERE source <> 'local' AND change = 'new_record' AND previous_user_id <> c.user_id;
+    source,
+    gpu,
+    workload
+FROM lost AS c
+LEFT JOIN settings USING (run_digest);

@@ -11,6 +11,7 @@
 -- @rival_latency_ns The latency of the rival's result, in nanoseconds.
 -- @rival_sol_score The score of the rival's result.
 -- @external_id The id of the result that won, or that was disqualified.
+-- @workload Which of the operation's workloads, in words; null for a SOL kernel.
 CREATE VIEW team_news AS
 WITH happened AS MATERIALIZED (
     SELECT *, if(change = 'new_record', 'record', 'lead') AS prize
@@ -40,9 +41,10 @@ sides AS (
     FROM happened
 ),
 
-gpus AS (
-    SELECT run_digest, min(gpu) AS gpu
+settings AS (
+    SELECT run_digest, min(gpu) AS gpu, min(workload) AS workload
     FROM record_history
+    LEFT JOIN workload_labels USING (source, operation, workload_digest)
     WHERE run_digest IN (SELECT run_digest FROM happened)
     GROUP BY run_digest
 )
@@ -63,9 +65,10 @@ SELECT
     s.rival_latency_ns,
     s.rival_sol_score,
     s.detail,
-    s.external_id
+    s.external_id,
+    g.workload
 FROM sides AS s
 JOIN ingest_log AS i ON i.ingest_id = s.ingest_id
 JOIN teams AS u ON u.source = coalesce(s.source, i.source) AND u.user_id = s.user_id
-LEFT JOIN gpus AS g ON g.run_digest = s.run_digest
+LEFT JOIN settings AS g ON g.run_digest = s.run_digest
 LEFT JOIN teams AS r ON r.source = u.source AND r.user_id = s.rival_user_id;
