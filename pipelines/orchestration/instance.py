@@ -11,6 +11,7 @@ import dagster as dg
 from sqlalchemy.exc import DBAPIError
 
 from kernelrank._disk import write_whole
+from kernelrank._lock import Lock
 from pipelines.etl.folder import DataFolder
 
 COMMAND_TAG = "kernelrank/command"
@@ -23,7 +24,7 @@ def open_instance(folder: DataFolder) -> Iterator[dg.DagsterInstance]:
     home = folder.dagster_home
     try:
         if not (home / "dagster.yaml").exists():
-            with folder.lock():
+            with Lock(folder.path / "locks/dagster.lock").held():
                 _create(home)
         with dg.DagsterInstance.from_config(str(home)) as instance:
             yield instance
