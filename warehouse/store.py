@@ -34,6 +34,7 @@ class Store:
         self._generations = self._folder / "generations"
         self.current = self._folder / "current.duckdb"
         self.draft = self._folder / "draft.duckdb"
+        self.report_tables = self._folder / "report-tables.json"
         # Those who only read may name a copy of the published file in place of a folder.
         self._readable = data_dir if data_dir.is_file() else self.current
 
@@ -109,6 +110,8 @@ class Store:
         partial = self.draft.with_suffix(".partial")
         with _removed_on_failure(partial):
             if empty:
+                # Another release may read the same archive into other rows.
+                self.report_tables.unlink(missing_ok=True)
                 _create_empty(partial)
             else:
                 shutil.copyfile(self.current, partial)

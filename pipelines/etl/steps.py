@@ -103,7 +103,8 @@ def rebuild(folder: DataFolder, *, accept_loss: bool = False) -> None:
 def write_report(folder: DataFolder, settings: Settings | None = None) -> None:
     stale_after_hours = (settings or Settings()).stale_after_hours
     with folder.lock(), folder.store.read() as connection:
-        write_whole(folder.report, render_report(connection, stale_after_hours).encode())
+        page = render_report(connection, stale_after_hours, kept=folder.store.report_tables)
+        write_whole(folder.report, page.encode())
 
 
 def tidy(folder: DataFolder) -> None:

@@ -1,15 +1,17 @@
 """The report: the results of the queries in sql/report, and what shows them."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import orjson
 
 from warehouse.catalog import declarations
+from warehouse.report import _kept
 from warehouse.report._document import FOLDER as FOLDER
 from warehouse.report._document import MODULES, render_document
-from warehouse.report._tables import Columns, by_column, packed
+from warehouse.report._tables import by_column, packed
 from warehouse.schema import Connection
 
 SCRIPTS = " ".join(module.stem for module in MODULES)
@@ -32,37 +34,57 @@ class Result(NamedTuple):
     rows: list[tuple[Any, ...]]
 
 
-def render_report(connection: Connection, stale_after_hours: float = 36) -> str:
-    """The same warehouse gives the same page. Its reader's clock decides what is stale."""
-    small: dict[str, object] = {}
+def render_report(
+    connection: Connection, stale_after_hours: float = 36, *, kept: Path | None = None
+) -> str:
+    """The same warehouse gives the same page. Its reader's clock decides what is stale.
 
-    def large_tables() -> Iterator[bytes]:
-        for name, columns in _answers(connection):
-            if len(next(iter(columns.values()))) > _MOST_PLAIN_ROWS:
-                yield b"[%b,%b]\n" % (orjson.dumps(name), by_column(columns))
-            else:
-                small[name] = orjson.Fragment(by_column(columns))
-
-    large = packed(large_tables())
-    [query] = (query for query in declarations("report/common") if query.name == "credits")
-    credits = connection.sql(query.sql)
+    `kept` is a file in which the large tables stay for this warehouse's next report.
+    """
+    # Planning a query costs as much as running it, so a folder is skipped without its source.
+    held = connection.execute("SELECT DISTINCT source FROM ingest_log ORDER BY ALL").fetchall()
+    folders = ["common", *(source for (source,) in held)]
+    queries = {q.name: q.sql for folder in folders for q in declarations(f"report/{folder}")}
+    edition = _kept.edition_of(connection) if kept else ""
+    lasting = _kept.read(kept, edition) if kept else None
+    with _worked_out_once(connection, [] if lasting else folders):
+        if not lasting:
+            lasting = _lasting_tables(connection, queries, edition)
+            if kept:
+                _kept.write(kept, lasting)
+        tables = {name: orjson.Fragment(text) for name, text in lasting.plain.items()} | {
+            name: orjson.Fragment(by_column(connection.execute(sql).fetchnumpy()))
+            for name, sql in queries.items()
+            if name not in _kept.LASTING
+        }
+    credits = connection.sql(queries["credits"])
     return render_document(
         "report.html",
-        {"stale_after_hours": float(stale_after_hours), "tables": small},
-        packed=large,
+        {"stale_after_hours": float(stale_after_hours), "tables": tables},
+        packed=lasting.packed,
         credits=[dict(zip(credits.columns, row, strict=True)) for row in credits.fetchall()],
     )
 
 
-def _answers(connection: Connection) -> Iterator[tuple[str, Columns]]:
-    # Planning a query costs as much as running it, so a folder is skipped without its source.
-    held = connection.execute("SELECT DISTINCT source FROM ingest_log ORDER BY ALL").fetchall()
-    folders = ["common", *(source for (source,) in held)]
-    queries = [query for folder in folders for query in declarations(f"report/{folder}")]
+@contextmanager
+def _worked_out_once(connection: Connection, folders: list[str]) -> Iterator[None]:
     with ExitStack() as cleanup:
         for view in (view for folder in folders for view in _MUCH_READ.get(folder, "").split()):
             connection.execute(f"CREATE TEMP TABLE {view} AS FROM {view}")
             cleanup.callback(connection.execute, f"DROP TABLE temp.{view}")
+        yield
+
+
+def _lasting_tables(connection: Connection, queries: dict[str, str], edition: str) -> _kept.Lasting:
+    small: dict[str, str] = {}
+
+    def large() -> Iterator[bytes]:
         # The largest first, so that it is compressed while the others run.
-        for query in sorted(queries, key=lambda query: query.name != "results"):
-            yield query.name, connection.execute(query.sql).fetchnumpy()
+        for name in sorted(queries.keys() & _kept.LASTING, key=lambda n: (n != "results", n)):
+            columns = connection.execute(queries[name]).fetchnumpy()
+            if len(next(iter(columns.values()))) > _MOST_PLAIN_ROWS:
+                yield b"[%b,%b]\n" % (orjson.dumps(name), by_column(columns))
+            else:
+                small[name] = by_column(columns).decode()
+
+    return _kept.Lasting(edition=edition, packed=packed(large()), plain=small)

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from pipelines.cli.options import data_dir_option, open_warehouse, settings_from
-from pipelines.cli.terminal import table
+from pipelines.cli.options import data_dir_option, json_option, open_warehouse, settings_from
+from pipelines.cli.terminal import json_text, table
 from pipelines.etl.text import moment, visible
+from warehouse.answers import rows_as_dicts
 from warehouse.catalog import statement
 
 if TYPE_CHECKING:
@@ -145,9 +146,14 @@ def _liger(file: Path, data_dir: Path, host: str) -> None:
 
 @command.command("list")
 @data_dir_option
-def list_imports(data_dir: Path) -> None:
+@json_option
+def list_imports(data_dir: Path, as_json: bool) -> None:
     """List the current imports."""
     with open_warehouse(data_dir) as connection:
+        if as_json:
+            query = "FROM imports ORDER BY kind, name, level"
+            click.echo(json_text(rows_as_dicts(connection, query)))
+            return
         rows = connection.execute(statement("import_list")).fetchall()
     headers = ["kind", "name", "level", "baselines", "records", "excluded", "from", "imported"]
     shown = [(*row, moment(at)) for *row, at in rows]

@@ -1,5 +1,7 @@
 """What holds for every kind of import."""
 
+import json
+
 import dagster as dg
 import pytest
 
@@ -60,6 +62,8 @@ def test_imports_are_answered_listed_rebuilt_and_removed(user, files):
     assert [row.split()[:2] for row in listed if row[0].isalpha()] == [
         [kind, "mine"] for kind in sorted(files)
     ]
+    as_json = json.loads(user.invoke("import", "list", "--json").stdout)
+    assert [row["kind"] for row in as_json] == sorted(files)
     imported = user.tables(*TABLES)
     user.rebuild()
     assert user.tables(*TABLES) == imported

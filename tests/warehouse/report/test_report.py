@@ -8,8 +8,11 @@ import duckdb
 import orjson
 import pytest
 
+from pipelines.etl import steps
+from pipelines.settings import Settings
 from tests.support.importer import Importer, write
-from tests.support.upstreams import timings
+from tests.support.stories import after
+from tests.support.upstreams import EAGER, timings
 from tests.warehouse.report.pages import embedded, values_of
 from warehouse import schema
 from warehouse.report import render_report
@@ -82,6 +85,35 @@ def test_health_counts_every_result_as_status_does(demo):
     statuses = orjson.loads(demo.invoke("status", "--json").stdout)
     health = tables_of(demo)["health"]
     assert {h["source"]: h["results"] for h in health} == {s["source"]: s["runs"] for s in statuses}
+
+
+def test_kept_tables_give_the_page_that_new_ones_give(both, site, repository):
+    def rename():
+        first["username"] = "Renamed"
+
+    def disqualify():
+        first["is_disqualified"] = True
+
+    first, kept, was_reused = site.enter(1, 1, 0.02), both.folder.store.report_tables, []
+    nights = [
+        lambda: None,
+        lambda: site.enter(1, 2, 0.01),
+        lambda: None,
+        rename,
+        disqualify,
+        lambda: repository.commit("2026-02-01T00:00:00Z", {EAGER: timings(relu=0.4)}),
+        lambda: site.faults.update({"/kernels$": (500, b"")}),
+    ]
+    for number, change in enumerate(nights):
+        change()
+        before = kept.exists() and kept.stat().st_ino
+        with after(days=40 * number):
+            both.ingest()
+        steps.write_report(both.folder, Settings(stale_after_hours=50))
+        with both.folder.store.read() as connection:
+            assert both.folder.report.read_text() == render_report(connection, 50)
+        was_reused.append(kept.stat().st_ino == before)
+    assert was_reused == [False, False, True, False, False, False, True]
 
 
 def test_credits_are_escaped():
