@@ -11,7 +11,7 @@ EXPORT := $(BIN)/uv export --quiet --no-emit-project --no-hashes --no-annotate -
 demo ingest ui: install
 	@$(BIN)/kernelrank $@ $(ARGS)
 
-# One process more than two cores have, since some tests only wait for a schedule.
+# One process more than two cores have, since some tests mostly wait.
 test: install-dev
 	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 

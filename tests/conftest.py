@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 
@@ -12,6 +13,8 @@ from warehouse import store
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# As in the command, whose imports the default would scan again and again.
+gc.set_threshold(200_000, 50, 100)
 
 
 def pytest_configure():

@@ -56,6 +56,6 @@ def _run(connection: Connection, which_ingests: str, is_ranked: bool) -> list[Ch
         f"(SELECT coalesce(min(ingest_id), {2**31 - 1}) FROM ingest_log WHERE {which_ingests})"
     )
     return [
-        CheckResult(check.name, connection.sql(check.sql).limit(SHOWN_ROWS).df())
+        CheckResult(check.name, connection.execute(f"FROM ({check.sql}) LIMIT {SHOWN_ROWS}").df())
         for check in declarations("checks")
     ]

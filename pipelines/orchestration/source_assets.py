@@ -47,8 +47,6 @@ def snapshot_asset(settings: Settings, source: Source, prefix: str = "") -> dg.A
         group_name=group_of(source),
         resource_defs=resource_defs(settings),
         kinds={"python"},
-        # Last among the steps that are ready, which then run while a command's fetch goes on.
-        op_tags={"dagster/priority": "-1"},
         description=f"What {source.connector.credit.title} served, archived before it is parsed.",
     )
     def snapshot(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:

@@ -1,7 +1,7 @@
 """The main views as virtual assets: they are never built, and follow the published file."""
 
 import warnings
-from functools import partial
+from functools import cache, partial
 
 import dagster as dg
 import duckdb
@@ -35,24 +35,26 @@ def _key(prefix: str, name: str) -> dg.AssetKey:
 def view_assets(warehouse: dg.AssetKey, prefix: str = "") -> list[dg.AssetSpec]:
     key = partial(_key, prefix)
     described = {view.name: view.description for view in declarations("views")}
+    return [
+        dg.AssetSpec(
+            key(name),
+            deps=[*map(key, sorted(views_read_by(name, MAIN_VIEWS)))]
+            or [warehouse.with_prefix(prefix.split())],
+            is_virtual=True,
+            group_name=GROUP,
+            kinds={"duckdb", "view"},
+            description=described[name],
+            metadata={"dagster/table_name": name, "dagster/column_schema": columns},
+        )
+        for name, columns in _column_schemas().items()
+    ]
+
+
+@cache
+def _column_schemas() -> dict[str, dg.TableSchema]:
     with duckdb.connect() as connection:
         schema.create(connection)
-        return [
-            dg.AssetSpec(
-                key(name),
-                deps=[*map(key, sorted(views_read_by(name, MAIN_VIEWS)))]
-                or [warehouse.with_prefix(prefix.split())],
-                is_virtual=True,
-                group_name=GROUP,
-                kinds={"duckdb", "view"},
-                description=described[name],
-                metadata={
-                    "dagster/table_name": name,
-                    "dagster/column_schema": column_schema(connection, name),
-                },
-            )
-            for name in MAIN_VIEWS
-        ]
+        return {name: column_schema(connection, name) for name in MAIN_VIEWS}
 
 
 def report_new_views(instance: dg.DagsterInstance, prefix: str = "") -> None:

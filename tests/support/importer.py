@@ -2,10 +2,11 @@
 
 import json
 import shutil
+from unittest import mock
 
 from connectors.local.planning import Stated
 from pipelines.cli.import_answers import answer_to
-from pipelines.etl import importing
+from pipelines.etl import importing, steps
 from tests.support.project import Project
 
 LOCAL_RUNS = "FROM runs WHERE source = 'local'"
@@ -21,21 +22,28 @@ class Importer(Project):
         copy.settings = project.settings.model_copy(update={"data_dir": data_dir})
         return copy
 
+    def _without_report(self, import_, *arguments, **stated):
+        """The commands' tests cover the report, which would take a third of the time here."""
+        with mock.patch.object(steps, "write_report"):
+            return import_(self.folder, *arguments, **stated)
+
     def timings(self, path, **stated):
-        return self._printed(importing.import_timings(self.folder, path, Stated(**stated)))
+        return self._printed(self._without_report(importing.import_timings, path, Stated(**stated)))
 
     def evaluation(self, path, host, name="mine", level=1, **stated):
-        outcome = importing.import_evaluation(self.folder, path, level, host, name, **stated)
+        outcome = self._without_report(
+            importing.import_evaluation, path, level, host, name, **stated
+        )
         return self._printed(outcome)
 
     def trace(self, path, name="mine"):
-        return self._printed(importing.import_trace(self.folder, path, name))
+        return self._printed(self._without_report(importing.import_trace, path, name))
 
     def liger(self, path, host="mine"):
-        return self._printed(importing.import_liger(self.folder, path, host))
+        return self._printed(self._without_report(importing.import_liger, path, host))
 
     def remove(self, name, kind=None, level=None):
-        return importing.remove(self.folder, name, kind, level).plan.warnings
+        return self._without_report(importing.remove, name, kind, level).plan.warnings
 
     def files(self):
         """What a trace in the archive or the warehouse would change."""

@@ -9,13 +9,14 @@ CALLS = {
     "head_to_head": "(1, 2)",
     "head_to_head_summary": "(1, 2)",
 }
-# The worst that an import could be: the same operations, hosts and users, but faster and later.
+# The worst that an import could be: the same operations and users, faster and later.
+# Every import is a timing, and so has a host.
 IMPORT_EVERYTHING = """
     INSERT INTO record_history SELECT * REPLACE (
         'local' AS source, 'local/' || scope AS scope, -version AS version, 99 AS added_by,
         'local/' || record_key AS record_key, 'local/' || run_digest AS run_digest,
         'local/' || comparison_key AS comparison_key, latency_ns // 2 AS latency_ns,
-        'v9' AS stack, ['unknown_gpu'] AS flags
+        coalesce(host, 'Lab') AS host, 'v9' AS stack, ['unknown_gpu'] AS flags
     ) FROM record_history;
     INSERT INTO operation_history
         SELECT * REPLACE ('local' AS source, 'local/' || scope AS scope) FROM operation_history;

@@ -162,13 +162,14 @@ def test_a_copied_file_keeps_no_watches(unwatched):
 
 
 @pytest.mark.slow
-def test_the_daemon_delivers_both_news_and_failures(watching, site, webhook, tmp_path):
+def test_the_schedule_fires_and_delivers_both_news_and_failures(watching, site, webhook, tmp_path):
     site.enter(1, 2, 0.011, sol_score=0.9)
     site.faults["/kernels/2$"] = (500, b"")
     watching.configure(schedule="* * * * *")
-    with serving([KERNELRANK, "ui"], watching.settings.as_environment(), tmp_path / "ui.log"):
+    environment = watching.settings.as_environment()
+    with serving([KERNELRANK, "ui"], environment, tmp_path / "ui.log", as_job=True):
         wait_for(lambda: any(m["failures"] for m in webhook.messages), "the sensor", 420)
     news, failure, *later = webhook.messages
     assert "Team 1 lost first place on 001_norm" in news["text"]
-    assert "/kernels/2: HTTP 500" in failure["failures"][0]
+    assert ["/kernels/2: HTTP 500" in cause for cause in failure["failures"]] == [True]
     assert failure["run_id"] == news["run_id"] and all(each["failures"] for each in later)

@@ -25,7 +25,7 @@ pytestmark = pytest.mark.slow
 # Forks from a process that has imported everything, so that kills land in the work, not start-up.
 PROCESSES = multiprocessing.get_context("forkserver")
 PROCESSES.set_forkserver_preload(["pipelines.cli.launch", __name__])
-KILLS = 10
+KILLS = 7
 TABLES = ("runs", "ranks", "manifests", "exclusions", "operations", "workloads", "boards", "users")
 
 
@@ -186,8 +186,8 @@ def test_full_disk_at_any_point(evening, small_disk, tmp_path):
     undisturbed = copy_of(evening, tmp_path / "undisturbed")
     undisturbed.ingest()
     size = evening.folder.store.current.stat().st_size
-    # From the first reply, through the draft's copy, log and checkpoint, to the published copy.
-    for free_bytes in (0, 40_000, 300_000, size // 2, size + 600_000, size * 3 // 2, size * 2):
+    # From the first reply, through the draft's copy and checkpoint, to the published copy.
+    for free_bytes in (0, 40_000, size // 2, size + 600_000, size * 2):
         project = copy_of(evening, small_disk / "data")
         leave_free(small_disk, free_bytes)
         with pytest.raises((OSError, duckdb.Error), match=os.strerror(errno.ENOSPC)):

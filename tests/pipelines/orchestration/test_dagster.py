@@ -199,7 +199,8 @@ def test_multiprocess_executor_gives_the_same_tables(both, site, tmp_path, monke
     for name, value in other.settings.as_environment().items():
         monkeypatch.setenv(name, value)
     # Forked, so that each step need not import everything again.
-    config = {"max_concurrent": 3, "start_method": {"forkserver": {"preload_modules": [__name__]}}}
+    forking = {"forkserver": {"preload_modules": [__name__, "pipelines.definitions"]}}
+    config = {"max_concurrent": 3, "start_method": forking}
     monkeypatch.setenv("KERNELRANK_EXECUTOR_CONFIG", json.dumps(config))
     job = dg.reconstructable(nightly_from_environment)
     with dg.instance_for_test() as instance, dg.execute_job(job, instance) as result:

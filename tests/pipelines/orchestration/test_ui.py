@@ -8,30 +8,11 @@ from pipelines.orchestration.instance import open_instance
 from pipelines.orchestration.nightly import build_definitions
 from tests.support.project import KERNELRANK, Project
 from tests.support.reference import ROOT
-from tests.support.serving import ASSETS, graphql, serving, wait_for
+from tests.support.serving import ASSETS, graphql, serving
 
 pytestmark = pytest.mark.slow
 
-RUNS = "{ runsOrError { ... on Runs { results { status tags { key } } } } }"
 STATES = "{ assetNodes { staleStatus assetMaterializations(limit: 1) { timestamp } } }"
-
-
-def scheduled_outcomes(url):
-    return [
-        run["status"]
-        for run in graphql(url, RUNS)["runsOrError"]["results"]
-        if {"key": "dagster/schedule_name"} in run["tags"]
-        and run["status"] in ("SUCCESS", "FAILURE")
-    ]
-
-
-def test_schedule_fires(both, site, tmp_path):
-    site.enter(1, 1, 0.01)
-    both.configure(schedule="* * * * *")
-    environment = both.settings.as_environment()
-    with serving([KERNELRANK, "ui"], environment, tmp_path / "ui.log", as_job=True) as url:
-        assert set(wait_for(lambda: scheduled_outcomes(url), "a scheduled run")) == {"SUCCESS"}
-        assert both.value("SELECT count(*) FROM ranks") == 5
 
 
 def test_demo_s_run_is_under_its_job_and_its_lineage_is_green(browser, tmp_path):

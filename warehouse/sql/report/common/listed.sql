@@ -4,4 +4,5 @@ SELECT source, operation, max(collection) AS collection
 FROM operations
 WHERE is_current AND source IN (SELECT source FROM teams)
 GROUP BY source, operation
+HAVING source <> 'sol-execbench' OR max(kernel_id) IS NOT NULL
 ORDER BY source, collection, operation;
