@@ -38,13 +38,17 @@ leaders AS (
     ORDER BY source, comparison_key, operation, observed_at, external_id, run_digest
 ),
 
-asked AS (
-    SELECT *, min(added_by) OVER (PARTITION BY run_digest) AS first_ingest
-    FROM record_history
-    WHERE run_digest IS NOT NULL
-    QUALIFY row_number() OVER (
-        PARTITION BY run_digest ORDER BY removed_by DESC NULLS FIRST, reason NULLS FIRST, version DESC
-    ) = 1
+-- No window, so that a filter on any column is applied before the work is done.
+asked AS NOT MATERIALIZED (
+    SELECT held.*, same.first_ingest
+    FROM record_history AS held, LATERAL (
+        SELECT
+            min(added_by) AS first_ingest,
+            arg_max(version, (coalesce(removed_by, 2147483647), reason IS NULL, version)) AS best
+        FROM record_history AS other
+        WHERE other.run_digest = held.run_digest
+    ) AS same
+    WHERE held.version = same.best
 )
 
 SELECT

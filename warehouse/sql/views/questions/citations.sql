@@ -48,5 +48,7 @@ SELECT
             END,
             'Terms: ' || licence
         )) || '}'
-    ) || chr(10) || '}' AS bibtex
+    ) || chr(10) || '}' AS bibtex,
+    external_id,
+    flags
 FROM worded;
