@@ -41,8 +41,11 @@ class _Worker:
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
             )
         self._link = Connection(ours.detach())
+        self.is_ready = True
 
     def run(self, call: Callable[[Memory], Any], memory: Memory, turn: threading.Lock) -> Any:
+        # If this is broken off, the worker would take its next task for the answer that it awaits.
+        self.is_ready = False
         try:
             self._link.send(call)
             while (message := self._link.recv())[0] not in ("result", "error"):
@@ -52,6 +55,7 @@ class _Worker:
         except (EOFError, ConnectionError):
             # An OSError, so that the ingest is tried again and not held back.
             raise ChildProcessError("a worker process died; is the memory full?") from None
+        self.is_ready = True
         if message[0] == "error":
             raise message[1]
         return message[1]
@@ -73,7 +77,12 @@ class _Pool:
         if not hasattr(self._own, "worker"):
             self._own.worker = _Worker()
             self._workers.append(self._own.worker)
-        return self._own.worker.run(*arguments)
+        try:
+            return self._own.worker.run(*arguments)
+        finally:
+            if not self._own.worker.is_ready:
+                self._own.worker.end()
+                del self._own.worker
 
     def close(self) -> None:
         for worker in self._workers:

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 
@@ -28,6 +29,10 @@ def die(task, memory):
 
 def own_id(task, memory):
     return os.getpid()
+
+
+def recall(task, memory):
+    return task, memory.states([task])
 
 
 def is_alive(process_id):
@@ -59,6 +64,18 @@ def test_a_workers_fault_is_raised_and_its_death_is_the_machines():
             list(pool.each(refuse, [1], None))
         with pytest.raises(OSError, match="a worker process died"):
             list(pool.each(die, [1], None))
+
+
+def test_a_task_that_was_broken_off_does_not_answer_for_the_next(monkeypatch):
+    monkeypatch.setattr(pool, "WORKERS", 1)
+    memory = Mock(**{"states.side_effect": [RuntimeError("aborted"), "held", "held"]})
+    with pool.workers():
+        with pytest.raises(RuntimeError, match="aborted"):
+            list(pool.each(recall, ["first"], memory))
+        assert list(pool.each(recall, ["second"], memory)) == [("second", "held")]
+        with pytest.raises(ChildProcessError):
+            list(pool.each(die, [1], None))
+        assert list(pool.each(recall, ["third"], memory)) == [("third", "held")]
 
 
 def test_workers_end_with_a_killed_parent():
