@@ -68,7 +68,7 @@ def test_citations_are_those_of_sql(fixture, request, open_page):
     expected = project.rows(
         "SELECT run_digest, bibtex FROM citations JOIN run_details AS d USING (run_digest) "
         "WHERE run_digest = newest_digest "
-        "QUALIFY row_number() OVER (PARTITION BY d.source, reason, flags, kernel_id = 3 "
+        "QUALIFY row_number() OVER (PARTITION BY d.source, reason, d.flags, kernel_id = 3 "
         "ORDER BY run_digest) <= if(kernel_id = 3, 8, 1)"
     )
     page = open_page(project)
