@@ -123,8 +123,9 @@ def test_worker_killed_in_mid_step_loses_nothing(cluster, both, site, killed):
         end(cluster.workers[worker])
     else:
         os.kill(pid, signal.SIGKILL)
-        assert doomed.wait(PATIENCE) != 0
-        assert cluster.newest_run().is_failure
+        # The run itself may stay open: dagster-celery starts no more steps, yet waits for them.
+        lost = "sol_execbench__snapshot finished without success or failure"
+        wait_for(lambda: lost in doomed.log.read_text(), "Dagster to miss the step")
     is_dead.set()
     assert both.tables("runs", "ranks") == before
 

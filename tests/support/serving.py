@@ -36,6 +36,7 @@ def serving(command, environment, log, cwd=None, as_job=False):
     """Yields the URL once the assets are loaded. `as_job` starts it as a shell's `&` would."""
     port = free_port()
     url = f"http://127.0.0.1:{port}"
+    on_interrupt = signal.SIG_IGN if as_job else signal.SIG_DFL
     with log.open("w") as output:
         process = subprocess.Popen(
             [*map(str, command), "--port", str(port)],
@@ -44,7 +45,8 @@ def serving(command, environment, log, cwd=None, as_job=False):
             stdout=output,
             stderr=output,
             start_new_session=True,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_IGN) if as_job else None,
+            # Set either way, since the tests themselves may have been started with `&`.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, on_interrupt),
         )
 
     def is_ready():
