@@ -136,14 +136,14 @@ def _describe(connection: Connection, declared: Sequence[Declaration]) -> None:
     columns, comments = dict(connection.execute(query).fetchall()), []
     for each in declared:
         described = shared_columns() | each.columns
-        comments.append(f"COMMENT ON {each.kind} {each.name} IS {_literal(each.description)}")
+        comments.append(f"COMMENT ON {each.kind} {each.name} IS {literal(each.description)}")
         comments += [
-            f'COMMENT ON COLUMN {each.name}."{column}" IS {_literal(described[column])}'
+            f'COMMENT ON COLUMN {each.name}."{column}" IS {literal(described[column])}'
             for column in columns.get(each.name, ())
             if column in described
         ]
     connection.execute(";".join(comments))
 
 
-def _literal(text: str) -> str:
+def literal(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"

@@ -156,7 +156,8 @@ class Store:
 
 def _attach_to_read(connection: Connection, path: Path) -> None:
     """Attached, because connect() would share an older copy that this process has open."""
-    connection.execute(f"ATTACH {_quoted(path)} AS kernelrank (READ_ONLY, TYPE duckdb)")
+    name = schema.literal(str(path.absolute()))
+    connection.execute(f"ATTACH {name} AS kernelrank (READ_ONLY, TYPE duckdb)")
     connection.execute("USE kernelrank")
     schema.stored_version(connection)
 
@@ -167,13 +168,10 @@ def _attached(draft: Path) -> Connection:
         config = WRITING | {"temp_directory": f"{draft}.tmp"}
         connection = on_failure.enter_context(duckdb.connect(config=config))
         options = "RECOVERY_MODE no_wal_writes, TYPE duckdb"
-        connection.execute(f"ATTACH {_quoted(draft)} AS draft ({options}); USE draft")
+        name = schema.literal(str(draft.absolute()))
+        connection.execute(f"ATTACH {name} AS draft ({options}); USE draft")
         on_failure.pop_all()
     return connection
-
-
-def _quoted(path: Path) -> str:
-    return "'" + str(path.absolute()).replace("'", "''") + "'"
 
 
 def _create_empty(path: Path) -> None:

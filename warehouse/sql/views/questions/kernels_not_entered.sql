@@ -7,18 +7,9 @@ WITH entered AS (
     JOIN operations AS o USING (source, operation, workload_digest)
     LEFT JOIN stacks AS s ON t.source = 'sol-execbench' AND s.gpu = t.gpu AND s.stack = t.stack
     WHERE o.is_current AND coalesce(s.is_current_stack, true)
-),
-
-listed AS (
-    SELECT source, operation, max(kernel_id) AS kernel_id, max(collection) AS collection
-    FROM operations
-    WHERE is_current
-    GROUP BY source, operation
-    -- A SOL kernel without an id is known only at second hand: NVIDIA does not list it.
-    HAVING source <> 'sol-execbench' OR max(kernel_id) IS NOT NULL
 )
 
 SELECT source, user_id, operation, kernel_id, collection
 FROM teams
-JOIN listed USING (source)
+JOIN enterable_kernels USING (source)
 ANTI JOIN entered USING (source, user_id, operation);

@@ -15,13 +15,7 @@ WITH lost AS MATERIALIZED (
     FROM changes WHERE source <> 'local' AND change = 'new_record' AND previous_user_id <> user_id
 ),
 
-settings AS (
-    SELECT run_digest, min(gpu) AS gpu, min(workload) AS workload
-    FROM record_history
-    LEFT JOIN workload_labels USING (source, operation, workload_digest)
-    WHERE run_digest IN (SELECT run_digest FROM lost)
-    GROUP BY run_digest
-)
+settings AS (FROM run_settings((SELECT list(run_digest) FROM lost)))
 
 SELECT
     seen_at,

@@ -41,13 +41,7 @@ sides AS (
     FROM happened
 ),
 
-settings AS (
-    SELECT run_digest, min(gpu) AS gpu, min(workload) AS workload
-    FROM record_history
-    LEFT JOIN workload_labels USING (source, operation, workload_digest)
-    WHERE run_digest IN (SELECT run_digest FROM happened)
-    GROUP BY run_digest
-)
+settings AS (FROM run_settings((SELECT list(run_digest) FROM happened)))
 
 SELECT
     i.published_at AS seen_at,
