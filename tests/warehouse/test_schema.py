@@ -1,4 +1,5 @@
 import ast
+import re
 
 import duckdb
 import pytest
@@ -6,6 +7,7 @@ import pytest
 from connectors import rows
 from tests.support.reference import ROOT
 from warehouse import schema
+from warehouse.catalog import declarations
 from warehouse.dictionary import dictionary
 
 PROMISED = {
@@ -88,3 +90,7 @@ def test_layers(package, forbidden):
     roots = {name.split(".")[0] for name in imported}
     assert package in roots
     assert not roots & forbidden
+
+
+def test_no_view_calls_if_which_duckdb_1_cannot_read_back():
+    assert [view.name for view in declarations("views") if re.search(r"\bif\(", view.sql)] == []

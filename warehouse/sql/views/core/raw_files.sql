@@ -4,6 +4,6 @@
 CREATE VIEW raw_files AS
 SELECT
     *,
-    if((SELECT format_version FROM warehouse_format) = 1, 'archive/objects/', 'raw/')
+    CASE WHEN (SELECT format_version FROM warehouse_format) = 1 THEN 'archive/objects/' ELSE 'raw/' END
         || raw_sha256[:2] || '/' || raw_sha256 || '.gz' AS archive_path
 FROM raw_file_log;

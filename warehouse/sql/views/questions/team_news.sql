@@ -14,7 +14,7 @@
 -- @workload Which of the operation's workloads, in words; null for a SOL kernel.
 CREATE VIEW team_news AS
 WITH happened AS MATERIALIZED (
-    SELECT *, if(change = 'new_record', 'record', 'lead') AS prize
+    SELECT *, CASE WHEN change = 'new_record' THEN 'record' ELSE 'lead' END AS prize
     FROM (
         SELECT * FROM change_log WHERE change = 'new_record' OR reason = 'disqualified'
         UNION ALL BY NAME
@@ -26,11 +26,11 @@ WITH happened AS MATERIALIZED (
 sides AS (
     SELECT
         ingest_id, source, operation, stack, external_id, run_digest, detail,
-        if(change = 'excluded', 'disqualified', 'won_' || prize) AS event,
+        CASE WHEN change = 'excluded' THEN 'disqualified' ELSE 'won_' || prize END AS event,
         user_id, latency_ns, sol_score,
         previous_user_id AS rival_user_id,
-        if(change = 'excluded', NULL, previous_latency_ns) AS rival_latency_ns,
-        if(change = 'excluded', NULL, previous_sol_score) AS rival_sol_score
+        CASE WHEN change = 'excluded' THEN NULL ELSE previous_latency_ns END AS rival_latency_ns,
+        CASE WHEN change = 'excluded' THEN NULL ELSE previous_sol_score END AS rival_sol_score
     FROM happened
     UNION ALL
     SELECT
