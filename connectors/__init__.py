@@ -1,3 +1,1 @@
 """Fetch, archive and normalize each source. Knows nothing of Dagster or DuckDB."""
-
-import kernelrank._moved  # noqa: F401

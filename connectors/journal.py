@@ -23,8 +23,6 @@ from kernelrank._lock import WAIT_SECONDS, Lock
 
 __all__ = ["Capture", "Journal", "JournalFile", "Part", "Recorder", "Snapshot", "timestamp"]
 
-WRITERS = 1
-"""Released, from when threads wrote the archive."""
 UNNUMBERED = 0
 
 

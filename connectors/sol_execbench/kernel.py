@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from connectors import future
 from connectors.archive import Archive
 from connectors.batch import Batch
 from connectors.conventions import nanoseconds
@@ -13,7 +14,7 @@ from connectors.errors import BadInput
 from connectors.journal import Capture
 from connectors.parsing import foreign_unit, validate
 from connectors.rows import BoardEntry, Record, Sighting
-from connectors.sol_execbench import future, replies
+from connectors.sol_execbench import replies
 from connectors.sol_execbench.boards import (
     Board,
     BoardState,

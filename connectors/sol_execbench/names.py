@@ -2,8 +2,8 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from connectors.batch import Batch
+from connectors.future import horizon_of
 from connectors.rows import User
-from connectors.sol_execbench.future import horizon_of
 
 
 class Names:

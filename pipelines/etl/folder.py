@@ -10,7 +10,6 @@ from connectors.errors import ArchiveError, BadInput
 from connectors.journal import Journal
 from kernelrank._disk import write_whole
 from kernelrank._lock import WAIT_SECONDS, Lock
-from kernelrank._lock import log as log
 from warehouse.store import Store
 
 LOCK_WAIT_SECONDS = WAIT_SECONDS

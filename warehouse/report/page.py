@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import orjson
 
 from warehouse.catalog import declarations
 from warehouse.report import _kept
-from warehouse.report._document import FOLDER as FOLDER
 from warehouse.report._document import MODULES, render_document
 from warehouse.report._tables import by_column, packed
 from warehouse.schema import Connection
@@ -25,13 +23,6 @@ _MUCH_READ = {
     "kernelbench": "compile_speedups",
     "liger": "liger_runs",
 }
-
-
-class Result(NamedTuple):
-    """Released, and so kept, though the page is made of columns."""
-
-    columns: list[str]
-    rows: list[tuple[Any, ...]]
 
 
 def render_report(

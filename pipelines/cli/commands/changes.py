@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from pipelines.cli.matching import Candidate, choose
-from pipelines.cli.options import _SPANS, data_dir_option, json_option, open_warehouse, read_time
+from pipelines.cli.options import data_dir_option, json_option, open_warehouse, read_time
 from pipelines.cli.terminal import duration, json_text, notice_lines, paragraph, table
 from pipelines.etl.text import moment
 from warehouse.answers import rows_as_dicts
@@ -16,7 +16,6 @@ from warehouse.catalog import statement
 from warehouse.schema import Connection
 
 Row = dict[str, Any]
-SPANS = _SPANS  # Released under this module's name.
 _SHOWN = 10
 # In the order shown: the routine comes last.
 TITLES = {

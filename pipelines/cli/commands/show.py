@@ -5,7 +5,6 @@ from typing import Any
 
 import click
 
-from pipelines.cli.finding import SHOWN_CANDIDATES as SHOWN_CANDIDATES
 from pipelines.cli.finding import find_run
 from pipelines.cli.options import data_dir_option, open_warehouse
 from pipelines.cli.terminal import duration, fields, rounded

@@ -4,7 +4,6 @@ from typing import Any
 
 from connectors.local.imports import Import
 from connectors.local.timings import REPLACED
-from pipelines.cli.analysis.formats import a_few
 from pipelines.cli.terminal import table
 from pipelines.etl.text import visible
 from warehouse.answers import rows_as_dicts
@@ -48,11 +47,6 @@ class Answer:
                 lines.append(f"  and {more:,} more, in the table `exclusions`")
         if lines:
             self.say(*lines)
-
-
-def some_of(things: Iterable[object]) -> str:
-    """The released name of a_few."""
-    return a_few(things)
 
 
 def figure(value: float | None, form: str = ".5f") -> str:

@@ -15,8 +15,6 @@ from pipelines.cli.import_answers.answer import Answer, Row
 IMPLAUSIBLE_MEAN = 100
 # Level 1's 100 problems against level 3's 50 leave only about half unmatched.
 SUSPICIOUS_UNMATCHED_SHARE = 1 / 3
-# Unused here, but a released name.
-NOISE = {True: "yes", False: "no", None: "unknown"}
 
 
 def explain(held: Import, answer: Answer) -> None:
