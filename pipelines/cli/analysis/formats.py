@@ -31,6 +31,8 @@ class Grid(NamedTuple):
     rows: Sequence[Sequence[str]]
     figures: Sequence[str] = ()
     """The headers of the columns that are aligned to the right."""
+    caveats: Sequence[str] = ()
+    """What is in doubt about its figures. They are part of the table, and so pasted with it."""
 
 
 Block = str | Grid
@@ -73,7 +75,12 @@ def a_few(names: Iterable[object], most: int = 5) -> str:
 def _plain(block: Block) -> str:
     if isinstance(block, str):
         return paragraph(block)
-    return f"{paragraph(block.title)}\n{table(block.headers, block.rows, block.figures)}"
+    body = table(block.headers, block.rows, block.figures)
+    return "\n".join([paragraph(block.title), body, *map(paragraph, _caveat_lines(block))])
+
+
+def _caveat_lines(grid: Grid) -> list[str]:
+    return [f"Note: {caveat}" for caveat in grid.caveats]
 
 
 def _markdown(block: Block) -> str:
@@ -83,7 +90,8 @@ def _markdown(block: Block) -> str:
     lines = (
         f"| {' | '.join(map(_markdown_text, row))} |" for row in (block.headers, rules, *block.rows)
     )
-    return "\n".join([f"**{_markdown_text(block.title)}**", "", *lines])
+    caveats = (f"\n{_markdown_text(line)}" for line in _caveat_lines(block))
+    return "\n".join([f"**{_markdown_text(block.title)}**", "", *lines, *caveats])
 
 
 def _markdown_text(text: str) -> str:
@@ -100,7 +108,12 @@ def _latex(block: Block) -> str:
         " & ".join(map(_latex_text, row)) + r" \\" for row in (block.headers, *block.rows)
     )
     opening = [_latex(block.title), rf"\begin{{tabular}}{{{columns}}}", r"\toprule"]
-    return "\n".join([*opening, head, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"])
+    caveats = (
+        rf"\multicolumn{{{len(columns)}}}{{p{{0.8\linewidth}}}}{{\footnotesize {text}}} \\"
+        for text in map(_latex_text, _caveat_lines(block))
+    )
+    closing = [r"\bottomrule", *caveats, r"\end{tabular}"]
+    return "\n".join([*opening, head, r"\midrule", *body, *closing])
 
 
 def _latex_text(text: str) -> str:

@@ -32,3 +32,13 @@ def test_latex_holds_no_markup_but_its_own(text):
     for line in (written[0].removeprefix("%"), written[5].removesuffix("\\\\")):
         rest = re.sub(r"\\text[a-z]+\{\}|\\[&%$#_{}]|\{[][*]\}", "", line)
         assert not set(rest) & set("\\&%$#_{}^~<>|[]*")
+
+
+def test_a_caveat_is_printed_with_its_table_and_is_no_latex_comment():
+    grid = Grid("Title", ["name", "n"], [["a", "1"]], ["n"], ["5% of a_b is unknown."])
+    assert render([grid], "table").endswith("\nNote: 5% of a_b is unknown.")
+    assert render([grid], "markdown").endswith("| a | 1 |\n\nNote: 5% of a_b is unknown.")
+    assert render([grid], "latex").split("\n")[-2:] == [
+        r"\multicolumn{2}{p{0.8\linewidth}}{\footnotesize Note: 5\% of a\_b is unknown.} \\",
+        r"\end{tabular}",
+    ]
