@@ -1,6 +1,7 @@
 """Every setting. Each is read from KERNELRANK_<NAME> unless a flag gives it."""
 
 import os
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, HttpUrl, TypeAdapter, create_model
@@ -24,6 +25,11 @@ def _webhook_url(text: str) -> str:
 
     chat_service(text.strip())
     return text.strip()
+
+
+def _backup_url(text: str) -> str:
+    """A path is made absolute, since Dagster's processes may start elsewhere."""
+    return text if "://" in text else str(Path(text).expanduser().absolute())
 
 
 def _words(value: object) -> object:
@@ -52,6 +58,8 @@ class Settings(BaseSettings, SourceOptions):
     schedule: str = "17 3 * * *"
     stale_after_hours: float = Field(36, gt=0)
     webhook_url: Annotated[str, AfterValidator(_webhook_url)] | None = None
+    backup_url: Annotated[str, AfterValidator(_backup_url)] | None = None
+    """A path or an fsspec address, to which each night backs up."""
     keep_runs_days: float = Field(30, gt=0, description="How long Dagster's logs are kept.")
     port: int = Field(3000, ge=1, le=65535)
     lock_wait_seconds: float = Field(
