@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 import threading
 from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -186,25 +188,23 @@ def test_command_runs_show_in_the_instance_until_they_are_old(kb):
     assert list(kb.folder.dagster_home.rglob(f"{run.run_id}*")) == []
 
 
-def nightly_from_environment():
-    return build_definitions(Settings()).resolve_job_def(JOB_NAME)
-
-
-def test_multiprocess_executor_gives_the_same_tables(both, site, tmp_path, monkeypatch):
+def test_multiprocess_executor_gives_the_same_tables(both, site, tmp_path):
     site.enter(1, 1, 0.01)
     site.enter(1, 2, 0.02)
-    assert execute(both).success
+    assert both.ingest() == []
     other = Project(tmp_path / "other", both.settings.kernelbench_repo, site.url)
     other.configure(executor="dagster:multiprocess_executor")
-    for name, value in other.settings.as_environment().items():
-        monkeypatch.setenv(name, value)
-    # Forked, so that each step need not import everything again.
-    forking = {"forkserver": {"preload_modules": [__name__, "pipelines.definitions"]}}
-    config = {"max_concurrent": 3, "start_method": forking}
-    monkeypatch.setenv("KERNELRANK_EXECUTOR_CONFIG", json.dumps(config))
-    job = dg.reconstructable(nightly_from_environment)
-    with dg.instance_for_test() as instance, dg.execute_job(job, instance) as result:
-        assert result.success
-        steps_run = result.get_step_success_events()
-    assert len({event.pid for event in steps_run}) == len(steps_run) > 5
+    # Forked, so that each step need not import everything again. In a process of its own, since a
+    # process has one fork server, which keeps the environment of whoever started it.
+    forking = {"forkserver": {"preload_modules": ["pipelines.definitions"]}}
+    environment = other.settings.as_environment() | {
+        "KERNELRANK_EXECUTOR_CONFIG": json.dumps({"max_concurrent": 3, "start_method": forking}),
+        "DAGSTER_HOME": str(other.folder.dagster_home),
+    }
+    command = ["dagster", "job", "execute", "-m", "pipelines.definitions", "-j", JOB_NAME]
+    with open_instance(other.folder) as instance:
+        subprocess.run([sys.executable, "-m", *command], env=environment, cwd=tmp_path, check=True)
+        [run] = instance.get_runs()
+        steps_run = instance.all_logs(run.run_id, dg.DagsterEventType.STEP_SUCCESS)
+    assert len({entry.dagster_event.pid for entry in steps_run}) == len(steps_run) > 5
     assert other.tables("runs", "ranks") == both.tables("runs", "ranks")
