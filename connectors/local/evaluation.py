@@ -99,7 +99,12 @@ def evaluated_problems(problems: ProblemIndex) -> list[EvaluatedProblem]:
     for name, file in problems.items():
         if number := PROBLEM_NUMBER.match(name.partition("/")[2]):
             numbered[int(number[0])].append((name.removesuffix(".py"), file.sha256))
-    return [EvaluatedProblem(n, *files[0]) for n, files in numbered.items() if len(files) == 1]
+    return [
+        EvaluatedProblem(
+            number, " or ".join(name for name, _ in files), files[0][1] if len(files) == 1 else None
+        )
+        for number, files in numbered.items()
+    ]
 
 
 def _results(document: dict[str, Any]) -> Iterator[tuple[str, int, object]]:
@@ -140,4 +145,6 @@ def _sample(key: str, index: int, value: object, raw_sha256: str) -> SampleRow:
         hardware=result.hardware(),
         raw_sha256=raw_sha256,
         min_ns=min_ns,
+        is_excessive=isinstance(result.metadata, dict)
+        and bool(result.metadata.get("excessive_speedup")),
     )

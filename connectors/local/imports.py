@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -28,6 +29,8 @@ class Problems(BaseModel):
     assumed: bool
     has_every_name: bool = True
     measured_at: str | None = None
+    commit: str | None = None
+    """Upstream's, unless they are from a checkout."""
 
     @property
     def label(self) -> str:
@@ -78,8 +81,19 @@ class Import(BaseModel):
             and (self.host, self.baseline_source) == (earlier.host, earlier.baseline_source)
             and [file.meaning() for file in self.files.values()]
             == [file.meaning() for file in earlier.files.values()]
-            and (self.kind != "timings" or self.files.keys() == earlier.files.keys())
+            and self._telling_names() == earlier._telling_names()
         )
+
+    def has_figures_of(self, other: "Import") -> bool:
+        own, theirs = ([file.fingerprint for file in each.files.values()] for each in (self, other))
+        return own == theirs
+
+    def _telling_names(self) -> list[str]:
+        """A timing file's name gives its mode, and an evaluation's path may belie its level."""
+        if self.kind != "eval":
+            return list(self.files) if self.kind == "timings" else []
+        paths = ("/".join(file.path.split("/")[-2:]) for file in self.files.values())
+        return re.findall(r"level[ _-]?[\d_,+-]+", " ".join(paths).lower())
 
 
 @dataclass

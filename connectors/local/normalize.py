@@ -32,39 +32,36 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
         batch.add_raw_files(capture.parts.values())
         for table in _TABLES:
             batch.replace(table, scope, [])
-        maker, held = RecordMaker(archive, batch, scope), memory.records([scope], {})
+        held = memory.records([scope], {})
         first_seen: dict[str, str] = {}
         if state is None:
             batch.replace_records(held, [])
-            maker.describe_problems(now)
-        elif state.kind == "timings":
-            first_seen = orjson.loads(memory.states([scope]).get(scope, "{}"))
-            records = list(host_records(state, maker, archive, first_seen, now))
-            maker.describe_problems(now)
-            batch.replace_records(held, [*records, *replaced_runs(held, records)])
-            _describe(state, records, 0, now, batch)
-        elif state.kind == "liger":
-            [(file_name, file)] = state.files.items()
-            raw = archive.get(file.sha256)
-            records = file_records(
-                raw, host=state.name, scope=scope, file_name=file_name, batch=batch
-            )
-            batch.replace_records(held, [*records, *replaced_runs(held, records)])
-            _describe(state, records, 0, now, batch)
+            RecordMaker(archive, batch, scope).describe_problems(now)
         else:
-            readable, records = _load_results(state, archive, maker, batch)
-            batch.replace_records(held, records)
-            _describe(state, records, readable, now, batch)
+            first_seen = orjson.loads(memory.states([scope]).get(scope, "{}"))
+            records, rows = read_import(state, archive, batch, first_seen, now)
+            batch.replace_records(held, [*records, *replaced_runs(held, records)])
+            _describe(state, records, len(rows), now, batch)
         batch.states.append(ScopeState(scope, None, orjson.dumps(first_seen).decode()))
     yield batch
 
 
-def _load_results(
-    state: Import, archive: Archive, maker: RecordMaker, batch: Batch
-) -> tuple[int, list[Record]]:
-    """Store an evaluation's samples or a trace's lines. Returns their number and the exclusions."""
+def read_import(
+    state: Import, archive: Archive, batch: Batch, first_seen: dict[str, str], now: str
+) -> tuple[list[Record], Sequence[NamedTuple]]:
+    """Its records, and an evaluation's samples or a trace's lines. The batch gets all but the
+    records."""
+    maker = RecordMaker(archive, batch, state.scope)
+    if state.kind == "timings":
+        records = list(host_records(state, maker, archive, first_seen, now))
+        maker.describe_problems(now)
+        return records, ()
     [(file_name, file)] = state.files.items()
     raw = archive.get(file.sha256)
+    if state.kind == "liger":
+        return file_records(
+            raw, host=state.name, scope=state.scope, file_name=file_name, batch=batch
+        ), ()
     rows: Sequence[NamedTuple]
     if state.level is None:
         rows, rejected = read_trace(items_in(raw), file.sha256)
@@ -75,7 +72,7 @@ def _load_results(
         if file.problems:
             problems = evaluated_problems(maker.index(file.problems.index))
             batch.replace("evaluated_problem_history", state.scope, problems)
-    return len(rows), [
+    return [
         Record(
             scope=state.scope,
             record_key=f"{state.scope}#{each.place}",
@@ -87,7 +84,7 @@ def _load_results(
             implementation=state.name,
         )
         for each in rejected
-    ]
+    ], rows
 
 
 def _describe(

@@ -93,6 +93,7 @@ def _held(version: Version, uris: Mapping[tuple[str, str], str], plan: Plan) -> 
         description=version.description,
         assumed=version.assumed,
         measured_at=version.measured_at,
+        commit=version.commit,
     )
 
 
@@ -120,6 +121,10 @@ def _require_usable(entries: Mapping[str, object], version: Version | None = Non
     raise BadInput(f"nothing in it can be used; {min(faults, key=lambda fault: fault[0])[1]}")
 
 
+def _entries(document: Document) -> dict[str, object]:
+    return dict(timing_file(document.content).entries())
+
+
 class TimingsPlanner:
     def __init__(
         self, path: Path, stated: Stated, upstream: Upstream, uris: Mapping[tuple[str, str], str]
@@ -136,9 +141,12 @@ class TimingsPlanner:
         for name, documents in hosts.items():
             host = Import(kind="timings", name=name, host=name)
             files = dict(current.get(host.scope, host).files)
-            for path, document in documents.items():
+            # The fullest file tells the version best, and the others follow it where they can.
+            for path, document in sorted(documents.items(), key=lambda d: -len(_entries(d[1]))):
                 file_name = path_text(path.name)
-                if file := self._file(path, document, files.get(file_name)):
+                others = [file.problems for key, file in files.items() if key != file_name]
+                commits = [each.commit for each in others if each and each.commit]
+                if file := self._file(path, document, files.get(file_name), commits):
                     files[file_name] = file
                     self._plan.given.setdefault(host.scope, []).append(file_name)
             if host.scope in self._plan.given:
@@ -148,55 +156,46 @@ class TimingsPlanner:
             raise BadInput("\n".join(self._plan.refusals))
         return self._plan
 
-    def _file(self, path: Path, document: Document, earlier: File | None) -> File | None:
+    def _file(
+        self, path: Path, document: Document, earlier: File | None, host_commits: list[str]
+    ) -> File | None:
         """None for a file that would give no run, and so could only take the place of good ones."""
         file, same = _described(document, self._stated, earlier)
-        entries = dict(timing_file(document.content).entries())
+        entries = _entries(document)
         timed = {name for name, entry in entries.items() if entry is not None}
         if self._refuses(file, entries):
             return None
-        checkout = None if self._stated.ref else checkout_around(path, self._path)
-        if same and not (checkout or self._stated.ref):
-            file.problems = same.problems
+        known = same and same.problems
+        if self._stated.ref:
+            version = self._upstream.version(timed, self._stated.ref)
+        elif checkout := checkout_around(path, self._path):
+            version = checkout_version(checkout, path, timed)
+        elif known and (known.has_every_name or not known.assumed):
+            version, file.problems = None, known
         else:
-            version = (
-                checkout_version(checkout, path, timed)
-                if checkout
-                else self._upstream.version(timed, self._stated.ref)
-            )
-            unknown = sorted(timed - version.problems.keys())
-            hint = self._upstream.hint(timed, len(version.problems)) if unknown else ""
-            if self._refuses(file, entries, version, hint):
+            version = self._upstream.fitting_version(timed, host_commits)
+        if version:
+            if self._refuses(file, entries, version):
                 return None
-            if unknown:
-                self._plan.warnings.append(
-                    f"{file.path}: {version.description} lacks {len(unknown)} of its problems, "
-                    f"such as {unknown[0]}. They are excluded, and the others may have been timed "
-                    f"in another version too.{hint}"
-                )
             file.problems = _held(version, self._uris, self._plan)
-            file.problems.has_every_name = not unknown
+            file.problems.has_every_name = timed <= version.problems.keys()
         self._plan.hold(document.raw)
         self._warn_of_form(path, document, file)
         return same if same and same.meaning() == file.meaning() else file
 
     def _refuses(
-        self,
-        file: File,
-        entries: Mapping[str, object],
-        version: Version | None = None,
-        hint: str = "",
+        self, file: File, entries: Mapping[str, object], version: Version | None = None
     ) -> bool:
         try:
             _require_usable(entries, version)
         except BadInput as error:
-            self._plan.refusals.append(f"{file.path}: {error}.{hint}")
+            self._plan.refusals.append(f"{file.path}: {error}.")
             return True
         return False
 
     def _warn_of_form(self, path: Path, document: Document, file: File) -> None:
         content = timing_file(document.content)
-        entries = [entry for _, entry in content.entries()]
+        entries = _entries(document).values()
         keys = {key for entry in entries if isinstance(entry, dict) for key in entry}
         found = [f"the top-level key {key!r} is no level" for key in content.other_keys]
         if unknown := sorted(keys - KNOWN_ENTRY_KEYS - {"error"}):

@@ -1,6 +1,6 @@
 """Where the problems of a user's timings come from: their checkout, or the clone of upstream."""
 
-from collections.abc import Collection, Container, Mapping
+from collections.abc import Collection, Container, Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -35,6 +35,7 @@ class Version(NamedTuple):
     description: str
     assumed: bool = False
     measured_at: str | None = None
+    commit: str | None = None
 
 
 def _read(clone: Clone, blob: Blob) -> bytes | None:
@@ -63,9 +64,8 @@ class Upstream:
                 "Run `kernelrank ingest --source kernelbench` to mend it."
             ) from None
 
-    def version(self, names: Container[str], ref: str | None) -> Version:
-        history = self._history
-        commit = history.head if ref is None else self._clone.resolve(ref)
+    def version(self, names: Container[str], ref: str) -> Version:
+        history, commit = self._history, self._clone.resolve(ref)
         problems = {
             each.name: Problem(
                 _read(self._clone, each.blob),
@@ -75,26 +75,22 @@ class Upstream:
             for each in history.problems_at(commit)
             if each.name in names
         }
-        return Version(problems, f"KernelBench at {commit[:12]}", assumed=ref is None)
+        return Version(problems, f"KernelBench at {commit[:12]}", commit=commit)
 
-    def hint(self, names: Collection[str], known: int) -> str:
-        """Which ref knows more of the names, if one does."""
-        with suppress(BadInput, FetchError):
-            commits = reversed(self._history.timing_commits)
-            dated = {c.sha[:12]: f" ({c.committed_at:%Y-%m-%d})" for c in commits}
-            best = ""
-            for ref in [*dated, *self._clone.branches()]:
-                count = sum(each.name in names for each in self._history.problems_at(ref))
-                if count > known:
-                    known, best = count, f"--ref {ref}{dated.get(ref, '')}"
-                if known == len(names):
-                    break
-            if best:
-                return (
-                    f" {best} has {known} of the file's {len(names)} timed problems, though a "
-                    "name does not prove a version."
-                )
-        return ""
+    def fitting_version(self, names: Collection[str], preferred: Iterable[str]) -> Version:
+        """The one that has the most of the names. Of equals, a preferred commit goes first, then
+        today's, the newest that brought timings, and a branch."""
+        history = self._history
+        timing_commits = (commit.sha for commit in reversed(history.timing_commits))
+        best, most = history.head, 0
+        for ref in (*preferred, history.head, *timing_commits, *self._clone.branches()):
+            # A forced push can take a commit away.
+            with suppress(FetchError):
+                if (count := sum(each.name in names for each in history.problems_at(ref))) > most:
+                    best, most = ref, count
+            if most == len(names):
+                break
+        return self.version(names, best)._replace(assumed=True)
 
 
 def checkout_around(file: Path, given: Path) -> Path | None:

@@ -30,6 +30,7 @@ class SampleRow(NamedTuple):
     hardware: str | None
     raw_sha256: str
     min_ns: int | None = None
+    is_excessive: bool = False
 
 
 class EvaluatedProblem(NamedTuple):

@@ -3,10 +3,14 @@ refused file or a repeat leaves no trace."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import orjson
+
 from connectors import kernelbench, sol_execbench
+from connectors.conventions import instant
 from connectors.errors import BadInput
 from connectors.git import Clone
 from connectors.kernelbench.records import READING
@@ -25,7 +29,8 @@ from connectors.local.imports import (
 )
 from connectors.local.planning import Stated, TimingsPlanner, evaluation_file
 from connectors.local.problems import Upstream
-from connectors.local.rows import Rejected
+from connectors.local.replacing import refuse_losses
+from connectors.local.rows import Rejected, SampleRow
 from connectors.local.trace import read_trace
 from pipelines.etl import steps
 from pipelines.etl.folder import DataFolder
@@ -59,41 +64,49 @@ class Outcome(NamedTuple):
     """As it stood before an import of a host's runs."""
 
 
-def import_timings(folder: DataFolder, path: Path, stated: Stated) -> Outcome:
+def import_timings(
+    folder: DataFolder, path: Path, stated: Stated, *, replace: bool = False
+) -> Outcome:
     path = _absolute(path)
     with _turn(folder), Clone(folder.path / KERNELBENCH_CLONE) as clone:
         uris = {(name, sha256): uri for name, sha256, uri in _rows(folder, "public_problems")}
         planner = TimingsPlanner(path, stated, Upstream(clone, _today(folder)), uris)
         plan, before = planner.plan(current_imports(folder.journal)), _standing(folder)
-        return _carry_out(folder, path, plan)._replace(before=before)
+        return _carry_out(folder, path, plan, replace)._replace(before=before)
 
 
 def import_evaluation(
     folder: DataFolder,
     path: Path,
     level: int,
-    host: str,
+    host: str | None,
     name: str,
     ref: str | None = None,
     precision: str | None = None,
+    *,
+    replace: bool = False,
 ) -> Outcome:
     path, plan = _absolute(path / "eval_results.json" if path.is_dir() else path), Plan()
     document = read_document(path, "eval")
-    _require_readable(document, *read_evaluation(document.content, level, ""))
+    samples, rejected = read_evaluation(document.content, level, "")
+    _require_readable(document, samples, rejected)
     with _turn(folder), Clone(folder.path / KERNELBENCH_CLONE) as clone:
-        source, host = _baseline_host(folder, host, level, plan)
-        held = Import(kind="eval", name=name, level=level, host=host, baseline_source=source)
-        earlier = next(
-            iter(current_imports(folder.journal).get(held.scope, held).files.values()), None
-        )
+        held = Import(kind="eval", name=name, level=level)
+        earlier = current_imports(folder.journal).get(held.scope, held)
         stated, upstream = Stated(ref=ref, precision=precision), Upstream(clone, _today(folder))
-        file = evaluation_file(path, document, level, stated, earlier, upstream, plan)
+        was = next(iter(earlier.files.values()), None)
+        file = evaluation_file(path, document, level, stated, was, upstream, plan)
+        held.baseline_source, held.host = (
+            _fitting_host(folder, level, file, samples, earlier, plan)
+            if host is None
+            else _named_host(folder, host)
+        )
         held.files = {path_text(path.name): file}
         plan.imports.append(held)
-        return _carry_out(folder, path, plan)
+        return _carry_out(folder, path, plan, replace)
 
 
-def import_trace(folder: DataFolder, path: Path, name: str) -> Outcome:
+def import_trace(folder: DataFolder, path: Path, name: str, *, replace: bool = False) -> Outcome:
     path, plan = _absolute(path), Plan()
     document = read_document(path, "trace")
     _require_readable(document, *read_trace(document.content, ""))
@@ -105,10 +118,10 @@ def import_trace(folder: DataFolder, path: Path, name: str) -> Outcome:
             )
         files = _single_file(path, document, [item.value for item in document.content], plan)
         plan.imports.append(Import(kind="trace", name=name, files=files))
-        return _carry_out(folder, path, plan)
+        return _carry_out(folder, path, plan, replace)
 
 
-def import_liger(folder: DataFolder, path: Path, host: str) -> Outcome:
+def import_liger(folder: DataFolder, path: Path, host: str, *, replace: bool = False) -> Outcome:
     path = _absolute(path)
     document = read_document(path, "liger")
     plan = Plan(warnings=[f"{document.path}: {message}" for message in document.content.warnings])
@@ -116,7 +129,7 @@ def import_liger(folder: DataFolder, path: Path, host: str) -> Outcome:
         files = _single_file(path, document, document.content.fingerprint, plan)
         plan.imports.append(Import(kind="liger", name=host, host=host, files=files))
         before = _standing(folder)
-        return _carry_out(folder, path, plan)._replace(before=before)
+        return _carry_out(folder, path, plan, replace)._replace(before=before)
 
 
 def remove(folder: DataFolder, name: str, kind: str | None, level: int | None) -> Outcome:
@@ -126,8 +139,12 @@ def remove(folder: DataFolder, name: str, kind: str | None, level: int | None) -
         named = [
             held
             for held in current
-            if held.name == name and kind in (None, held.kind) and level in (None, held.level)
+            if name in (held.name, f"{SOURCE}/{held.name}")
+            and kind in (None, held.kind)
+            and level in (None, held.level)
         ]
+        # A name goes before a label that is spelled alike.
+        named = [held for held in named if held.name == name] or named
         if not named:
             raise BadInput(f"no such import is called {name!r}. `kernelrank import list` has all.")
         if len(kinds := sorted({held.kind for held in named})) > 1:
@@ -136,7 +153,7 @@ def remove(folder: DataFolder, name: str, kind: str | None, level: int | None) -
         plan.warnings = [
             f"{held.label} has no baselines until {name} is imported again"
             for held in current
-            if kinds == ["timings"] and (held.baseline_source, held.host) == (SOURCE, name)
+            if kinds == ["timings"] and (held.baseline_source, held.host) == (SOURCE, named[0].name)
         ]
         record_removals(folder.journal, named)
         return Outcome(plan, named, [], _publish_pending(folder))
@@ -188,33 +205,46 @@ def _single_file(path: Path, document: Document, content: object, plan: Plan) ->
     return {path_text(path.name): File(path=document.path, sha256=sha256, fingerprint=fingerprint)}
 
 
-def _baseline_host(folder: DataFolder, asked: str, level: int, plan: Plan) -> tuple[str, str]:
+def _named_host(folder: DataFolder, asked: str) -> tuple[str, str]:
     """The source and name of the host. The user's own goes before a public one of the same name."""
-    hosts = _rows(folder, "baseline_hosts", f"level{level}")
-    named = [(source, host) for source, host in hosts if asked in (host, f"{source}/{host}")]
-    if len(named) > 1:
-        plan.warnings.append(
-            f"{asked} is both an imported and a public host. The imported one is used; "
-            f"--host {PUBLIC}/{asked} names the other."
-        )
-    if named:
-        return named[0]
-    others = ", ".join(dict.fromkeys(host for _, host in hosts))
+    hosts = _rows(folder, "baseline_hosts")
+    for source, host, _ in hosts:
+        if asked in (host, f"{source}/{host}"):
+            return source, host
+    others = ", ".join(label for *_, label in hosts)
     raise BadInput(
-        f"the host {asked!r} has no baselines for level {level}. "
-        + (
-            f"These have: {others}. "
-            if others
-            else "Run `kernelrank ingest` for the public hosts. "
-        )
-        + "Add your own with `kernelrank import timings`."
+        f"no host with KernelBench timings is called {asked!r}. "
+        + (f"These are: {others}. " if others else "Run `kernelrank ingest` for the public hosts. ")
+        + "Add your own with `kernelrank import timings`, or leave --host out."
     )
 
 
-def _carry_out(folder: DataFolder, path: Path, plan: Plan) -> Outcome:
+def _fitting_host(
+    folder: DataFolder,
+    level: int,
+    file: File,
+    samples: Sequence[SampleRow],
+    earlier: Import,
+    plan: Plan,
+) -> tuple[str | None, str | None]:
+    """The only host that fits, or else the earlier import's. It is chosen once, so that a later
+    night cannot move the scores to another."""
+    fitting = []
+    if file.problems:
+        index = file.problems.index
+        problems = orjson.loads(plan.contents.get(index) or folder.archive.get(index)).values()
+        hashes = [problem["sha256"] for problem in problems]
+        cards = list({sample.hardware for sample in samples} - {None})
+        fitting = _rows(folder, "fitting_hosts", level, hashes, cards, file.precision)
+    return fitting[0] if len(fitting) == 1 else (earlier.baseline_source, earlier.host)
+
+
+def _carry_out(folder: DataFolder, path: Path, plan: Plan, replace: bool) -> Outcome:
     current = current_imports(folder.journal)
     for held in plan.imports:
         held.reading = READING
+    if not replace:
+        refuse_losses(plan, current, folder.archive, instant(datetime.now(UTC)))
     changed = [held for held in plan.imports if not held.repeats(current.get(held.scope))]
     if changed:
         record_imports(folder.journal, path_text(path), plan, changed)

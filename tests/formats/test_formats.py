@@ -7,12 +7,15 @@ import duckdb
 import pytest
 
 from connectors import archive
+from connectors.kernelbench.sample import problem_source
 from pipelines.etl import steps
 from pipelines.sources import BY_NAME
 from tests.formats.store import answer
+from tests.support.importer import Importer, result, write
 from tests.support.project import Project
 from tests.support.reference import ROOT
 from tests.support.renumbering import RenumberingSite
+from tests.support.upstreams import MATMUL, RELU
 from warehouse import schema
 
 VERSIONS = range(1, max(schema.MIGRATIONS, default=1) + 1)
@@ -30,12 +33,22 @@ def test_stored_folder_gives_the_same_answers(version, step, tmp_path):
     project, answers = unpack(version, tmp_path)
     assert project.invoke("show", "submission/3").exit_code == 0
     step(project.folder)
+    [fast_p] = (query for query in answers if "FROM fast_p" in query)
+    scores = answers.pop(fast_p)
     for query, rows in answers.items():
         assert rows
         # A kind of change that came later adds rows, even to a past that is stored.
         kinds = {row[4] for row in rows} if "FROM changes" in query else None
         given = [row for row in answer(project, query) if not kinds or row[4] in kinds]
         assert given == rows, query
+    if version <= 2:
+        # Their evaluation names no version of the problems, and has its speedups once it does.
+        assert answer(project, fast_p) == []
+        write(tmp_path / "fork" / RELU, problem_source())
+        write(tmp_path / "fork" / MATMUL, problem_source("x @ x.T"))
+        same = write(tmp_path / "fork/e.json", {"1": [result(0.25)]})
+        assert "Updated" in Importer(project.data_dir).evaluation(same)
+    assert answer(project, fast_p) == scores
 
 
 @pytest.mark.parametrize("version", VERSIONS)
@@ -73,9 +86,9 @@ def test_newer_archive_is_refused(tmp_path):
     project, _ = unpack(1, tmp_path)
     (project.data_dir / "archive/FORMAT").write_text("99\n")
     for command in ("ingest", "rebuild", "status"):
-        result = project.invoke(command)
-        assert result.exit_code == 1
-        assert "format version 99" in result.stderr
+        done = project.invoke(command)
+        assert done.exit_code == 1
+        assert "format version 99" in done.stderr
 
 
 def test_newer_warehouse_is_refused_and_left_alone(tmp_path):
@@ -85,9 +98,9 @@ def test_newer_warehouse_is_refused_and_left_alone(tmp_path):
         connection.execute("UPDATE warehouse_format SET format_version = 99")
     before = current.read_bytes()
     for command in (["sql", "FROM runs"], ["ingest"], ["rebuild"]):
-        result = project.invoke(*command)
-        assert result.exit_code == 1
-        assert result.stderr.count("format version 99") == 1
+        done = project.invoke(*command)
+        assert done.exit_code == 1
+        assert done.stderr.count("format version 99") == 1
     assert current.read_bytes() == before
 
 

@@ -27,20 +27,23 @@ class Importer(Project):
         with mock.patch.object(steps, "write_report"):
             return import_(self.folder, *arguments, **stated)
 
-    def timings(self, path, **stated):
-        return self._printed(self._without_report(importing.import_timings, path, Stated(**stated)))
+    def timings(self, path, replace=False, **stated):
+        outcome = self._without_report(
+            importing.import_timings, path, Stated(**stated), replace=replace
+        )
+        return self._printed(outcome)
 
-    def evaluation(self, path, host, name="mine", level=1, **stated):
+    def evaluation(self, path, host=None, name="mine", level=1, **stated):
         outcome = self._without_report(
             importing.import_evaluation, path, level, host, name, **stated
         )
         return self._printed(outcome)
 
-    def trace(self, path, name="mine"):
-        return self._printed(self._without_report(importing.import_trace, path, name))
+    def trace(self, path, name="mine", **stated):
+        return self._printed(self._without_report(importing.import_trace, path, name, **stated))
 
-    def liger(self, path, host="mine"):
-        return self._printed(self._without_report(importing.import_liger, path, host))
+    def liger(self, path, host="mine", **stated):
+        return self._printed(self._without_report(importing.import_liger, path, host, **stated))
 
     def remove(self, name, kind=None, level=None):
         return self._without_report(importing.remove, name, kind, level).plan.warnings
@@ -54,6 +57,11 @@ class Importer(Project):
         answer = answer_to(self.folder, outcome)
         plan = outcome.plan
         return "\n".join([*plan.warnings, *answer.warnings, *answer.blocks, *plan.refusals])
+
+
+def flat(text):
+    """Without the line breaks that fit it to a terminal."""
+    return " ".join(text.split())
 
 
 def write(path, content):

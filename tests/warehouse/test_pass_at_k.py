@@ -1,4 +1,3 @@
-from collections import defaultdict
 from itertools import combinations
 from statistics import mean
 
@@ -33,7 +32,7 @@ def connection():
 def pass_at_k(connection, problems):
     samples = [
         {"problem": number, "sample_id": 3 * index + 1, "outcome": outcome}
-        for number, outcomes in enumerate(problems)
+        for number, outcomes in enumerate(problems, start=1)
         for index, outcome in enumerate(outcomes)
     ]
     connection.execute("DELETE FROM sample_history")
@@ -48,19 +47,21 @@ def pass_at_k(connection, problems):
 @settings(max_examples=50)
 @given(problems=PROBLEMS)
 def test_pass_at_k_equals_a_count_over_all_subsets(connection, problems):
-    shares = defaultdict(list)
-    for outcomes in problems:
-        for k in range(1, len(outcomes) + 1):
-            draws = combinations(outcomes, k)
-            shares[k].append(mean(any(each in CORRECT for each in draw) for draw in draws))
-    assert pass_at_k(connection, problems) == [
-        (k, pytest.approx(mean(own), abs=1e-12), len(own)) for k, own in sorted(shares.items())
-    ]
+    """Level 1 has 100 problems, and each should have as many samples as the fullest."""
+    most, expected = max(map(len, problems)), []
+    for k in range(1, most + 1):
+        padded = (outcomes + ["missing"] * (most - len(outcomes)) for outcomes in problems)
+        chances = (
+            mean(any(each in CORRECT for each in draw) for draw in combinations(outcomes, k))
+            for outcomes in padded
+        )
+        expected.append((k, pytest.approx(sum(chances) / 100, abs=1e-12), 100))
+    assert pass_at_k(connection, problems) == expected
 
 
 def test_many_samples_do_not_overflow(connection):
     found = pass_at_k(connection, [["correct"] + ["incorrect"] * 1999])
-    assert [share for _, share, _ in found] == pytest.approx([k / 2000 for k in range(1, 2001)])
+    assert [share for _, share, _ in found] == pytest.approx([k / 200_000 for k in range(1, 2001)])
 
 
 @pytest.mark.parametrize(("count", "of"), [(0, 1), (1, 1), (0, 50), (37, 100), (250, 250)])

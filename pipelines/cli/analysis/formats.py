@@ -76,11 +76,16 @@ def _plain(block: Block) -> str:
     if isinstance(block, str):
         return paragraph(block)
     body = table(block.headers, block.rows, block.figures)
-    return "\n".join([paragraph(block.title), body, *map(paragraph, _caveat_lines(block))])
+    return "\n".join(filter(None, [paragraph(block.title), body, notes(block.caveats)]))
 
 
-def _caveat_lines(grid: Grid) -> list[str]:
-    return [f"Note: {caveat}" for caveat in grid.caveats]
+def notes(caveats: Iterable[str]) -> str:
+    """For a terminal."""
+    return "\n".join(map(paragraph, _as_notes(caveats)))
+
+
+def _as_notes(caveats: Iterable[str]) -> list[str]:
+    return [f"Note: {caveat}" for caveat in caveats]
 
 
 def _markdown(block: Block) -> str:
@@ -90,7 +95,7 @@ def _markdown(block: Block) -> str:
     lines = (
         f"| {' | '.join(map(_markdown_text, row))} |" for row in (block.headers, rules, *block.rows)
     )
-    caveats = (f"\n{_markdown_text(line)}" for line in _caveat_lines(block))
+    caveats = (f"\n{_markdown_text(line)}" for line in _as_notes(block.caveats))
     return "\n".join([f"**{_markdown_text(block.title)}**", "", *lines, *caveats])
 
 
@@ -110,7 +115,7 @@ def _latex(block: Block) -> str:
     opening = [_latex(block.title), rf"\begin{{tabular}}{{{columns}}}", r"\toprule"]
     caveats = (
         rf"\multicolumn{{{len(columns)}}}{{p{{0.8\linewidth}}}}{{\footnotesize {text}}} \\"
-        for text in map(_latex_text, _caveat_lines(block))
+        for text in map(_latex_text, _as_notes(block.caveats))
     )
     closing = [r"\bottomrule", *caveats, r"\end{tabular}"]
     return "\n".join([*opening, head, r"\midrule", *body, *closing])

@@ -1,27 +1,24 @@
 """An evaluation's scores on the problems chosen, and the tables that show them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
 import click
 
-from pipelines.cli.analysis.doubts import SUSPICIOUS_SPEEDUP, likeness, unknown_version
 from pipelines.cli.analysis.formats import Block, Grid, a_few, counted
 from pipelines.cli.matching import suggestions
+from pipelines.etl.text import visible
 from warehouse.answers import rows_as_dicts
 from warehouse.catalog import statement
 from warehouse.schema import Connection
 
 _Row = dict[str, Any]
 _SPAN = re.compile(r"(?:(?:level|l)?(\d{1,9})[/:])?(\d{1,15})(?:[-–](\d{1,15}))?", re.IGNORECASE)
+_CAVEATS = "SELECT baseline, caveat FROM score_caveats(?, false) WHERE name = ?"
 _USUAL_KS = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000)
-_DOUBTS = {
-    "is_unreadable": "with an unreadable sample, which counts as failed (see `exclusions`)",
-    "is_untimed": "correct but without a runtime, so failed in fast_p",
-    "lacks_first": "with later samples but no readable first one, so failed in fast_p",
-}
 
 
 class Span(NamedTuple):
@@ -58,35 +55,52 @@ def score(
     thresholds: Sequence[float],
 ) -> _Row:
     """The object that `--json` prints."""
-    _check_names(connection, name, baseline)
-    held = rows_as_dicts(
-        connection, statement("score_problems"), {"name": name, "baseline": baseline}
-    )
+    _check_name(connection, name)
+    held = rows_as_dicts(connection, statement("score_problems"), [name])
     chosen = _chosen(name, held, levels, only, without)
     labels = [problem["label"] for problem in chosen]
     rows = rows_as_dicts(connection, "FROM scores(?, ?, ?)", [name, labels, thresholds])
+    caveats = rows_as_dicts(connection, _CAVEATS, [labels, name])
+    if baseline is not None:
+        modes = sorted({row["baseline"] for row in rows} - {None})
+        rows, caveats = (
+            [r for r in own if r["baseline"] in (None, baseline)] for own in (rows, caveats)
+        )
+        if baseline not in modes:
+            why = f"It has: {', '.join(modes)}." if modes else " ".join(merged_caveats(caveats))
+            raise click.ClickException(
+                visible(f"{name!r} has no speedups against {baseline!r}. {why}")
+            )
     return {
         "name": name,
-        "hosts": list(dict.fromkeys(problem["host"] for problem in chosen)),
+        "hosts": list(dict.fromkeys(p["host"] for p in chosen if p["host"])),
         "levels": sorted({problem["level"] for problem in chosen}),
         "subset": labels if len(chosen) < len(held) else None,
-        "scores": [row for row in rows if not baseline or row["baseline"] in (None, baseline)],
-        "warnings": [*_warnings(chosen), *_other_warnings(connection, name, baseline, chosen)],
+        "scores": rows,
+        "level_hosts": {problem["level"]: problem["host"] for problem in chosen},
+        "caveats": caveats,
+        "warnings": merged_caveats(caveats),
     }
 
 
-def _check_names(connection: Connection, name: str, baseline: str | None) -> None:
+def merged_caveats(caveats: list[_Row]) -> list[str]:
+    """Each once. One that holds against only some baseline modes names them."""
+    modes = defaultdict(list)
+    for row in caveats:
+        modes[row["caveat"]].append(row["baseline"])
+    every = {row["baseline"] for row in caveats} - {None}
+    return [
+        caveat if None in own or every <= set(own) else f"Against {a_few(own)}: {caveat}"
+        for caveat, own in modes.items()
+    ]
+
+
+def _check_name(connection: Connection, name: str) -> None:
     listed = connection.execute("SELECT name FROM imports WHERE kind = 'eval' ORDER BY name")
     names = [each for (each,) in listed.fetchall()]
     if name not in names:
         hint = suggestions(name, names) or ". `kernelrank import eval` adds one."
         raise click.ClickException(f"no evaluation is called {name!r}{hint}")
-    listed = connection.execute("SELECT baseline FROM evaluations WHERE name = ?", [name])
-    modes = sorted({each for (each,) in listed.fetchall()})
-    if baseline is not None and baseline not in modes:
-        raise click.ClickException(
-            f"{name!r} has no baseline {baseline!r}. It has: {', '.join(modes) or 'none'}"
-        )
 
 
 def _chosen(
@@ -113,37 +127,6 @@ def _chosen(
     return chosen
 
 
-def _warnings(problems: list[_Row]) -> Iterator[str]:
-    doubted = {
-        "without a result, so failed in fast_p and left out of pass@k": [
-            problem for problem in problems if not problem["samples"]
-        ],
-        "without a baseline that fits, so left out of fast_p": [
-            problem for problem in problems if not problem["has_baseline"]
-        ],
-        f"with a speedup over {SUSPICIOUS_SPEEDUP}, which often means that work was skipped": [
-            problem for problem in problems if (problem["best_speedup"] or 0) > SUSPICIOUS_SPEEDUP
-        ],
-    } | {doubt: [p for p in problems if p[column]] for column, doubt in _DOUBTS.items()}
-    for doubt, found in doubted.items():
-        if found:
-            yield f"{counted(len(found), 'problem')} {doubt}: {a_few(p['label'] for p in found)}"
-    if len(hosts := {problem["host"] for problem in problems}) > 1:
-        yield f"the levels have baselines from different hosts: {a_few(sorted(hosts))}"
-
-
-def _other_warnings(
-    connection: Connection, name: str, baseline: str | None, problems: list[_Row]
-) -> Iterator[str]:
-    asked = {"name": name, "levels": [problem["level"] for problem in problems]}
-    if strays := connection.execute(statement("score_strays"), asked).fetchall():
-        yield f"keys that are no problem number are left out: {a_few(key for (key,) in strays)}"
-    chosen = {"name": name, "baseline": baseline, "labels": [p["label"] for p in problems]}
-    rows = rows_as_dicts(connection, statement("score_speedups"), chosen)
-    yield from unknown_version([row for row in rows if row["problem_version"] is None])
-    yield from likeness(rows)
-
-
 def blocks(answer: _Row, ks: Sequence[int]) -> Iterator[Block]:
     """Without `ks`, round values of k and the largest."""
     subset = f", on {counted(len(answer['subset']), 'chosen problem')}" if answer["subset"] else ""
@@ -156,25 +139,46 @@ def blocks(answer: _Row, ks: Sequence[int]) -> Iterator[Block]:
         # With one sample a problem, the best is the first.
         and (row["measure"] != "best_fast_p" or most > 1)
     ]
-    for baseline, rows in groupby(shown, lambda row: row["baseline"]):
-        title = f"Against {baseline} on {a_few(answer['hosts'])}" if baseline else "Correctness"
-        yield _grid(title, list(rows), answer["levels"])
+    tables = {mode: list(rows) for mode, rows in groupby(shown, lambda row: row["baseline"])}
+    for mode, rows in tables.items():
+        # What has no table of its own, as a mode whose every baseline is left out, goes first.
+        own = [
+            row["caveat"]
+            if row["baseline"] == mode
+            else f"Against {row['baseline']}: {row['caveat']}"
+            for row in answer["caveats"]
+            if mode == (row["baseline"] if row["baseline"] in tables else None)
+        ]
+        yield _grid(_title(mode, rows, answer["level_hosts"]), rows, own)
 
 
-def _grid(title: str, rows: list[_Row], levels: list[int]) -> Grid:
-    columns: dict[int | None, str] = {level: f"level {level}" for level in levels}
-    if len(levels) > 1:
+def _title(mode: str | None, rows: list[_Row], level_hosts: dict[int, str]) -> str:
+    if mode is None:
+        return "Correctness"
+    hosts = {level: level_hosts[level] for level in _levels(rows)}
+    if len(names := set(hosts.values())) > 1:
+        return f"Against {mode} on " + ", ".join(f"{h} (level {n})" for n, h in hosts.items())
+    return f"Against {mode} on {names.pop()}"
+
+
+def _levels(rows: list[_Row]) -> list[int]:
+    return sorted({row["level"] for row in rows} - {None})
+
+
+def _grid(title: str, rows: list[_Row], caveats: list[str]) -> Grid:
+    columns: dict[int | None, str] = {level: f"level {level}" for level in _levels(rows)}
+    if len(columns) > 1 and any(row["level"] is None for row in rows):
         columns[None] = "all levels"
     lines, last_counts = [], None
     for label, group in groupby(rows, _label):
         by_level = {row["level"]: row for row in group}
         cells = [by_level.get(level) for level in columns]
-        counts = [f"{row['problems'] if row else 0:,}" for row in cells]
+        counts = [f"{row['problems']:,}" if row else "" for row in cells]
         if counts != last_counts:
             lines.append(["problems", *counts])
         lines.append([label, *(_percent(row) if row else "" for row in cells)])
         last_counts = counts
-    return Grid(title, ["measure", *columns.values()], lines, list(columns.values()))
+    return Grid(title, ["measure", *columns.values()], lines, list(columns.values()), caveats)
 
 
 def _label(row: _Row) -> str:

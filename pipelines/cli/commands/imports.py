@@ -64,7 +64,10 @@ _precision_option = click.option(
 path_argument = click.argument("path", type=click.Path(exists=True, path_type=Path))
 file_argument = click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 name_option = click.option(
-    "--name", required=True, callback=_checked_name, help="Using a name again replaces that import."
+    "--name", required=True, callback=_checked_name, help="What the other commands will call it."
+)
+replace_option = click.option(
+    "--replace", is_flag=True, help="Go on although results imported under this name would be lost."
 )
 
 
@@ -77,7 +80,7 @@ def command() -> None:
 @path_argument
 @data_dir_option
 @click.option("--host", callback=_checked_name, help="[default: the name of the files' folder]")
-@_ref_option("today's")
+@_ref_option("the version that has the file's problems")
 @_precision_option
 @click.option(
     "--measured-at",
@@ -88,13 +91,14 @@ def command() -> None:
 @click.option(
     "--mode", callback=_checked_name, help="Such as torch.  [default: from the file's name]"
 )
-def timings(path: Path, data_dir: Path, **stated: Any) -> None:
+@replace_option
+def timings(path: Path, data_dir: Path, replace: bool, **stated: Any) -> None:
     """Import KernelBench baseline timings: a file, a host's folder or a whole fork."""
     from connectors.local.planning import Stated
     from pipelines.etl.importing import import_timings
 
     folder = _folder(data_dir)
-    _conclude(folder, import_timings(folder, path, Stated(**stated)))
+    _conclude(folder, import_timings(folder, path, Stated(**stated), replace=replace))
 
 
 @command.command("eval")
@@ -103,11 +107,17 @@ def timings(path: Path, data_dir: Path, **stated: Any) -> None:
 @click.option(
     "--level", required=True, type=LEVEL, metavar="N", help="The level that was evaluated."
 )
-@click.option("--host", required=True, help="Whose baselines to use: an imported or a public host.")
+@click.option(
+    "--host",
+    help="Whose baselines to use: an imported or a public host.  [default: the one that fits]",
+)
 @name_option
 @_ref_option("unknown")
 @_precision_option
-def evaluation(path: Path, data_dir: Path, level: int, host: str, name: str, **stated: Any) -> None:
+@replace_option
+def evaluation(
+    path: Path, data_dir: Path, level: int, host: str | None, name: str, **stated: Any
+) -> None:
     """Score KernelBench's eval_results.json, or its folder, against a host's baselines."""
     from pipelines.etl.importing import import_evaluation
 
@@ -119,12 +129,13 @@ def evaluation(path: Path, data_dir: Path, level: int, host: str, name: str, **s
 @file_argument
 @data_dir_option
 @name_option
-def trace(file: Path, data_dir: Path, name: str) -> None:
+@replace_option
+def trace(file: Path, data_dir: Path, name: str, replace: bool) -> None:
     """Import a SOL-ExecBench trace, score it, and estimate its place on the board."""
     from pipelines.etl.importing import import_trace
 
     folder = _folder(data_dir)
-    _conclude(folder, import_trace(folder, file, name))
+    _conclude(folder, import_trace(folder, file, name, replace=replace))
 
 
 @command.command("liger")
@@ -134,14 +145,15 @@ def trace(file: Path, data_dir: Path, name: str) -> None:
     "--host",
     required=True,
     callback=_checked_name,
-    help="A name for the machine or sitting. Using it again replaces that import.",
+    help="A name for the machine or sitting.",
 )
-def _liger(file: Path, data_dir: Path, host: str) -> None:
+@replace_option
+def _liger(file: Path, data_dir: Path, host: str, replace: bool) -> None:
     """Import the CSV file that Liger-Kernel's benchmark scripts write."""
     from pipelines.etl.importing import import_liger
 
     folder = _folder(data_dir)
-    _conclude(folder, import_liger(folder, file, host))
+    _conclude(folder, import_liger(folder, file, host, replace=replace))
 
 
 @command.command("list")

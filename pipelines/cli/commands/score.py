@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from pipelines.cli.analysis import scoring
-from pipelines.cli.analysis.formats import format_option, render, warn
+from pipelines.cli.analysis.formats import format_option, render
 from pipelines.cli.analysis.quantities import Quantity
 from pipelines.cli.options import data_dir_option, json_option, open_warehouse
 from pipelines.cli.terminal import json_text
@@ -81,4 +81,3 @@ def command(
     if beyond := set(ks) - {row["k"] for row in answer["scores"]}:
         raise click.ClickException(f"no problem has the {min(beyond):,} samples that --k asks for")
     click.echo(json_text(answer) if as_json else render(scoring.blocks(answer, ks), style))
-    warn(answer["warnings"])

@@ -5,6 +5,7 @@ from pipelines.cli.import_answers.answer import Answer
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.importing import Outcome, Standing
 
+HOST_KINDS = ("timings", "liger")
 EXPLAINERS = {
     "timings": timings.explain,
     "eval": evaluation.explain,
@@ -18,16 +19,19 @@ def answer_to(folder: DataFolder, outcome: Outcome) -> Answer:
     with folder.store.read() as connection:
         answer, after = Answer(connection), Standing.read(connection)
         for held in outcome.plan.imports:
+            label = (
+                f"{held.kind} {answer.host_label(held)}" if held.kind in HOST_KINDS else held.label
+            )
             if held not in outcome.changed:
-                answer.say(f"Unchanged: {held.label} was imported before.")
+                answer.say(f"Unchanged: {label} was imported before.")
             elif held.scope not in replaced:
-                answer.say(f"Imported {held.label}.")
-            elif held.kind == "timings":
-                answer.say(f"Updated {held.label}.")
+                answer.say(f"Imported {label}.")
+            elif held.kind == "timings" or held.has_figures_of(replaced[held.scope]):
+                answer.say(f"Updated {label}.")
             else:
                 [earlier] = replaced[held.scope].files.values()
-                answer.say(f"Imported {held.label}, in place of its import of {earlier.path}.")
-            if held.kind in ("timings", "liger"):
+                answer.say(f"Imported {label}, in place of its import of {earlier.path}.")
+            if held.kind in HOST_KINDS:
                 replacement.explain(held, outcome.before, after, answer)
             answer.list_exclusions(held, outcome.plan.given.get(held.scope))
             EXPLAINERS[held.kind](held, answer)

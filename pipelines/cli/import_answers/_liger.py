@@ -10,5 +10,5 @@ def explain(host: Import, answer: Answer) -> None:
     names = [row["implementation"] for row in rows]
     names.sort(key=lambda name: (name.startswith("liger"), name == "liger"))
     if names[0] != names[-1]:
-        sides = shlex.join(f"{host.name}:{name}" for name in (names[0], names[-1]))
+        sides = shlex.join(f"{answer.host_label(host)}:{name}" for name in (names[0], names[-1]))
         answer.say(f"To compare two of them: kernelrank compare {sides}")

@@ -30,6 +30,9 @@ class Answer:
         """The first `text` columns hold words, and the others figures."""
         self.blocks.append(table(headers, rows, right=headers[text:]))
 
+    def host_label(self, host: Import) -> str:
+        return str(next((row["label"] for row in self.rows("host_label", host.name)), host.name))
+
     def exclusions(self, held: Import) -> list[Row]:
         return self.rows("exclusions", held.scope, REPLACED)
 

@@ -1,3 +1,5 @@
+from collections import Counter
+
 from connectors.local.imports import Import
 from connectors.local.timings import REPLACED, mode_for
 from pipelines.cli.analysis.formats import a_few
@@ -29,41 +31,50 @@ def explain(host: Import, answer: Answer) -> None:
     assumed = [f.problems for f in host.files.values() if f.problems and f.problems.assumed]
     if assumed:
         answer.say(
-            "The problems' version is assumed, and the runs are flagged problem_assumed. "
-            "Name the one that was timed with --ref."
+            "That version is assumed because it fits the problems' names best, and the runs are "
+            "flagged problem_assumed. Name the one that was timed with --ref."
         )
     # An unknown name shows the assumption to be wrong, and the shapes may differ a thousandfold.
     if not all(problems.has_every_name for problems in assumed):
         answer.say(
-            "No comparison with public hosts: the assumed version lacks some of the problems, so "
-            "the others may have had other shapes too."
+            "No comparison with public hosts: no known version has all of the problems, so the "
+            "others may have had other shapes too."
         )
     else:
         _compare(host, timed_modes, bool(assumed), answer)
 
 
 def _compare(host: Import, modes: set[str], is_assumed: bool, answer: Answer) -> None:
-    compared = answer.rows("host_comparison", host.scope)
-    if compared:
+    found = answer.rows("host_comparison", host.scope)
+    in_other_unit = {row["mode"] for row in found} - {
+        row["mode"] for row in found if 1 / IMPLAUSIBLE_RATIO <= row["ratio"] <= IMPLAUSIBLE_RATIO
+    }
+    if compared := [row for row in found if row["mode"] not in in_other_unit]:
         answer.say(
             "Latency relative to public hosts, as a geometric mean over the problems that both "
             f"timed in the same version{', if the assumption holds' * is_assumed}.",
-            "Methods differ between hosts, so this is no rank.",
+            "Hosts differ in method, and the public ones state no precision, so this is no rank.",
         )
-        answer.show(
-            ["mode", "public host", "problems", "yours / theirs"],
-            [(r["mode"], r["host"], r["problems"], figure(r["ratio"], ",.2f")) for r in compared],
-            text=2,
+        own_cards = {row["own_gpu"] for row in compared}
+        cards = Counter(host for host, _ in {(row["host"], row["gpu"]) for row in compared})
+        rows = [
+            (
+                row["mode"] + f" on {row['own_gpu'] or 'an unnamed GPU'}" * (len(own_cards) > 1),
+                row["host"] + f" ({row['gpu']})" * (cards[row["host"]] > 1),
+                row["problems"],
+                figure(row["ratio"], ",.2f"),
+            )
+            for row in compared
+        ]
+        answer.show(["mode", "public host", "problems", "yours / theirs"], rows, text=2)
+    if in_other_unit:
+        answer.say(
+            f"No comparison with public hosts for {a_few(sorted(in_other_unit))}: the figures "
+            f"differ over {IMPLAUSIBLE_RATIO}-fold from all of theirs. They were read as "
+            "milliseconds: check their unit."
         )
-    if alone := sorted(modes - {row["mode"] for row in compared}):
+    if alone := sorted(modes - {row["mode"] for row in found}):
         answer.say(
             f"No comparison with public hosts for {a_few(alone)}: none in this data folder timed "
             "the same version of these problems in the same mode."
         )
-    for mode in dict.fromkeys(row["mode"] for row in compared):
-        ratios = [row["ratio"] for row in compared if row["mode"] == mode]
-        if min(ratios) > IMPLAUSIBLE_RATIO or max(ratios) < 1 / IMPLAUSIBLE_RATIO:
-            answer.warnings.append(
-                f"{host.name}, {mode}: the figures differ over {IMPLAUSIBLE_RATIO}-fold from the "
-                "public ones. They were read as milliseconds: check their unit."
-            )

@@ -6,7 +6,7 @@ import pytest
 
 from connectors.kernelbench.sample import problem_source, timing_entry
 from connectors.sample_repository import Repository
-from tests.support.importer import result, write
+from tests.support.importer import flat, result, write
 from tests.support.project import Project
 from tests.support.upstreams import EAGER
 
@@ -17,6 +17,7 @@ MEANS = {
     3: dict.fromkeys(range(1, 5), 1.0),
 }
 WILD = {"mean": 1.0, "std": 9.0, "min": 0.99, "max": 90.0, "num_trials": 100}
+SPEEDUP_VIEWS = ("evaluation_speedups", "best_speedups", "evaluations", "fast_p")
 LEFT_OUT = "SELECT problem, why_left_out FROM evaluation_pairs WHERE why_left_out NOTNULL"
 
 
@@ -70,7 +71,8 @@ def test_pairs_of_different_problems_are_left_out_with_the_reason(user, public, 
         4: "the evaluated version has no single problem of that number",
     }
     assert dict(user.rows(LEFT_OUT)) == left_out
-    assert all(f"1 left out, as {reason}: {n}\n" in said for n, reason in left_out.items())
+    assert all(f"Left out, as {left_out[n]}: level1/{n}." in flat(said) for n in (2, 3))
+    assert "Left out, as the level has no such problem: level1/4." in flat(said)
     assert user.rows("SELECT problems, geomean_speedup FROM evaluations") == [(17, 1)]
     assert "older method" in said and "--ref" not in said and "--level" not in said
     assert "Unchanged" in user.evaluation(file, "Lab")
@@ -81,39 +83,51 @@ def test_pairs_of_different_problems_are_left_out_with_the_reason(user, public, 
 
 
 def test_a_checkout_tells_the_version(user, tmp_path):
-    write(tmp_path / "fork/KernelBench/level3/1_Op.py", problem_source(rows=9))
+    for number in MEANS[3]:
+        write(tmp_path / f"fork/KernelBench/level3/{number}_Op.py", problem_source(rows=9))
     said = user.evaluation(write(tmp_path / "fork/runs/e.json", results(3)), "Lab", level=3)
-    assert "No score: no baseline is left. Import your own" in said
+    assert "Level 3 has no speedups" in said and "No host fits" in flat(said)
     assert (len(user.rows(LEFT_OUT)), user.rows("FROM evaluations")) == (4, [])
 
 
-def test_a_checkout_with_crlf_line_ends_has_the_same_problems(user, tmp_path):
+def test_a_checkout_needs_no_option_even_with_crlf_line_ends(user, tmp_path):
     for number in MEANS[3]:
         path = write(tmp_path / f"fork/KernelBench/level3/{number}_Op.py", problem_source())
         path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
-    user.evaluation(write(tmp_path / "fork/runs/e.json", results(3)), "Lab", level=3)
+    user.evaluation(write(tmp_path / "fork/runs/e.json", results(3)), level=3)
     assert user.rows("SELECT problems, problem_version NOTNULL FROM evaluations") == [(4, True)]
 
 
-def test_precisions_that_differ_or_are_unknown(user, file, tmp_path):
+def test_an_unknown_version_gives_correctness_and_no_speedup(user, public, file):
+    said = flat(user.evaluation(write(file, results(1)), "Lab"))
+    assert "pass@1: 1 of 20 problems." in said and "fast_p" not in said
+    assert "the problems' version is unknown" in said and "Hosts that may fit: Lab." in said
+    assert user.tables(*SPEEDUP_VIEWS) == {name: [] for name in SPEEDUP_VIEWS}
+    latex = user.invoke("score", "mine", "--format", "latex").stdout
+    assert "pass@1 & 100.0" in latex and "fast" not in latex and "--ref" in latex
+    refused = user.invoke("score", "mine", "--baseline", "torch")
+    assert (refused.exit_code, refused.stdout, "--ref" in refused.stderr) == (1, "", True)
+    assert "Updated" in user.evaluation(file, ref=public.old_commit)
+    assert user.rows("SELECT problems, geomean_speedup FROM evaluations") == [(20, 1)]
+
+
+def test_precisions_that_differ_give_no_speedup_and_unknown_ones_a_caveat(user, file, tmp_path):
     own = write(tmp_path / "Mine/baseline_time_torch.json", {"level3": timings()["level3"]})
-    user.timings(own, precision="bf16", measured_at="2025-12-17T00:00:00.000Z")
+    user.timings(own, ref="main", precision="bf16", measured_at="2025-12-17T00:00:00.000Z")
     write(file, results(3))
-    said = user.evaluation(file, "Mine", level=3)
-    assert "precision of the evaluation (--precision) is unknown" in said
-    assert "older method" not in said
-    said = user.evaluation(file, "Mine", level=3, precision="fp32")
-    assert "the precisions differ: fp32 here, and bf16 in the baselines" in said
-    assert "precision" not in user.evaluation(file, "Mine", level=3, precision="bf16").replace(
-        str(file), ""
-    )
-    assert "precision of the baselines is unknown" in user.evaluation(file, "Lab", level=3)
+    said = flat(user.evaluation(file, "Mine", level=3, ref="main"))
+    assert "The precision of the evaluation is unknown" in said and "older method" not in said
+    said = flat(user.evaluation(file, "Mine", level=3, precision="fp32"))
+    assert "the precision differs: fp32 here, and bf16 in the baseline" in said
+    assert (user.rows("FROM fast_p"), "a --host that fits: Lab." in said) == ([], True)
+    assert "Note" not in user.evaluation(file, "Mine", level=3, precision="bf16")
+    assert "precision of the baseline is unknown" in flat(user.evaluation(file, "Lab", level=3))
 
 
-def test_noise_stops_at_the_fastest_trial_on_both_sides(user, file):
+def test_noise_stops_at_the_fastest_trial_on_both_sides(user, public, file):
     """Less 1.96 standard errors, each wild mean would be below zero."""
     wild = result(9.0, runtime_stats=WILD | {"mean": 9.0, "std": 60.0, "min": 8.9})
-    user.evaluation(write(file, {1: result(0.5), 2: wild, 10: wild}), "Lab")
+    user.evaluation(write(file, {1: result(0.5), 2: wild, 10: wild}), "Lab", ref=public.old_commit)
     assert user.rows(
         "SELECT problem, exceeds_noise, 'noisy' IN baseline_flags FROM evaluation_speedups "
         "WHERE speedup NOTNULL ORDER BY 1"
@@ -121,24 +135,48 @@ def test_noise_stops_at_the_fastest_trial_on_both_sides(user, file):
 
 
 @pytest.mark.parametrize(
-    ("level", "hint"),
+    ("path", "content", "level", "fault"),
     [
-        (2, "follow the baselines of level 2 (correlation 1.00)"),
-        (3, "end at 4, as those of level 3"),
+        ("e.json", results(2), 1, "its runtimes follow the baselines of level 2"),
+        ("e.json", results(1), 3, "16 of its 20 problem numbers are not in level 3"),
+        ("my_Level_3/e.json", results(3), 1, "the name of its file or folder says level 3"),
+        ("e.json", {n: result(1000.0 * n) for n in range(1, 21)}, 1, "the unit is wrong"),
+        ("e.json", {n: result(0.001 * n) for n in range(1, 21)}, 1, "the unit is wrong"),
+        ("level2/e.json", results(1), 1, None),
+        ("level1-3/e.json", results(3), 2, None),
+        ("e.json", {1: result(0.005)}, 1, None),
     ],
 )
-def test_the_results_of_another_level_get_a_hint(user, file, level, hint):
-    assert hint in user.evaluation(write(file, results(level)), "Lab", level=1)
+def test_a_plainly_wrong_level_or_unit_gives_no_speedup(
+    user, public, tmp_path, path, content, level, fault
+):
+    said = user.evaluation(write(tmp_path / path, content), level=level, ref=public.old_commit)
+    faults = user.column("SELECT fault FROM evaluation_faults")
+    assert [fault in each and each in flat(said) for each in faults] == [True] * bool(fault)
+    assert bool(user.rows("FROM fast_p")) == (fault is None)
+    assert user.rows("FROM pass_at_k")
 
 
-def test_score_and_compare_give_the_warnings_of_the_import(user, file):
-    said = user.evaluation(write(file, results(1)), "Lab")
-    scored = json.loads(user.invoke("score", "mine", "--json").stdout)["warnings"]
-    assert all(warning in said for warning in scored)
-    for doubt in ("older method", "precision of the evaluation", "by number alone", "an edit"):
-        assert doubt in " ".join(scored)
-    for sides in (("Lab", "mine"), ("mine", "Lab")):
-        compared = " ".join(user.invoke("compare", *sides).stderr.split())
-        assert "in 20 of 20 pairs, Lab:torch was timed by the older method" in compared
-        assert "precision of the evaluation" in compared
-    assert "older method" not in user.invoke("compare", "Lab", "Lab", "--json").stdout
+def test_a_misnamed_folder_can_be_renamed(user, tmp_path):
+    user.evaluation(write(tmp_path / "level2/e.json", results(3)), level=3, ref="main")
+    assert user.rows("FROM evaluations") == []
+    user.evaluation(write(tmp_path / "level3/e.json", results(3)), level=3)
+    assert user.rows("SELECT problems FROM evaluations") == [(4,)]
+
+
+def test_every_form_of_a_score_has_the_caveats_beside_its_figures(user, public, file):
+    marked = result(0.9, metadata={"excessive_speedup": True})
+    said = user.evaluation(write(file, results(1) | {5: marked}), ref=public.old_commit)
+    caveats = user.column("SELECT caveat FROM evaluation_caveats")
+    assert [each.split(",")[0] for each in caveats] == [
+        "KernelBench marked a sample as an excessive_speedup: level1/5.",
+        "The baseline was timed by the older method",
+        "The precision of the evaluation and of the baseline is unknown",
+    ]
+    assert json.loads(user.invoke("score", "mine", "--json").stdout)["warnings"] == caveats
+    assert all(each in flat(said) for each in caveats)
+    for form in ("table", "markdown", "latex"):
+        scored = user.invoke("score", "mine", "--format", form)
+        printed = [line for line in scored.stdout.splitlines() if not line.startswith("%")]
+        table = flat(" ".join(printed).replace("\\", "")).partition("fast_2")[2]
+        assert ([each in table for each in caveats], scored.stderr) == ([True] * 3, "")

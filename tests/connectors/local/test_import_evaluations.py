@@ -3,11 +3,15 @@ import pytest
 from connectors.errors import BadInput
 from connectors.kernelbench.sample import problem_source, timing_entry
 from connectors.sample_repository import Repository
-from tests.support.importer import result, write
+from tests.support.importer import flat, result, write
 from tests.support.project import Project
 from tests.support.upstreams import COMPILED, EAGER
 
 MEANS = {"10_Ten.py": 8.0, "1_One.py": 1.0, "2_Two.py": 2.0, "4_Four.py": 4.0, "5_Five.py": None}
+PROBLEMS = {
+    f"KernelBench/{name}": problem_source()
+    for name in (*(f"level1/{name}" for name in MEANS), "level2/1_Other.py")
+}
 SPEEDUPS = """
     SELECT problem, outcome, speedup, exceeds_noise FROM evaluation_speedups
     WHERE baseline = 'torch' ORDER BY problem
@@ -23,12 +27,8 @@ def baselines(scale=1):
 def public(tmp_path_factory):
     folder = tmp_path_factory.mktemp("public")
     repository = Repository(folder / "upstream")
-    names = [*(f"level1/{name}" for name in MEANS), "level2/1_Other.py"]
-    problems = {f"KernelBench/{name}": problem_source() for name in names}
     timed = {EAGER: baselines(), COMPILED: baselines(0.5)}
-    repository.commit("2026-01-01T00:00:00Z", problems | timed)
-    edit = {"KernelBench/level1/4_Four.py": problem_source(rows=4)}
-    repository.commit("2026-02-01T00:00:00Z", edit)
+    repository.commit("2026-01-01T00:00:00Z", PROBLEMS | timed)
     project = Project(folder / "data", repository.path)
     assert project.ingest() == []
     return project
@@ -36,7 +36,10 @@ def public(tmp_path_factory):
 
 @pytest.fixture
 def file(tmp_path):
-    return tmp_path / "eval_results.json"
+    """In a checkout of the problems that Lab timed."""
+    for name, source in PROBLEMS.items():
+        write(tmp_path / "checkout" / name, source)
+    return tmp_path / "checkout/runs/eval_results.json"
 
 
 def test_both_forms_are_joined_by_problem_against_each_mode(user, file):
@@ -54,24 +57,53 @@ def test_both_forms_are_joined_by_problem_against_each_mode(user, file):
     ]
     assert user.rows(query, "old") == user.rows(query, "new") == expected
     assert "torch: 2 of 4 problems correct and timed; geometric mean speedup 2." in said
-    assert "with no result count as failed: 4\n" in said
-    assert "leave the denominator: 5\n" in said
-    assert "predates an edit of its problem, which has changed: level1/4_Four\n" in said
-    for warning in ("GPU differs", "over 10", "assumed", "--level", "unit", "first sample"):
-        assert warning not in said
+    assert "There is no result, which counts as failed: level1/4." in flat(said)
+    assert "Left out, as there is no baseline: level1/5." in flat(said)
+    for doubt in ("GPU", "over 10", "assumed", "--level", "unit", "first sample"):
+        assert doubt not in said
 
 
-def test_noise_another_gpu_and_suspicious_speedups(user, file):
+def test_noise_and_suspicious_speedups(user, file):
     results = {
         "1": result(0.995),
         "2": result(1.0, std=6.0),
         "4": result(2.0, runtime_stats={}),
-        "10": result(0.5, card="NVIDIA H200"),
+        "10": result(0.5),
     }
-    said = user.evaluation(write(file, results), "Lab")
+    said = flat(user.evaluation(write(file, results), "Lab"))
     assert [row[3] for row in user.rows(SPEEDUPS)] == [False, False, None, True]
-    assert "GPU differs: 1 results ran on NVIDIA H200, and their baselines on NVIDIA L4" in said
-    assert "torch: speedups over 10 often mean that work was skipped: level1/10_Ten (16×)\n" in said
+    assert "Against torch: A speedup is over 10, which often means that work was skipped" in said
+
+
+def test_only_the_problems_whose_cards_differ_are_left_out(user, file):
+    other = {"card": "NVIDIA H200"}
+    results = {
+        "1": [result(0.5, card="L4"), result(0.01, 1, **other)],
+        "2": [result(0.5, **other)],
+        "10": [result(None, **other)],
+    }
+    said = flat(user.evaluation(write(file, results)))
+    assert user.rows(SPEEDUPS) == [(1, "correct", 2.0, True), (4, "missing", None, None)]
+    assert user.value("SELECT max(best_speedup) FROM best_speedups") == 2
+    assert "NVIDIA H200 here, and NVIDIA L4 in the baseline: level1/2, level1/10." in said
+    user.evaluation(write(file, {"2": result(0.5, **other)}), "Lab", replace=True)
+    assert user.rows("FROM fast_p") == []
+
+
+def test_the_host_is_chosen_only_where_one_fits_and_then_stays(user, file, tmp_path):
+    def time(host, card):
+        entries = {"level1": {"1_One.py": timing_entry(3.0, card=card)}}
+        user.timings(write(tmp_path / host / "baseline_time_torch.json", entries))
+
+    time("A", "NVIDIA H200")
+    time("Unnamed", "")
+    write(file, {"1": result(1.0, card="NVIDIA H200")})
+    assert "a --host that fits: A." in flat(user.evaluation(file, "Lab", "stated"))
+    assert "Baselines: local/A." in user.evaluation(file, name="chosen")
+    time("B", "H200")
+    assert "a --host that fits: A, B." in flat(user.evaluation(file, name="open"))
+    assert "Unchanged" in user.evaluation(file, name="chosen")
+    assert user.rows("SELECT name, round(geomean_speedup, 9) FROM evaluations") == [("chosen", 3)]
 
 
 def test_only_the_last_result_of_sample_0_counts_and_nothing_is_lost(user, file):
@@ -97,22 +129,25 @@ def test_only_the_last_result_of_sample_0_counts_and_nothing_is_lost(user, file)
         ("level1/summary", "invalid"),
     ]
     assert user.rows("SELECT records, excluded FROM imports") == [(7, 3)]
-    assert "2 other samples" in said
-    assert "without a readable first sample count as failed: 2, 4\n" in said
+    assert "no readable first sample, which counts as failed: level1/2, level1/4." in flat(said)
     assert "problem 4, result 1: runtime: Input should be a finite number" in said
 
 
 def test_an_imported_host_goes_before_a_public_one_and_scores_follow_it(user, file, tmp_path):
     own = write(tmp_path / "Lab/baseline_time_torch.json", baselines(3))
-    user.timings(own)
+    assert "Imported timings local/Lab." in user.timings(own)
     write(file, {"1": result(1.0)})
-    assert "--host kernelbench/Lab" in user.evaluation(file, "Lab", "own")
+    user.evaluation(file, "Lab", "own")
+    assert "Against torch on local/Lab" in user.invoke("score", "own").stdout
+    assert "timings  local/Lab" in user.invoke("import", "list").stdout
     user.evaluation(file, "kernelbench/Lab", "public")
     query = "SELECT name, round(geomean_speedup, 9) FROM evaluations WHERE baseline = 'torch'"
     assert dict(user.rows(query)) == {"own": 3, "public": 1}
-    user.timings(write(own, baselines(5)))
+    user.timings(write(own, baselines(5)), replace=True)
     assert dict(user.rows(query)) == {"own": 5, "public": 1}
-    assert user.remove("Lab") == ["eval own, level 1 has no baselines until Lab is imported again"]
+    assert user.remove("local/Lab") == [
+        "eval own, level 1 has no baselines until local/Lab is imported again"
+    ]
     assert dict(user.rows(query)) == {"public": 1}
 
 
@@ -124,14 +159,16 @@ def test_a_number_that_two_baselines_share_is_not_guessed(user, file, tmp_path):
     user.timings(write(tmp_path / "fork/Mine/baseline_time_torch.json", content))
     said = user.evaluation(write(file, {"1": result(1.0), "2": result(0.5)}), "Mine")
     assert user.rows(SPEEDUPS) == [(2, "correct", 2.0, True)]
-    assert "without exactly one baseline leave the denominator: 1" in said
+    assert "Left out, as two baselines share the number: level1/1." in flat(said)
 
 
 def test_levels_of_one_name_stand_side_by_side(user, file):
     write(file, {"1": result(1.0)})
     user.evaluation(file, "Lab", level=1)
     user.evaluation(file, "Lab", level=2)
-    assert "in place of" in user.evaluation(write(file, {"1": result(50.0)}), "Lab", level=2)
+    assert "in place of" in user.evaluation(
+        write(file, {"1": result(50.0)}), "Lab", level=2, replace=True
+    )
     query = (
         "SELECT level, speedup FROM evaluation_speedups WHERE baseline = 'torch' AND problem = 1"
     )
@@ -140,14 +177,10 @@ def test_levels_of_one_name_stand_side_by_side(user, file):
     assert dict(user.rows(query)) == {2: 2}
 
 
-@pytest.mark.parametrize(
-    ("host", "level", "message"),
-    [("lab", 1, "These have: Lab"), ("Lab", 3, "no baselines for level 3")],
-)
-def test_a_host_without_baselines_is_refused(user, file, host, level, message):
+def test_an_unknown_host_is_refused(user, file):
     before = user.files()
-    with pytest.raises(BadInput, match=message):
-        user.evaluation(write(file, {"1": result(1.0)}), host, level=level)
+    with pytest.raises(BadInput, match="is called 'lab'. These are: Lab"):
+        user.evaluation(write(file, {"1": result(1.0)}), "lab")
     assert user.files() == before
 
 
@@ -158,9 +191,9 @@ def test_a_replacement_names_the_card_the_losses_and_the_scores_that_move(user, 
     user.evaluation(file, "Mine", "moved")
     user.evaluation(file, "Lab", "public")
     user.evaluation(file, "Mine", "still", level=2)
-    other = baselines() | {"level1": {"1_One.py": timing_entry(5.0, card="MTT S4000")}}
-    said = user.timings(write(own, other))
-    assert "the GPU of Mine changes from NVIDIA L4 to MTT S4000 for 1 of its timings." in said
+    other = baselines(3) | {"level1": {"1_One.py": timing_entry(5.0, card="L4")}}
+    said = user.timings(write(own, other), replace=True)
+    assert "the GPU of Mine changes from NVIDIA L4 to L4 for 1 of its timings." in said
     assert "Mine loses 3 of its 5 timings, with nothing in their place: level1/10_Ten" in said
     assert [line for line in said.splitlines() if "rescored" in line] == [
         "eval moved, level 1 is rescored against torch: "
@@ -171,29 +204,17 @@ def test_a_replacement_names_the_card_the_losses_and_the_scores_that_move(user, 
     assert "and gains Tesla T4" in user.timings(write(own.with_name("baseline_time_x.json"), third))
 
 
-def test_baselines_of_an_assumed_version_get_a_warning(user, file, tmp_path):
+def test_baselines_of_an_assumed_version_get_a_caveat(user, file, tmp_path):
     own = write(tmp_path / "Mine/baseline_time_torch.json", baselines())
     user.timings(own)
     write(file, {"1": result(1.0)})
-    assert "only assumed for 4 of 4 baselines" in user.evaluation(file, "Mine")
+    assert "is assumed from the problems' names" in flat(user.evaluation(file, "Mine"))
     user.timings(own, ref="main")
     assert "assumed" not in user.evaluation(file, "Mine")
 
 
-@pytest.mark.parametrize(
-    ("results", "hint"),
-    [
-        ({"1": 1000.0}, "0.001 suggests another unit"),
-        ({"1": 0.001}, "1000 suggests another unit"),
-        ({"1": 1.0, "51": 1.0, "52": 1.0}, "no baseline in level 1 on Lab: is --level right?"),
-    ],
-)
-def test_a_likely_mistake_gets_a_hint(user, file, results, hint):
-    write(file, {number: result(runtime) for number, runtime in results.items()})
-    assert hint in user.evaluation(file, "Lab")
-
-
 def test_a_folder_stands_for_its_eval_results(user, file):
+    file.parent.mkdir()
     arguments = "import", "eval", file.parent, "--level=1", "--host=Lab", "--name=mine"
     assert f"{file}: No such file" in user.invoke(*arguments).stderr
     write(file, {"1": result(1.0)})

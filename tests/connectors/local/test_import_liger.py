@@ -29,7 +29,7 @@ def test_a_file_is_imported_replaced_rebuilt_and_removed(tmp_path):
     assert user.files() == before
 
     rows = [speed("liger", 0.4), speed("torch", 1.0), speed("other", 1.0, y_value_50="fast")]
-    said = user.liger(write(file, csv_text(rows)), "box")
+    said = user.liger(write(file, csv_text(rows)), "box", replace=True)
     assert "box loses 1 of its 3 timings" in said and "mine.csv, line 4" in said
     assert user.column(f"SELECT latency_ns {LOCAL_RUNS} ORDER BY 1") == [400_000, 1_000_000]
     reasons = user.column("SELECT reason FROM exclusions ORDER BY 1")

@@ -7,26 +7,25 @@ import pytest
 from git import Git
 
 from connectors.errors import BadInput
-from tests.support.importer import Importer, line, respellings, write
+from tests.support.importer import Importer, flat, line, respellings, write
 from tests.support.reference import ROOT, kernelbench_clone, reference
 
 # By host: runs, then exclusions as failed, invalid, not_timed and superseded.
 FIELD = {
-    "A6000_babel": (258, 0, 23, 3, 0),
+    "A6000_babel": (270, 0, 11, 3, 0),
     "A6000_babel_new": (198, 0, 0, 2, 0),
-    "H100_modal": (287, 0, 9, 4, 0),
-    "MI300X_rocm": (385, 1, 14, 0, 10),
+    "H100_modal": (296, 0, 0, 4, 0),
+    "MI300X_rocm": (399, 1, 0, 0, 10),
     "MTT_S4000": (100, 0, 0, 0, 0),
-    "RTX6000Ada": (238, 0, 12, 0, 0),
+    "RTX6000Ada": (250, 0, 0, 0, 0),
     "RTX_A6000": (249, 0, 0, 1, 0),
     "V100_SXM2_32GB": (30, 0, 0, 0, 10),
+    "tk": (12, 0, 0, 0, 0),
 }
 # These would give no run.
 REFUSED = [
     "H100_PCIe_LambdaLabs/baseline_time_torch.json",
     "V100_SXM2_32GB/baseline_time_torch_level4.json",
-    "tk/baseline_time.json",
-    "tk/baseline_time_torch_compile_mode_max-autotune.json",
 ]
 
 
@@ -69,15 +68,17 @@ def test_the_documented_filter_leaves_todays_hosts(real):
     assert real.rows(query) == [("H100_Modal", 500), ("H100_PCIe_LambdaLabs", 500)]
 
 
-def test_the_suggested_ref_knows_every_problem(user):
-    file = reference("kernelbench/field/RTX6000Ada")
-    ref = user.timings(file, host="Ada").split("--ref ")[1].split()[0]
-    user.timings(file, host="Ada", ref=ref)
-    assert user.rows("SELECT records, excluded FROM imports WHERE name = 'Ada'") == [(250, 0)]
+def test_timings_are_filed_under_the_version_that_fits(user):
+    """Also the trial file, whose ten names today's problems have too."""
+    query = """
+        SELECT DISTINCT regexp_extract(problem_uri, 'blob/(.{7})', 1) FROM operation_history
+        WHERE scope = 'local/timings/MI300X_rocm'
+    """
+    assert user.column(query) == ["7dd9cfa"]
 
 
 def test_fast_p_is_kernelbenchs_own(user):
-    said = user.evaluation(evaluation("MTT_S4000"), "MTT_S4000", "mtt")
+    said = user.evaluation(evaluation("MTT_S4000"), name="mtt", ref="main")
     assert user.rows("SELECT p, share, problems FROM fast_p WHERE name = 'mtt' ORDER BY p") == [
         (0, 0.99, 100),
         (0.5, 0.25, 100),
@@ -101,29 +102,41 @@ def test_an_old_hosts_own_times_meet_only_the_problems_that_it_timed(user, tmp_p
         SELECT problems, geomean_speedup FROM evaluations WHERE name = 'old' AND baseline = 'torch'
     """
     said = user.evaluation(file, "H100_Modal", "old")
-    assert user.rows(query) == [(100, pytest.approx(31.25, abs=0.01))]
-    assert "probably timed a different version" in said and "work was skipped" not in said
+    assert (user.rows(query), "version is unknown" in flat(said)) == ([], True)
     said = user.evaluation(file, "H100_Modal", "old", ref="7dd9cfa")
     assert user.rows(query) == []
-    assert "98 left out, as the baseline timed a different version" in said
+    assert "no speedups, as the baseline timed a different version" in flat(said)
     said = user.evaluation(file, "H100_together", "old")
     assert user.rows(query) == [(100, 1)]
-    assert len(said.splitlines()) <= 24
+    assert len(said.splitlines()) <= 26
 
 
 @pytest.mark.parametrize(
-    ("name", "level", "host", "samples", "correct", "problems", "warning"),
+    ("name", "level", "host", "ref", "passes", "scored", "words"),
     [
-        ("A100_level1", 1, "A100_modal", 98, 37, 100, "predates an edit"),
-        ("A100_level3", 3, "H100_PCIe_LambdaLabs", 3, 0, 50, "GPU differs"),
-        ("RTX_A6000", 1, "RTX_A6000", 1, 1, 99, "count as failed"),
+        ("A100_level1", 1, None, "7dd9cfa", 0.37, [(37, 100)], "kernelbench/A100_modal"),
+        ("A100_level1", 1, "H100_together", "7dd9cfa", 0.37, [], "that fits: A100_modal."),
+        ("A100_level1", 2, "A100_modal", "7dd9cfa", 0.37, [], "says level 1"),
+        ("A100_level3", 3, "H100_PCIe_LambdaLabs", "main", 0, [], "the GPU differs"),
+        ("RTX_A6000", 1, None, "main", 0.01, [(1, 99)], "local/RTX_A6000"),
+        ("RTX_A6000", 1, "A6000_babel_new", "main", 0.01, [], "the unit is wrong"),
     ],
 )
-def test_the_other_evaluations(user, name, level, host, samples, correct, problems, warning):
-    assert warning in user.evaluation(evaluation(name), host, name, level)
-    assert user.value("SELECT count(*) FROM evaluation_samples WHERE name = ?", name) == samples
+def test_the_other_evaluations(user, name, level, host, ref, passes, scored, words):
+    own = f"{name} on {host}"
+    assert words in flat(user.evaluation(evaluation(name), host, own, level, ref=ref))
+    assert user.value("SELECT share FROM pass_at_k WHERE name = ?", own) == pytest.approx(passes)
     query = "SELECT DISTINCT correct, problems FROM evaluations WHERE name = ?"
-    assert user.rows(query, name) == [(correct, problems)]
+    assert user.rows(query, own) == scored
+
+
+def test_a_level_without_baselines_has_its_correctness(user):
+    file = reference("gate/level-without-baseline/eval_results.json")
+    user.evaluation(file, "H100_Modal", "four", 4, ref="main")
+    for flags, expected in (((), (0.05, 20)), (("--problems", "1-2"), (0.5, 2))):
+        rows = json.loads(user.invoke("score", "four", "--json", *flags).stdout)["scores"]
+        found = {(row["measure"], row["share"], row["problems"]) for row in rows}
+        assert found == {("pass_at_k", *expected)}
 
 
 @pytest.mark.parametrize(

@@ -53,17 +53,24 @@ def test_own_runs_are_kept_apart_from_a_public_host_of_the_same_name(user, tmp_p
     assert ["torch", "Lab", "1", "0.10"] in [row.split() for row in said.splitlines()]
 
 
-def test_a_named_ref_gives_the_problems_and_an_unknown_name_suggests_one(user, public, tmp_path):
+def test_without_a_ref_the_version_that_fits_is_taken_and_a_ref_is_obeyed(user, public, tmp_path):
     content = timings()
     content["level1"]["3_Gone.py"] = timing_entry(1.0)
     file = write(tmp_path / "Mine" / TORCH, content)
     said = user.timings(file)
-    assert f"--ref {public.old_commit[:12]} (2026-01-02) has 3 of the file's 3" in said
-    assert "yours / theirs" not in said
-    assert "No comparison with public hosts: the assumed version lacks some" in said
-    assert re.search(r"3_Gone.py: .* is read against \(KernelBench at \w+, assumed\)", said)
-    assumed = ["problem_assumed"]
-    assert user.rows(ROWS) == [("level1/1_ReLU", 512, assumed), ("level1/2_Matmul", 256, assumed)]
+    assert f"Problems: KernelBench at {public.old_commit[:12]}, assumed." in said
+    assert [row[:2] for row in user.rows(ROWS)] == [
+        ("level1/1_ReLU", 256),
+        ("level1/2_Matmul", 256),
+        ("level1/3_Gone", 256),
+    ]
+    user.timings(write(file.with_name("baseline_time_other.json"), timings()))
+    assert {rows for _, rows, _ in user.rows(ROWS)} == {256}
+    user.remove("Mine")
+    said = user.timings(file, ref="main")
+    assert re.search(r"3_Gone.py: .* is read against \(KernelBench at \w+\)", said)
+    assert user.rows(ROWS) == [("level1/1_ReLU", 512, []), ("level1/2_Matmul", 256, [])]
+    assert "Unchanged" in user.timings(file)
     user.timings(file, ref=public.old_commit[:12])
     assert user.rows(ROWS) == [
         ("level1/1_ReLU", 256, ["problem_changed"]),
@@ -75,6 +82,13 @@ def test_a_named_ref_gives_the_problems_and_an_unknown_name_suggests_one(user, p
     result = user.invoke("import", "timings", file, "--ref", "nowhere")
     assert (result.exit_code, "'nowhere'" in result.stderr) == (1, True)
     assert user.files() == before
+
+
+def test_a_file_that_no_version_fits_is_compared_with_nothing(user, tmp_path):
+    content = timings()
+    content["level1"]["9_Mine.py"] = timing_entry(1.0)
+    said = user.timings(write(tmp_path / "Mine" / TORCH, content))
+    assert "no known version has all of the problems" in said and "yours / theirs" not in said
 
 
 def test_each_entry_loads_or_is_excluded_with_its_cause(user, tmp_path):
@@ -117,14 +131,14 @@ def test_each_entry_loads_or_is_excluded_with_its_cause(user, tmp_path):
     }
     for words in ("out of memory", "'level' is no level", "'levels_run' is no", "'gpu_type'"):
         assert words in said
-    assert said.count("check their unit") == 1
+    assert (said.count("check their unit"), "1,000.00" in said) == (1, False)
 
 
 def test_parts_and_trials_of_a_mode_give_way_to_its_whole_file(user, tmp_path):
     host = tmp_path / "Mine"
     user.timings(write(host / "baseline_time_torch_test.json", timings(0.3, 0.3)))
-    user.timings(write(host / TORCH, timings(0.1, None)))
-    user.timings(write(host / "baseline_time_torch_level1.json", timings(0.2, 0.2)))
+    user.timings(write(host / TORCH, timings(0.1, None)), replace=True)
+    user.timings(write(host / "baseline_time_torch_level1.json", timings(0.2, 0.2)), replace=True)
     assert user.rows(f"SELECT mode, latency_ns {LOCAL_RUNS} ORDER BY operation") == [
         ("torch", 100_000),
         ("torch", 200_000),
@@ -148,11 +162,11 @@ def test_a_changed_file_supersedes_only_the_entries_that_changed(user, tmp_path)
     query = f"SELECT latency_ns, run_digest, observed_at {LOCAL_RUNS} ORDER BY operation"
     user.timings(file)
     relu, matmul = user.rows(query)
-    assert "Updated" in user.timings(write(file, timings(0.5, 3.0)))
+    assert "Updated" in user.timings(write(file, timings(0.5, 3.0)), replace=True)
     same, newer = user.rows(query)
     assert (same, newer[0], newer[2] > matmul[2]) == (relu, 3_000_000, True)
     assert user.rows("SELECT reason, run_digest FROM exclusions") == [("superseded", matmul[1])]
-    user.timings(write(file, timings(0.5, 2.0)))
+    user.timings(write(file, timings(0.5, 2.0)), replace=True)
     assert user.rows(query) == [relu, matmul]
 
 
@@ -214,7 +228,7 @@ def test_a_committed_file_timed_the_problems_of_its_commit(newcomer, tmp_path):
     measured = newcomer.column(f"SELECT DISTINCT measured_at::DATE::VARCHAR {LOCAL_RUNS}")
     assert measured == ["2026-01-01"]
     write(fork.path / "sub" / MATMUL, problem_source(rows=80))
-    newcomer.timings(write(fork.path / "times/Then" / TORCH, timings(0.4)))
+    newcomer.timings(write(fork.path / "times/Then" / TORCH, timings(0.4)), replace=True)
     assert newcomer.rows(ROWS) == [("level1/1_ReLU", 70, []), ("level1/2_Matmul", 80, [])]
 
 
@@ -238,7 +252,7 @@ def test_replaced_runs_are_not_counted_as_the_files_exclusions(user, public, tmp
     assert "earlier imports" not in user.timings(file)
     for said in (
         user.timings(file, ref=public.old_commit),
-        user.timings(write(file, timings(0.6, None)), ref=public.old_commit),
+        user.timings(write(file, timings(0.6, None)), ref=public.old_commit, replace=True),
     ):
         assert re.findall(r"\d+ excluded as \w+", said) == ["1 excluded as not_timed"]
         assert re.search(rf"^{TORCH} .* 1 +1$", said, re.MULTILINE)

@@ -9,6 +9,7 @@ from connectors.errors import BadInput
 from pipelines.etl import steps
 from pipelines.orchestration.instance import open_instance
 from pipelines.orchestration.nightly import build_definitions
+from tests.connectors.liger.files import csv_text, speed
 from tests.support.importer import Importer, line, respellings, result, write
 from tests.support.project import NO_SITE, Project
 from tests.support.upstreams import Site, small_repository, timings
@@ -16,7 +17,7 @@ from tests.support.upstreams import Site, small_repository, timings
 TABLES = ("runs", "ranks", "exclusions", "changes", "imports", "fast_p", "projections")
 OPTIONS = {
     "timings": ["--host", "mine"],
-    "eval": ["--level", "1", "--host", "Lab", "--name", "mine"],
+    "eval": ["--level", "1", "--ref", "main", "--name", "mine"],
     "trace": ["--name", "mine"],
 }
 
@@ -45,7 +46,7 @@ def files(tmp_path):
 def import_all(user, files):
     return [
         user.timings(files["timings"], host="mine"),
-        user.evaluation(files["eval"], "Lab"),
+        user.evaluation(files["eval"], ref="main"),
         user.trace(files["trace"]),
     ]
 
@@ -84,6 +85,28 @@ def test_imports_are_answered_listed_rebuilt_and_removed(user, files):
         assert all(instance.get_latest_materialization_events(keys).values())
     counts = [event.asset_materialization.metadata["dagster/row_count"].value for event in events]
     assert counts == [1, 2, 3, 2, 1, 0]
+
+
+def test_a_used_name_takes_more_results_but_loses_none_without_replace(user, tmp_path):
+    lines = [line({"rows": rows}, 0.01) for rows in (256, 512)]
+    rows = [speed("liger", 0.5), speed("torch", 1.0)]
+    contents = {
+        "timings": (timings(0.1, None), timings(0.1, 0.2), timings(0.3, 0.2)),
+        "eval": ({"1": result(0.2)}, {"1": result(0.2), "2": result(None)}, {"1": result(0.2)}),
+        "trace": (lines[:1], lines, lines[1:]),
+        "liger": tuple(map(csv_text, (rows[:1], rows, rows[1:]))),
+    }
+    stated = {"eval": {"ref": "main"}}
+    for kind, (first, grown, other) in contents.items():
+        file = tmp_path / "mine" / f"baseline_time_{kind}.json"
+        import_ = getattr(user, "evaluation" if kind == "eval" else kind)
+        import_(write(file, first), **stated.get(kind, {}))
+        import_(write(file, grown), **stated.get(kind, {}))
+        arguments = "import", kind, write(file, other), *OPTIONS.get(kind, ["--host", "mine"])
+        before, refused = user.files(), user.invoke(*arguments)
+        assert (refused.exit_code, user.files()) == (1, before), kind
+        assert "1 of its 2 results" in refused.stderr and "--replace" in refused.stderr
+        assert (user.invoke(*arguments, "--replace").exit_code, user.files() != before) == (0, True)
 
 
 def test_any_spelling_of_a_file_gives_the_same_result(user, files, tmp_path):

@@ -5,7 +5,7 @@ import pytest
 from connectors.kernelbench.sample import problem_source, timing_entry
 from connectors.local.evaluation import read_evaluation
 from connectors.sample_repository import Repository
-from tests.support.importer import Importer, result, write
+from tests.support.importer import Importer, flat, result, write
 from tests.support.upstreams import COMPILED, EAGER
 
 NAME = "my_run"
@@ -36,8 +36,10 @@ def author(tmp_path_factory):
         "3": samples(1.0, first=1),
         "9": samples(None, first=1),
     }
-    author.evaluation(write(folder / "1.json", level1), "Lab", NAME)
-    author.evaluation(write(folder / "2.json", {"1": samples(0.1, None)}), "Lab", NAME, level=2)
+    author.evaluation(write(folder / "1.json", level1), "Lab", NAME, ref="main")
+    author.evaluation(
+        write(folder / "2.json", {"1": samples(0.1, None)}), "Lab", NAME, level=2, ref="main"
+    )
     return author
 
 
@@ -59,11 +61,13 @@ def test_each_measure_per_level_and_over_all_problems(author):
         ("best_fast_p", 1, 1): (2 / 4, 4),
         ("best_fast_p", 2, 1): (1 / 4, 4),
         ("best_fast_p", 2, None): (2 / 5, 5),
-        ("pass_at_k", 1, 1): ((2 / 3 + 1 / 2 + 1) / 4, 4),
-        ("pass_at_k", 2, None): (1, 3),
-        ("pass_at_k", 3, None): (1, 1),
+        # Of level 1's four problems with three samples each, those that are missing have failed.
+        ("pass_at_k", 1, 1): ((2 / 3 + 1 / 3 + 1 / 3) / 4, 4),
+        ("pass_at_k", 2, None): ((1 + 2 / 3 + 2 / 3 + 0 + 1) / 5, 5),
+        ("pass_at_k", 3, 1): (3 / 4, 4),
     }.items():
         assert found[key] == pytest.approx(expected), key
+    assert ("pass_at_k", 3, None) not in found
     view = author.rows("SELECT p, level, share, problems FROM fast_p WHERE baseline = 'torch'")
     assert all(found["fast_p", p, level] == (share, n) for p, level, share, n in view)
 
@@ -80,20 +84,24 @@ def test_a_subset_of_problems(author, flags, expected):
     assert scores(author, "--p", "1.2", *flags)["fast_p", 1.2, None] == pytest.approx(expected)
 
 
+def test_a_subset_has_its_own_problems_and_samples_in_pass_at_k(author):
+    assert scores(author, "--problems", "level1/2-3")["pass_at_k", 1, 1] == (0.5, 2)
+
+
 def test_the_table_names_its_denominators_and_doubts(author):
     said = author.invoke("score", NAME, "--baseline", "torch", "--p", "1", "--format", "markdown")
-    assert said.stdout.endswith(
+    assert (
         "**Against torch on Lab**\n\n"
         "| measure | level 1 | level 2 | all levels |\n"
         "| --- | ---: | ---: | ---: |\n"
         "| problems | 4 | 1 | 5 |\n"
         "| fast_1 | 25.0 (5–70) | 100.0 (21–100) | 40.0 (12–77) |\n"
         "| best fast_1 | 50.0 (15–85) | 100.0 (21–100) | 60.0 (23–88) |\n"
-    )
-    assert "| problems | 1 | 0 | 1 |\n| pass@3 | 100.0 (21–100) |  |" in said.stdout
-    warned = " ".join(said.stderr.split())
-    assert "without a result, so failed in fast_p and left out of pass@k: level1/4" in warned
-    assert "without a baseline that fits, so left out of fast_p: level1/9" in warned
+    ) in said.stdout
+    assert "| problems | 4 |  |  |\n| pass@3 | 75.0 (30–95) |  |  |" in said.stdout
+    assert said.stdout.count("Note: There is no result, which counts as failed: level1/4.") == 2
+    assert "Note: A missing sample counts as failed: level1/2, level1/3." in said.stdout
+    assert "Note: Left out, as the level has no such problem: level1/9." in said.stdout
     latex = author.invoke("score", NAME, "--format", "latex").stdout
     assert r"fast\_1 & 25.0 (5--70) & 100.0 (21--100) & 40.0 (12--77) \\" in latex
 
@@ -125,14 +133,14 @@ def copy(author, tmp_path):
 
 def test_unreadable_samples_fail_and_no_later_one_becomes_the_first(copy, tmp_path):
     results = {"1": samples(-3.0, 0.5), "2": samples("fast", 0.5), "notes": "none"}
-    copy.evaluation(write(tmp_path / "e.json", results), "Lab", NAME)
+    copy.evaluation(write(tmp_path / "e.json", results), "Lab", NAME, ref="main", replace=True)
     found = scores(copy, "--level", "1")
-    assert found["pass_at_k", 1, 1] == (0.5, 2)
-    assert found["pass_at_k", 2, 1] == (1, 2)
+    assert found["pass_at_k", 1, 1] == (0.25, 4)
+    assert found["pass_at_k", 2, 1] == (0.5, 4)
     assert (found["fast_p", 0, 1], found["best_fast_p", 0, 1]) == ((0, 4), (0.5, 4))
-    warned = " ".join(copy.invoke("score", NAME).stderr.split())
-    assert "2 problems with an unreadable sample, which counts as failed" in warned
-    assert "no problem number are left out: level1/notes" in warned
+    said = flat(copy.invoke("score", NAME).stdout)
+    assert "An unreadable sample counts as failed: level1/1, level1/2." in said
+    assert "the level has no such problem: level1/notes." in said
 
 
 @pytest.mark.parametrize(
@@ -158,8 +166,8 @@ def test_which_sample_an_unreadable_result_is(results, readable, unreadable):
 
 def test_a_sample_that_was_evaluated_again_counts_once(copy, tmp_path):
     results = {"1": [result(-3.0), result(0.5)], "2": [result(-3.0), result(-3.0), result(0.5, 1)]}
-    copy.evaluation(write(tmp_path / "e.json", results), "Lab", NAME)
-    assert scores(copy)["pass_at_k", 1, 1] == (0.75, 2)
+    copy.evaluation(write(tmp_path / "e.json", results), "Lab", NAME, ref="main", replace=True)
+    assert scores(copy)["pass_at_k", 1, 1] == (0.25, 4)
 
 
 def test_sql_refuses_an_unknown_evaluation(author):

@@ -33,20 +33,6 @@ const TRACE_COLUMNS = [
   textColumn("GPU", "hardware"),
 ];
 
-const CAVEATS = {
-  other_gpu: "GPU differs",
-  unnamed_gpu: "GPU not named",
-  edited: "Edited since the baseline",
-  assumed: "Version assumed",
-  retired: "Baseline retired",
-  suspicious: "Speedup over 10",
-};
-
-const caveats = (row) =>
-  Object.entries(CAVEATS)
-    .filter(([key]) => row[key] > 0)
-    .map(([key, text]) => caveat(`${text}: ${counted(row[key], "problem")}`));
-
 function shareColumn(p, position) {
   const made = numberColumn(`p = ${p}`, String(position), percent);
   return p === 1 ? made : { ...made, kind: `${made.kind} lesser` };
@@ -65,13 +51,17 @@ const IMPORT_COLUMNS = [
 const EVALUATION_COLUMNS = [
   textColumn("Evaluation", "name", (e) => [
     e.name,
-    small(joined(`level ${e.level}`, `${e.baseline} on ${e.host}`)),
-    caveats(e),
+    small(joined(`level ${e.level}`, e.baseline && `${e.baseline} on ${e.host}`)),
+    e.caveats.map((text) => caveat(text)),
   ]),
+  numberColumn("pass@1", "pass_at_1", percent, "The share of the level's problems that are correct"),
   richColumn(
     "Geometric mean",
     "geomean_speedup",
-    (e) => [times(e.geomean_speedup), small(`over ${count(e.correct)} of ${count(e.problems)}`)],
+    (e) => [
+      times(e.geomean_speedup),
+      small(e.baseline && `over ${count(e.correct)} of ${count(e.problems)}`),
+    ],
     "Of the speedups of the correct, timed problems",
   ),
 ];
@@ -87,7 +77,7 @@ const own = (noun, title, about, options) =>
 export function imports() {
   // Each share becomes a field named by its position, so that its column sorts.
   const evaluations = rows("own_evaluations").map((row) => Object.assign(row, row.shares));
-  const shareColumns = (evaluations[0]?.thresholds ?? []).map(shareColumn);
+  const shareColumns = (evaluations.find((row) => row.thresholds)?.thresholds ?? []).map(shareColumn);
   return [
     heading(
       "Your results",

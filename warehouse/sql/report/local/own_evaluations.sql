@@ -1,28 +1,28 @@
+-- An evaluation without speedups has one row, for its pass@1 and the reason.
 WITH shares AS (
     SELECT name, level, baseline, list(p ORDER BY p) AS thresholds, list(share ORDER BY p) AS shares
     FROM fast_p
     GROUP BY name, level, baseline
 ),
 
-caveats AS (
+scored AS (
     SELECT
-        name,
-        level,
-        baseline,
-        count(*) FILTER (WHERE hardware <> baseline_hardware) AS other_gpu,
-        count(speedup) FILTER (WHERE hardware IS NULL OR baseline_hardware IS NULL) AS unnamed_gpu,
-        count(*) FILTER (WHERE predates_edit) AS edited,
-        count(*) FILTER (WHERE list_contains(baseline_flags, 'problem_assumed')) AS assumed,
-        count(*) FILTER (WHERE list_contains(baseline_flags, 'retired')) AS retired,
-        count(*) FILTER (WHERE speedup > 10) AS suspicious
-    FROM evaluation_speedups
-    GROUP BY name, level, baseline
+        name, level, baseline, problems, correct, geomean_speedup, thresholds, shares, pass_at_1,
+        h.label AS host
+    FROM (SELECT name, level, share AS pass_at_1 FROM pass_at_k WHERE k = 1) AS passes
+    JOIN imports AS i USING (name, level)
+    LEFT JOIN evaluations USING (name, level)
+    LEFT JOIN shares USING (name, level, baseline)
+    LEFT JOIN host_labels AS h ON h.source = i.baseline_source AND h.host = i.host
 )
 
-SELECT *, count(*) OVER () AS total
-FROM evaluations
-JOIN shares USING (name, level, baseline)
-JOIN caveats USING (name, level, baseline)
-JOIN (SELECT name, level, baseline_source || '/' || host AS host FROM imports) USING (name, level)
-ORDER BY name, level, baseline
+SELECT
+    s.*,
+    list_sort(list_distinct(list(c.caveat))) AS caveats,
+    count(*) OVER () AS total
+FROM scored AS s
+LEFT JOIN evaluation_caveats AS c
+    ON c.name = s.name AND c.level = s.level AND (c.baseline IS NULL OR c.baseline = s.baseline)
+GROUP BY ALL
+ORDER BY s.name, s.level, s.baseline
 LIMIT 5000;

@@ -1,5 +1,5 @@
 -- Imported hosts come first.
-SELECT DISTINCT source, host
-FROM runs
-WHERE host IS NOT NULL AND split_part(operation, '/', 1) = ?
+SELECT DISTINCT source, host, label
+FROM problem_baselines
+JOIN host_labels USING (source, host)
 ORDER BY source <> 'local', host

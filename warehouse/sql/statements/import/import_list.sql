@@ -1,11 +1,12 @@
 SELECT
-    kind,
-    name,
-    level,
-    baseline_source || '/' || host,
-    records,
-    excluded,
-    paths[1] || if(len(paths) > 1, ' and ' || (len(paths) - 1) || ' more', ''),
-    imported_at
-FROM imports
-ORDER BY kind, name, level
+    i.kind,
+    CASE WHEN i.kind IN ('timings', 'liger') THEN coalesce(h.label, i.name) ELSE i.name END,
+    i.level,
+    i.baseline_source || '/' || i.host,
+    i.records,
+    i.excluded,
+    i.paths[1] || if(len(i.paths) > 1, ' and ' || (len(i.paths) - 1) || ' more', ''),
+    i.imported_at
+FROM imports AS i
+LEFT JOIN host_labels AS h ON h.source = 'local' AND h.host = i.name
+ORDER BY i.kind, i.name, i.level

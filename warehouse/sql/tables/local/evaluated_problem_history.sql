@@ -1,7 +1,7 @@
 -- One row per problem of the version that an imported evaluation ran, where that is known. Query
 -- evaluation_samples or evaluation_pairs instead.
 -- @problem The problem's number within its level.
--- @problem_sha256 The hash of the problem's file.
+-- @problem_sha256 The hash of the problem's file; null if two files share the number.
 CREATE TABLE evaluated_problem_history (
     source VARCHAR NOT NULL,
     scope VARCHAR NOT NULL,

@@ -2,7 +2,7 @@
 -- @kind timings, eval, trace or liger.
 -- @name The host for timings and liger, else the name that the user gave.
 -- @level The KernelBench level of an evaluation.
--- @host The host that was timed, or whose baselines an evaluation is compared with.
+-- @host The host that was timed, or whose baselines an evaluation is compared with, if any.
 -- @baseline_source Whose host an evaluation is compared with: kernelbench or local.
 -- @paths Where the files were read from.
 -- @records Number of entries, samples or lines in the files.

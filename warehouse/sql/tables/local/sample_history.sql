@@ -3,6 +3,7 @@
 -- @sample_id Which attempt at the problem this is, from 0.
 -- @outcome correct, not_timed (correct, but without a runtime), incorrect or not_compiled.
 -- @latency_ms The runtime as the file gives it, in milliseconds.
+-- @is_excessive Whether KernelBench marked it with excessive_speedup.
 CREATE TABLE sample_history (
     source VARCHAR NOT NULL,
     scope VARCHAR NOT NULL,
@@ -17,5 +18,6 @@ CREATE TABLE sample_history (
     samples BIGINT,
     hardware VARCHAR,
     raw_sha256 VARCHAR NOT NULL,
-    min_ns BIGINT
+    min_ns BIGINT,
+    is_excessive BOOLEAN
 );

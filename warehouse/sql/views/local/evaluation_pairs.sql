@@ -10,46 +10,76 @@
 -- @run_digest The baseline's run.
 -- @version The baseline's row in record_history.
 CREATE VIEW evaluation_pairs AS
-WITH numbered AS (
+WITH results AS MATERIALIZED (
+    SELECT name, level, problem, hardware, latency_ms, is_first FROM evaluation_samples
+),
+
+-- A problem whose first sample names no card is taken to share one with the rest of the file.
+file_cards AS (
+    SELECT
+        r.name,
+        r.level,
+        b.hardware,
+        bool_and(same_card(r.hardware, b.hardware) IS FALSE) AS differs,
+        min(r.hardware) AS card
+    FROM (SELECT DISTINCT name, level, hardware FROM results WHERE hardware IS NOT NULL) AS r
+    CROSS JOIN (SELECT DISTINCT hardware FROM record_history WHERE host IS NOT NULL) AS b
+    GROUP BY r.name, r.level, b.hardware
+),
+
+matched AS (
     SELECT
         i.name,
         i.level,
-        i.scope,
-        i.problem_version,
-        r.mode AS baseline,
-        TRY_CAST(regexp_extract(r.operation, '/(\d+)', 1) AS BIGINT) AS problem,
-        r.operation,
-        o.raw_sha256 AS problem_sha256,
-        r.run_digest,
-        r.version
+        b.baseline,
+        b.problem,
+        b.operation,
+        CASE
+            WHEN f.fault IS NOT NULL THEN f.fault
+            WHEN CASE WHEN s.hardware IS NULL THEN c.differs ELSE NOT same_card(s.hardware, b.hardware) END
+                THEN 'the GPU differs: ' || coalesce(s.hardware, c.card) || ' here, and '
+                    || b.hardware || ' in the baseline'
+            WHEN i."precision" <> b."precision"
+                THEN 'the precision differs: ' || i."precision" || ' here, and ' || b."precision"
+                    || ' in the baseline'
+            WHEN i.problem_version IS NULL THEN 'the problems'' version is unknown'
+            WHEN b.problem IS NULL THEN 'the baseline''s problem has no number'
+            WHEN count(*) OVER (PARTITION BY i.name, i.level, b.baseline, b.problem) > 1
+                THEN 'two baselines share the number'
+            WHEN e.problem_sha256 = b.problem_sha256 THEN NULL
+            WHEN e.problem_sha256 IS NULL
+                THEN 'the evaluated version has no single problem of that number'
+            WHEN e.operation <> b.operation THEN 'the baseline timed a different problem of that number'
+            ELSE 'the baseline timed a different version of the problem'
+        END AS mismatch,
+        CASE WHEN mismatch IS NULL THEN ln(b.latency_ms / s.latency_ms) END AS log_speedup,
+        e.operation AS evaluated_operation,
+        b.run_digest,
+        b.version
     FROM imports AS i
-    JOIN record_history AS r
-        ON r.source = i.baseline_source
-        AND r.host = i.host
-        AND split_part(r.operation, '/', 1) = 'level' || i.level
-    JOIN operation_history AS o
-        ON o.scope = r.scope AND o.workload_digest = r.workload_digest AND o.removed_by IS NULL
-    WHERE r.reason IS NULL AND r.removed_by IS NULL
+    JOIN problem_baselines AS b
+        ON b.source = i.baseline_source AND b.host = i.host AND b.level = i.level
+    LEFT JOIN evaluated_problem_history AS e
+        ON e.scope = i.scope AND e.problem = b.problem AND e.removed_by IS NULL
+    LEFT JOIN results AS s
+        ON s.name = i.name AND s.level = i.level AND s.problem = b.problem AND s.is_first
+    LEFT JOIN file_cards AS c ON c.name = i.name AND c.level = i.level AND c.hardware = b.hardware
+    LEFT JOIN level_faults AS f ON f.name = i.name AND f.level = i.level
 )
 
 SELECT
-    b.name,
-    b.level,
-    b.baseline,
-    b.problem,
-    b.operation,
-    CASE
-        WHEN b.problem IS NULL THEN 'the baseline''s problem has no number'
-        WHEN count(*) OVER (PARTITION BY b.name, b.level, b.baseline, b.problem) > 1
-            THEN 'two baselines share the number'
-        WHEN b.problem_version IS NULL OR e.problem_sha256 = b.problem_sha256 THEN NULL
-        WHEN e.operation IS NULL THEN 'the evaluated version has no single problem of that number'
-        WHEN e.operation <> b.operation THEN 'the baseline timed a different problem of that number'
-        ELSE 'the baseline timed a different version of the problem'
-    END AS why_left_out,
-    e.operation AS evaluated_operation,
-    b.run_digest,
-    b.version
-FROM numbered AS b
-LEFT JOIN evaluated_problem_history AS e
-    ON e.scope = b.scope AND e.problem = b.problem AND e.removed_by IS NULL;
+    name,
+    level,
+    baseline,
+    problem,
+    operation,
+    coalesce(mismatch, CASE
+        WHEN is_another_unit(exp(avg(log_speedup) OVER one_mode), count(log_speedup) OVER one_mode)
+            THEN 'the unit is wrong: runtimes and baselines are over 100 times apart, though both '
+                || 'should be in milliseconds'
+    END) AS why_left_out,
+    evaluated_operation,
+    run_digest,
+    version
+FROM matched
+WINDOW one_mode AS (PARTITION BY name, level, baseline);

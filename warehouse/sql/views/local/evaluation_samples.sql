@@ -9,6 +9,7 @@
 -- @operation The problem that was evaluated; null unless the problems' version is known.
 -- @problem_sha256 The hash of that problem's file, as in operations.raw_sha256. Two results timed
 --   the same problem when it is equal.
+-- @is_excessive Whether KernelBench marked it with excessive_speedup.
 -- @is_first Whether it has the level's lowest sample_id, usually 0, unreadable samples
 --   included. fast_p scores these samples.
 CREATE VIEW evaluation_samples AS
@@ -21,7 +22,7 @@ WITH spread AS (
 SELECT
     i.name,
     i.level,
-    s.* EXCLUDE (source, scope, added_by, removed_by, half_width),
+    s.* EXCLUDE (source, scope, added_by, removed_by, half_width, is_excessive),
     CASE WHEN s.half_width IS NOT NULL THEN
         greatest(round(s.latency_ns - s.half_width)::BIGINT, coalesce(s.min_ns, 0))
     END AS ci95_low_ns,
@@ -29,7 +30,8 @@ SELECT
     i."precision",
     e.operation,
     e.problem_sha256,
-    s.sample_id = least(min(s.sample_id) OVER (PARTITION BY i.name, i.level), u.lowest_id) AS is_first
+    s.sample_id = least(min(s.sample_id) OVER (PARTITION BY i.name, i.level), u.lowest_id) AS is_first,
+    s.is_excessive
 FROM spread AS s
 JOIN imports AS i ON i.scope = s.scope
 LEFT JOIN (

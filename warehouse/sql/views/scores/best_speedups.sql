@@ -4,7 +4,8 @@
 -- @baseline The baseline's mode, such as torch.
 -- @problem The problem's number within its level.
 -- @speedup The speedup of the first sample; null unless it is correct and timed.
--- @best_speedup The highest speedup of any sample; null if none is correct and timed.
+-- @best_speedup The highest speedup of any sample that did not run on another card; null if none
+--   is correct and timed.
 -- @samples Number of the problem's readable samples.
 CREATE VIEW best_speedups AS
 SELECT
@@ -13,16 +14,14 @@ SELECT
     e.baseline,
     e.problem,
     e.speedup,
-    r.latency_ms / s.latency_ms AS best_speedup,
-    coalesce(s.samples, 0) AS samples
+    r.latency_ms / min(s.latency_ms) FILTER (WHERE same_card(s.hardware, r.hardware) IS NOT FALSE)
+        AS best_speedup,
+    count(s.problem) AS samples
 FROM evaluation_speedups AS e
 -- The baseline as published, so that both speedups fall on the same side of a threshold.
 JOIN (
-    SELECT DISTINCT run_digest, latency_ms FROM record_history
+    SELECT DISTINCT run_digest, latency_ms, hardware FROM record_history
     WHERE reason IS NULL AND removed_by IS NULL
 ) AS r ON r.run_digest = e.run_digest
-LEFT JOIN (
-    SELECT name, level, problem, min(latency_ms) AS latency_ms, count(*) AS samples
-    FROM evaluation_samples
-    GROUP BY name, level, problem
-) AS s ON s.name = e.name AND s.level = e.level AND s.problem = e.problem;
+LEFT JOIN evaluation_samples AS s ON s.name = e.name AND s.level = e.level AND s.problem = e.problem
+GROUP BY e.name, e.level, e.baseline, e.problem, e.speedup, r.latency_ms;

@@ -1,10 +1,10 @@
--- One row per imported evaluation, level and k, up to the most samples that a problem has: pass@k
--- by the unbiased estimator. It needs no baseline.
+-- One row per imported evaluation, level and k, up to the number of sample ids in its file:
+-- pass@k by the unbiased estimator. It needs no baseline.
 -- @name The evaluation's name.
 -- @level The KernelBench level.
 -- @k How many samples are drawn of each problem.
 -- @share The expected share of problems with a correct sample among k.
--- @problems Number of problems with at least k samples. The others are left out.
+-- @problems Number of the level's problems. A sample that is missing has failed.
 CREATE VIEW pass_at_k AS
 SELECT name, level, k, avg(chance ORDER BY problem) AS share, count(*) AS problems
 FROM problem_pass_at_k

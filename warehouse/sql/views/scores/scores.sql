@@ -1,6 +1,7 @@
 -- An evaluation's fast_p, best_fast_p (of each problem's best sample) and pass@k, each with its 95%
--- interval: per level, and over the problems of all levels, where level is null. chosen lists the
--- problems to count, or is null for all: scores('mine', ['level1/19', 'level2/3'], [0, 1, 2]).
+-- interval: per level, and over the problems of all levels, where level is null, if every level has
+-- that measure. chosen lists the problems to count, or is null for all:
+-- scores('mine', ['level1/19', 'level2/3'], [0, 1, 2]).
 CREATE MACRO scores(evaluation, chosen, thresholds) AS TABLE
 WITH marks AS (
     SELECT level, problem, m.measure, baseline, p, NULL::BIGINT AS k,
@@ -10,10 +11,10 @@ WITH marks AS (
         VALUES ('fast_p', b.speedup), ('best_fast_p', b.best_speedup)
     ) AS m (measure, speedup)
     CROSS JOIN (SELECT DISTINCT unnest(thresholds::DOUBLE[]) AS p) AS given
-    WHERE name = evaluation
+    WHERE name = evaluation AND is_chosen(chosen, level, problem)
     UNION ALL
     SELECT level, problem, 'pass_at_k', NULL, NULL, k, chance
-    FROM problem_pass_at_k
+    FROM pass_chances(chosen)
     WHERE name = evaluation
 ),
 
@@ -22,8 +23,8 @@ shares AS (
         avg(mark ORDER BY level, problem) AS share,
         count(*) AS problems
     FROM marks
-    WHERE chosen IS NULL OR list_contains(chosen::VARCHAR[], 'level' || level || '/' || problem)
     GROUP BY measure, baseline, p, k, ROLLUP (level)
+    QUALIFY level IS NOT NULL OR count(DISTINCT level) = max(count(DISTINCT level)) OVER ()
 )
 
 SELECT

@@ -1,0 +1,57 @@
+"""Which results an import would take from the earlier one of its name."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from connectors.archive import Archive
+from connectors.batch import Batch
+from connectors.errors import BadInput
+from connectors.local.imports import Import, Plan
+from connectors.local.normalize import read_import
+from connectors.local.rows import SampleRow, TraceRow
+
+
+class _WithPlanned(Archive):
+    """Also reads what is not archived yet."""
+
+    def __init__(self, archive: Archive, planned: Mapping[str, bytes]) -> None:
+        super().__init__(archive.root)
+        self._planned = planned
+
+    def get(self, sha256: str) -> bytes:
+        return self._planned[sha256] if sha256 in self._planned else super().get(sha256)
+
+
+def refuse_losses(plan: Plan, current: Mapping[str, Import], archive: Archive, now: str) -> None:
+    """Adding results loses none, and nor does stating more about the same figures."""
+    readable, losses = _WithPlanned(archive, plan.contents), []
+    for held in plan.imports:
+        if (earlier := current.get(held.scope)) is None or held.repeats(earlier):
+            continue
+        before, after = (Counter(_results(each, readable, now)) for each in (earlier, held))
+        if lost := before - after:
+            paths = ", ".join(file.path for file in earlier.files.values())
+            losses.append(
+                f"{held.label} is already imported, from {paths}. This would drop or change "
+                f"{lost.total():,} of its {before.total():,} results."
+            )
+    if losses:
+        option = "--name" if plan.imports[0].kind in ("eval", "trace") else "--host"
+        advice = f"Nothing was imported. Choose another {option} to keep both, or add --replace."
+        raise BadInput("\n".join([*losses, advice]))
+
+
+def _results(state: Import, archive: Archive, now: str) -> Iterator[object]:
+    records, rows = read_import(state, archive, Batch(), {}, now)
+    for record in records:
+        if record.reason is None:
+            # A timing's id holds its mode, which the user may correct.
+            subject = record.operation if state.kind == "timings" else record.external_id
+            yield subject, record.hardware, record.latency_ns
+    for row in rows:
+        match row:
+            case SampleRow():
+                yield row.problem, row.sample_id, row.outcome, row.hardware, row.latency_ns
+            case TraceRow():
+                sizes = tuple(row.axes.items())
+                yield row.operation, row.solution, sizes, row.status, row.hardware, row.latency_ms

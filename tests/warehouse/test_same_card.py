@@ -1,0 +1,28 @@
+import duckdb
+import pytest
+
+from warehouse.catalog import declarations
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "is_same"),
+    [
+        ("NVIDIA B200", "b200", True),
+        ("NVIDIA_GeForce_RTX_4090", "RTX4090", True),
+        ("NVIDIA H100 PCIe", "NVIDIA H100 80GB HBM3", False),
+        ("NVIDIA A10", "NVIDIA A10G", False),
+        ("NVIDIA A100-SXM4-40GB", "NVIDIA A100-SXM4-80GB", False),
+        ("H100", "NVIDIA H100 PCIe", None),
+        ("AMD GPU", "AMD Instinct MI300X", None),
+        ("AMD GPU", "NVIDIA H100 PCIe", False),
+        ("unknown", "unknown", None),
+        (None, "NVIDIA L4", None),
+    ],
+)
+def test_two_names_of_cards(a, b, is_same):
+    with duckdb.connect() as connection:
+        for macro in declarations("views"):
+            if macro.name in ("card_words", "same_card"):
+                connection.execute(macro.sql)
+        found = connection.execute("SELECT same_card($1, $2), same_card($2, $1)", [a, b]).fetchone()
+    assert found == (is_same, is_same)

@@ -1,0 +1,1 @@
+SELECT label FROM host_labels WHERE source = 'local' AND host = ?

@@ -1,1 +1,0 @@
-FROM evaluation_samples WHERE name = ? AND level = ?

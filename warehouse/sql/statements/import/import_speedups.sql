@@ -1,1 +1,0 @@
-FROM evaluation_speedups WHERE name = ? AND level = ? ORDER BY baseline, problem

@@ -1,0 +1,26 @@
+-- One row per counted timing of a KernelBench problem in a numbered level. Internal.
+-- @level The KernelBench level.
+-- @baseline The timing's mode, such as torch.
+-- @problem The problem's number within its level; null if its name has none.
+-- @problem_sha256 The hash of the problem's file.
+-- @latency_ms The mean as the file gives it, in milliseconds.
+-- @version Its row in record_history.
+CREATE VIEW problem_baselines AS
+SELECT
+    r.source,
+    r.host,
+    TRY_CAST(regexp_extract(r.operation, '^level(\d+)/', 1) AS INTEGER) AS level,
+    r.mode AS baseline,
+    TRY_CAST(regexp_extract(r.operation, '/(\d+)', 1) AS BIGINT) AS problem,
+    r.operation,
+    o.raw_sha256 AS problem_sha256,
+    r.hardware,
+    r."precision",
+    r.latency_ms,
+    r.run_digest,
+    r.version
+FROM record_history AS r
+JOIN operation_history AS o
+    ON o.scope = r.scope AND o.workload_digest = r.workload_digest AND o.removed_by IS NULL
+WHERE r.source IN ('kernelbench', 'local') AND r.reason IS NULL AND r.removed_by IS NULL
+    AND regexp_matches(r.operation, '^level\d+/');
