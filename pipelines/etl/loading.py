@@ -2,8 +2,9 @@
 
 import json
 import logging
+import re
 from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from datetime import datetime
 from itertools import chain
 
@@ -18,6 +19,7 @@ from kernelrank._disk import is_disk_fault
 from kernelrank._progress import with_progress
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.hold_back import Held, find_culprits
+from pipelines.etl.interrupts import interruptible
 from pipelines.etl.text import moment
 from pipelines.sources import BY_NAME, Source
 from warehouse import checks, ingests
@@ -28,8 +30,14 @@ from warehouse.schema import Connection, transaction
 
 log = logging.getLogger("kernelrank")
 
-_WORTH_RETRYING = (OSError, MemoryError, duckdb.OutOfMemoryException)
+_WORTH_RETRYING = (OSError, MemoryError, ImportError, duckdb.OutOfMemoryException)
 """The machine's faults. The ingest is not held back, but waits with its source's later ones."""
+_NO_MEMORY = re.compile(
+    r"can't start new thread|Not enough memory|Resource temporarily unavailable"
+    r"|[\w ]*(Error: )?(Failed to commit: )?(std::bad_alloc|MemoryError|[Ff]ailed to allocate"
+    r"|could not allocate|failed to pin block|Allocation failure)"
+)
+"""How the messages begin with which Python, orjson and DuckDB tell of it in other exceptions."""
 
 
 class WarehouseMemory(Recall):
@@ -123,7 +131,7 @@ class _Night:
         connection, connector = self._connection, self._connector
         memory = WarehouseMemory(connection, connector.source, connector.other_sources)
         try:
-            with transaction(connection, commit=keep):
+            with _shortages_named(), interruptible(), transaction(connection, commit=keep):
                 with closing(self._batches(snapshot, memory)) as batches:
                     self._apply(snapshot, held, batches)
                 checks.require_sound(connection, snapshot.ingest_id)
@@ -174,6 +182,21 @@ class _Night:
             subject = "the ingest" if scope == source else scope
             about.fail(HELD_BACK, scope, f"{subject} is held back: {cause}")
         yield about
+
+
+@contextmanager
+def _shortages_named() -> Iterator[None]:
+    """A lack of memory leaves the block as MemoryError, whatever was made of it inside."""
+    try:
+        yield
+    except Exception as error:
+        cause: BaseException | None = error
+        while cause is not None:
+            is_shortage = isinstance(cause, MemoryError | duckdb.OutOfMemoryException)
+            if is_shortage or _NO_MEMORY.match(str(cause)):
+                raise MemoryError("there is not enough memory") from error
+            cause = cause.__cause__ or cause.__context__
+        raise
 
 
 def _invented(credit: Credit) -> Credit:

@@ -9,6 +9,7 @@ from connectors.errors import ArchiveError
 from kernelrank._disk import write_whole
 from pipelines.etl.fetching import snapshot as snapshot
 from pipelines.etl.folder import DataFolder
+from pipelines.etl.interrupts import interruptible
 from pipelines.etl.loading import load_pending, try_load_pending
 from pipelines.etl.raw_copies import write_copies
 from pipelines.settings import Settings
@@ -29,7 +30,7 @@ class BrokenInvariant(WarehouseError):
 
 @contextmanager
 def draft(folder: DataFolder) -> Iterator[Connection]:
-    with folder.lock(), folder.store.write() as connection:
+    with interruptible(), folder.lock(), folder.store.write() as connection:
         yield connection
 
 
@@ -37,7 +38,11 @@ def draft(folder: DataFolder) -> Iterator[Connection]:
 def latest(folder: DataFolder) -> Iterator[Connection]:
     """The draft if there is one, else what is published, which it would be a copy of."""
     store = folder.store
-    with folder.lock(), store.write() if store.draft.exists() else store.read() as connection:
+    with (
+        interruptible(),
+        folder.lock(),
+        store.write() if store.draft.exists() else store.read() as connection,
+    ):
         yield connection
 
 
@@ -91,7 +96,7 @@ def rebuild(folder: DataFolder, *, accept_loss: bool = False) -> None:
             )
         folder.store.begin_draft(empty=True)
         try:
-            with folder.store.write(may_grow_large=True) as connection:
+            with interruptible(), folder.store.write(may_grow_large=True) as connection:
                 for source in SOURCES:
                     load_pending(connection, folder, source, accept_loss=accept_loss)
             publish(folder)
@@ -102,7 +107,7 @@ def rebuild(folder: DataFolder, *, accept_loss: bool = False) -> None:
 
 def write_report(folder: DataFolder, settings: Settings | None = None) -> None:
     stale_after_hours = (settings or Settings()).stale_after_hours
-    with folder.lock(), folder.store.read() as connection:
+    with interruptible(), folder.lock(), folder.store.read() as connection:
         page = render_report(connection, stale_after_hours, kept=folder.store.report_tables)
         write_whole(folder.report, page.encode())
 
