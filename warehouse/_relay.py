@@ -44,8 +44,9 @@ def reconcile(connection: Connection, source: str, ingest_id: int, first_version
         new = _retire(connection, table, columns, f"starts_with(scope, '{PREFIX}')", stamp)
         connection.execute(f"INSERT INTO {table} BY NAME {new}", stamp)
     columns = _offer(connection, source, "record_history")
-    for each in connection.extract_statements(statement("load_relayed_records")):
-        connection.execute(each, {key: stamp[key] for key in each.named_parameters})
+    for name in ("load_relayed_records", "judge_relayed_records"):
+        for each in connection.extract_statements(statement(name)):
+            connection.execute(each, {key: stamp[key] for key in each.named_parameters})
     new = _retire(connection, "record_history", columns, "'second_hand' IN flags", stamp)
     [(added,)] = connection.execute(
         "INSERT INTO record_history BY NAME "

@@ -74,18 +74,14 @@ class Load:
             )
 
     def _reconcile_relayed(self) -> None:
-        """For each source that has had an ingest, if this is its first or brought news of it."""
+        """For each source that has had an ingest, if this one is of it or of who relays it.
+        Even a night without news can show that a board has outlasted a relayed result."""
         concerned = self._connection.execute(
-            "SELECT source FROM ingest_log GROUP BY source "
-            "HAVING list_contains($relayed::VARCHAR[], source) "
-            "OR source IN (SELECT source FROM relayed_rows) "
-            "AND (min(ingest_id) = $ingest OR list_contains($changed::VARCHAR[], source)) "
+            "SELECT DISTINCT source FROM ingest_log "
+            "WHERE list_contains($relayed::VARCHAR[], source) "
+            "OR source IN (SELECT source FROM relayed_rows WHERE $own IN (source, connector)) "
             "ORDER BY source",
-            {
-                "ingest": self._ingest.ingest_id,
-                "relayed": [*self._relayed_sources],
-                "changed": [*self._changed_sources],
-            },
+            {"own": self._ingest.source, "relayed": [*self._relayed_sources]},
         ).fetchall()
         for (source,) in concerned:
             self._changed_sources.add(source)

@@ -105,7 +105,7 @@ def _sentence(event: dict[str, Any]) -> str:
     if kind == "disqualified":
         return f"{said}: {detail}" if detail else f"{said}."
     own = _figure(kind, event["sol_score"], event["latency_ns"])
-    if event["rival_user_id"] is None:
+    if event["rival"] is None:
         return f"{said} with {own}."
     theirs = _figure(kind, event["rival_sol_score"], event["rival_latency_ns"])
     said += f" {'from' if kind.startswith('won') else 'to'} {rival}: {own} against their {theirs}"

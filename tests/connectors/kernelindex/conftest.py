@@ -4,6 +4,7 @@ import pytest
 
 from connectors.kernelindex._sample import sample_export
 from connectors.sample_repository import Repository
+from tests.connectors.kernelindex.mirror import Mirror
 from tests.support.project import Project
 
 
@@ -54,3 +55,10 @@ def index(sampled, tmp_path, monkeypatch):
     monkeypatch.setattr("pipelines.etl.steps.write_report", lambda folder: None)  # slow
     shutil.copytree(sampled.project.data_dir.parent, tmp_path / "copy", symlinks=True)
     return Index(tmp_path / "copy")
+
+
+@pytest.fixture
+def mirror(index, site):
+    index.export = Mirror(site)
+    index.project.configure(sol_url=site.url, sol_delay=0)
+    return index.export

@@ -128,6 +128,20 @@ def test_export_adds_nothing_to_all_that_nvidia_serves(lines, theirs, real_sol, 
         assert project.rows(query) == real_sol.rows(query)
 
 
+def test_results_that_nvidia_does_not_serve_are_owned_or_withdrawn(clone, ingested, tmp_path):
+    project, site = reading(clone, tmp_path / "data", ingested), standin()
+    site.submissions = [row for row in site.submissions if row["id"] not in (30651, 24130)]
+    project.configure(sources=("sol-execbench",), sol_url=site.start())
+    assert project.ingest() == []
+    places = "SELECT user_id, latency_ns FROM leaderboard WHERE kernel_id = ? AND is_current"
+    assert project.rows(f"{places} ORDER BY place", 228) == [(353, 35_981), (167, 44_711)]
+    assert project.rows("FROM team_losses WHERE user_id = 353 AND operation LIKE '019_mla%'") == []
+    assert project.rows(f"{places} ORDER BY place", 22) == [(212, 81_983), (405, 87_217)]
+    assert project.rows(
+        "SELECT external_id, reason, user_id FROM exclusions WHERE source = 'sol-execbench'"
+    ) == [("submission/24130", "withdrawn", 299)]
+
+
 def test_commit_without_its_export_fails_alone(clone, ingested, site, tmp_path):
     project = reading(clone, tmp_path / "data", ingested)
     site.enter(1, 1, 0.01)

@@ -2,62 +2,15 @@
 
 import json
 
-import pytest
+from tests.connectors.kernelindex.mirror import AT, either_order, ingest_export, ingest_sol
 
-from connectors.kernelindex._sample_export import Export
-from connectors.sol_execbench.definition import Definition
-from connectors.sol_execbench.run_manifests import environment_of, protocol_of
-
-AT = "2026-07-01T00:00:00.000Z"
 SOL_RUNS = """
     SELECT external_id, 'second_hand' IN flags FROM runs WHERE source = 'sol-execbench' ORDER BY 1
 """
 SOL_EXCLUSIONS = "SELECT external_id, reason FROM exclusions WHERE operation = '001_norm'"
 
 
-def whole(manifest):
-    return json.loads(manifest.body) | {"metadata": {"name": "theirs", "title": "Theirs"}}
-
-
-class Mirror(Export):
-    """Its results share their comparison keys with the site's."""
-
-    def __init__(self, site):
-        super().__init__()
-        definition = Definition(site.kernels[1], "")
-        self.add("operations", "001_norm", slug="001-norm", manifest=whole(definition.operation))
-        self.norm = self.add(
-            "workloads", "norm", operationId="001_norm", manifest=whole(definition.workload)
-        )
-
-    def setting(self, slug, software):
-        stack = software["libraries"]["evaluation_stack"]
-        return whole(protocol_of(stack)), whole(environment_of("B200", stack))
-
-    def copy(self, row, number=None, **other):
-        latency_ns = round(row["latency_ms"] * 1e6)
-        number, score = number or row["id"], row["sol_score"]
-        return self.sol_result(self.norm, number, row["username"], latency_ns, AT, score, **other)
-
-
-@pytest.fixture
-def mirror(index, site):
-    index.export = Mirror(site)
-    index.project.configure(sol_url=site.url, sol_delay=0)
-    return index.export
-
-
-def ingest_sol(index):
-    index.project.configure(sources=("sol-execbench",))
-    assert index.project.ingest() == []
-    index.project.configure(sources=("kernelindex",))
-
-
-def ingest_export(index):
-    assert index.ingest() == []
-
-
-@pytest.mark.parametrize("order", [(ingest_sol, ingest_export), (ingest_export, ingest_sol)])
+@either_order
 def test_what_nvidia_says_wins_in_either_order(order, index, site, mirror):
     counted = site.enter(1, 1, 0.02)
     mirror.copy(counted)
@@ -93,7 +46,7 @@ def test_second_hand_results_take_places_and_records_from_teams(index, site, mir
         (98, "Alpha", 30_000),
         (99, "Also gone", 35_000),
     ):
-        mirror.sol_result(mirror.norm, number, name, latency_ns, AT)
+        mirror.sol_result(mirror.norm, number, name, latency_ns, AT, score=0.3)
     ingest_sol(index)
     ingest_export(index)
     project = index.project

@@ -7,7 +7,7 @@ WITH contenders AS NOT MATERIALIZED (
         removed_by IS NULL AS is_after,
         added_by <> $ingest AS is_before
     FROM record_history
-    WHERE source = $source AND reason IS NULL AND host IS NULL
+    WHERE source = $source AND reason IS NULL AND host IS NULL AND 'shared_name' NOT IN flags
         AND coalesce(removed_by, $ingest) = $ingest
 ),
 

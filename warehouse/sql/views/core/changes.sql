@@ -24,7 +24,7 @@ SELECT
     c.previous_sol_score,
     c.ingest_id
 FROM (
-    SELECT * FROM change_log
+    SELECT * FROM owned_changes
     UNION ALL BY NAME
     SELECT * FROM leader_changes WHERE previous_user_id IS NOT NULL
 ) AS c

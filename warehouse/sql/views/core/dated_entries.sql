@@ -1,4 +1,4 @@
--- The entries of record_history that count, with times that can be trusted. Internal.
+-- The entries of record_history that can hold a record, with times that can be trusted. Internal.
 -- @observed_at When the evaluation finished. For an entry flagged future_dated, when it was fetched.
 -- @exact_ns What records go by: latency_ns, with its fraction where the source counts that.
 CREATE VIEW dated_entries AS
@@ -10,4 +10,5 @@ SELECT
     coalesce(r.unrounded_ns, r.latency_ns) AS exact_ns
 FROM record_history AS r
 JOIN ingest_log AS i ON i.ingest_id = r.added_by
-WHERE r.host IS NULL AND r.reason IS NULL AND r.removed_by IS NULL;
+WHERE r.host IS NULL AND r.reason IS NULL AND r.removed_by IS NULL
+    AND NOT list_contains(r.flags, 'shared_name');

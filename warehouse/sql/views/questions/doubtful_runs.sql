@@ -37,6 +37,7 @@ SELECT
         WHEN 'definition_changed' THEN 'the kernel has other workloads or arguments today, or is no longer listed'
         WHEN 'board_only' THEN 'it is known only from a board; its submission was never seen'
         WHEN 'second_hand' THEN 'it is known only from KernelIndex''s export'
+        WHEN 'shared_name' THEN 'several users have had its author''s name, and one of them holds the record'
         WHEN 'unread_inputs' THEN 'some of the problem''s inputs could not be read'
         WHEN 'future_dated' THEN 'its date lies after the fetch that brought it'
         WHEN 'unknown_gpu' THEN 'the architecture of ' || gpu || ' is not known'

@@ -17,6 +17,7 @@ WITH chosen AS (
     SELECT source, operation, arg_min(version, (latency_ns, observed_at, external_id)) AS version
     FROM record_history
     WHERE host IS NULL AND reason IS NULL AND removed_by IS NULL
+        AND NOT list_contains(flags, 'shared_name')
     GROUP BY
         source, operation, comparison_key, user_id,
         CASE WHEN user_id IS NULL THEN implementation END
@@ -50,7 +51,7 @@ fastest AS (
 SELECT
     f.source,
     f.operation,
-    f.kernel_id,
+    coalesce(f.kernel_id, o.kernel_id) AS kernel_id,
     f.gpu,
     f.host,
     f.stack,

@@ -3,7 +3,7 @@
 -- @user_id Who lost the record.
 -- @username The newest name of who lost the record.
 -- @latency_ns The record that was lost, in nanoseconds.
--- @taken_by_user_id Who took the record.
+-- @taken_by_user_id Who took the record; null for a second-hand result that is nobody's.
 -- @taken_by The newest name of who took the record.
 -- @new_latency_ns The new record, in nanoseconds.
 -- @cause beaten, or 'no longer stands' if the old record was excluded or revised.
@@ -12,7 +12,9 @@
 -- @workload Which of the operation's workloads, in words; null for a SOL kernel.
 CREATE VIEW lost_records AS
 WITH lost AS MATERIALIZED (
-    FROM changes WHERE source <> 'local' AND change = 'new_record' AND previous_user_id <> user_id
+    FROM changes
+    WHERE source <> 'local' AND change = 'new_record'
+        AND previous_user_id IS NOT NULL AND previous_user_id IS DISTINCT FROM user_id
 ),
 
 settings AS (FROM run_settings((SELECT list(run_digest) FROM lost)))

@@ -42,7 +42,7 @@ records AS (
 )
 
 SELECT
-    kernel_id,
+    coalesce(records.kernel_id, o.kernel_id) AS kernel_id,
     operation,
     gpu,
     stack,
@@ -64,4 +64,5 @@ SELECT
     source
 FROM records
 LEFT JOIN teams USING (source, user_id)
+LEFT JOIN operations AS o USING (source, operation, workload_digest)
 WINDOW in_order AS (PARTITION BY source, comparison_key, operation ORDER BY observed_at);

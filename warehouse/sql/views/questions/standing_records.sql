@@ -4,7 +4,7 @@
 -- @holder The newest name of who holds the record.
 CREATE VIEW standing_records AS
 SELECT
-    kernel_id,
+    coalesce(e.kernel_id, o.kernel_id) AS kernel_id,
     operation,
     gpu,
     stack,
@@ -19,11 +19,14 @@ SELECT
     workload_digest,
     source,
     group_size
-FROM dated_entries
+FROM dated_entries AS e
 JOIN rank_store USING (version)
 SEMI JOIN listed_operations USING (source, operation)
 LEFT JOIN teams USING (source, user_id)
-WHERE rank = 1
+LEFT JOIN operations AS o USING (source, operation, workload_digest)
+WHERE rank = 1 OR comparison_key IN (
+    SELECT comparison_key FROM record_history WHERE list_contains(flags, 'shared_name')
+)
 QUALIFY row_number() OVER (
     PARTITION BY source, comparison_key, operation ORDER BY exact_ns, observed_at, external_id
 ) = 1;

@@ -24,7 +24,9 @@ WITH handovers AS (
         source, operation, run_digest, previous_user_id, previous_latency_ns,
         user_id, holder AS implementation, latency_ns, sol_score, observed_at AS lost_at,
         false AS is_seen, 'record' AS lost
-    FROM record_progression
+    FROM record_progression AS p
+    ANTI JOIN user_names AS n ON p.user_id IS NULL
+        AND n.source = p.source AND n.user_id = p.previous_user_id AND n.username = p.holder
 ),
 
 rankings AS (

@@ -4,7 +4,8 @@
 -- @event disqualified, lost_lead, lost_record, won_lead or won_record. A lead is first place on a
 --   board, by score, and a record is the lowest latency.
 -- @username The newest name of the user whom it concerns.
--- @rival_user_id Who took it, or from whom it was taken; null if nobody had it before.
+-- @rival_user_id Who took it, or from whom it was taken; null if nobody had it before, or for a
+--   second-hand result that is nobody's.
 -- @rival The rival's newest name.
 -- @latency_ns The latency of the user's result, in nanoseconds.
 -- @sol_score The score of the user's result.
@@ -16,7 +17,7 @@ CREATE VIEW team_news AS
 WITH happened AS MATERIALIZED (
     SELECT *, CASE WHEN change = 'new_record' THEN 'record' ELSE 'lead' END AS prize
     FROM (
-        SELECT * FROM change_log WHERE change = 'new_record' OR reason = 'disqualified'
+        SELECT * FROM owned_changes WHERE change = 'new_record' OR reason = 'disqualified'
         UNION ALL BY NAME
         SELECT * FROM leader_changes
     )
@@ -29,6 +30,7 @@ sides AS (
         CASE WHEN change = 'excluded' THEN 'disqualified' ELSE 'won_' || prize END AS event,
         user_id, latency_ns, sol_score,
         previous_user_id AS rival_user_id,
+        previous_implementation AS rival,
         CASE WHEN change = 'excluded' THEN NULL ELSE previous_latency_ns END AS rival_latency_ns,
         CASE WHEN change = 'excluded' THEN NULL ELSE previous_sol_score END AS rival_sol_score
     FROM happened
@@ -37,7 +39,7 @@ sides AS (
         ingest_id, source, operation, stack, external_id, run_digest, detail,
         'lost_' || prize,
         previous_user_id, previous_latency_ns, previous_sol_score,
-        user_id, latency_ns, sol_score
+        user_id, implementation, latency_ns, sol_score
     FROM happened
 ),
 
@@ -55,7 +57,7 @@ SELECT
     s.latency_ns,
     s.sol_score,
     s.rival_user_id,
-    r.username AS rival,
+    coalesce(r.username, s.rival) AS rival,
     s.rival_latency_ns,
     s.rival_sol_score,
     s.detail,
