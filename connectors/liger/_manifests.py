@@ -5,7 +5,7 @@ axis, and any other value is a scalar whose type is that one value, such as `lit
 """
 
 import hashlib
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import orjson
@@ -19,19 +19,28 @@ from connectors.parsing import MAX_SAFE_INTEGER
 
 UPSTREAM = "https://github.com/linkedin/Liger-Kernel"
 CORRECTNESS = specs.Correctness(comparator="not_asserted")
-PROTOCOL = manifests.benchmark_protocol(
-    {
-        "harness": {"name": "Liger-Kernel benchmark scripts", "repository": UPSTREAM},
-        "measurement": {"timer": "triton_do_bench", "primaryStatistic": "median"},
-        "comparability": {
-            "family": "liger_kernel_benchmark",
-            "notes": "Median of Triton's do_bench. The 20th and 80th percentiles are a spread, not "
-            "a confidence interval. No PyTorch, Triton or driver version is recorded, and the "
-            "machine's local time is taken as UTC. Comparable only within one series and card.",
-        },
-    },
-    {"name": "liger-benchmark-v1", "title": "Liger-Kernel benchmark"},
+_LIMITS = (
+    "The 20th and 80th percentiles are a spread, not a confidence interval. No PyTorch, Triton or "
+    "driver version is recorded, and the machine's local time is taken as UTC. Comparable only "
+    "within one series and card."
 )
+
+
+@cache
+def protocol_of(in_graph: bool) -> Manifest:
+    timer, method, name = (
+        ("cuda_graph", "Median of the replays of a CUDA graph.", "liger-graph-benchmark-v1")
+        if in_graph
+        else ("triton_do_bench", "Median of Triton's do_bench.", "liger-benchmark-v1")
+    )
+    return manifests.benchmark_protocol(
+        {
+            "harness": {"name": "Liger-Kernel benchmark scripts", "repository": UPSTREAM},
+            "measurement": {"timer": timer, "primaryStatistic": "median"},
+            "comparability": {"family": "liger_kernel_benchmark", "notes": f"{method} {_LIMITS}"},
+        },
+        {"name": name, "title": "Liger-Kernel benchmark"},
+    )
 
 
 class Definition(NamedTuple):
@@ -50,6 +59,8 @@ def definition_of(case: Case) -> Definition:
     axes = {k: v for k, v in values.items() if type(v) is int and abs(v) <= MAX_SAFE_INTEGER}
     literals = {f"parameter.{k}": v for k, v in values.items() if k not in axes}
     literals |= {"kernel": case.kernel, "pass": case.mode, "swept": case.x_name}
+    if case.in_graph:
+        literals["launch"] = "cuda_graph"
     operation = manifests.operation_spec(
         {
             "family": kebab(case.kernel),
@@ -123,7 +134,7 @@ def run_of(
         status="passed",
         implementationDigest=implementation.digest,
         workloadDigest=workload.digest,
-        protocolDigest=PROTOCOL.digest,
+        protocolDigest=protocol_of(result.subject.case.in_graph).digest,
         environmentDigest=environment.digest,
         observedAt=result.measured_at,
         timing={"primaryStatistic": "median", "latencyNs": {"median": nanoseconds(result.median)}},

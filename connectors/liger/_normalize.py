@@ -40,7 +40,8 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
         batch = Batch()
         for series, part in capture.parts.items():
             if part.sha256 is None or part.sha256 != held.get(series):
-                _load(series, capture.facts["paths"][series], part, archive, memory, batch)
+                path = capture.facts["paths"][series]
+                _load(series, path, part, snapshot.started_at, archive, memory, batch)
             if len(batch.records) >= BATCH_RECORDS:
                 yield batch
                 batch = Batch()
@@ -69,13 +70,21 @@ def _retire(series: str, memory: Memory) -> Batch:
 
 
 def _load(
-    series: str, path: str, part: Part, archive: Archive, memory: Memory, batch: Batch
+    series: str,
+    path: str,
+    part: Part,
+    fetched_at: datetime,
+    archive: Archive,
+    memory: Memory,
+    batch: Batch,
 ) -> None:
     batch.add_raw_files([part])
     try:
         if part.sha256 is None:
             raise BadInput(part.error)
-        results = read_results(archive.get(part.sha256))
+        results = read_results(archive.get(part.sha256), fetched_at)
+        if results.ambiguity:
+            raise BadInput(results.ambiguity)
     except BadInput as error:
         batch.fail("unreadable", series, f"{path}: {error}")
         return

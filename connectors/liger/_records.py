@@ -5,18 +5,18 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from connectors import manifests, specs
+from connectors import future, manifests, specs
 from connectors.batch import Batch
 from connectors.conventions import UNKNOWN, kebab, nanoseconds
 from connectors.liger._manifests import (
     CORRECTNESS,
-    PROTOCOL,
     definition_of,
     environment_of,
     implementation_of,
+    protocol_of,
     run_of,
 )
-from connectors.liger._results import Case, Rejected, Result, Results, Subject
+from connectors.liger._results import Case, Rejected, Result, Results
 from connectors.rows import Operation, Record, Workload
 
 COLLECTION = "Liger"
@@ -38,7 +38,7 @@ def add_results(results: Results, origin: Origin, batch: Batch) -> list[Record]:
     timed = list(_timed(results, origin, batch))
     _describe(results.speeds, origin, batch)
     records, uses = [], Counter[str]()
-    for record in (*timed, *(_rejected(row, origin) for row in results.rejected)):
+    for record in (*timed, *(_rejected(row, results, origin) for row in results.rejected)):
         key = record.record_key
         records.append(record._replace(record_key=f"{key}~{uses[key]}") if key in uses else record)
         uses[key] += 1
@@ -46,17 +46,17 @@ def add_results(results: Results, origin: Origin, batch: Batch) -> list[Record]:
 
 
 def _timed(results: Results, origin: Origin, batch: Batch) -> Iterator[Record]:
-    newest: dict[Subject, Result] = {}
     keys: dict[tuple[Case, str], str] = {}
     for result in reversed(results.speeds):
         case, provider, gpu = result.subject
         definition = definition_of(case)
         environment, flags = environment_of(gpu, f"{origin.source}/{origin.host}")
         if (case, gpu) not in keys:
-            context = (definition.operation, definition.workload, PROTOCOL, environment)
+            protocol = protocol_of(case.in_graph)
+            context = (definition.operation, definition.workload, protocol, environment)
             keys[case, gpu] = manifests.comparison_key(*context, CORRECTNESS, "median")
             batch.add_manifests(context)
-        winner = newest.setdefault(result.subject, result)
+        successor = results.successors.get(result.line)
         memory_mb = results.memory_mb.get(result.subject)
         external_id = f"{origin.host}/{definition.name}/{provider}/{gpu.replace(' ', '_')}"
         native = specs.SourceNative(
@@ -71,16 +71,15 @@ def _timed(results: Results, origin: Origin, batch: Batch) -> Iterator[Record]:
         batch.add_manifests((run, implementation))
         latency_ns = nanoseconds(result.median)
         figures = (keys[case, gpu], provider, latency_ns, result.spread_ns, result.version)
+        cause = _again(successor) + ", and this one is dated in the future" * result.is_future
         yield Record(
             scope=origin.scope,
             record_key=_record_key(origin, ascii(figures)),
             external_id=external_id,
             operation=case.kernel,
             raw_sha256=origin.raw_sha256,
-            reason=None if winner is result else "superseded",
-            detail=None
-            if winner is result
-            else f"{origin.file_name}, line {result.line}: line {winner.line} times the same again",
+            reason="superseded" if successor else None,
+            detail=f"{origin.file_name}, line {result.line}: {cause}" if successor else None,
             implementation=provider,
             mode=case.mode or None,
             gpu=gpu,
@@ -94,7 +93,7 @@ def _timed(results: Results, origin: Origin, batch: Batch) -> Iterator[Record]:
             latency_ms=result.median,
             observed_at=result.measured_at,
             measured_at=result.measured_at,
-            flags=flags,
+            flags=(*flags, future.FLAG) if result.is_future else flags,
             statistic="median",
             spread_low_ns=result.spread_ns[0],
             spread_high_ns=result.spread_ns[1],
@@ -102,7 +101,13 @@ def _timed(results: Results, origin: Origin, batch: Batch) -> Iterator[Record]:
         )
 
 
-def _rejected(row: Rejected, origin: Origin) -> Record:
+def _again(successor: int | None) -> str:
+    return f"line {successor} times the same again"
+
+
+def _rejected(row: Rejected, results: Results, origin: Origin) -> Record:
+    if row.reason == "not_timed" and (successor := results.successors.get(row.line.number)):
+        row = row._replace(reason="superseded", cause=_again(successor))
     subject = row.subject
     return Record(
         scope=origin.scope,

@@ -1,5 +1,7 @@
 """What the rows of a Liger benchmark file say, or why they cannot be read."""
 
+from collections import defaultdict
+from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -7,6 +9,7 @@ import rfc8785
 
 from connectors.conventions import nanoseconds
 from connectors.errors import BadInput
+from connectors.future import horizon_of
 from connectors.liger._sheet import NO_NUMBER, Line, Numbers, Times, read_lines
 from connectors.parsing import MAX_SAFE_INTEGER, parse_json
 from connectors.rows import Reason
@@ -17,7 +20,7 @@ COLUMNS = (
     *("extra_benchmark_config_str", "gpu_name", "timestamp", "liger_version"),
 )
 NAMES = ("kernel_name", "kernel_provider", "x_name", "x_value", "gpu_name")
-UNITS = {"speed": "ms", "memory": "MB"}
+UNITS = {"speed": "ms", "speed_graph": "ms", "memory": "MB"}
 
 
 class Case(NamedTuple):
@@ -29,6 +32,8 @@ class Case(NamedTuple):
     x_value: int | str
     parameters: str
     """Canonical JSON, so that equal values are equal text."""
+    in_graph: bool
+    """A time taken inside a CUDA graph lacks the cost of launching, so it is a case of its own."""
 
 
 class Subject(NamedTuple):
@@ -48,6 +53,7 @@ class Result(NamedTuple):
     spread_ns: tuple[int | None, int | None]
     measured_at: str
     version: str
+    is_future: bool
 
 
 class Rejected(NamedTuple):
@@ -64,34 +70,75 @@ class Results(NamedTuple):
     memory_mb: dict[Subject, float]
     versions: set[str]
     rejected: list[Rejected]
+    counted: set[int]
+    """The lines that have the last word on a result or its memory, with or without a figure."""
+    successors: dict[int, int]
+    """By the line of a row that does not count, the line that counts in its place."""
     warnings: list[str]
+    ambiguity: str | None = None
+    """Why the file does not tell which of its rows count, if it does not."""
 
 
-def read_results(raw: bytes) -> Results:
+class _Attempt(NamedTuple):
+    """A row, with or without a figure. Of those for one thing, the greatest counts."""
+
+    is_credible: bool
+    measured_at: str
+    line: int
+
+
+def read_results(raw: bytes, fetched_at: datetime) -> Results:
     """Raises BadInput for a file of which nothing can be read. A bad row spoils only itself."""
     lines, delimiter = read_lines(raw, COLUMNS)
     if not lines:
         raise BadInput("it holds no rows")
     numbers = Numbers(line.cells.get("y_value_50", "") for line in lines)
-    times = Times((line.cells.get("timestamp", "") for line in lines), delimiter, numbers)
-    read: dict[str, list[Result]] = {metric: [] for metric in UNITS}
+    stamps = [line.cells.get("timestamp", "") for line in lines]
+    times, horizon = Times(stamps, delimiter, numbers), horizon_of(fetched_at)
+    results = _read(lines, numbers, times, horizon)
+    if times.doubtful is None:
+        return results
+    doubt = f"dates such as {times.doubtful!r:.40} do not tell day from month"
+    remedy = "Save them as YYYY-MM-DD."
+    other = _read(lines, numbers, Times(stamps, delimiter, numbers, swapped=True), horizon)
+    if changed := results.counted ^ other.counted:
+        cause = f"{doubt}, and their order decides whether line {min(changed)} counts. {remedy}"
+        return results._replace(ambiguity=cause)
+    first = "day" if times.is_day_first else "month"
+    warning = f"{doubt}, and are shown with the {first} first. No figure depends on it. {remedy}"
+    return results._replace(warnings=[warning])
+
+
+def _read(lines: list[Line], numbers: Numbers, times: Times, horizon: str) -> Results:
+    speeds: list[Result] = []
+    memories: list[Result] = []
     rejected = []
+    attempts: dict[tuple[Subject, bool], list[_Attempt]] = defaultdict(list)
     for line in lines:
         try:
-            subject = _subject(line, numbers)
-            if result := _result(line, subject, numbers, times):
-                read[line.cells["metric_name"]].append(result)
-            elif line.cells["metric_name"] == "speed":
+            subject, at = _subject(line, numbers), _time(line, times)
+            is_speed = line.cells["metric_name"] != "memory"
+            attempts[subject, is_speed].append(_Attempt(at <= horizon, at, line.number))
+            if (median := _figure(line.cells, "y_value_50", numbers)) is not None:
+                spread = _spread_ns(line.cells, median, numbers) if is_speed else (None, None)
+                label, version = line.cells["x_label"], line.cells["liger_version"]
+                (speeds if is_speed else memories).append(
+                    Result(line.number, subject, label, median, spread, at, version, at > horizon)
+                )
+            elif is_speed:
                 rejected.append(Rejected(line, "not_timed", "y_value_50 holds no figure", subject))
         except BadInput as error:
             rejected.append(Rejected(line, "invalid", str(error)))
-    speeds, memories = (sorted(read[metric], key=lambda r: r.measured_at) for metric in UNITS)
+    ordered = [[attempt.line for attempt in sorted(each)] for each in attempts.values()]
+    successors = {line: last for *earlier, last in ordered for line in earlier}
     return Results(
-        speeds=speeds,
-        memory_mb={result.subject: result.median for result in memories},
+        speeds=sorted(speeds, key=lambda result: result.measured_at),
+        memory_mb={each.subject: each.median for each in memories if each.line not in successors},
         versions={result.version for result in (*speeds, *memories)} - {""},
         rejected=rejected,
-        warnings=[times.doubt] if times.doubt else [],
+        counted={each[-1] for each in ordered},
+        successors=successors,
+        warnings=[],
     )
 
 
@@ -105,33 +152,23 @@ def _subject(line: Line, numbers: Numbers) -> Subject:
     for column in NAMES:
         if not cells[column]:
             raise BadInput(f"{column} is empty")
+    in_graph, mode = metric == "speed_graph", cells["kernel_operation_mode"]
     case = Case(
         cells["kernel_name"],
-        cells["kernel_operation_mode"],
+        f"{mode}-graph".removeprefix("-") if in_graph else mode,
         cells["x_name"],
         _x_value(cells["x_value"], numbers),
         _parameters(cells["extra_benchmark_config_str"], cells["x_name"]),
+        in_graph,
     )
     return Subject(case, cells["kernel_provider"], cells["gpu_name"])
 
 
-def _result(line: Line, subject: Subject, numbers: Numbers, times: Times) -> Result | None:
-    """None for a row without a median."""
-    cells = line.cells
-    is_speed = cells["metric_name"] == "speed"
-    if (measured_at := times.read(cells["timestamp"])) is None:
-        raise BadInput(f"timestamp is {cells['timestamp']!r:.40}, which is no date and time")
-    if (median := _figure(cells, "y_value_50", numbers)) is None:
-        return None
-    return Result(
-        line=line.number,
-        subject=subject,
-        x_label=cells["x_label"],
-        median=median,
-        spread_ns=_spread_ns(cells, median, numbers) if is_speed else (None, None),
-        measured_at=measured_at,
-        version=cells["liger_version"],
-    )
+def _time(line: Line, times: Times) -> str:
+    cell = line.cells["timestamp"]
+    if (measured_at := times.read(cell)) is None:
+        raise BadInput(f"timestamp is {cell!r:.40}, which is no date and time")
+    return measured_at
 
 
 def _figure(cells: dict[str, str], column: str, numbers: Numbers) -> float | None:

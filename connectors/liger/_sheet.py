@@ -90,20 +90,18 @@ class Numbers:
 class Times:
     """Reads times, with day and month in the order that a file's own dates show."""
 
-    def __init__(self, cells: Iterable[str], delimiter: str, numbers: Numbers) -> None:
+    def __init__(
+        self, cells: Iterable[str], delimiter: str, numbers: Numbers, *, swapped: bool = False
+    ) -> None:
         self._numbers = numbers
         distinct = sorted(set(cells))
         dates = [found for cell in distinct if (found := DATE.fullmatch(cell))]
         shown = {int(d[1]) > 12 for d in dates if max(int(d[1]), int(d[3])) > 12}
         is_dotted = any(date[2] == "." for date in dates)
-        self._is_day_first = is_dotted or (True in shown if shown else delimiter == ";")
+        self.is_day_first = (is_dotted or (True in shown if shown else delimiter == ";")) != swapped
         doubtful = [date[0] for date in dates if int(date[1]) != int(date[3])]
-        self.doubt = None
-        if doubtful and not is_dotted and len(shown) != 1:
-            self.doubt = (
-                f"dates such as {doubtful[0]!r:.40} do not tell day from month, and are read with "
-                f"the {'day' if self._is_day_first else 'month'} first. Save them as YYYY-MM-DD."
-            )
+        self.doubtful = doubtful[0] if doubtful and not is_dotted and len(shown) != 1 else None
+        """A date that could be read in the other order too."""
         self._instants = {cell: self._instant(cell) for cell in distinct}
 
     def read(self, cell: str) -> str | None:
@@ -120,7 +118,7 @@ class Times:
             year, month, day, clock = found.groups()
         elif found := DATE.fullmatch(cell):
             month, _, day, year, clock = found.groups()
-            month, day = (day, month) if self._is_day_first else (month, day)
+            month, day = (day, month) if self.is_day_first else (month, day)
         else:
             return None
         for form in CLOCKS:

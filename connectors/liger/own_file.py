@@ -6,13 +6,14 @@ semicolons or tabs, decimal commas, other forms of numbers and dates, and rows o
 """
 
 import hashlib
+from datetime import datetime
 from typing import NamedTuple
 
 from connectors.batch import Batch
 from connectors.conventions import nanoseconds
 from connectors.errors import BadInput
 from connectors.liger._records import Origin, add_results
-from connectors.liger._results import read_results
+from connectors.liger._results import Result, read_results
 from connectors.rows import Record
 
 
@@ -22,14 +23,18 @@ class Inspection(NamedTuple):
     warnings: list[str]
 
 
-def inspect_file(raw: bytes) -> Inspection:
-    """Raises BadInput if no timing in the file can be read. No message names the file."""
-    results = read_results(raw)
+def inspect_file(raw: bytes, now: datetime) -> Inspection:
+    """Raises BadInput if no timing in the file can be read, or it does not tell which ones count.
+    No message names the file."""
+    results = read_results(raw, now)
+    if results.ambiguity:
+        raise BadInput(results.ambiguity)
     if not results.speeds:
         causes = [f"line {row.line.number}: {row.cause}" for row in results.rejected[:1]]
         raise BadInput("; ".join(["it holds no speed row that can be read", *causes]))
     content = [
-        *((r.subject, nanoseconds(r.median), r.spread_ns, r.version) for r in results.speeds),
+        *map(_figures, results.speeds),
+        *(("superseded", _figures(r)) for r in results.speeds if r.line in results.successors),
         *((subject, round(mb, 3)) for subject, mb in results.memory_mb.items()),
         *((row.reason, row.cause) for row in results.rejected),
     ]
@@ -37,8 +42,12 @@ def inspect_file(raw: bytes) -> Inspection:
     return Inspection(fingerprint, results.warnings)
 
 
+def _figures(result: Result) -> object:
+    return result.subject, nanoseconds(result.median), result.spread_ns, result.version
+
+
 def file_records(
-    raw: bytes, *, host: str, scope: str, file_name: str, batch: Batch
+    raw: bytes, *, host: str, scope: str, file_name: str, imported_at: datetime, batch: Batch
 ) -> list[Record]:
     """A record for each speed row and each bad row, which has its `reason` and `detail`.
 
@@ -48,4 +57,4 @@ def file_records(
     never that of a public run.
     """
     origin = Origin("local", host, scope, file_name, hashlib.sha256(raw).hexdigest())
-    return add_results(read_results(raw), origin, batch)
+    return add_results(read_results(raw, imported_at), origin, batch)

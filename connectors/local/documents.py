@@ -4,6 +4,8 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +17,9 @@ from connectors.parsing import check_size, decode_file, parse_json, parse_json_f
 
 GAP = re.compile(r"[\s\ufeff]*")
 NEXT_OBJECT = re.compile(r"\n[ \t\ufeff]*(?=\{)|\Z")
+NEXT_OUTER_OBJECT = re.compile(r"\n(?=\{)|\Z")
+MAX_ITEMS = 200_000
+"""More than the largest file can hold of the shortest readable line."""
 KINDS: dict[Kind, tuple[str, str]] = {
     "timings": ("KernelBench baseline timings", "timings PATH"),
     "eval": ("a KernelBench evaluation", "eval FILE --level N --host HOST --name NAME"),
@@ -64,16 +69,11 @@ def content_of(raw: bytes) -> Any:
 def items_in(raw: bytes) -> Iterator[Item]:
     """JSON values in a row, each on one line or several, or in an array. A broken one spoils
     only itself."""
-    text, decoder = decode_file(raw), json.JSONDecoder()
-    start = end = 0
-    line = 1
-    while (gap := GAP.match(text, end)) and gap.end() < len(text):
-        line += text.count("\n", start, gap.end())
-        start = gap.end()
-        try:
-            end = decoder.raw_decode(text, start)[1]
-        except (ValueError, RecursionError):
-            end = next(NEXT_OBJECT.finditer(text, start)).end()
+    text = decode_file(raw)
+    line, counted_to = 1, 0
+    for start, end in _spans(text):
+        line += text.count("\n", counted_to, start)
+        counted_to = start
         try:
             value = _unquoted(parse_json(text[start:end].rstrip().encode()))
         except BadInput as error:
@@ -82,6 +82,21 @@ def items_in(raw: bytes) -> Iterator[Item]:
             yield from (
                 Item(line, each) for each in (value if isinstance(value, list) else [value])
             )
+
+
+def _spans(text: str) -> Iterator[tuple[int, int]]:
+    """Where each value starts and ends. A broken one ends before the next line with an object."""
+    decoder, window, offset, end = json.JSONDecoder(), text, 0, 0
+    while (gap := GAP.match(text, end)) and (start := gap.end()) < len(text):
+        if start >= offset + len(window):
+            limit = NEXT_OUTER_OBJECT if text.startswith("\n{", start - 1) else NEXT_OBJECT
+            window, offset = text[start : next(limit.finditer(text, start)).end()], start
+        try:
+            end = offset + decoder.raw_decode(window, start - offset)[1]
+        except (ValueError, RecursionError):
+            # An error costs as much as the decoder's text is long, so from here it gets little.
+            window, end = "", next(NEXT_OBJECT.finditer(text, start)).end()
+        yield start, end
 
 
 def kind_of(value: object) -> Kind | None:
@@ -111,15 +126,18 @@ def read_document(path: Path, kind: Kind) -> Document:
 
 
 def _content(raw: bytes, kind: Kind) -> Any:
-    items = list(items_in(raw)) if kind != "liger" or raw.lstrip()[:1] == b"{" else []
+    may_be_json = kind != "liger" or raw.lstrip()[:1] == b"{"
+    items = list(islice(items_in(raw), MAX_ITEMS + 1)) if may_be_json else []
+    if len(items) > MAX_ITEMS:
+        raise BadInput(f"it has more than the limit of {MAX_ITEMS:,} records")
     found = next(filter(None, (kind_of(item.value) for item in items)), None)
     if found is None and kind == "liger":
-        return inspect_file(raw)
+        return inspect_file(raw, datetime.now(UTC))
     if not items:
         raise BadInput("it is empty")
     if found is None:
         with suppress(BadInput):
-            inspect_file(raw)
+            inspect_file(raw, datetime.now(UTC))
             found = "liger"
     if found not in (None, kind):
         title, usage = KINDS[found]

@@ -1,11 +1,16 @@
 """A trace of NVIDIA's SOL-ExecBench harness: one JSON line a workload."""
 
+import json
+import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import datetime
 from typing import Any, Self
 
 from pydantic import AliasPath, BaseModel, Field, StrictStr, TypeAdapter, model_validator
 
+from connectors.conventions import instant
 from connectors.errors import BadInput
 from connectors.kernelbench.timing import Whole
 from connectors.local.documents import Item
@@ -13,6 +18,8 @@ from connectors.local.rows import Rejected, TraceRow
 from connectors.parsing import Milliseconds, Text, validate
 
 PASSED = "PASSED"
+SLOT = re.compile(r"(cuda:?)?\d*")
+"""A device that is named by its place in the machine, which tells nothing of the card."""
 
 
 class Line(BaseModel):
@@ -20,10 +27,13 @@ class Line(BaseModel):
     solution: StrictStr | None = None
     axes: dict[str, Whole] = Field(validation_alias=AliasPath("workload", "axes"))
     uuid: Any = Field(None, validation_alias=AliasPath("workload", "uuid"))
+    inputs: Any = Field(None, validation_alias=AliasPath("workload", "inputs"))
+    timestamp: Any = Field(None, validation_alias=AliasPath("evaluation", "timestamp"))
     status: Text = Field(validation_alias=AliasPath("evaluation", "status"))
     hardware: StrictStr | None = Field(
         None, validation_alias=AliasPath("evaluation", "environment", "hardware")
     )
+    device: Any = Field(None, validation_alias=AliasPath("evaluation", "environment", "device"))
     latency_ms: Milliseconds | None = Field(
         None, validation_alias=AliasPath("evaluation", "performance", "latency_ms")
     )
@@ -41,19 +51,30 @@ class Line(BaseModel):
         self.axes = dict(sorted((name.lower(), size) for name, size in self.axes.items()))
         return self
 
+    @property
+    def card(self) -> str | None:
+        is_card = isinstance(self.device, str) and not SLOT.fullmatch(self.device)
+        return self.hardware or (self.device if is_card else None)
+
+    @property
+    def measured_at(self) -> str | None:
+        with suppress(TypeError, ValueError, OverflowError):
+            return instant(datetime.fromisoformat(self.timestamp))
+        return None
+
 
 LINE = TypeAdapter(Line)
 
 
 def read_trace(items: Iterable[Item], raw_sha256: str) -> tuple[list[TraceRow], list[Rejected]]:
-    runs: dict[tuple[str, str], dict[int, Line]] = defaultdict(dict)
+    runs: dict[tuple[str, str, str | None], dict[int, Line]] = defaultdict(dict)
     rejected = []
     for number, item in enumerate(items, start=1):
         try:
             if item.fault:
                 raise BadInput(item.fault)
             line = validate(LINE, item.value)
-            runs[line.definition, line.solution or ""][number] = line
+            runs[line.definition, line.solution or "", line.card][number] = line
         except BadInput as error:
             kernel = item.value.get("definition") if isinstance(item.value, dict) else None
             operation = kernel if isinstance(kernel, str) else ""
@@ -61,32 +82,39 @@ def read_trace(items: Iterable[Item], raw_sha256: str) -> tuple[list[TraceRow], 
             rejected.append(Rejected(f"record{number}", operation, "invalid", detail))
     rows = [
         TraceRow(
-            number,
-            *run,
-            line.axes,
-            occurrence,
-            line.status,
-            line.latency_ms,
-            line.hardware or None,
-            raw_sha256,
-            line.uuid if isinstance(line.uuid, str) else None,
+            line=number,
+            operation=kernel,
+            solution=solution,
+            axes=line.axes,
+            occurrence=occurrence,
+            status=line.status,
+            latency_ms=line.latency_ms,
+            hardware=card,
+            raw_sha256=raw_sha256,
+            uuid=line.uuid if isinstance(line.uuid, str) else None,
+            variant=variant,
+            measured_at=line.measured_at,
         )
-        for run, lines in runs.items()
-        for (number, line), occurrence in zip(
-            lines.items(), _occurrences(list(lines.values())), strict=True
-        )
+        for (kernel, solution, card), lines in runs.items()
+        for number, line, occurrence, variant in _numbered(lines)
     ]
     return rows, rejected
 
 
-def _occurrences(lines: list[Line]) -> list[int]:
-    """Number the workloads that share their axes. Where UUIDs tell workloads apart, a line that
-    repeats one is the same workload again, and must not stand in for the next."""
-    has_uuids = len({line.uuid for line in lines if isinstance(line.uuid, str)}) > 1
-    seen: dict[object, dict[object, int]] = defaultdict(dict)
-    numbers = []
-    for index, line in enumerate(lines):
-        alike = seen[tuple(line.axes.items())]
-        identity = line.uuid if has_uuids and isinstance(line.uuid, str) else index
-        numbers.append(alike.setdefault(identity, len(alike) + 1))
-    return numbers
+def _numbered(lines: dict[int, Line]) -> Iterator[tuple[int, Line, int, int]]:
+    """Number the lines that share their axes, as occurrence and variant. Where UUIDs tell workloads
+    apart, a line that repeats one is the same workload again, and must not stand in for the next.
+    Without them each line is another occurrence, but only other inputs make another variant."""
+    has_uuids = len({line.uuid for line in lines.values() if isinstance(line.uuid, str)}) > 1
+    occurrences: dict[object, dict[object, int]] = defaultdict(dict)
+    variants: dict[object, dict[object, int]] = defaultdict(dict)
+    for number, line in lines.items():
+        axes = tuple(line.axes.items())
+        uuid = line.uuid if has_uuids and isinstance(line.uuid, str) else None
+        occurrence = _place(uuid or number, occurrences[axes])
+        variant = _place(uuid or json.dumps(line.inputs, sort_keys=True), variants[axes])
+        yield number, line, occurrence, variant
+
+
+def _place(identity: object, seen: dict[object, int]) -> int:
+    return seen.setdefault(identity, len(seen) + 1)

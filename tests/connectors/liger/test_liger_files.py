@@ -1,6 +1,6 @@
 """How a file's rows become records, shown on users' own files, which are read as upstream's are."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 
 import pytest
 from hypothesis import given
@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 
 from connectors.batch import Batch
 from connectors.errors import BadInput
-from connectors.liger.own_file import file_records, inspect_file
+from connectors.liger import own_file
 from tests.connectors.liger.files import csv_text, memory, speed
 
+NOW = datetime(2026, 12, 31, tzinfo=UTC)
 FIGURES = ("y_value_50", "y_value_20", "y_value_80")
 ROWS = [
     speed("liger", 0.5324159860610962),
@@ -21,9 +22,15 @@ ROWS = [
 ]
 
 
+def inspect_file(raw):
+    return own_file.inspect_file(raw, NOW)
+
+
 def records(content):
     raw = content if isinstance(content, bytes) else csv_text(content).encode()
-    found = file_records(raw, host="box", scope="scope", file_name="my.csv", batch=Batch())
+    found = own_file.file_records(
+        raw, host="box", scope="scope", file_name="my.csv", imported_at=NOW, batch=Batch()
+    )
     return sorted(found, key=lambda record: (record.external_id, record.reason or ""))
 
 
@@ -210,6 +217,46 @@ def test_of_two_rows_for_one_result_the_newest_counts():
     ]
     assert found[2].detail == "my.csv, line 2: line 4 times the same again"
     assert len({r.record_key for r in found}) == 4
+
+
+@pytest.mark.parametrize(("figure", "reason"), [("nan", "not_timed"), ("fast", "invalid")])
+def test_an_older_row_does_not_stand_in_for_a_newer_one_without_a_figure(figure, reason):
+    newer = speed(y_value_50=figure, timestamp="2026-02-01 00:00:00")
+    found = records([newer, speed(), speed(y_value_50="nan", timestamp="2026-01-01 00:00:00")])
+    assert sorted(r.reason for r in found) == [reason, "superseded", "superseded"]
+    stale = [speed(), memory(), memory(timestamp="2026-02-01 00:00:00") | {"y_value_50": figure}]
+    assert [r.peak_memory_mb for r in records(stale) if not r.reason] == [None]
+
+
+def test_a_row_dated_in_the_future_hides_no_other():
+    late = {"timestamp": "2062-01-23 15:31:39"}
+    rows = [speed(ms=0.5), speed(ms=9, **late), memory(mb=1), memory(mb=9, **late)]
+    found = records([*rows, speed("torch", 2, **late), speed(y_value_50="nan", **late)])
+    counted = [(r.latency_ms, r.peak_memory_mb, r.flags) for r in found if not r.reason]
+    assert counted == [(0.5, 1, ()), (2, None, ("future_dated",))]
+    assert any("dated in the future" in (r.detail or "") for r in found)
+    mended = csv_text(rows).replace("2062-01-23 15:31:39", "2026-02-01 00:00:00", 1)
+    assert inspect_file(mended.encode()) != inspect_file(csv_text(rows).encode())
+
+
+@pytest.mark.parametrize("row", [speed, memory])
+def test_dates_whose_order_decides_which_row_counts_are_refused(row):
+    def file(first, second):
+        rows = [row("liger", 1, timestamp=first), row("liger", 2, timestamp=second), speed("torch")]
+        return csv_text(rows).encode()
+
+    with pytest.raises(BadInput, match=r"'1/2/2026'.*whether line 2 counts.*YYYY-MM-DD"):
+        inspect_file(file("1/2/2026", "2/1/2026"))
+    assert "No figure depends on it" in inspect_file(file("1/2/2026", "1/3/2026")).warnings[0]
+
+
+def test_a_time_inside_a_cuda_graph_is_a_case_of_its_own():
+    found = records([speed(), speed(ms=0.1, metric_name="speed_graph"), memory()])
+    assert [(r.reason, r.mode, r.latency_ms, r.peak_memory_mb) for r in found] == [
+        (None, "forward-graph", 0.1, None),
+        (None, "forward", 0.5, 100.5),
+    ]
+    assert len({r.comparison_key for r in found}) == len({r.workload_digest for r in found}) == 2
 
 
 @given(st.sampled_from(list(speed())), st.text() | st.from_regex(r"[-\d.,/: eE']{1,20}"))
