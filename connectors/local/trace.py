@@ -67,14 +67,14 @@ LINE = TypeAdapter(Line)
 
 
 def read_trace(items: Iterable[Item], raw_sha256: str) -> tuple[list[TraceRow], list[Rejected]]:
-    runs: dict[tuple[str, str, str | None], dict[int, Line]] = defaultdict(dict)
+    runs: dict[tuple[str, str], dict[int, Line]] = defaultdict(dict)
     rejected = []
     for number, item in enumerate(items, start=1):
         try:
             if item.fault:
                 raise BadInput(item.fault)
             line = validate(LINE, item.value)
-            runs[line.definition, line.solution or "", line.card][number] = line
+            runs[line.definition, line.solution or ""][number] = line
         except BadInput as error:
             kernel = item.value.get("definition") if isinstance(item.value, dict) else None
             operation = kernel if isinstance(kernel, str) else ""
@@ -95,10 +95,21 @@ def read_trace(items: Iterable[Item], raw_sha256: str) -> tuple[list[TraceRow], 
             variant=variant,
             measured_at=line.measured_at,
         )
-        for (kernel, solution, card), lines in runs.items()
+        for (kernel, solution), run in runs.items()
+        for card, lines in _by_card(run).items()
         for number, line, occurrence, variant in _numbered(lines)
     ]
     return rows, rejected
+
+
+def _by_card(run: dict[int, Line]) -> dict[str | None, dict[int, Line]]:
+    """A failure may come too early to name its card. It is that of the line before, or the next."""
+    cards: dict[str | None, dict[int, Line]] = defaultdict(dict)
+    card = next((line.card for line in run.values() if line.card), None)
+    for number, line in run.items():
+        card = line.card if line.card or line.latency_ms else card
+        cards[card][number] = line
+    return cards
 
 
 def _numbered(lines: dict[int, Line]) -> Iterator[tuple[int, Line, int, int]]:

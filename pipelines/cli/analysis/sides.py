@@ -17,17 +17,26 @@ class Side(NamedTuple):
     """host, evaluation or trace."""
     prefix: str
     name: str
+    shown_name: str
     implementations: list[str]
+    gpus: list[str]
     implementation: str | None = None
     """The one that was chosen, if any."""
 
     @property
     def label(self) -> str:
-        return self.name if self.implementation is None else f"{self.name}:{self.implementation}"
+        return self.qualified(self.shown_name)
+
+    @property
+    def origin(self) -> str:
+        return f"{self.prefix}/{self.name}"
 
     @property
     def full_name(self) -> str:
-        return f"{self.prefix}/{self.label}"
+        return self.qualified(self.origin)
+
+    def qualified(self, name: str) -> str:
+        return name if self.implementation is None else f"{name}:{self.implementation}"
 
 
 def find_sides(connection: Connection, base: str, new: str) -> tuple[Side, Side]:
@@ -39,24 +48,33 @@ def find_sides(connection: Connection, base: str, new: str) -> tuple[Side, Side]
     return _narrowed(first, second), _narrowed(second, first)
 
 
+def find_cards(connection: Connection, typed: str, sides: tuple[Side, Side]) -> list[str]:
+    """The cards that --gpu names, as each side spells them."""
+    cards = []
+    for side in sides:
+        named = {"typed": typed, "cards": side.gpus}
+        found = connection.execute(statement("compare_cards"), named).fetchall()
+        if not found:
+            cause = f"{side.shown_name!r} has no result on {typed!r}"
+            raise _refusal(cause, side.gpus) if side.gpus else click.ClickException(cause)
+        cards += [card for (card,) in found]
+    return cards
+
+
 def _find(typed: str, sides: list[Side]) -> Side:
     found = [side for side in sides if side.full_name == typed] or [
-        side for side in sides if side.label == typed
+        side for side in sides if side.qualified(side.name) == typed
     ]
     if len(found) == 1:
         return found[0]
     if found:
         raise _refusal(f"{typed!r} has several meanings", [side.full_name for side in found])
     name, _, implementation = typed.rpartition(":")
-    if parts := [s.label for s in sides if s.implementation and name in _names(s)]:
+    if parts := [s.label for s in sides if s.implementation and name in (s.name, s.origin)]:
         raise _refusal(f"{name!r} has no implementation {implementation!r}", parts)
     names = [side.label for side in sides if (side.implementation is None) != (":" in typed)]
     hint = suggestions(typed, names) or ". `kernelrank hosts` lists them."
     raise click.ClickException(f"no host, evaluation or trace is called {typed!r}{hint}")
-
-
-def _names(side: Side) -> tuple[str, str]:
-    return side.name, f"{side.prefix}/{side.name}"
 
 
 def _narrowed(side: Side, other: Side) -> Side:
@@ -67,7 +85,7 @@ def _narrowed(side: Side, other: Side) -> Side:
     fitting = [wanted] if wanted in side.implementations else side.implementations
     if len(fitting) > 1:
         labels = [side._replace(implementation=each).label for each in side.implementations]
-        raise _refusal(f"{side.name!r} has several implementations", labels)
+        raise _refusal(f"{side.shown_name!r} has several implementations", labels)
     return side._replace(implementation=fitting[0])
 
 

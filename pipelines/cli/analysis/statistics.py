@@ -1,8 +1,8 @@
 """What paired times say about the speed of one side against the other."""
 
 import math
-from collections.abc import Sequence
-from statistics import fmean, stdev
+from collections.abc import Iterable, Sequence
+from statistics import fmean, pvariance
 from typing import NamedTuple
 
 
@@ -13,17 +13,22 @@ class Estimate(NamedTuple):
     p_value: float | None = None
 
 
-def estimate(ratios: Sequence[float]) -> Estimate:
-    """The geometric mean with Student's interval, and Wilcoxon's signed-rank test, all of the
-    logarithms. None of them draws at random. One ratio has a mean and no more."""
-    logs = [math.log(ratio) for ratio in ratios]
-    if len(logs) < 2:
-        return Estimate(*ratios)
+def estimate(operations: Iterable[Sequence[float]]) -> Estimate:
+    """The geometric mean of all the operations' ratios. The workloads of one operation move
+    together, so the operation is the unit of the interval, which is the jackknife's, and of
+    Wilcoxon's signed-rank test. Neither draws at random. One operation has a mean and no more."""
+    logs = [[math.log(ratio) for ratio in ratios] for ratios in operations]
+    if not logs:
+        return Estimate()
+    total, pairs = math.fsum(map(math.fsum, logs)), sum(map(len, logs))
+    mean, freedom = total / pairs, len(logs) - 1
+    if not freedom:
+        return Estimate(math.exp(mean))
     from scipy import stats
 
-    mean = fmean(logs)
-    margin = stats.t.ppf(0.975, len(logs) - 1) * stdev(logs) / math.sqrt(len(logs))
+    without_each = [(total - math.fsum(own)) / (pairs - len(own)) for own in logs]
+    margin = stats.t.ppf(0.975, freedom) * math.sqrt(freedom * pvariance(without_each))
     # Equal ratios must tie, whatever their last bits. Equal times tell nothing either way.
-    changed = [rounded for log in logs if (rounded := round(log, 12))]
+    changed = [rounded for own in logs if (rounded := round(fmean(own), 12))]
     p_value = float(stats.wilcoxon(changed).pvalue) if len(changed) > 1 else 1.0
     return Estimate(math.exp(mean), math.exp(mean - margin), math.exp(mean + margin), p_value)

@@ -2,18 +2,35 @@ from pathlib import Path
 
 import click
 
-from pipelines.cli.analysis import comparison, comparison_text
-from pipelines.cli.analysis.formats import Grid, counted, format_option, render, warn
+from pipelines.cli.analysis import comparison_text
+from pipelines.cli.analysis.comparison import Pairing, compare
+from pipelines.cli.analysis.comparison_gate import Limits, judge, refusal
+from pipelines.cli.analysis.comparison_page import discard_page
+from pipelines.cli.analysis.formats import format_option, render
 from pipelines.cli.analysis.quantities import Quantity
-from pipelines.cli.analysis.sides import find_sides
+from pipelines.cli.analysis.sides import find_cards, find_sides
 from pipelines.cli.options import data_dir_option, json_option, open_warehouse
 from pipelines.cli.pages import check_page_target, write_page
 from pipelines.cli.terminal import json_text
+from pipelines.etl.text import visible
 
 _GATE_FAILED = 3
 
 
-@click.command("compare")
+class _Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """A run with a wrong option has failed too, and must not leave an earlier verdict."""
+        given = list(args)
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError:
+            lenient = click.Context(self, resilient_parsing=True, ignore_unknown_options=True)
+            super().parse_args(lenient, given)
+            discard_page(lenient.params.get("out"))
+            raise
+
+
+@click.command("compare", cls=_Command)
 @click.argument("base")
 @click.argument("new")
 @data_dir_option
@@ -21,13 +38,26 @@ _GATE_FAILED = 3
     "--max-slowdown",
     type=Quantity("%"),
     metavar="PERCENT",
-    help="Exit 3 if NEW is slower than this by geometric mean, or if anything stopped passing.",
+    help="Exit 3 if any operation and implementation is slower than this in NEW.",
 )
 @click.option(
-    "--require-all",
-    is_flag=True,
-    help="With --max-slowdown, also exit 3 if something that passed in BASE cannot be paired.",
+    "--max-mean-slowdown",
+    type=Quantity("%"),
+    metavar="PERCENT",
+    help="Exit 3 if NEW is slower than this by the geometric mean of a card's pairs.",
 )
+@click.option(
+    "--max-memory",
+    type=Quantity("%"),
+    metavar="PERCENT",
+    help="Exit 3 if the peak memory of any operation and implementation grew by more than this.",
+)
+@click.option(
+    "--require-all/--allow-missing",
+    default=None,
+    help="Whether a gate fails if NEW lacks a result that passed in BASE. By default it does.",
+)
+@click.option("--gpu", metavar="NAME", help="Take only the results of this card, such as H100.")
 @click.option("--same-gpu", is_flag=True, help="Leave out pairs that ran on different cards.")
 @click.option(
     "--limit",
@@ -48,7 +78,10 @@ def command(
     new: str,
     data_dir: Path,
     max_slowdown: float | None,
-    require_all: bool,
+    max_mean_slowdown: float | None,
+    max_memory: float | None,
+    require_all: bool | None,
+    gpu: str | None,
     same_gpu: bool,
     limit: int,
     out: Path | None,
@@ -59,37 +92,34 @@ def command(
 
     Each is an evaluation, a trace, a host, or HOST:IMPLEMENTATION. Two bare hosts pair each
     implementation with itself. `kernelrank hosts` lists the names.
+
+    Any --max option makes it a gate, which also fails if something stopped passing or is missing.
     """
-    if require_all and max_slowdown is None:
-        raise click.UsageError("--require-all needs --max-slowdown")
     if out:
         check_page_target(out, data_dir)
+        discard_page(out)
+    limits = Limits(max_slowdown, max_mean_slowdown, max_memory)
+    if require_all is not None and not limits.is_gate:
+        flag = "--require-all" if require_all else "--allow-missing"
+        raise click.UsageError(f"{flag} needs --max-slowdown, --max-mean-slowdown or --max-memory")
     with open_warehouse(data_dir) as connection:
-        answer = comparison.compare(connection, *find_sides(connection, base, new), limit, same_gpu)
-    if not (answer["pairs"] or answer["began_passing"] or answer["stopped_passing"]):
-        warn(answer["warnings"])
-        raise click.ClickException(
-            f"nothing to pair: {comparison_text.reasons(answer['unpaired'])}"
-        )
-    if max_slowdown is not None:
-        answer["gate"] = comparison.gate(answer, max_slowdown, require_all)
-        if not require_all and (lost := comparison.unchecked(answer)):
-            answer["warnings"].append(
-                f"the gate does not cover {counted(lost, 'result')} of the base that passed and "
-                "could not be paired; see --require-all"
-            )
-    blocks = list(comparison_text.blocks(answer, limit))
-    # Whoever reads the Markdown in a pull request does not see standard error.
-    if style == "markdown" and answer["warnings"]:
-        blocks.append(Grid("Warnings", ["warning"], [[each] for each in answer["warnings"]]))
-    click.echo(json_text(answer) if as_json else render(blocks, style))
-    warn(answer["warnings"])
+        sides = find_sides(connection, base, new)
+        cards = [] if gpu is None else find_cards(connection, gpu, sides)
+        pairing = Pairing(cards, same_gpu or limits.is_gate, limits.is_gate)
+        answer = compare(connection, *sides, pairing, limit)
+    if why := refusal(answer, limits):
+        raise click.ClickException(visible(why))
+    if limits.is_gate:
+        answer = judge(answer, limits, require_all is not False)
+    click.echo(
+        json_text(answer) if as_json else render(comparison_text.blocks(answer, limit), style)
+    )
     if out:
         from warehouse.report import render_comparison
 
         write_page(render_comparison(answer), out)
-    if answer["gate"] and answer["gate"]["failures"]:
-        click.echo(f"The gate failed: {'; '.join(answer['gate']['failures'])}.", err=True)
+    if answer["gate"] and not answer["gate"]["passed"]:
+        click.echo(f"The gate failed: {visible(answer['gate']['verdict'])}", err=True)
         raise SystemExit(_GATE_FAILED)
-    if not answer["pairs"]:
+    if not (answer["pairs"] or answer["gate"]):
         raise click.ClickException("nothing to pair: no workload has a time on both sides")

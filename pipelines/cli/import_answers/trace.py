@@ -1,3 +1,4 @@
+from collections import defaultdict
 from difflib import get_close_matches
 
 from connectors.conventions import nanoseconds
@@ -10,41 +11,31 @@ SHOWN_LOSSES = 3
 
 
 def explain(held: Import, answer: Answer) -> None:
-    lines = answer.rows("trace_lines", held.name)
+    lines = defaultdict(list)
+    for line in answer.rows("trace_lines", held.name):
+        lines[_run_of(line)].append(line)
+    names = [row["operation"] for row in answer.rows("kernel_names")]
     for run in answer.rows("projections", held.name):
         label = run["operation"] + (f", solution {run['solution']}" if run["solution"] else "")
+        own = lines[_run_of(run)]
         if run["workloads"] is None:
-            names = [row["operation"] for row in answer.rows("kernel_names")]
             close = get_close_matches(run["operation"], names, n=1, cutoff=0.8)
             answer.say(
                 f"{label}: unknown kernel. The leaderboard has none of that name, so there is no "
                 "score and no projected rank." + "".join(f" The nearest is {c}." for c in close)
             )
-            continue
-        key = run["operation"], run["solution"]
-        own = [line for line in lines if (line["operation"], line["solution"]) == key]
-        answer.say(f"{label}:")
-        _show_workloads(label, own, answer)
-        answer.blocks.append(fields(_summary(run, own)))
+            answer.blocks.append(fields(_outcome(run, own)))
+        else:
+            answer.say(f"{label}:")
+            _show_workloads(own, answer)
+            answer.blocks.append(fields([*_outcome(run, own), *_standing(run, own)]))
 
 
-def _show_workloads(label: str, lines: list[Row], answer: Answer) -> None:
-    counted = [line for line in lines if line["is_counted"]]
-    unmatched = [line for line in lines if line["position"] is None]
-    if unmatched:
-        axes = a_few(f"({_axes(line)})" for line in unmatched)
-        answer.warnings.append(f"{label}: {len(unmatched)} lines match no workload: {axes}")
-    if repeats := len(lines) - len(counted) - len(unmatched):
-        answer.warnings.append(
-            f"{label}: {repeats} lines give way to a later one of their workload"
-        )
-    if fast := [
-        c["position"] for c in counted if 0 < (c["latency_ms"] or 0) < (c["bound_ms"] or 0)
-    ]:
-        answer.warnings.append(
-            f"{label}: these workloads beat their bound, and their score is capped at 1: "
-            + a_few(fast)
-        )
+def _run_of(row: Row) -> object:
+    return row["operation"], row["solution"], row["hardware"]
+
+
+def _show_workloads(lines: list[Row], answer: Answer) -> None:
     answer.show(
         ["workload", "axes", "status", "latency", "baseline", "bound", "score"],
         [
@@ -55,27 +46,51 @@ def _show_workloads(label: str, lines: list[Row], answer: Answer) -> None:
                 *(_duration(line[name]) for name in ("latency_ms", "baseline_ms", "bound_ms")),
                 figure(line["sol_score"]),
             )
-            for line in counted
+            for line in lines
+            if line["is_counted"]
         ],
         text=3,
     )
 
 
-def _summary(run: Row, lines: list[Row]) -> list[tuple[str, object]]:
-    losing = [c for c in lines if c["is_counted"] and c["sol_score"] not in (None, 1)]
-    losing.sort(key=lambda line: line["sol_score"])
+def _outcome(run: Row, lines: list[Row]) -> list[tuple[str, object]]:
+    passed = sum(line["is_counted"] and line["latency_ms"] is not None for line in lines)
+    uncounted = [line for line in lines if not line["is_counted"]]
+    unmatched = [line for line in uncounted if run["workloads"] and line["position"] is None]
+    left_out = []
+    if unmatched:
+        axes = a_few(f"({_axes(line)})" for line in unmatched)
+        left_out.append(f"{len(unmatched)} lines match no workload: {axes}")
+    if repeats := len(uncounted) - len(unmatched):
+        left_out.append(f"{repeats} lines give way to a later one of their workload")
+    latency = run["latency_ns"] and f"{duration(run['latency_ns'])} (geometric mean)"
+    return [
+        ("GPU", run["hardware"]),
+        ("workloads", f"{passed:,} passed, {run['workloads_failed']:,} failed"),
+        ("left out", "; ".join(left_out)),
+        ("latency", "impossible: no kernel is this fast" if run["is_impossible"] else latency),
+    ]
+
+
+def _standing(run: Row, lines: list[Row]) -> list[tuple[str, object]]:
+    if run["sol_score"] is None:
+        return [("score", "none"), ("projected rank", _rank(run))]
+    scored = [line for line in lines if line["is_counted"]]
+    losing = sorted((c for c in scored if c["sol_score"] < 1), key=lambda line: line["sol_score"])
     losses = [
         f"workload {line['position']} (costs {(1 - line['sol_score']) / run['workloads']:.5f})"
         for line in losing[:SHOWN_LOSSES]
     ]
-    score = figure(run["sol_score"]) or "none"
-    score += f" over {run['workloads_timed']} of {run['workloads']} workloads"
+    fast = [c["position"] for c in scored if 0 < (c["latency_ms"] or 0) < c["bound_ms"]]
+    score = (
+        f"{figure(run['sol_score'])} over {run['workloads_timed']} of {run['workloads']} workloads"
+    )
     if run["timed_score"] is not None and run["workloads_timed"] < run["workloads"]:
         score += f", the others counting 0; {figure(run['timed_score'])} over those alone"
     return [
         ("loses most", ", ".join(losses)),
+        ("beats the bound", f"these workloads, capped at 1: {a_few(fast)}" if fast else None),
         ("score", score),
-        ("latency", run["latency_ns"] and f"{duration(run['latency_ns'])} (geometric mean)"),
         ("projected rank", _rank(run)),
     ]
 

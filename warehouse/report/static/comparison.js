@@ -49,20 +49,10 @@ const RATIO_HINT = "Base time over new time: above 1 is faster";
 const workloads = (name, title, rows, columns) =>
   listing(title, null, { name, noun: "workload", columns, rows, search: SEARCH });
 
-function gate({ passed, failures, max_slowdown: limit }) {
-  const why = passed
-    ? `At most ${limit}% slower, and nothing stopped passing.`
-    : failures.join("; ") || "No times to compare.";
-  return element(
-    "p",
-    {},
-    passed ? badge("good", "Gate passed") : badge("bad", "Gate failed"),
-    " ",
-    why,
-  );
-}
+const gate = ({ passed, verdict }) =>
+  element("p", {}, passed ? badge("good", "Gate passed") : badge("bad", "Gate failed"), " ", verdict);
 
-function ratioChart(pairs) {
+function ratioChart(pairs, geomean) {
   const points = pairs.map((row, i) => ({
     x: i + 1,
     y: row.ratio,
@@ -82,37 +72,56 @@ function ratioChart(pairs) {
     })),
     guides: [
       { tone: "muted", y: 1 },
-      { label: "Geometric mean", tone: "accent", y: answer.geomean },
+      { label: "Geometric mean", tone: "accent", y: geomean },
     ],
     x: { title: "Pairs, by ratio", format: count, least: 0, most: points.length + 1 },
     y: { title: "Base time over new time", format: (ratio) => `${ratio}×` },
   });
 }
 
-function summary(pairs) {
-  const { ci95_low: low, ci95_high: high, p_value: p } = answer;
+function summary() {
   const side = ({ name, results, gpus }) => [
     name,
     small(counted(results, "result"), gpus.length > 0 && ` on ${gpus.join(", ")}`),
   ];
   return padded(
     answer.gate && gate(answer.gate),
-    figures({
-      "Geometric mean": fineTimes(answer.geomean),
-      "95% interval": low != null && `${fineTimes(low)} – ${fineTimes(high)}`,
-      "Wilcoxon p": p != null && (p < 0.001 ? "< 0.001" : p.toFixed(3)),
-      Pairs: count(answer.pairs),
-      Faster: count(answer.faster),
-      Slower: count(answer.slower),
-    }),
-    note(low != null && low <= 1 && high >= 1 && "The interval includes no change."),
     facts({ Base: side(answer.base), New: side(answer.new) }),
-    pairs.length > 0 && ratioChart(pairs),
-    note(
-      "Two sittings of the same code differ by more than their spreads claim, so one row alone shows no regression.",
+  );
+}
+
+function onOneCard(own, pairs) {
+  const { ci95_low: low, ci95_high: high, p_value: p, memory_ratio: memory } = own;
+  return card(
+    `On ${own.gpu ?? "an unnamed GPU"}`,
+    null,
+    padded(
+      figures({
+        "Geometric mean": fineTimes(own.geomean),
+        "95% interval": low != null && `${fineTimes(low)} – ${fineTimes(high)}`,
+        "Wilcoxon p": p != null && (p < 0.001 ? "< 0.001" : p.toFixed(3)),
+        "Peak memory of new": memory != null && fineTimes(1 / memory),
+        Pairs: count(own.pairs),
+        Operations: count(own.operations),
+        Faster: count(own.faster),
+        Slower: count(own.slower),
+      }),
+      note(low != null && low <= 1 && high >= 1 && "The interval includes no change."),
+      ratioChart(
+        pairs.filter((row) => row.gpu === own.gpu),
+        own.geomean,
+      ),
     ),
   );
 }
+
+const meanColumns = (name) => [
+  nameColumn("Operation", name),
+  textColumn("GPU", "gpu"),
+  numberColumn("Geometric mean", "geomean", fineTimes, "Base over new: above 1 is better"),
+  numberColumn("Pairs", "pairs", count),
+];
+const OPERATION_SEARCH = { hint: "operations", fields: (row) => [row.operation, row.gpu] };
 
 function comparison() {
   const pairs = answer.rows.toSorted((a, b) => b.ratio - a.ratio);
@@ -127,8 +136,16 @@ function comparison() {
   });
   return [
     heading(`${answer.new.name} against ${answer.base.name}`, `${RATIO_HINT}.`),
-    answer.warnings.map((text) => warning(`Warning: ${text}`)),
-    card(null, null, summary(pairs)),
+    answer.warnings.map((text) => warning(text)),
+    card(null, null, summary()),
+    listing("Over the limit", null, {
+      name: "over",
+      noun: "operation",
+      columns: [...meanColumns("label"), textColumn("Metric", "metric")],
+      rows: answer.gate?.over_limit ?? [],
+      search: OPERATION_SEARCH,
+    }),
+    answer.cards.map((own) => onOneCard(own, pairs)),
     workloads("stopped", "Stopped passing", answer.stopped_passing, [WORKLOAD, ...TIMES]),
     workloads("began", "Began passing", answer.began_passing, [WORKLOAD, ...TIMES]),
     pairs.length > 0 && card("Pairs", "The largest losses first.", pairTable),
@@ -136,13 +153,9 @@ function comparison() {
       listing("By operation", null, {
         name: "operations",
         noun: "operation",
-        columns: [
-          nameColumn("Operation", "operation"),
-          numberColumn("Geometric mean", "geomean", fineTimes, RATIO_HINT),
-          numberColumn("Pairs", "pairs", count),
-        ],
+        columns: meanColumns("operation"),
         rows: answer.operations.toSorted((a, b) => a.geomean - b.geomean),
-        search: { hint: "operations", fields: (row) => [row.operation] },
+        search: OPERATION_SEARCH,
       }),
     workloads("unpaired", "Not paired", answer.unpaired, [
       WORKLOAD,

@@ -1,1 +1,1 @@
-FROM solution_projections WHERE name = ? ORDER BY operation, solution
+FROM solution_projections WHERE name = ? ORDER BY operation, solution, hardware

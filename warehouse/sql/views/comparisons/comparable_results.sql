@@ -5,7 +5,7 @@
 -- @implementation A KernelBench mode, a provider or a trace's solution; of an evaluation, first or
 --   best, for each problem's sample.
 -- @pairing_key Equal for results that may be of the same workload.
--- @operation What was timed. For an evaluation of unknown version, its baseline's problem.
+-- @operation What was timed. For an evaluation of unknown version, its level and number.
 -- @workload Which of the operation's workloads, in words; null if it has only one.
 -- @parameters The workload's other parameters, where the source lists them.
 -- @status The source's verdict, such as timed, incorrect or PASSED.
@@ -17,6 +17,11 @@
 -- @predates_l2_flush Whether it is a KernelBench timing from before the L2 cache was flushed.
 -- @uuid A trace's own id for the workload.
 -- @turn Orders a trace's workloads that have the same axes.
+-- @in_graph Whether it was timed inside a CUDA graph.
+-- @stamped_at The result's own time stamp, where its file gives one.
+-- @level The level that an evaluation was imported as.
+-- @is_excessive As in evaluation_samples.
+-- @is_impossible As in trace_lines.
 CREATE VIEW comparable_results AS
 WITH timings AS (
     SELECT
@@ -59,7 +64,12 @@ hosted AS (
         ) AS is_outdated,
         is_problem AND before_l2_flush(measured_at) AS predates_l2_flush,
         flags,
-        run_digest
+        run_digest,
+        nullif(peak_memory_mb, 0) AS peak_memory_mb,
+        NOT is_problem AND regexp_matches(coalesce(mode, ''), '(^|-)graph$') AS in_graph,
+        -- A KernelBench timing has no more than the date of its file.
+        CASE WHEN NOT is_problem THEN measured_at END AS stamped_at,
+        raw_sha256
     FROM timings
     -- A timing stands in for a retired or failed one of the same thing, as from another file.
     QUALIFY rank() OVER (
@@ -79,15 +89,6 @@ chosen_samples AS (
     ) = 1
 ),
 
-baseline_problems AS (
-    SELECT DISTINCT ON (p.name, p.level, p.problem)
-        p.name, p.level, p.problem, p.operation, t.problem_sha256
-    FROM evaluation_pairs AS p
-    JOIN timings AS t ON t.version = p.version
-    WHERE p.why_left_out IS NULL
-    ORDER BY p.name, p.level, p.problem, p.baseline
-),
-
 evaluated AS (
     SELECT
         'evaluation' AS kind,
@@ -95,20 +96,20 @@ evaluated AS (
         s.name,
         s.implementation,
         'level' || s.level || '/' || s.problem AS pairing_key,
-        coalesce(s.operation, b.operation, pairing_key) AS operation,
+        coalesce(s.operation, pairing_key) AS operation,
         s.outcome AS status,
         s.outcome IN ('correct', 'not_timed') AS passed,
         s.latency_ms,
         s.hardware,
         s."precision",
-        coalesce(s.problem_sha256, b.problem_sha256) AS problem_sha256,
-        s.problem_sha256 IS NULL AS is_assumed
+        s.problem_sha256,
+        false AS is_assumed,
+        s.level,
+        s.is_excessive,
+        s.raw_sha256
     FROM chosen_samples AS s
-    LEFT JOIN baseline_problems AS b
-        ON b.name = s.name AND b.level = s.level AND b.problem = s.problem
 ),
 
--- Where the kernel is known, trace_lines has told a second run from a second workload.
 traced AS (
     SELECT
         'trace' AS kind,
@@ -124,7 +125,10 @@ traced AS (
         l.latency_ms,
         l.hardware,
         h.uuid,
-        coalesce(l."position", h.occurrence) AS turn
+        coalesce(l."position", h.variant, h.occurrence) AS turn,
+        l.is_impossible,
+        h.measured_at AS stamped_at,
+        l.raw_sha256
     FROM trace_lines AS l
     JOIN imports AS i ON i.kind = 'trace' AND i.name = l.name
     JOIN trace_history AS h ON h.scope = i.scope AND h.line = l.line AND h.removed_by IS NULL
@@ -133,7 +137,7 @@ traced AS (
         SELECT operation, "position", case_id
         WHERE source = 'sol-execbench' AND is_current
     ) AS w ON w.operation = l.operation AND w."position" = l."position"
-    QUALIFY l.line = max(l.line) OVER (PARTITION BY l.name, l.solution, pairing_key, turn)
+    QUALIFY l.line = max(l.line) OVER (PARTITION BY l.name, l.solution, l.hardware, pairing_key, turn)
 )
 
 FROM hosted

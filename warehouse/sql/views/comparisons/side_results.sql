@@ -13,7 +13,12 @@ WITH named AS MATERIALIZED (
 meanings AS (SELECT list(DISTINCT prefix || '/' || name) AS full_names FROM named)
 
 SELECT
-    *,
+    -- A failure may name no card. Where its side has only one, it is that.
+    * REPLACE (CASE
+        WHEN hardware IS NULL AND latency_ms IS NULL AND min(hardware) OVER () = max(hardware) OVER ()
+            THEN min(hardware) OVER ()
+        ELSE hardware
+    END AS hardware),
     row_number() OVER (
         ORDER BY prefix, implementation, pairing_key, operation, turn, hardware, run_digest
     ) AS id

@@ -13,7 +13,10 @@ SELECT
         WHEN regexp_matches(r.operation, '^level[^/]*/') THEN r.mode
         ELSE nullif(r.implementation, '')
     END AS implementation,
-    nullif(regexp_replace(r.operation, '^(level[^/]*)/0*(\d+).*', '\1/\2'), '') AS subject
+    coalesce(
+        k.operation, nullif(regexp_replace(r.operation, '^(level[^/]*)/0*(\d+).*', '\1/\2'), '')
+    ) AS subject
 FROM record_history AS r
 LEFT JOIN imports AS i ON i.scope = r.scope
+LEFT JOIN trace_kernels AS k ON i.kind = 'trace' AND k.definition = r.operation
 WHERE r.reason = 'invalid' AND r.removed_by IS NULL AND coalesce(r.host, i.name) IS NOT NULL;

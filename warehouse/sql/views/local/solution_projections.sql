@@ -1,33 +1,29 @@
--- One row per imported trace, kernel and solution, scored against today's bounds and board.
+-- One row per imported trace, kernel, solution and card, scored against today's bounds and board.
 -- @name The trace's name.
--- @operation The kernel's name, as the trace gives it.
+-- @operation The kernel's name on the board; as the trace gives it if the board has none.
 -- @workloads_timed Number of the kernel's workloads that passed with a latency; null for an
 --   unknown kernel.
 -- @workloads Number of the kernel's workloads; null for an unknown kernel.
 -- @sol_score The mean score over all the kernel's workloads, a failed or missing one counting 0.
+--   Null on another card than the board's, and with an impossible time.
 -- @latency_ns Geometric mean over the timed workloads, in nanoseconds.
 -- @projected_rank The place that the score would take on the current board. An estimate: local
 --   clocks are rarely locked. Null if why_unranked is set.
 -- @why_unranked Why there is no projected rank, in words.
 -- @solution The solution's name; empty if the trace gives none.
 -- @timed_score The mean score over the timed workloads alone.
--- @hardware The GPUs that the trace names.
+-- @hardware The card that it ran on.
 -- @stack The stack of the current board; null if it has no entries.
 -- @board_size Number of users on the current board.
 -- @best_score The highest score on the current board.
+-- @workloads_failed Number of workloads that ran, and did not pass with a latency.
+-- @is_impossible Whether it has a time that no kernel can reach, as in trace_lines.
 CREATE VIEW solution_projections AS
 WITH entrants AS (
     SELECT operation, gpu, stack, sol_score
     FROM boards
     JOIN stacks USING (gpu, stack)
     WHERE source = 'sol-execbench' AND is_current_stack AND NOT is_reference
-),
-
--- Until somebody has entered, no board's row names a GPU.
-official AS (
-    SELECT coalesce(list(DISTINCT gpu), ['NVIDIA B200']) AS gpus
-    FROM boards
-    WHERE source = 'sol-execbench'
 ),
 
 unread AS (
@@ -41,24 +37,33 @@ tallied AS (
         name,
         operation,
         solution,
+        hardware,
         count(*) FILTER (WHERE is_counted) AS attempted,
         count(latency_ms) FILTER (WHERE is_counted) AS workloads_timed,
         count(sol_score) FILTER (WHERE is_counted) AS scored,
         sum(sol_score ORDER BY line) FILTER (WHERE is_counted) AS total,
         exp(avg(ln(latency_ms) ORDER BY line) FILTER (WHERE is_counted)) AS latency_ms,
-        coalesce(
-            list_sort(list(DISTINCT coalesce(hardware, 'an unnamed GPU')) FILTER (WHERE is_counted)),
-            list_sort(list(DISTINCT coalesce(hardware, 'an unnamed GPU')))
-        ) AS cards
+        bool_or(is_counted AND is_impossible) AS is_impossible
     FROM trace_lines
-    GROUP BY name, operation, solution
+    GROUP BY name, operation, solution, hardware
+),
+
+boards_of_cards AS (
+    SELECT
+        hardware,
+        min(gpu) FILTER (WHERE len(card_words(hardware)) > 0 AND same_card(hardware, gpu) IS NOT FALSE)
+            AS gpu,
+        string_agg(gpu, ' or ' ORDER BY gpu) AS official
+    FROM (SELECT DISTINCT hardware FROM tallied) AS cards
+    CROSS JOIN board_gpus
+    GROUP BY hardware
 ),
 
 judged AS (
     SELECT
         t.*,
         o.workloads,
-        array_to_string(t.cards, ' and ') AS hardware,
+        b.gpu,
         CASE WHEN t.scored = t.attempted THEN t.total / o.workloads END AS sol_score,
         CASE WHEN t.scored = t.attempted THEN t.total / nullif(t.workloads_timed, 0) END
             AS timed_score,
@@ -71,18 +76,22 @@ judged AS (
             CASE WHEN t.attempted < o.workloads THEN
                 'partial run: ' || t.attempted || ' of ' || o.workloads || ' workloads'
             END,
-            CASE WHEN len(t.cards) > 1 OR NOT list_contains(official.gpus, board_gpu(t.cards[1])) THEN
-                'other GPU: it ran on ' || array_to_string(t.cards, ' and ')
-                || ', and the board is for ' || array_to_string(list_sort(official.gpus), ' or ')
+            CASE WHEN t.is_impossible THEN
+                'impossible time: no kernel is this fast, so check that it runs and is timed in ms'
             END,
-            CASE WHEN t.scored < t.attempted THEN 'a workload has no usable baseline and bound' END,
+            CASE
+                WHEN b.gpu IS NULL THEN 'other GPU: it ran on '
+                    || coalesce(t.hardware, 'an unnamed GPU') || ', and the board is for ' || b.official
+                WHEN t.scored < t.attempted AND NOT t.is_impossible
+                    THEN 'a workload has no usable baseline and bound'
+            END,
             CASE WHEN t.operation NOT IN (SELECT operation FROM entrants)
                 AND t.operation IN (SELECT operation FROM unread)
                 THEN 'the last ingest could not read the board'
             END
         ), '') END AS why_unranked
     FROM tallied AS t
-    CROSS JOIN official
+    JOIN boards_of_cards AS b ON b.hardware IS NOT DISTINCT FROM t.hardware
     LEFT JOIN operations AS o
         ON o.source = 'sol-execbench' AND o.is_current AND o.operation = t.operation
 ),
@@ -92,6 +101,7 @@ placed AS (
         j.name,
         j.operation,
         j.solution,
+        j.hardware,
         max(e.stack) AS stack,
         count(*) AS board_size,
         max(e.sol_score) AS best_score,
@@ -99,8 +109,8 @@ placed AS (
         count(*) FILTER (WHERE e.sol_score > round(j.sol_score, 6)) AS ahead
     FROM judged AS j
     JOIN entrants AS e ON e.operation = j.operation
-    WHERE j.why_unranked IS NOT NULL OR e.gpu = board_gpu(j.cards[1])
-    GROUP BY j.name, j.operation, j.solution
+    WHERE j.gpu IS NULL OR e.gpu = j.gpu
+    GROUP BY j.name, j.operation, j.solution, j.hardware
 )
 
 SELECT
@@ -117,6 +127,10 @@ SELECT
     j.hardware,
     p.stack,
     coalesce(p.board_size, 0) AS board_size,
-    p.best_score
+    p.best_score,
+    j.attempted - j.workloads_timed AS workloads_failed,
+    j.is_impossible
 FROM judged AS j
-LEFT JOIN placed AS p ON p.name = j.name AND p.operation = j.operation AND p.solution = j.solution;
+LEFT JOIN placed AS p
+    ON p.name = j.name AND p.operation = j.operation AND p.solution = j.solution
+    AND p.hardware IS NOT DISTINCT FROM j.hardware;

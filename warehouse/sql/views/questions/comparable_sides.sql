@@ -12,10 +12,14 @@ SELECT
     kind,
     CASE WHEN kind = 'host' THEN prefix ELSE 'local' END AS source,
     name,
-    CASE WHEN count(*) OVER (PARTITION BY name) > 1 THEN prefix || '/' || name ELSE name END AS side,
+    CASE
+        WHEN count(*) OVER (PARTITION BY name) > 1 THEN prefix || '/' || name
+        ELSE coalesce(min(h.label), name)
+    END AS side,
     list_sort(list(DISTINCT implementation)) AS implementations,
     list_sort(list_distinct(list(DISTINCT hardware))) AS gpus,
     count(*) FILTER (WHERE kind <> 'evaluation' OR implementation = 'first') AS results,
     bool_and(coalesce(list_contains(flags, 'retired'), false)) AS retired
 FROM comparable_results
+LEFT JOIN host_labels AS h ON h.source = prefix AND h.host = name
 GROUP BY kind, prefix, name;
