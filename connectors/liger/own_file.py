@@ -47,7 +47,7 @@ def _figures(result: Result) -> object:
 
 
 def file_records(
-    raw: bytes, *, host: str, scope: str, file_name: str, imported_at: datetime, batch: Batch
+    raw: bytes, *, host: str, scope: str, file_name: str, now: str, batch: Batch
 ) -> list[Record]:
     """A record for each speed row and each bad row, which has its `reason` and `detail`.
 
@@ -57,4 +57,4 @@ def file_records(
     never that of a public run.
     """
     origin = Origin("local", host, scope, file_name, hashlib.sha256(raw).hexdigest())
-    return add_results(read_results(raw, imported_at), origin, batch)
+    return add_results(read_results(raw, datetime.fromisoformat(now)), origin, batch)

@@ -60,7 +60,7 @@ def read_import(
     raw = archive.get(file.sha256)
     if state.kind == "liger":
         return file_records(
-            raw, host=state.name, scope=state.scope, file_name=file_name, batch=batch
+            raw, host=state.name, scope=state.scope, file_name=file_name, now=now, batch=batch
         ), ()
     rows: Sequence[NamedTuple]
     if state.level is None:

@@ -50,6 +50,8 @@ class TraceRow(NamedTuple):
     hardware: str | None
     raw_sha256: str
     uuid: str | None = None
+    variant: int | None = None
+    measured_at: str | None = None
 
 
 class Rejected(NamedTuple):

@@ -19,7 +19,7 @@ _REMEDIES = {
     "unknown problem version": "A number does not identify a KernelBench problem. Import the "
     "evaluation again with --ref, naming the version that it ran.",
     "other problem version": "Time both on one version of the problems.",
-    "wrong level or unit": "Import the evaluation under its own level, with times in milliseconds.",
+    "wrong level or unit": "Times must be in milliseconds, and an evaluation under its own level.",
     "impossible time": "No kernel is that fast. Check that it runs, and is timed in milliseconds.",
     "several results fit": "Name one card with --gpu, or one solution as TRACE:SOLUTION.",
 }
@@ -86,7 +86,9 @@ def _is_against_itself(answer: Row) -> bool:
 def _nothing_to_pair(unpaired: list[Row]) -> str:
     counts = Counter(row["reason"] for row in unpaired)
     causes = ", ".join(f"{count:,} {reason}" for reason, count in counts.most_common())
-    faults = dict.fromkeys(f"Here {fault}." for row in unpaired for fault in row["caveats"])
+    faults = dict.fromkeys(
+        f"For the evaluation, {fault}." for row in unpaired for fault in row["caveats"]
+    )
     remedies = [_REMEDIES[reason] for reason, _ in counts.most_common() if reason in _REMEDIES]
     if "other GPU" in counts:
         base, new = ({row[f"{role}_gpu"] for row in unpaired} - {None} for role in ("base", "new"))

@@ -29,7 +29,7 @@ def inspect_file(raw):
 def records(content):
     raw = content if isinstance(content, bytes) else csv_text(content).encode()
     found = own_file.file_records(
-        raw, host="box", scope="scope", file_name="my.csv", imported_at=NOW, batch=Batch()
+        raw, host="box", scope="scope", file_name="my.csv", now=NOW.isoformat(), batch=Batch()
     )
     return sorted(found, key=lambda record: (record.external_id, record.reason or ""))
 

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from connectors.errors import BadInput
+from connectors.local.documents import items_in
 from tests.support.importer import Importer, line, write
 from tests.support.project import Project
 from tests.support.upstreams import Site
@@ -30,6 +31,7 @@ def public(tmp_path_factory):
     site.add_kernel("001_norm", ["L1", "normalization"])
     for workload in site.add_kernel("002_same", ["L1", "gemm"])["workloads"]:
         workload["axes"]["rows"] = 1
+    site.add_kernel("003_flash", ["FlashInfer-Bench", "normalization"])
     site.enter(1, 1, 0.008)
     site.enter(1, 2, 0.020)
     site.enter(1, 3, 0.004, evaluation_stack_version="v1.0")
@@ -73,7 +75,7 @@ def test_solutions_and_kernels_in_one_trace_are_never_mixed(user, file):
     assert user.rows(f"{query} FROM solution_projections ORDER BY 1") == [
         (
             "elsewhere",
-            1,
+            None,
             None,
             "other GPU: it ran on NVIDIA GB200, and the board is for NVIDIA B200",
         ),
@@ -118,8 +120,64 @@ def test_a_bad_line_spoils_only_itself(user, file):
     assert [d.split(":")[0] for d in details] == [f"trace.jsonl, line {n}" for n in (1, 4, 5, 9)]
     assert "finite number" in details[2]
     assert "1 lines match no workload: (rows=3)" in said
-    assert "1 lines give way to a later one" in said
+    assert "1 lines give way to a later one" in unwrapped(said)
     assert "0.50000 over those alone" in unwrapped(said)
+
+
+def test_another_card_gets_no_score_and_takes_none_away(user, file):
+    said = user.trace(write(file, [*run(5), *run(1, card="NVIDIA H100 80GB HBM3")]))
+    query = "SELECT hardware, sol_score, timed_score, projected_rank FROM solution_projections"
+    assert user.rows(f"{query} ORDER BY 1") == [
+        ("NVIDIA B200", pytest.approx(0.5), pytest.approx(0.5), 2),
+        ("NVIDIA H100 80GB HBM3", None, None, None),
+    ]
+    assert user.value("SELECT count(sol_score) FROM trace_lines WHERE hardware LIKE '%H100%'") == 0
+    assert "1.00000" not in said
+
+
+def test_an_impossible_time_gets_no_score_and_is_never_the_best(user, file):
+    lines = [*run(9, solution="slow"), *run(0.06, solution="a sixteenth of the bound")]
+    lines += [*run(1, solution="one line")[:2], line({"rows": 1024}, 21e-6, solution="one line")]
+    lines += [line({"rows": rows}, 21e-6, solution="21 ns") for rows in SIZES]
+    assert "impossible time" in user.trace(write(file, lines))
+    query = (
+        "SELECT solution FROM solution_projections WHERE coalesce(sol_score, projected_rank) > 0"
+    )
+    assert user.column(query) == user.column("SELECT solution FROM projections") == ["slow"]
+    said = user.invoke("compare", "mine:slow", "mine:21 ns", "--max-slowdown", "5")
+    assert (said.exit_code, "3 impossible time" in said.stderr) == (1, True)
+
+
+def test_a_failure_is_told_whatever_the_kernels_name(user, file):
+    times = {256: 0.01, 512: 0.04, 1024: None}
+    for kernel in ("flash", "norm"):
+        said = user.trace(write(file, [line({"rows": n}, times[n], kernel) for n in SIZES]), kernel)
+        assert "2 passed, 1 failed latency 20 µs" in unwrapped(said)
+    query = "SELECT operation, workloads_timed, workloads_failed FROM projections ORDER BY name"
+    assert user.rows(query) == [("003_flash", 2, 1), ("norm", None, 1)]
+
+
+class CountedDecoder(json.JSONDecoder):
+    """An error takes as long as the text before it."""
+
+    characters = 0
+
+    def raw_decode(self, s, idx=0):
+        try:
+            return super().raw_decode(s, idx)
+        except (ValueError, RecursionError):
+            CountedDecoder.characters += len(s)
+            raise
+
+
+@pytest.mark.parametrize("broken", ['{"definition": "cut', '{"a":', ' {"a": [', "junk\n {,"])
+def test_broken_lines_take_linear_time(monkeypatch, broken):
+    monkeypatch.setattr(json, "JSONDecoder", CountedDecoder)
+    monkeypatch.setattr(CountedDecoder, "characters", 0)
+    text = f"{broken}\n" * 2000 + json.dumps(run(5)[0], indent=1)
+    *faults, last = items_in(text.encode())
+    assert (len(faults) >= 2000, last.value) == (True, run(5)[0])
+    assert 0 < CountedDecoder.characters <= 3 * len(text)
 
 
 def test_a_projection_follows_the_board_and_the_bounds(site, tmp_path, file):

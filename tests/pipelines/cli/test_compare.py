@@ -54,7 +54,12 @@ def liger(path):
     main = [row("liger", 1, 8, "NVIDIA A100"), row("liger", 1, 2), row("torch", 1, 6)]
     main += [row("liger", 2, 4, "NVIDIA A100"), row("liger", 3, 1)]
     main += [row("liger", 4, 1, "NVIDIA A100"), row("liger", 4, 1, "NVIDIA B200")]
-    fork = [row("torch", 1, 6), row("liger", 4, 1), row("liger", 3, "nan"), row("liger", 2, 1)]
+    fork = [
+        row("torch", 1, 6) | {"timestamp": "2026-01-02 00:00:00"},
+        row("liger", 4, 1),
+        row("liger", 3, "nan"),
+        row("liger", 2, 1),
+    ]
     fork += [row("liger", 1, 1, config='{"b": 2.0, "a": 1}'), row("liger", 1, 9, config='{"a": 7}')]
     files = {"all_benchmark_data.csv": main, "all_benchmark_data_fork.csv": fork}
     Repository(path).commit(
@@ -81,7 +86,7 @@ def team(tmp_path_factory):
         "1": [result(0.25, 2), result(1.0, 1)],
         "3": [result(None, 1, correctness=True)],
     }
-    team.evaluation(write(folder / "eval.json", samples), "Lab", "mine")
+    team.evaluation(write(folder / "eval.json", samples), "Lab", "mine", ref="main")
     first = [line(twin, 1.0, uuid="a"), line(twin, 8.0, uuid="b"), line(other, 9.0, uuid="c")]
     first += [line(other, 3.0, uuid="c"), line({"n": 1}, 1.0, kernel="unlisted", uuid="d")]
     second = [line({"n": 1}, None, kernel="unlisted", solution="v2", uuid="d")]
@@ -118,10 +123,10 @@ def test_a_problem_pairs_across_versions_only_if_its_inputs_are_the_same(team):
     assert labels(answer, "began_passing") == ["level1/4_Fragile"]
     assert reasons(answer) == [("level1/3_Resized", "other problem version")] * 2
     assert answer["warnings"] == [
-        "the GPU differs in 2 of 3 pairs: Tesla T4 against NVIDIA L4",
-        "the problem version differs in 1 of 3 pairs: level1/2_Reworded",
-        "the problem version differs too much to pair 1 problem: level1/3_Resized",
-        "3 of 3 pairs include a timing that upstream has retired",
+        "In 3 of 3 pairs, the GPU differs: Tesla T4 against NVIDIA L4.",
+        "In 3 of 3 pairs, upstream has retired a timing.",
+        "In 1 of 3 pairs (level1/2_Reworded), the problem version differs, though its inputs do "
+        "not.",
     ]
 
 
@@ -130,23 +135,24 @@ def test_an_evaluation_is_its_first_samples_unless_the_best_are_named(team):
     assert answer["base"]["name"] == "Lab:torch"
     scored = team.value("SELECT geomean_speedup FROM evaluations WHERE baseline = 'torch'")
     assert answer["geomean"] == pytest.approx(scored) == 2
-    assert answer["gate"]["failures"] == ["1 workload stopped passing"]
-    assert reasons(answer) == [("level1/3_Resized", "passed without a time")]
-    assert "mine has 2 further samples" in answer["warnings"][0]
+    assert answer["gate"]["failures"] == ["2 workloads stopped passing"]
+    assert [row["new_status"] for row in answer["stopped_passing"]] == ["not_timed", "incorrect"]
+    assert "mine has further samples: 2" in answer["warnings"][0]
     best = compare(team, "mine", "mine:best")
     assert ratios(best) == {"level1/1_Same": 4, "level1/2_Reworded": 1}
     assert labels(best, "began_passing") == ["level1/4_Fragile"]
-    assert "version may differ in 1 of" in " ".join(compare(team, "Old", "mine")["warnings"])
+    assert reasons(best) == [("level1/3_Resized", "passed without a time")]
 
 
 def test_hosts_pair_each_implementation_with_itself_and_prefer_the_same_card(team):
     answer = compare(team, "main", "fork")
     assert ratios(answer) == {
-        "norm|<b> full T=1 a=1 b=2 (liger)": 2,
-        "norm|<b> full T=1 a=1 b=2 (torch)": 1,
-        "norm|<b> full T=2 (liger)": 4,
+        "norm|<b> full T=1 a=1 b=2 (liger) on NVIDIA H100": 2,
+        "norm|<b> full T=1 a=1 b=2 (torch) on NVIDIA H100": 1,
+        "norm|<b> full T=2 (liger) on NVIDIA A100 against NVIDIA H100": 4,
     }
-    assert labels(answer, "stopped_passing") == ["norm|<b> full T=3 (liger)"]
+    assert answer["geomean"] is None
+    assert labels(answer, "stopped_passing") == ["norm|<b> full T=3 (liger) on NVIDIA H100"]
     assert sorted(reason for _, reason in reasons(answer)) == [
         *("only in new", "other GPU"),
         *["several results fit"] * 3,
@@ -158,14 +164,14 @@ def test_one_pair_has_no_interval(team):
     answer = compare(team, "main:torch", "main:liger")
     assert [answer[k] for k in ("pairs", "geomean", "ci95_low", "p_value")] == [1, 3, None, None]
     said = team.invoke("compare", "main:torch", "main:liger", "--format", "markdown").stdout
-    assert "One pair gives no interval" in said
-    assert r"| norm\|&lt;b&gt; full T=1 | 6.00 ms | 2.00 ms | 3.000 |" in said
+    assert "One operation gives no interval" in said
+    assert r"| norm\|&lt;b&gt; full T=1 on NVIDIA H100 | 6.00 ms | 2.00 ms | 3.000 |" in said
 
 
 def test_traces_pair_by_workload_whatever_their_order(team):
     answer = compare(team, "trace/Slow", "later:v2")
     assert [row["ratio"] for row in answer["rows"]] == [2, 2, 2]
-    assert (answer["ci95_low"], answer["ci95_high"]) == pytest.approx((2, 2))
+    assert (answer["geomean"], answer["ci95_low"]) == (2, None)
     assert labels(answer, "stopped_passing") == ["unlisted n=1"]
     undecided = compare(team, "trace/Slow", "later")
     assert [reason for _, reason in reasons(undecided)] == ["several results fit"] * 3
@@ -175,11 +181,14 @@ def test_traces_pair_by_workload_whatever_their_order(team):
     ("arguments", "status"),
     [
         (["Lab", "kernelbench/Slow"], 0),
-        (["Lab", "kernelbench/Slow", "--max-slowdown", "5%"], 0),
-        (["Lab", "kernelbench/Slow", "--max-slowdown", "4.99"], 3),
+        (["Lab", "kernelbench/Slow", "--max-slowdown", "5%", "--allow-missing"], 0),
+        (["Lab", "kernelbench/Slow", "--max-slowdown", "4.99", "--allow-missing"], 3),
+        (["Lab", "kernelbench/Slow", "--max-mean-slowdown", "5", "--allow-missing"], 0),
+        (["Lab", "kernelbench/Slow", "--max-mean-slowdown", "4.99", "--allow-missing"], 3),
+        (["Lab:torch", "kernelbench/Slow", "--max-slowdown", "5"], 3),
         (["Lab:torch", "kernelbench/Slow", "--max-slowdown", "5", "--require-all"], 3),
         (["Lab:torch", "Lab:tuned", "--max-slowdown", "0"], 3),
-        (["Lab", "Lab", "--max-slowdown", "0", "--require-all"], 0),
+        (["Lab", "Lab"], 0),
     ],
 )
 def test_the_gate(team, arguments, status):
@@ -189,16 +198,24 @@ def test_the_gate(team, arguments, status):
     assert max(map(len, said.stdout.splitlines())) <= 80
 
 
-def test_the_markdown_holds_the_warnings(team):
-    flags = ("--max-slowdown", "9", "--format", "markdown")
-    said = team.invoke("compare", "Lab:torch", "kernelbench/Slow", *flags).stdout
-    assert "| the gate does not cover 1 result of the base" in said
+@pytest.mark.parametrize("style", ["table", "markdown", "latex"])
+def test_each_form_holds_the_caveats(team, style):
+    flags = ("--max-slowdown", "9", "--allow-missing", "--format", style)
+    said = team.invoke("compare", "Lab:torch", "kernelbench/Slow", *flags)
+    printed = [each for each in said.stdout.splitlines() if not each.startswith("%")]
+    assert any("Note: The gate does not cover 1 result of base." in each for each in printed)
+    assert said.stderr == ""
 
 
 @pytest.mark.parametrize(
     ("arguments", "status", "message"),
     [
         (["Lab", "main", "--max-slowdown", "5"], 1, "nothing to pair: 8 only in base"),
+        (["Lab", "Lab", "--max-slowdown", "5"], 1, "against itself"),
+        (["mine", "mine:first", "--max-slowdown", "5"], 1, "against itself"),
+        (["Old", "Lab:torch", "--max-slowdown", "5"], 1, "on Tesla T4, and new on NVIDIA L4"),
+        (["Old", "mine"], 1, "nothing to pair: 8 other GPU"),
+        (["main", "fork", "--gpu", "A10"], 1, "Name one of:\n  NVIDIA A100"),
         (["Lab", "mien"], 1, "Did you mean:\n  mine"),
         (["Lab", "Lab:eager"], 1, "Name one of:\n  Lab:torch\n  Lab:tuned"),
         (["Lab", "Slow"], 1, "Name one of:\n  kernelbench/Slow\n  trace/Slow"),
@@ -223,12 +240,15 @@ def test_an_unreadable_new_result_fails_the_gate(copy, tmp_path, kind):
     for name, figure in (("before", 1.0), ("after", -3.0)):
         file = tmp_path / name / "baseline_time_torch.json"
         if kind == "evaluation":
-            copy.evaluation(write(file, {1: result(1.0), 2: result(figure)}), "Lab", name)
+            copy.evaluation(
+                write(file, {1: result(1.0), 2: result(figure)}), "Lab", name, ref="main"
+            )
         elif kind == "timings":
             entries = {PROBLEMS[0]: {"mean": 1.0}, PROBLEMS[1]: {"mean": figure}}
             copy.timings(write(file, {"level1": entries}))
         elif kind == "liger":
-            copy.liger(write(file, csv_file([row("liger", 1, 1), row("liger", 2, figure)])), name)
+            rows = [row("liger", 1, 1) | {"timestamp": f"2026-01-0{len(name)} 00:00:00"}]
+            copy.liger(write(file, csv_file([*rows, row("liger", 2, figure)])), name)
         else:
             write(file, [line({"n": 1}, 1.0), line({"n": 2}, figure)])
             if kind == "cut trace" and figure < 0:
@@ -239,17 +259,62 @@ def test_an_unreadable_new_result_fails_the_gate(copy, tmp_path, kind):
     assert answer["pairs"] == 1
 
 
-def test_precisions_that_differ_or_may(copy, tmp_path):
-    file = write(tmp_path / "e.json", {1: result(1.0), "notes": "none"})
-    for precision in ("fp32", "bf16"):
-        copy.evaluation(file, "Lab", precision, precision=precision)
-    warnings = compare(copy, "fp32", "bf16")["warnings"]
-    assert "the precision differs in 1 of 1 pair: fp32 against bf16" in warnings
-    # A stray key is no result of the problems that were not run, so the gate passes.
-    warnings = compare(copy, "Lab", "bf16", "--max-slowdown", "5")["warnings"]
-    assert [each for each in warnings if "precision" in each] == [
-        "the precision may differ in 1 of 1 pair: one side states bf16, and the other none"
+def refused(project, *arguments):
+    said = project.invoke("compare", *arguments)
+    assert (said.exit_code, said.stdout) == (1, "")
+    return said.stderr
+
+
+def test_an_evaluation_gets_no_ratio_that_is_known_to_be_wrong(copy, tmp_path):
+    def add(name, results, **stated):
+        copy.evaluation(write(tmp_path / f"{name}.json", results), "Lab", name, **stated)
+
+    add("fp32", {1: result(1.0), 2: result(1.0, card="Tesla T4")}, ref="main", precision="fp32")
+    add(
+        "bf16", {1: result(2.0, metadata={"excessive_speedup": True})}, ref="main", precision="bf16"
+    )
+    add("unknown", {1: result(3.0), 2: result(None)})
+    add("micro", {1: result(1000.0), 2: result(2000.0), 3: result(3000.0)}, ref="main")
+    assert "other precision" in refused(copy, "fp32", "bf16")
+    for other in ("Lab", "mine"):
+        assert "again with --ref" in refused(copy, other, "unknown", "--max-slowdown", "5")
+        assert "the unit is wrong" in refused(copy, "micro", other)
+    assert copy.rows("SELECT count(ratio) FROM comparison('Lab:torch', 'unknown')") == [(0,)]
+    mixed = compare(copy, "Lab", "fp32")
+    assert list(ratios(mixed).values()) == [1]
+    assert [why for _, why in reasons(mixed)].count("other GPU") == 2
+    assert compare(copy, "Lab", "bf16")["warnings"] == [
+        "In 1 of 1 pair, KernelBench marked a result with excessive_speedup.",
+        "In 1 of 1 pair, the precision may differ: none stated against bf16.",
     ]
+
+
+def test_imported_hosts_of_another_unit_or_precision_or_a_public_name(copy, tmp_path):
+    def add(name, mean, **stated):
+        [entries] = host(name, mean, 2 * mean, 3 * mean).values()
+        copy.timings(write(tmp_path / name / "baseline_time_torch.json", entries), **stated)
+
+    add("lab", 0.5, ref="main", precision="bf16")
+    add("micro", 1000.0, ref="main")
+    add("full", 1.0, ref="main", precision="fp32")
+    assert "wrong level or unit" in refused(copy, "Lab", "micro")
+    answer = compare(copy, "full", "lab")
+    assert (answer["new"]["name"], answer["geomean"]) == ("local/lab", pytest.approx(2))
+    assert "other precision" in refused(copy, "full", "local/lab", "--max-slowdown", "5")
+    assert "local/lab" in copy.invoke("hosts").stdout
+
+
+@pytest.mark.parametrize(
+    "failing", [["Lab", "mien"], ["Lab", "main"], ["Lab", "Old", "--max-memory", "x"], ["--wrong"]]
+)
+def test_a_failure_leaves_no_earlier_page(team, tmp_path, failing):
+    page, notes = tmp_path / "page.html", write(tmp_path / "notes.html", "mine")
+    gate = ("--max-slowdown", "9", "--allow-missing")
+    assert team.invoke("compare", "Lab", "kernelbench/Slow", *gate, "--out", page).exit_code == 0
+    assert page.exists()
+    for out in (page, notes):
+        assert team.invoke("compare", *failing, "--out", out).exit_code in (1, 2)
+    assert (page.exists(), notes.read_text()) == (False, "mine")
 
 
 @pytest.mark.parametrize(
@@ -272,12 +337,14 @@ def test_other_commands_do_not_load_scipy():
 
 
 @pytest.mark.slow
-def test_two_real_sittings_of_one_commit(tmp_path):
+def test_real_sittings(tmp_path):
     if not (clone := os.environ.get("LIGER_CLONE")):
         pytest.skip("LIGER_CLONE does not name a clone of Liger-Kernel")
-    # Only the two files, since all of CI's history takes long to load.
+    # Only these files, since all of CI's history takes long to load.
     files = {"all_benchmark_data.csv": csv_file([row("liger", 1, 1)])}
-    for name, folder in (("before", "0a62700-v0.6.4"), ("after", "0a62700")):
+    folders = {"before": "0a62700-v0.6.4", "after": "0a62700"}
+    folders |= {name: name for name in ("7705dcc", "2845fe8", "02bac05", "b6ed735")}
+    for name, folder in folders.items():
         blob = f"a4809939c2d8ba409d1c8025adeb8cad5f202f6a:benchmarks/{folder}/benchmark.csv"
         show = ["git", "-C", clone, "show", blob]
         files[f"all_benchmark_data_{name}.csv"] = subprocess.check_output(show)
@@ -289,5 +356,10 @@ def test_two_real_sittings_of_one_commit(tmp_path):
     answer = compare(project, "before", "after")
     assert (answer["pairs"], round(answer["geomean"], 4)) == (1774, 1.0617)
     assert sum(row["ratio"] > 1.25 for row in answer["rows"]) == 207
-    compare(project, "after", "before", "--max-slowdown", "5", status=3)
-    compare(project, "after", "before", "--max-slowdown", "10")
+    assert answer["ci95_high"] - answer["ci95_low"] > 0.05
+    compare(project, "after", "before", "--max-mean-slowdown", "5", status=3)
+    compare(project, "after", "before", "--max-mean-slowdown", "10")
+    gate = compare(project, "7705dcc", "2845fe8", "--max-slowdown", "5", status=3)["gate"]
+    assert round(1 / gate["over_limit"][0]["geomean"], 2) == 1.69
+    gate = compare(project, "02bac05", "b6ed735", "--max-mean-slowdown", "5", status=3)["gate"]
+    assert "1,300 results of base" in gate["verdict"]

@@ -48,7 +48,9 @@ candidates AS (
                 AND NOT coalesce(bs.inputs = ns.inputs, false) THEN 'other problem version'
         END AS mismatch,
         coalesce(b.level, n.level) AS level,
-        CASE WHEN is_scored AND mismatch IS NULL THEN ln(b.latency_ms / n.latency_ms) END AS log_ratio,
+        CASE WHEN b.problem_sha256 IS NOT NULL AND mismatch IS NULL
+            THEN ln(b.latency_ms / n.latency_ms)
+        END AS log_ratio,
         [
             mismatch IS NULL,
             b.implementation = n.implementation,
@@ -86,7 +88,9 @@ judged AS (
         closeness
     FROM (
         SELECT *, coalesce(mismatch, CASE
+            -- Two hosts can have cards that are far apart.
             WHEN is_another_unit(exp(avg(log_ratio) OVER one_level), count(log_ratio) OVER one_level)
+                AND (is_scored OR abs(avg(log_ratio) OVER one_level) > ln(300))
                 THEN 'wrong level or unit'
         END) AS obstacle
         FROM candidates

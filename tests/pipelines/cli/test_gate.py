@@ -1,0 +1,118 @@
+"""Files on which a gate could pass a slowdown, or pool what does not belong together."""
+
+import pytest
+
+from tests.connectors.liger.files import csv_text, memory, speed
+from tests.pipelines.cli.test_compare import compare, refused
+from tests.support.importer import Importer, line, write
+from tests.support.upstreams import Site
+
+GATE = ("--max-slowdown", "5")
+LATER = {"timestamp": "2026-03-02 10:00:00"}
+A100, MI300X = {"gpu_name": "NVIDIA A100-SXM4-80GB"}, {"gpu_name": "AMD Instinct MI300X"}
+
+
+def kernels(numbers, ms, **cells):
+    return [speed(ms=ms, kernel_name=f"toy_{number}", **cells) for number in numbers]
+
+
+def providers():
+    """Each provider differs from ref in one way."""
+    graph = {"metric_name": "speed_graph"}
+    rows = [speed(provider, 1) for provider in ("ref", "graph", "greedy", "nan")]
+    rows += [speed("ref", 0.1, **graph), speed("graph", 0.3, **graph)]
+    rows += [memory("ref", 1000), memory("greedy", 2000), speed("nan", y_value_50="nan", **LATER)]
+    rows += [speed("torch", 4, **A100), speed("liger", 1, **A100)]
+    return [*rows, speed("torch", 1, **MI300X), speed("liger", 1.25, **MI300X)]
+
+
+def traced(ms, solution, day, card="NVIDIA B200", key="hardware", size=8):
+    each = line({"m": size}, ms, "toy", solution)
+    each["evaluation"] |= {"environment": {key: card}, "timestamp": f"2026-05-0{day}T10:00:00"}
+    return each
+
+
+@pytest.fixture(scope="module")
+def ci(tmp_path_factory):
+    folder, site = tmp_path_factory.mktemp("gate"), Site()
+    site.add_kernel("001_norm", ["L1"])
+    with site.serve() as url:
+        ci = Importer(folder / "data", sol_url=url)
+        assert ci.ingest() == []
+    old = kernels(range(1, 50), 1) + kernels([1], 1, **A100)
+    hosts = {
+        "base": [*old, *kernels([0], 1)],
+        "resaved": [row | {"timestamp": "23.01.2026 15:31"} for row in old + kernels([0], 1)],
+        "carried": [*old, *kernels([0], 2, **LATER)],
+        "one": kernels(range(1, 50), 1, **LATER) + kernels([0], 10, **LATER),
+        "box": providers(),
+    }
+    for host, rows in hosts.items():
+        ci.liger(write(folder / f"{host}.csv", csv_text(rows)), host)
+    first = [traced(1, "ref", 1), traced(4, "ref", 2, "NVIDIA A800"), traced(1, "ref", 1, size=9)]
+    ci.trace(write(folder / "first.jsonl", first), "first")
+    again = [traced(1, "new", 3, key="device"), traced(2, "new", 4, key="device")]
+    ci.trace(write(folder / "second.jsonl", [*first, traced(3, "ref", 5), *again]), "second")
+    return ci
+
+
+def test_rows_that_are_carried_over_are_no_evidence(ci):
+    answer = compare(ci, "base", "carried", "--max-mean-slowdown", "5", status=3)
+    assert (answer["pairs"], answer["geomean"]) == (1, 0.5)
+    assert [row["reason"] for row in answer["unpaired"]] == ["carried over"] * 50
+    assert compare(ci, "carried", "base", *GATE)["gate"]["passed"]
+    assert "nothing was timed again" in refused(ci, "base", "resaved", *GATE)
+
+
+def test_one_kernel_fails_the_gate_though_the_mean_passes(ci):
+    answer = compare(ci, "base", "one", "--gpu", "h100", *GATE, status=3)
+    assert answer["geomean"] == pytest.approx(0.95499, abs=1e-5)
+    assert answer["gate"]["failures"] == ["toy_0 (liger) is 900.00% slower, and the limit is 5%"]
+    compare(ci, "base", "one", "--gpu", "h100", "--max-mean-slowdown", "5")
+
+
+def test_a_card_that_new_lacks_is_missing_and_never_a_partner(ci):
+    answer = compare(ci, "base", "one", "--max-mean-slowdown", "5", status=3)
+    assert "against 1 result of base" in answer["gate"]["verdict"]
+    compare(ci, "base", "one", "--max-mean-slowdown", "5", "--allow-missing")
+
+
+def test_a_newer_nan_has_stopped_passing(ci):
+    answer = compare(ci, "box:greedy", "box:nan", *GATE, status=3)
+    assert (answer["pairs"], answer["gate"]["failures"]) == (0, ["1 workload stopped passing"])
+
+
+def test_a_time_inside_a_graph_is_judged_with_its_like(ci):
+    [over] = compare(ci, "box:ref", "box:graph", *GATE, status=3)["gate"]["over_limit"]
+    assert over["label"] == "norm (graph) in a CUDA graph"
+    assert over["geomean"] == pytest.approx(1 / 3)
+
+
+def test_memory_is_told_and_can_be_limited(ci):
+    sides = ("box:ref", "box:greedy", "--allow-missing")
+    assert "needs 2 times the peak memory" in ci.invoke("compare", *sides, *GATE).stdout
+    answer = compare(ci, *sides, "--max-memory", "5", status=3)
+    assert (answer["geomean"], answer["memory_ratio"]) == (1, 0.5)
+    compare(ci, *sides, "--max-memory", "100")
+    assert "nothing to judge" in refused(ci, "box:ref", "box:graph", "--max-memory", "5")
+
+
+def test_each_card_has_its_own_figure(ci):
+    answer = compare(ci, "box:torch", "box:liger")
+    figures = {card["gpu"]: round(card["geomean"], 9) for card in answer["cards"]}
+    assert figures == {"AMD Instinct MI300X": 0.8, "NVIDIA A100-SXM4-80GB": 4}
+    assert (answer["geomean"], answer["ci95_low"], answer["p_value"]) == (None, None, None)
+    assert all(row["gpu"] in row["label"] for row in answer["rows"])
+    assert {round(each["geomean"], 9) for each in answer["operations"]} == {0.8, 4}
+    compare(ci, "box:torch", "box:liger", "--max-mean-slowdown", "5", status=3)
+    assert compare(ci, "box:torch", "box:liger", "--gpu", "A100", *GATE)["geomean"] == 4
+
+
+def test_a_trace_pairs_its_last_line_on_each_card(ci):
+    answer = compare(ci, "first:ref", "second:new", *GATE, "--allow-missing", status=3)
+    assert [(row["ratio"], row["new_gpu"]) for row in answer["rows"]] == [(0.5, "NVIDIA B200")]
+
+
+def test_lines_that_a_trace_carries_over_are_no_evidence(ci):
+    answer = compare(ci, "first:ref", "second:ref")
+    assert (answer["pairs"], answer["geomean"]) == (1, pytest.approx(1 / 3))
