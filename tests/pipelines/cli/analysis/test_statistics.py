@@ -11,7 +11,7 @@ NOISES = {
     "normal": lambda chance: chance.gauss(0, 0.2),
     "skewed": lambda chance: (chance.gammavariate(2, 1) - 2) / 10,
 }
-SIZES = [12, 24, 36, 48, 60, 72] * 4 + [4, 8, 16, 100, 120, 160]
+SIZES = [1, 2, 3, 4, 5, 6] * 15 + [1, 1, 8, 10, 13] * 2
 
 
 @pytest.mark.parametrize("noise", NOISES.values(), ids=NOISES)
@@ -22,7 +22,7 @@ def test_the_interval_covers_the_true_mean_95_times_in_100(noise):
         shifts = [TRUE_MEAN + noise(chance) for _ in SIZES]
         found = estimate(
             [
-                [math.exp(shift + noise(chance) / 2) for _ in range(size // 4)]
+                [math.exp(shift + noise(chance) / 2) for _ in range(size)]
                 for shift, size in zip(shifts, SIZES, strict=True)
             ]
         )
