@@ -1,15 +1,15 @@
 """The warehouse's files, and how a draft becomes the published one.
 
     kernelrank.duckdb               a link to the newest generation, for analysts
-    warehouse/generations/*.duckdb  never opened by kernelrank: an analyst may lock or alter them
+    warehouse/generations/*.duckdb  the copies for analysts, who may lock or alter them
     warehouse/current.duckdb        the same content, which commands read and drafts start from
     warehouse/draft.duckdb          the only file that is written to, until it is published
 
 Callers of the methods that write hold the data folder's lock.
 """
 
+import logging
 import shutil
-import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -20,7 +20,10 @@ import duckdb
 from kernelrank._disk import flush_to_disk
 from warehouse import schema
 from warehouse.errors import UnreadableWarehouse, WarehouseError
+from warehouse.generations import Generations
 from warehouse.schema import Connection
+
+log = logging.getLogger("kernelrank")
 
 OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False}
 WRITING = OFFLINE | {"storage_compatibility_version": "v1.0.0"}
@@ -31,7 +34,7 @@ class Store:
     def __init__(self, data_dir: Path) -> None:
         self.published = data_dir / "kernelrank.duckdb"
         self._folder = data_dir / "warehouse"
-        self._generations = self._folder / "generations"
+        self._generations = Generations(self._folder / "generations", self.published)
         self.current = self._folder / "current.duckdb"
         self.draft = self._folder / "draft.duckdb"
         self.report_tables = self._folder / "report-tables.json"
@@ -127,31 +130,27 @@ class Store:
     @contextmanager
     def publishing(self) -> Iterator[None]:
         """Copy the draft, and swap it in as the block ends. That last part needs no disk space."""
+        self._generations.adopt(self.current)
         self.clear_old_generations()
-        self._generations.mkdir(exist_ok=True)
-        # Never a name used before: a client may still write its log beside a deleted generation.
-        generation = self._generations / f"kernelrank_{uuid.uuid4().hex[:12]}.duckdb"
-        with _removed_on_failure(generation):
-            shutil.copyfile(self.draft, generation)
-            flush_to_disk(generation)
-            flush_to_disk(self._generations)
-        link = self.published.with_suffix(".link")
-        link.unlink(missing_ok=True)
-        link.symlink_to(generation.relative_to(self.published.parent))
+        link = self._generations.prepare_link(self._generations.add(self.draft))
         yield
-        # Clients before DuckDB 1.5 keep their log beside the link, and would replay it here.
-        self.published.with_suffix(".duckdb.wal").unlink(missing_ok=True)
-        link.replace(self.published)
+        self._generations.switch(link)
         self.draft.replace(self.current)
         flush_to_disk(self.published.parent)
         flush_to_disk(self._folder)
+        for note in self.kept_notes():
+            log.warning("%s", note)
 
     def clear_old_generations(self) -> None:
-        """Clients that have one open keep reading it; its space returns when they close it."""
-        newest = self.published.resolve().name
-        for path in self._generations.glob("*"):
-            if not path.name.startswith(newest):
-                _remove(path)
+        self._generations.clear_old()
+
+    def kept_notes(self) -> list[str]:
+        """Where the replaced copies are that hold something of a client's."""
+        return [
+            f"{copy} is kept, because a client wrote to it while it was {self.published.name}. "
+            "Delete it once you have what you need from it."
+            for copy in self._generations.kept()
+        ]
 
 
 def _attach_to_read(connection: Connection, path: Path) -> None:

@@ -62,7 +62,8 @@ def test_open_file_neither_blocks_nor_damages(sol, site, mode):
         assert sol.value("SELECT count(*) FROM runs JOIN manifests ON digest = run_digest") == 2
         assert sol.rows("FROM duckdb_tables() WHERE table_name = 'mine'") == []
         sol.ingest()
-    assert len([path for path in (sol.data_dir / "warehouse").rglob("*") if path.is_file()]) == 2
+    copies = list((sol.data_dir / "warehouse").rglob("*.duckdb"))
+    assert len(copies) == 2 + (mode == "read-write")
 
 
 def test_readers_never_see_half_a_load(sol, site):
