@@ -12,9 +12,9 @@ from typing import Any
 
 import requests
 import urllib3
-from requests.adapters import HTTPAdapter
 
 from connectors.parsing import check_size
+from connectors.proxies import ProxyAdapter
 
 
 class Transport:
@@ -26,16 +26,19 @@ class Transport:
             request = session.prepare_request(requests.Request("GET", base_url, headers))
             found = session.merge_environment_settings(base_url, {}, True, None, None)
         verify, proxies, cert = found["verify"], found["proxies"], found["cert"]
-        adapter: Any = HTTPAdapter()
+        adapter: Any = ProxyAdapter()
         self._pool = adapter.get_connection_with_tls_context(request, verify, proxies, cert)
         adapter.cert_verify(self._pool, request.url, verify, cert)
-        self._prefix = adapter.request_url(request, proxies).rstrip("/")
+        prefix, _, self._query = adapter.request_url(request, proxies).partition("?")
+        self._prefix = prefix.rstrip("/")
         self._headers, self._timeout = dict(request.headers), urllib3.Timeout(timeout_seconds)
         response = type("Response", (_Response,), {"seconds": 3 * timeout_seconds})
         plain = self._pool.ConnectionCls
         self._pool.ConnectionCls = type(plain.__name__, (plain,), {"response_class": response})
 
     def get(self, target: str) -> tuple[urllib3.BaseHTTPResponse, bytes]:
+        if self._query:
+            target += ("&" if "?" in target else "?") + self._query
         response = self._pool.urlopen(
             "GET",
             self._prefix + target,

@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 from git import Git, GitCommandError
 
-from connectors.addresses import without_login
+from connectors.addresses import with_quoted_login, without_login, without_secrets
 from connectors.errors import FetchError
 
 log = logging.getLogger("kernelrank")
@@ -57,6 +57,11 @@ class Clone:
             GIT_DIR=str(git_dir.absolute()),
             GIT_HTTP_LOW_SPEED_TIME=str(STALL_SECONDS),
             **UNATTENDED,
+            **{
+                name: with_quoted_login(value)
+                for name, value in os.environ.items()
+                if name.lower() in ("http_proxy", "https_proxy", "all_proxy")
+            },
         )
 
     def __enter__(self) -> Self:
@@ -85,7 +90,13 @@ class Clone:
         every = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*", "+HEAD*:refs/HEAD*")
         refs = (f"+{only}:refs/{only}",) if only else every
         options = ("--no-tags", "--depth=1") if only else ("--prune", "--update-shallow")
-        self._run("fetch", "--quiet", *options, "--", repository, *refs)
+        try:
+            # FETCH_HEAD would hold the address, with any token in it.
+            self._run(
+                "fetch", "--quiet", "--no-write-fetch-head", *options, "--", repository, *refs
+            )
+        except FetchError as error:
+            raise FetchError(without_secrets(str(error), repository)) from None
         # Git looks at refs/HEAD only while the clone's own HEAD names no branch.
         self._run("symbolic-ref", "HEAD", "refs/heads/no-branch-of-upstream")
         if not only and self._run("rev-parse", "--is-shallow-repository") == "true":

@@ -14,7 +14,7 @@ import urllib3
 from tenacity import RetryCallState, Retrying, retry_if_result, stop_after_attempt
 
 from connectors._transport import Transport
-from connectors.addresses import without_login
+from connectors.addresses import without_login, without_secrets
 from connectors.errors import BadInput, FetchError
 from connectors.journal import Part, Recorder, timestamp
 from connectors.parsing import parse_json
@@ -67,12 +67,13 @@ class _Pace:
 class Client:
     def __init__(self, recorder: Recorder, base_url: str, delay: float, patience: Patience) -> None:
         self._recorder, self._pace, self._patience = recorder, _Pace(delay), patience
-        self._shown_url = without_login(base_url.rstrip("/"))
+        self._shown_url = without_login(base_url).rstrip("/")
         headers = {"User-Agent": USER_AGENT, "Accept": "application/json"}
         try:
-            self._transport = Transport(base_url.rstrip("/"), headers, patience.timeout_seconds)
+            self._transport = Transport(base_url, headers, patience.timeout_seconds)
         except (ValueError, urllib3.exceptions.HTTPError) as error:
-            raise FetchError(f"{self._shown_url}: {without_login(str(error))}") from None
+            cause = without_secrets(str(error), base_url)
+            raise FetchError(f"{self._shown_url}: {cause}") from None
         except OSError as error:
             # How requests tells of a certificate file that is not there.
             raise FetchError(f"{self._shown_url}: {error}. Check REQUESTS_CA_BUNDLE.") from None

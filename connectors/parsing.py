@@ -66,8 +66,8 @@ def explain(error: ValidationError) -> str:
     for problem in error.errors()[:3]:
         field = ".".join(map(str, problem["loc"]))
         cause = problem["msg"].removeprefix("Value error, ")
-        # Containers are not quoted: they may hold upstream source code.
-        if not isinstance(problem["input"], dict | list):
+        # A container may hold upstream source code, and a setting's address a secret.
+        if not (isinstance(problem["input"], dict | list) or field.endswith("_url")):
             cause += f", got {reprlib.repr(problem['input'])}"
         causes.append(f"{field}: {cause}" if field else cause)
     return "; ".join(causes)

@@ -2,11 +2,14 @@
 
 import logging
 import re
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
+from unittest import mock
+from urllib.parse import parse_qsl
 
 import requests
 
+from connectors.proxies import ProxyAdapter
 from pipelines.etl.text import visible
 
 if TYPE_CHECKING:
@@ -18,6 +21,10 @@ _TIMEOUT_SECONDS = 20
 # An underscore within a word is markup nowhere, and most kernels' names have one.
 _MARKUP = re.compile(r"[@#&*:<>\[\\\]`{|}~]|(?<![0-9A-Za-z])_|_(?![0-9A-Za-z])")
 _TO_FULL_WIDTH = 0xFEE0
+_DISCORD = re.compile(
+    r"https://(?:\w+\.)?discord(?:app)?\.com/api(?:/v\d+)?/webhooks/(\d+/[\w-]+)/?(\?.+)?",
+    re.IGNORECASE,
+)
 
 
 def report_failure(url: str, run_id: str, causes: list[str]) -> None:
@@ -32,10 +39,14 @@ def as_chat_text(upstream: str) -> str:
 
 
 def deliver(url: str, message: dict[str, Any]) -> bool:
-    """Whether it arrived. A chat service gets the message's `text` alone."""
+    """Whether it arrived. A chat service gets the message's `text` alone.
+
+    No error's own text is logged, since it may hold the URL, and the URL is the secret.
+    """
     service = chat_service(url)
-    # Never an error's own text, which may hold the URL, and the URL is the secret.
-    fault = _post(url, message) if service is None else _notify(service, message["text"])
+    # Apprise makes its own sessions, and has no setting for their adapter.
+    with mock.patch("requests.sessions.HTTPAdapter", ProxyAdapter):
+        fault = _post(url, message) if service is None else _notify(service, message["text"])
     if fault:
         log.warning("the webhook could not be told: %s", fault)
     return not fault
@@ -49,13 +60,22 @@ def chat_service(url: str) -> "NotifyBase | None":
     from apprise.plugins.slack import NotifySlack
     from apprise.plugins.workflows import NotifyWorkflows
 
-    # Apprise is not asked about other addresses, since it logs those that it does not know.
+    # Apprise logs parts of an address that it cannot use.
+    logging.getLogger("apprise").propagate = False
+    # It knows only one of the forms of address that Discord gives, and drops its thread.
+    if discord := _DISCORD.fullmatch(url):
+        url = f"https://discord.com/api/webhooks/{discord[1]}{discord[2] or ''}"
     chats = (NotifyDiscord, NotifyGoogleChat, NotifySlack, NotifyWorkflows)
-    is_http = urlsplit(url).scheme in ("http", "https")
+    is_http = url.lower().startswith(("http:", "https:"))
     if is_http and not any(chat.parse_native_url(url) for chat in chats):
         return None
     asset = AppriseAsset(app_id="kernelrank", app_desc="kernelrank", http_redirects=False)
-    service = Apprise.instantiate(url, asset)
+    service = None
+    with suppress(ValueError):  # whose text quotes the address
+        service = Apprise.instantiate(url, asset)
+    if discord and isinstance(service, NotifyDiscord):
+        options = dict(parse_qsl(url.partition("?")[2]))
+        service.thread_id = options.get("thread_id", service.thread_id)
     if service is None and not is_http:
         raise ValueError("neither an http(s) address nor one that Apprise knows")
     return service

@@ -1,6 +1,10 @@
-import pytest
+from urllib.parse import unquote, urlsplit
 
-from connectors.addresses import without_login
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from connectors.addresses import with_quoted_login, without_login
 
 
 @pytest.mark.parametrize("login", ["u", "u:word", "u:wo@rd", "u:wo rd", "u:wo/rd", "u:w%40rd"])
@@ -17,3 +21,20 @@ def test_a_login_without_a_scheme():
 )
 def test_an_address_without_a_password_stays(address):
     assert without_login(address) == address
+
+
+SECRET = st.text("s3@/:#=&% ", min_size=1, max_size=8)
+
+
+@given(SECRET, st.text("s3@/:#=&?", min_size=1, max_size=8))
+def test_no_password_and_no_token_is_left(password, token):
+    assert without_login(f"https://u:{password}@host/r?key={token}") == "https://host/r"
+    assert without_login(f"https://host:8/r?key={token}") == "https://host:8/r"
+
+
+@given(SECRET)
+def test_a_proxy_s_login_is_read_back_as_it_was_typed(password):
+    quoted = with_quoted_login(f"u:{password}@proxy:8")
+    parts = urlsplit(quoted)
+    assert (unquote(parts.password), parts.port) == (unquote(password), 8)
+    assert with_quoted_login(quoted) == quoted

@@ -13,6 +13,7 @@ import pytest
 from connectors._transport import Transport
 from connectors.errors import FetchError
 from connectors.git import read_repository
+from pipelines.etl.webhook import deliver
 from tests.connectors.test_http_faults import fetch
 
 
@@ -27,6 +28,10 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Length", str(len(self.path)))
         self.end_headers()
         self.wfile.write(self.path.encode())
+
+    def do_POST(self):
+        self.rfile.read(int(self.headers["Content-Length"]))
+        self.do_GET()
 
     def do_CONNECT(self):
         self.server.seen.append((self.path, self.headers["Proxy-Authorization"]))
@@ -116,3 +121,20 @@ def test_a_proxy_that_is_down_is_not_taken_for_the_service(sol, secure, monkeypa
 def test_an_address_that_is_not_http_says_so(site, scheme):
     with pytest.raises(ValueError, match="must begin with http"):
         Transport(site.url.replace("http://", scheme), {}, 20)
+
+
+@pytest.mark.parametrize("is_trusted", [True, False])
+@pytest.mark.parametrize("client", ["api", "http", "json"])
+def test_an_https_proxy_must_be_trusted_for_an_http_target(
+    sol, secure, monkeypatch, client, is_trusted
+):
+    """`json` is a webhook that goes through Apprise."""
+    monkeypatch.setenv("http_proxy", f"https://u:p/w@{secure.address}")
+    if not is_trusted:
+        monkeypatch.delenv("REQUESTS_CA_BUNDLE")
+    if client == "api":
+        [failure] = fetch(sol)["source"]
+        assert ("CERTIFICATE_VERIFY_FAILED" in failure) != is_trusted
+    else:
+        assert deliver(sol.settings.sol_url.replace("http", client), {"text": "news"}) == is_trusted
+    assert bool(secure.seen) == is_trusted

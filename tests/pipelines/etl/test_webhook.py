@@ -34,6 +34,7 @@ def webhook(monkeypatch):
 
         def send_here(adapter, request, **options):
             if not request.url.startswith(f"http://{webhook.address}/"):
+                webhook.meant_for = request.url
                 request.url = webhook.url
             return send(adapter, request, **options | {"proxies": {}})
 
@@ -99,6 +100,17 @@ def test_a_chat_service_gets_its_own_kind_of_body_and_no_mention(webhook, url, k
     shown = json.dumps(body[key], ensure_ascii=False)
     assert "\uff20everyone" in shown and " won" in shown and "run_id" not in body
     assert not re.search(r"@everyone|<!|<users|<at>|mention", json.dumps(body))
+
+
+@pytest.mark.parametrize("thread", ["", "?thread_id=77"])
+@pytest.mark.parametrize(
+    "api", ["discord.com/api", "canary.discord.com/api", "ptb.discordapp.com/api/v10"]
+)
+def test_each_form_of_discord_s_address_gets_its_body_in_its_thread(webhook, api, thread):
+    url = f"https://{api}/webhooks/123456789012345678/{TOKEN}{thread}"
+    assert deliver(Settings(webhook_url=url).webhook_url, {"text": "news"})
+    assert [body["content"] for body in webhook.messages] == ["news"]
+    assert webhook.meant_for.endswith(f"/webhooks/123456789012345678/{TOKEN}{thread}")
 
 
 @pytest.mark.parametrize("url", ["hooks.example/secret", "ftp://x/y", "http://", "discord://"])

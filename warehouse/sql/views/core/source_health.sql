@@ -20,7 +20,7 @@ said AS (
         list(message ORDER BY message) FILTER (WHERE level = 'failure') AS failures,
         list(message ORDER BY message) FILTER (WHERE level = 'warning') AS warnings
     FROM (
-        SELECT source, level, message FROM newest JOIN notice_log USING (ingest_id)
+        SELECT source, level, message FROM newest JOIN notices USING (source, ingest_id)
         UNION
         SELECT source, 'failure' AS level, message FROM load_faults
     )
