@@ -1,10 +1,15 @@
-"""Where a command may write a page: never over kernelrank's data."""
+"""Write a page whole, and never over kernelrank's data."""
 
 import os
+import shutil
+import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import click
+
+from kernelrank._disk import flush_to_disk
 
 _KEPT = ("archive", "warehouse", "clones", "dagster", "watches.*", "*.lock")
 """What a data folder holds beside its database and its report."""
@@ -18,9 +23,37 @@ def check_page_target(out: Path, data_dir: Path) -> None:
 def write_page(page: str, out: Path) -> None:
     out = out.expanduser()
     out.parent.mkdir(parents=True, exist_ok=True)
-    # Written in place, not renamed into place, since it may be a link or a pipe.
-    out.write_bytes(page.encode())
+    content, target = page.encode(), Path(os.path.realpath(out))
+    try:
+        if _is_stream(out) or not os.access(target.parent, os.W_OK):
+            out.write_bytes(content)
+        else:
+            _replace(target, content)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(out)) from None
     click.echo(f"Wrote {out}", err=True)
+
+
+def _is_stream(out: Path) -> bool:
+    """/dev/stdout is one even while it leads to a file, which the shell holds open."""
+    is_descriptor = str(out.absolute()).startswith(("/dev/std", "/dev/fd/", "/proc/"))
+    return is_descriptor or (out.exists() and not out.is_file())
+
+
+def _replace(target: Path, content: bytes) -> None:
+    """Written aside first, so that a full disk leaves the earlier page whole."""
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".page-") as folder:
+        aside = Path(folder) / target.name
+        aside.write_bytes(content)
+        flush_to_disk(aside)
+        if target.exists():
+            shutil.copymode(target, aside)
+        # A rename would part a file from its other names, and cannot replace a mounted one.
+        if not (target.exists() and target.stat().st_nlink > 1):
+            with suppress(OSError):
+                aside.replace(target)
+                return
+    target.write_bytes(content)
 
 
 def _data_at(out: Path, data_dir: Path) -> str | None:
