@@ -11,6 +11,10 @@ def rows_as_dicts(
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
 
+def folder_caveats(connection: Connection) -> list[str]:
+    return [row[0] for row in connection.execute("FROM folder_caveats ORDER BY ALL").fetchall()]
+
+
 def team_answer(
     connection: Connection, source: str, user_id: int | None
 ) -> dict[str, list[dict[str, Any]]]:

@@ -2,14 +2,16 @@
 
 import hashlib
 import json
-import tempfile
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
+from warehouse import export_folder
+from warehouse.answers import folder_caveats
 from warehouse.catalog import statement
 from warehouse.rewind import newest_publication
 from warehouse.schema import Connection
+from warehouse.shareable import IMPORTS, shareable
 from warehouse.spreadsheet import FORMULA_START
 
 TABLES = (
@@ -36,7 +38,7 @@ TABLES = (
     "leaderboard",
 )
 _OF_SOURCES = "list_contains($sources, source)"
-_OF_IMPORTS = "list_contains($sources, 'local')"
+_OF_IMPORTS = f"list_contains($sources, '{IMPORTS}')"
 # Other tables are chosen by their column source or, having none, are about imports.
 _CHOSEN_ROWS = {
     "ranks": f"run_digest IN (SELECT run_digest FROM runs WHERE {_OF_SOURCES})",
@@ -57,41 +59,54 @@ def connectors_by_source(connection: Connection) -> dict[str, list[str]]:
 def export(
     connection: Connection, folder: Path, form: str, sources: Sequence[str] | None = None
 ) -> list[Path]:
-    """Returns the files written. Files of other names in the folder are left alone."""
-    held = connectors_by_source(connection)
-    names = [source for source in held if sources is None or source in sources]
-    connectors = [connector for source in names for connector in held[source]]
-    chosen = {"sources": names, "connectors": connectors}
+    """Returns the files written. Imports are left out unless `sources` names them."""
     # More threads could cut Parquet's row groups differently from run to run.
     connection.execute("SET threads = 1")
     # Parquet marks columns as required by the planner's statistics, which later ingests change.
     connection.execute("SET disabled_optimizers = 'statistics_propagation'")
-    folder.mkdir(parents=True, exist_ok=True)
-    # Written aside first, so that a failure does not leave old and new files mixed.
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".export-") as name:
-        staging = Path(name).absolute()
-        for table in TABLES:
-            columns = _csv_columns(connection, table) if form == "csv" else "*"
-            rows = "true" if sources is None else _chosen_rows(connection, table)
-            query = f"SELECT {columns} FROM (FROM {table} WHERE {rows}) ORDER BY ALL"
-            _copy(connection, query, chosen, staging / f"{table}.{form}", form)
-        everything = "SELECT digest, kind, manifest FROM manifests ORDER BY digest"
-        manifests = everything if sources is None else statement("export_manifests")
-        _copy(connection, manifests, chosen, staging / "manifests.jsonl", "jsonl")
-        published_at = newest_publication(connection)
-        about = {
-            "kernelrank_version": version("kernelrank"),
-            "as_of": published_at and published_at.isoformat(),
-            "sources": names,
-            "format": form,
-        }
-        (staging / "EXPORT.json").write_text(json.dumps(about, indent=2) + "\n")
-        attribution = _attribution(connection, names)
-        (staging / "ATTRIBUTION.txt").write_text(attribution, encoding="utf-8")
+    with (
+        export_folder.replacing(folder, TABLES, form, COPY_OPTIONS) as staging,
+        shareable(connection, with_imports=IMPORTS in (sources or ())),
+    ):
+        names = _write_tables(connection, staging, form, sources)
+        _describe(connection, staging, form, names)
         files = sorted(staging.iterdir())
-        checksums = staging / "SHA256SUMS"
+        checksums = staging / export_folder.CHECKSUMS
         checksums.write_text("".join(f"{_sha256(file)}  {file.name}\n" for file in files))
-        return [file.replace(folder / file.name) for file in (*files, checksums)]
+    return [folder / file.name for file in (*files, checksums)]
+
+
+def _write_tables(
+    connection: Connection, folder: Path, form: str, sources: Sequence[str] | None
+) -> list[str]:
+    """Returns the sources that they hold."""
+    held = connectors_by_source(connection)
+    names = [source for source in held if sources is None or source in sources]
+    connectors = [connector for source in names for connector in held[source]]
+    chosen = {"sources": names, "connectors": connectors}
+    for table in TABLES:
+        columns = _csv_columns(connection, table) if form == "csv" else "*"
+        rows = "true" if sources is None else _chosen_rows(connection, table)
+        query = f"SELECT {columns} FROM (FROM {table} WHERE {rows}) ORDER BY ALL"
+        _copy(connection, query, chosen, folder / f"{table}.{form}", form)
+    everything = "SELECT digest, kind, manifest FROM manifests ORDER BY digest"
+    manifests = everything if sources is None else statement("export_manifests")
+    _copy(connection, manifests, chosen, folder / export_folder.MANIFESTS, "jsonl")
+    return names
+
+
+def _describe(connection: Connection, folder: Path, form: str, sources: list[str]) -> None:
+    published_at, caveats = newest_publication(connection), folder_caveats(connection)
+    about = {
+        "kernelrank_version": version("kernelrank"),
+        "as_of": published_at and published_at.isoformat(),
+        "sources": sources,
+        "format": form,
+        **({"caveats": caveats} if caveats else {}),
+    }
+    (folder / export_folder.ABOUT).write_text(json.dumps(about, indent=2) + "\n")
+    attribution = "\n\n".join([*caveats, _attribution(connection, sources)])
+    (folder / export_folder.ATTRIBUTION).write_text(attribution, encoding="utf-8")
 
 
 def _chosen_rows(connection: Connection, table: str) -> str:

@@ -3,7 +3,9 @@
 import atexit
 import gc
 import importlib
+import io
 import logging
+import os
 import pkgutil
 import sys
 
@@ -41,12 +43,23 @@ for found in pkgutil.iter_modules(commands.__path__):
     kernelrank.add_command(importlib.import_module(f"{commands.__name__}.{found.name}").command)
 
 
+def _speak_utf_8() -> None:
+    """Data is UTF-8 in any locale. Only a terminal is written to in its own encoding."""
+    if sys.getfilesystemencoding() == "ascii":
+        # Arguments and paths have been decoded already, and only a new start undoes that.
+        os.environ["PYTHONUTF8"] = "1"
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.argv])
+    for stream, errors in ((sys.stdin, "strict"), (sys.stdout, "backslashreplace")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors=errors)
+
+
 def main() -> None:
+    _speak_utf_8()
     # Imports and loads make millions of objects that live on, which the default rescans often.
     gc.set_threshold(200_000, 50, 100)
     atexit.register(gc.freeze)
     log = logging.getLogger("kernelrank")
     log.setLevel(logging.INFO)
     log.addHandler(Progress())
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     kernelrank()

@@ -12,12 +12,15 @@ from warehouse.catalog import statement
 from warehouse.schema import Connection
 
 SHOWN_CANDIDATES = 30
+# Digests are printed with 12 characters, which may all be digits. Fewer are a submission's number.
+_NUMBER = re.compile(r"[0-9]{1,11}")
 
 
 def find_run(connection: Connection, typed: str) -> str:
     """Its digest, from an external id, a submission's number, a manifest's name or a prefix."""
     typed = typed.strip()
-    digits = re.fullmatch("(?:sha256:|kernelrank:)?([0-9a-f]+)", typed.lower())
+    is_number = _NUMBER.fullmatch(typed)
+    digits = not is_number and re.fullmatch("(?:sha256:|kernelrank:)?([0-9a-f]+)", typed.lower())
     sought = {
         "id": f"submission/{typed}" if typed.isdecimal() else typed,
         "prefix": f"sha256:{digits[1]}" if digits else None,
@@ -25,12 +28,15 @@ def find_run(connection: Connection, typed: str) -> str:
     found = rows_as_dicts(connection, statement("find_runs"), sought) or rows_as_dicts(
         connection, statement("find_named_runs"), [typed]
     )
+    if not found and is_number:
+        raise click.ClickException(
+            f"no submission has the number {typed}. For a digest, write sha256:{typed}."
+        )
     if not found:
         ids = [] if digits else connection.execute(statement("similar_run_ids"), [typed]).fetchall()
         offer = suggestions(typed, [each for (each,) in ids])
         raise click.ClickException(f"no run has the id, name or digest {typed!r}{offer}")
-    # A result that counts is what an id means, though it may have replaced others, and though a
-    # submission's number may also begin some digest.
+    # A result that counts is what an id means, though it may have replaced others.
     named = [row for row in found if row["is_named"]]
     meant = [row for row in named if row["counts"]] or named or found
     if len({row["run_digest"] for row in meant}) > 1:

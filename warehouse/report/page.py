@@ -6,11 +6,13 @@ from pathlib import Path
 
 import orjson
 
+from warehouse.answers import folder_caveats, rows_as_dicts
 from warehouse.catalog import declarations
 from warehouse.report import _kept
 from warehouse.report._document import MODULES, render_document
 from warehouse.report._tables import by_column, packed
 from warehouse.schema import Connection
+from warehouse.shareable import shareable
 
 SCRIPTS = " ".join(module.stem for module in MODULES)
 _MOST_PLAIN_ROWS = 1000
@@ -26,12 +28,21 @@ _MUCH_READ = {
 
 
 def render_report(
-    connection: Connection, stale_after_hours: float = 36, *, kept: Path | None = None
+    connection: Connection,
+    stale_after_hours: float = 36,
+    *,
+    with_imports: bool = False,
+    kept: Path | None = None,
 ) -> str:
     """The same warehouse gives the same page. Its reader's clock decides what is stale.
 
     `kept` is a file in which the large tables stay for this warehouse's next report.
     """
+    with shareable(connection, with_imports=with_imports):
+        return _render(connection, stale_after_hours, kept)
+
+
+def _render(connection: Connection, stale_after_hours: float, kept: Path | None) -> str:
     # Planning a query costs as much as running it, so a folder is skipped without its source.
     held = connection.execute("SELECT DISTINCT source FROM ingest_log ORDER BY ALL").fetchall()
     folders = ["common", *(source for (source,) in held)]
@@ -48,12 +59,13 @@ def render_report(
             for name, sql in queries.items()
             if name not in _kept.LASTING
         }
-    credits = connection.sql(queries["credits"])
+    credits, caveats = rows_as_dicts(connection, queries["credits"]), folder_caveats(connection)
     return render_document(
         "report.html",
-        {"stale_after_hours": float(stale_after_hours), "tables": tables},
+        {"stale_after_hours": float(stale_after_hours), "caveats": caveats, "tables": tables},
         packed=lasting.packed,
-        credits=[dict(zip(credits.columns, row, strict=True)) for row in credits.fetchall()],
+        credits=credits,
+        caveats=caveats,
     )
 
 

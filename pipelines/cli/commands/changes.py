@@ -7,11 +7,12 @@ from typing import Any
 
 import click
 
+from pipelines.cli.caveats import print_caveats, print_json
 from pipelines.cli.matching import Candidate, choose
 from pipelines.cli.options import data_dir_option, json_option, open_warehouse, read_time
-from pipelines.cli.terminal import duration, json_text, notice_lines, paragraph, table
+from pipelines.cli.terminal import duration, notice_lines, paragraph, table
 from pipelines.etl.text import moment
-from warehouse.answers import rows_as_dicts
+from warehouse.answers import folder_caveats, rows_as_dicts
 from warehouse.catalog import statement
 from warehouse.schema import Connection
 
@@ -60,7 +61,12 @@ def command(
         user = None if team is None else _find_team(connection, team)
         since, period = (since, f"since {moment(since)}") if since else _newest(connection)
         answer = _answer(connection, since, user, limit or (None if as_json else _SHOWN))
-    click.echo(json_text(answer) if as_json else "\n\n".join(_sections(answer, period)))
+        caveats = folder_caveats(connection)
+    if as_json:
+        print_json(answer, caveats)
+        return
+    print_caveats(caveats)
+    click.echo("\n\n".join(_sections(answer, period)))
 
 
 def _answer(

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
-from pipelines.cli.analysis.formats import warn
 from pipelines.cli.matching import suggestions
 from pipelines.cli.options import as_of_option, data_dir_option, open_warehouse
 from pipelines.etl.text import visible
 from warehouse.export import COPY_OPTIONS, connectors_by_source, export
 from warehouse.schema import Connection
+from warehouse.shareable import has_imports
 
 
 def _local_folder(_context: click.Context, _parameter: click.Parameter, text: str) -> Path:
@@ -29,27 +29,25 @@ def _local_folder(_context: click.Context, _parameter: click.Parameter, text: st
     "named",
     metavar="SOURCE",
     multiple=True,
-    help="Only this source; repeat it for several. Your imports are the source local.",
+    help="Only this source; repeat it for several. Your imports are left out unless you name "
+    "the source local.",
 )
 @as_of_option
 def command(
     folder: Path, data_dir: Path, form: str, named: tuple[str, ...], as_of: datetime | None
 ) -> None:
-    """Write the tables to DIR, with the manifests as JSON Lines, attribution and checksums."""
+    """Write the tables to DIR, with the manifests as JSON Lines, attribution and checksums.
+
+    They replace an earlier export in DIR. Other files there are left alone.
+    """
     with open_warehouse(data_dir, as_of, allow_files=True) as connection:
         sources = _sources(connection, named) if named else None
         files = export(connection, folder, form, sources)
-        # Removed imports too, whose history stays in changes and in the manifests.
-        query = "SELECT DISTINCT name FROM import_history ORDER BY name"
-        imports = [name for (name,) in connection.execute(query).fetchall()]
+        are_left_out = not named and has_imports(connection)
     for file in files:
         click.echo(visible(str(file)))
-    if imports and (sources is None or "local" in sources):
-        warning = (
-            "the export holds your own imports, which may be private: "
-            f"{', '.join(imports)}. To leave them out, name the public sources with --source."
-        )
-        warn([warning])
+    if are_left_out:
+        click.echo("Your imports are left out. --source local exports them.", err=True)
 
 
 def _sources(connection: Connection, named: tuple[str, ...]) -> list[str]:

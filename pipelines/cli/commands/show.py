@@ -9,7 +9,7 @@ from pipelines.cli.finding import find_run
 from pipelines.cli.options import data_dir_option, open_warehouse
 from pipelines.cli.terminal import duration, fields, rounded
 from pipelines.etl.text import moment
-from warehouse.answers import rows_as_dicts
+from warehouse.answers import folder_caveats, rows_as_dicts
 from warehouse.catalog import statement
 from warehouse.schema import Connection
 
@@ -32,14 +32,15 @@ def command(identifier: str, data_dir: Path, as_json: bool) -> None:
         run = _manifest(connection, digest)
         protocol = _manifest(connection, run["spec"]["protocolDigest"])
         environment = _manifest(connection, run["spec"]["environmentDigest"])
+        caveats = folder_caveats(connection)
         if as_json:
             manifests = {"run": run, "protocol": protocol, "environment": environment}
-            click.echo(json.dumps(manifests, indent=2))
+            click.echo(json.dumps(manifests | ({"caveats": caveats} if caveats else {}), indent=2))
             return
         [row] = rows_as_dicts(connection, "FROM run_details WHERE run_digest = ?", [digest])
         workload = _workload(connection, row)
     sections = [
-        _result(row),
+        [*_under("Caveat", caveats), *_result(row)],
         workload,
         _method(row, protocol, environment),
         _origin(row, run),
@@ -59,7 +60,8 @@ def _result(row: Row) -> _Lines:
     memory, faster, total = row["peak_memory_mb"], row["cases_faster"], row["cases_total"]
     return [
         ("Run", f"{row['operation']} · {row['implementation']}"),
-        ("Id", row["external_id"]),
+        ("Id", row["id_label"]),
+        ("Host", row["host_label"]),
         ("Status", _status(row)),
         ("Correct", _correctness(row)),
         ("Latency", _latency(row)),

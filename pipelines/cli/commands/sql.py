@@ -30,7 +30,11 @@ from warehouse.spreadsheet import as_spreadsheet_text
 def command(query: str, data_dir: Path, form: str, as_json: bool) -> None:
     """Run a read-only SQL query. With - as QUERY, read it from standard input."""
     form = "json" if as_json else form
-    query = sys.stdin.read() if query == "-" else query
+    try:
+        query = sys.stdin.read() if query == "-" else query
+        query.encode()
+    except UnicodeError:
+        raise click.UsageError("the query is not UTF-8 text") from None
     with open_warehouse(data_dir) as connection:
         if not connection.extract_statements(query):
             raise click.UsageError("the query is empty")

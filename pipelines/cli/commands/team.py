@@ -5,10 +5,11 @@ from typing import Any
 
 import click
 
+from pipelines.cli.caveats import print_caveats, print_json
 from pipelines.cli.matching import Candidate, choose
 from pipelines.cli.options import as_of_option, data_dir_option, json_option, open_warehouse
-from pipelines.cli.terminal import duration, json_text, paragraph, rounded, table_of
-from warehouse.answers import team_answer
+from pipelines.cli.terminal import duration, paragraph, rounded, table_of
+from warehouse.answers import folder_caveats, team_answer
 from warehouse.catalog import statement
 
 _Row = dict[str, Any]
@@ -35,10 +36,12 @@ def command(typed: str, data_dir: Path, limit: int, as_of: datetime | None, as_j
         teams = [Candidate(*row) for row in connection.execute(statement("team_names")).fetchall()]
         team = teams[choose(typed, teams, "team")]
         answer = team_answer(connection, team.source, team.number)
+        caveats = folder_caveats(connection)
     if as_json:
         named = {"source": team.source, "user_id": team.number, "team": team.name}
-        click.echo(json_text(named | {"names": team.aliases} | answer))
+        print_json(named | {"names": team.aliases} | answer, caveats)
         return
+    print_caveats(caveats)
     click.echo(paragraph(f"{team.name} ({team.source}, user {team.number})"))
     if former := [name for name in team.aliases if name != team.name]:
         click.echo(paragraph(f"Formerly {', '.join(former)}"))

@@ -7,11 +7,12 @@ from typing import Any
 
 import click
 
+from pipelines.cli.caveats import print_caveats, print_json
 from pipelines.cli.matching import Candidate, choose
 from pipelines.cli.options import as_of_option, data_dir_option, json_option, open_warehouse
-from pipelines.cli.terminal import duration, fields, json_text, paragraph, rounded, table_of
+from pipelines.cli.terminal import duration, fields, paragraph, rounded, table_of
 from pipelines.etl.text import moment
-from warehouse.answers import rows_as_dicts
+from warehouse.answers import folder_caveats, rows_as_dicts
 from warehouse.catalog import statement
 
 Row = dict[str, Any]
@@ -62,6 +63,7 @@ def command(
         operation = operations[choose(typed.removesuffix(".py"), candidates, "operation")]
         named = {key: operation[key] for key in ("source", "operation")}
         entrants = rows_as_dicts(connection, statement("top_entrants"), named)
+        caveats = folder_caveats(connection)
     rankings = [list(rows) for _, rows in groupby(entrants, lambda row: row["comparison_key"])]
     rankings = [rows for rows in rankings if _words(only) <= _words(_heading(rows[0]))]
     if entrants and not rankings:
@@ -69,8 +71,9 @@ def command(
     current = [rows for rows in rankings if rows[0]["is_current"]]
     chosen = current if current and not everything else rankings
     if as_json:
-        click.echo(json_text(operation | {"rankings": [_as_object(r, limit) for r in chosen]}))
+        print_json(operation | {"rankings": [_as_object(r, limit) for r in chosen]}, caveats)
         return
+    print_caveats(caveats)
     click.echo(_opening(operation, bool(current), bool(rankings)))
     shown = chosen if everything else chosen[:_SHOWN_RANKINGS]
     for rows in shown:

@@ -142,15 +142,10 @@ def test_a_future_moment_draws_a_warning_that_names_one_to_cite(nights, tmp_path
 
 
 def test_the_export_tells_which_baselines_were_left_out(nights, tmp_path):
-    pairs = exported(nights, tmp_path)["evaluation_pairs.jsonl"]
+    pairs = exported(nights, tmp_path, "--source", "local")["evaluation_pairs.jsonl"]
     assert (
         pairs.count('"why_left_out"') == nights.value("SELECT count(*) FROM evaluation_pairs") > 0
     )
-
-
-def test_export_warns_of_imports_unless_they_are_left_out(nights, tmp_path):
-    assert "secret-box, secret-eval" in " ".join(nights.invoke("export", tmp_path).stderr.split())
-    assert nights.invoke("export", tmp_path, "--source", "kernelbench").stderr == ""
 
 
 @pytest.mark.parametrize(
@@ -167,10 +162,11 @@ def test_nothing_of_other_sources_is_exported(nights, tmp_path, source, foreign)
     assert files["runs.jsonl"].count("\n") == files["ranks.jsonl"].count("\n") == count
 
 
-def test_the_sources_together_are_everything(nights, tmp_path):
-    each = [f"--source={name}" for name in ("local", "kernelbench", "sol-execbench")]
-    whole = exported(nights, tmp_path / "whole")
-    assert exported(nights, tmp_path / "each", *each) == whole
+def test_the_public_sources_together_are_the_default(nights, tmp_path):
+    each = [f"--source={name}" for name in ("kernelbench", "sol-execbench")]
+    public = exported(nights, tmp_path / "public")
+    assert exported(nights, tmp_path / "each", *each) == public
+    whole = exported(nights, tmp_path / "whole", *each, "--source=local")
     assert "secret-eval" in whole["evaluations.jsonl"] and "Beta" in whole["leaderboard.jsonl"]
 
 

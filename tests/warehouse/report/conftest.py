@@ -94,7 +94,7 @@ def open_page(context, tabs, tmp_path):
         if isinstance(what, str):
             path.write_text(what, encoding="utf-8")
         elif not path.exists():
-            assert what.invoke("report", "--out", path).exit_code == 0
+            assert what.invoke("report", "--out", path, "--with-imports").exit_code == 0
         page = tabs.pop() if tabs else context.new_page()
         own = (path.as_uri(), "data:")
         listeners = {

@@ -51,7 +51,7 @@ def test_no_view_scrolls_sideways_on_a_phone(demo, story, open_page):
     page = open_page(demo, viewport=PHONE)
     assert tour(page, "() => document.documentElement.scrollWidth > innerWidth") == {}
     page.locator("footer").scroll_into_view_if_needed()
-    assert page.get_by_text("on this page is invented").bounding_box()["y"] == 0
+    assert page.get_by_text("This is the invented sample").bounding_box()["y"] == 0
     page = open_page(story, viewport=PHONE)
     for address in ("changes", "kernel?id=3", "team?id=16", "standings?collection=L2"):
         assert not scrolls_sideways(visit(page, address)), address

@@ -77,6 +77,12 @@ def test_citations_are_those_of_sql(fixture, request, open_page):
         assert visit(page, f"run?id={digest}").text_content("pre") == bibtex
 
 
+def test_a_missing_submission_s_number_opens_no_other_run(demo, open_page):
+    digest = demo.value("SELECT max(run_digest) FROM runs WHERE run_digest ~ 'sha256:\\d{5}.*'")
+    assert "has no run" in open_page(demo, f"#run?id={digest[7:12]}").inner_text("main")
+    assert digest[7:] in open_page(demo, f"#run?id={digest[:12]}").inner_text("main")
+
+
 def test_eager_against_compiled(story, open_page):
     page = open_page(story, "#compile")
     assert terms(page)["Geometric mean speedup"] == "1.26×"

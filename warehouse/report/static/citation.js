@@ -2,6 +2,7 @@
 // larger than all the rest of the file. A test keeps the two alike.
 
 import { row } from "./data.js";
+import { data } from "./embedded.js";
 import { day } from "./format.js";
 
 const NAMED = {
@@ -33,6 +34,7 @@ export function bibtex(run, workload) {
   const figure = run.latency_ns == null ? "" : milliseconds(run.latency_ns);
   const what = `${run.operation}${workload?.label ? ` (${workload.label})` : ""}: ${run.implementation ?? ""} on ${run.gpu ?? ""}`;
   const notes = [
+    ...data.caveats.map((caveat) => caveat.replace(/\.+$/, "")),
     `Digest sha256:${run.digest}`,
     measured && `Measured ${measured}`,
     `Retrieved ${run.retrieved_on} with kernelrank${flags.includes("second_hand") ? ", from KernelIndex" : ""}`,

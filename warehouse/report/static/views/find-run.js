@@ -16,12 +16,15 @@ const MATCH_COLUMNS = [
   richColumn("Latency", "latency_ns", runLatencyLink),
 ];
 
+// Digests are shown with 12 characters, which may all be digits. Fewer are a submission's number.
+const NUMBER = /^\d{1,11}$/;
+
 function runsNamed(id) {
   const prefix = /^(?:sha256:|kernelrank:)?([0-9a-f]{4,})$/.exec(id.toLowerCase())?.[1];
   const named = rows("results", {
     external_id: (each) => each === id || each === `submission/${id}`,
   });
-  return named.length > 0 || !prefix
+  return named.length > 0 || !prefix || NUMBER.test(id)
     ? named
     : rows("results", { digest: (each) => each.startsWith(prefix) });
 }

@@ -6,7 +6,6 @@ SELECT
     publisher,
     url,
     regexp_matches(url, '^https?://') AS is_web,
-    licence,
-    starts_with(title, 'Invented sample') AS is_invented
+    licence
 FROM sources
 ORDER BY source;

@@ -71,12 +71,12 @@ SELECT
     substr(digests[1], 8, 12) AS protocol,
     substr(digests[2], 8, 12) AS environment,
     r.source,
-    r.external_id,
+    if(h.label <> r.host, 'local/', '') || r.external_id AS external_id,
     r.operation,
     r.user_id::VARCHAR AS team,
     coalesce(username, r.implementation) AS implementation,
     r.gpu,
-    r.host,
+    h.label AS host,
     r.stack,
     r."precision",
     r.reason,
@@ -114,6 +114,7 @@ FROM held AS r
 JOIN retrieved USING (run_digest)
 JOIN ingest_log AS i USING (ingest_id)
 LEFT JOIN methods USING (method)
+LEFT JOIN host_labels AS h ON h.source = r.source AND h.host = r.host
 LEFT JOIN teams AS t ON t.source = r.source AND t.user_id = r.user_id
 LEFT JOIN bounds AS b
     ON b.source = r.source AND b.operation = r.operation AND b.workload_digest = r.workload_digest

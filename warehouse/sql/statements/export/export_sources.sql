@@ -1,7 +1,9 @@
 -- Each source, with the connectors whose ingests gave its rows.
 SELECT given.source, list(DISTINCT i.source ORDER BY i.source) AS connectors
 FROM (
-    SELECT source, added_by FROM record_history UNION SELECT source, added_by FROM source_history
+    SELECT source, added_by FROM record_history
+    UNION SELECT source, added_by FROM source_history
+    UNION SELECT source, added_by FROM import_history
 ) AS given
 JOIN ingest_log AS i ON i.ingest_id = given.added_by
 GROUP BY given.source

@@ -4,11 +4,13 @@ SELECT DISTINCT ON (run_digest, source, record_key)
     run_digest,
     external_id,
     operation,
-    coalesce(host, stack) AS place,
+    coalesce(label, stack) AS place,
     reason,
     detail,
-    external_id = $id AS is_named,
+    $id IN (external_id, source || '/' || external_id) AS is_named,
     removed_by IS NULL AND reason IS NULL AS counts
 FROM record_history
-WHERE (removed_by IS NULL AND $id IN (external_id, alias_id)) OR starts_with(run_digest, $prefix)
+LEFT JOIN host_labels USING (source, host)
+WHERE (removed_by IS NULL AND $id IN (external_id, alias_id, source || '/' || external_id))
+    OR starts_with(run_digest, $prefix)
 ORDER BY run_digest, source, record_key, version DESC;

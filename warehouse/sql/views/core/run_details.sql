@@ -21,6 +21,8 @@
 -- @retrieved_at When the ingest that brought this digest began.
 -- @source_title The source's name.
 -- @workload Which of the operation's workloads, in words; null for a SOL kernel.
+-- @host_label The host's name as it is shown: local/NAME for an import that is named like a public host.
+-- @id_label The external id, behind local/ wherever host_label is.
 CREATE VIEW run_details AS
 WITH described AS (
     SELECT DISTINCT ON (source, operation, workload_digest) *
@@ -118,7 +120,9 @@ SELECT
     r.workload_digest,
     protocol.digest AS protocol_digest,
     json_extract_string(run.body, '$.spec.environmentDigest') AS environment_digest,
-    w.workload
+    w.workload,
+    h.label AS host_label,
+    CASE WHEN h.label <> r.host THEN 'local/' || r.external_id ELSE r.external_id END AS id_label
 FROM asked AS r
 JOIN manifest_store AS run ON run.digest = r.run_digest
 JOIN manifest_store AS protocol
@@ -129,6 +133,7 @@ LEFT JOIN described AS o
     ON o.source = r.source AND o.operation = r.operation AND o.workload_digest = r.workload_digest
 LEFT JOIN workload_labels AS w
     ON w.source = r.source AND w.operation = r.operation AND w.workload_digest = r.workload_digest
+LEFT JOIN host_labels AS h ON h.source = r.source AND h.host = r.host
 LEFT JOIN sources AS s ON s.source = r.source
 LEFT JOIN teams AS u ON u.source = r.source AND u.user_id = r.user_id
 LEFT JOIN (SELECT * FROM record_history WHERE removed_by IS NULL) AS newest

@@ -28,15 +28,16 @@ SELECT
         '  author = {{' || latex_text(publisher) || '}}',
         '  title = {{' || latex_text(concat(
             operation, ' (' || workload || ')', ': ', implementation, ' on ', gpu,
-            ' (' || coalesce(host, 'stack ' || stack) || ')', ', ', ms, ' ms'
+            ' (' || coalesce(host_label, 'stack ' || stack) || ')', ', ', ms, ' ms'
         )) || '}}',
-        '  howpublished = {' || latex_text(source_title || ', result ' || external_id) || '}',
+        '  howpublished = {' || latex_text(source_title || ', result ' || id_label) || '}',
         '  year = {' || year(coalesce(measured, retrieved)) || '}',
         '  date = {' || measured || '}',
         '  url = {' || nullif(regexp_replace(url, '[{}\\\pC\pZ]', '', 'g'), '') || '}',
         '  urldate = {' || retrieved || '}',
         '  note = {' || latex_text(concat_ws(
             '. ',
+            (SELECT string_agg(rtrim(caveat, '.'), '. ' ORDER BY caveat) FROM folder_caveats),
             'Digest ' || run_digest,
             'Measured ' || measured,
             'Retrieved ' || retrieved || ' with kernelrank'

@@ -1,0 +1,63 @@
+"""Put an export's files in place of an earlier export's, and touch no other file."""
+
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from warehouse.errors import WarehouseError
+
+ABOUT, ATTRIBUTION, CHECKSUMS = "EXPORT.json", "ATTRIBUTION.txt", "SHA256SUMS"
+MANIFESTS = "manifests.jsonl"
+_IN_EVERY_FORMAT = {ABOUT, ATTRIBUTION, CHECKSUMS, MANIFESTS}
+_STAGING = ".export-"
+
+
+@contextmanager
+def replacing(
+    folder: Path, tables: Collection[str], form: str, forms: Collection[str]
+) -> Iterator[Path]:
+    """A folder to write to, so that a failure does not leave old and new files mixed."""
+    folder.mkdir(parents=True, exist_ok=True)
+    earlier = _earlier_export(folder, tables, forms)
+    wanted = _IN_EVERY_FORMAT | {f"{table}.{form}" for table in tables}
+    if in_the_way := sorted(name for name in wanted - earlier if os.path.lexists(folder / name)):
+        raise WarehouseError(
+            f"{folder / in_the_way[0]} is no part of an earlier export, and would be overwritten. "
+            "Move it, or export to another folder."
+        )
+    # What a killed export left.
+    for leftover in folder.glob(f"{_STAGING}{'?' * 8}/"):
+        shutil.rmtree(leftover)
+    with tempfile.TemporaryDirectory(dir=folder, prefix=_STAGING) as name:
+        staging = Path(name).absolute()
+        yield staging
+        # The checksums go first and come last, so that they never vouch for a mixture.
+        for stale in (CHECKSUMS, *earlier - wanted):
+            (folder / stale).unlink(missing_ok=True)
+        for file in sorted(staging.iterdir(), key=lambda f: (f.name == CHECKSUMS, f.name)):
+            file.replace(folder / file.name)
+
+
+def _earlier_export(folder: Path, tables: Collection[str], forms: Collection[str]) -> set[str]:
+    """An earlier release left the files of other formats behind, and listed them nowhere. A
+    user's own runs.csv is told from those by standing alone."""
+    by_form = {form: {f"{table}.{form}" for table in tables} for form in forms}
+    present = {path.name for path in folder.iterdir() if path.is_file()}
+    held = [
+        names
+        for form, names in by_form.items()
+        if form == _stated_format(folder) or 2 * len(names & present) > len(names)
+    ]
+    return _IN_EVERY_FORMAT.union(*held) & present if held else set()
+
+
+def _stated_format(folder: Path) -> object:
+    with suppress(OSError, ValueError):
+        match json.loads((folder / ABOUT).read_bytes()):
+            case {"kernelrank_version": _, "format": form}:
+                return form
+    return None
