@@ -34,6 +34,7 @@ TABLES = (
     "projections",
     "evaluations",
     "pass_at_k",
+    "evaluation_caveats",
     "ingests",
     "leaderboard",
 )
