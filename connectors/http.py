@@ -1,6 +1,5 @@
 """A patient, polite HTTP client that archives whatever it is sent."""
 
-import hashlib
 import ssl
 import time
 from collections import Counter
@@ -147,10 +146,9 @@ class Client:
         except (urllib3.exceptions.HTTPError, OSError) as error:
             return Reply(Part(address, timestamp(), error=_explained(error)), retry=True)
         status = response.status
-        sha256 = hashlib.sha256(body).hexdigest()
-        if status == 200 and not parse and self._is_archived_and_good(sha256):
-            return Reply(Part(address, timestamp(), sha256, status))
         part = self._recorder.keep(address, body, status)
+        if status == 200 and not parse and part.sha256 in self._known_good:
+            return Reply(part)
         if status != 200:
             part = replace(part, error=_refusal(response))
             retry = status in (408, 429) or status >= 500
@@ -161,9 +159,6 @@ class Client:
             return Reply(part, self.read(body))
         except BadInput as error:
             return Reply(replace(part, error=str(error)), retry=True)
-
-    def _is_archived_and_good(self, sha256: str) -> bool:
-        return sha256 in self._known_good and self._recorder.archive.path_of(sha256).exists()
 
     def _retry_after(self, response: urllib3.BaseHTTPResponse, part: Part) -> float | None:
         try:
