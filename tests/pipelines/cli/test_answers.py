@@ -167,7 +167,8 @@ def test_the_public_sources_together_are_the_default(nights, tmp_path):
     public = exported(nights, tmp_path / "public")
     assert exported(nights, tmp_path / "each", *each) == public
     whole = exported(nights, tmp_path / "whole", *each, "--source=local")
-    assert "secret-eval" in whole["evaluations.jsonl"] and "Beta" in whole["leaderboard.jsonl"]
+    assert "secret-eval" in whole["evaluation_caveats.jsonl"]
+    assert "Beta" in whole["leaderboard.jsonl"]
 
 
 def test_export_refuses_an_address_and_an_unknown_source(nights, tmp_path, monkeypatch):
