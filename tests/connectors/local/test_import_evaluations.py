@@ -179,7 +179,7 @@ def test_levels_of_one_name_stand_side_by_side(user, file):
 
 def test_an_unknown_host_is_refused(user, file):
     before = user.files()
-    with pytest.raises(BadInput, match="is called 'lab'. These are: Lab"):
+    with pytest.raises(BadInput, match="These are: Lab"):
         user.evaluation(write(file, {"1": result(1.0)}), "lab")
     assert user.files() == before
 
@@ -210,7 +210,7 @@ def test_baselines_of_an_assumed_version_get_a_caveat(user, file, tmp_path):
     write(file, {"1": result(1.0)})
     assert "is assumed from the problems' names" in flat(user.evaluation(file, "Mine"))
     user.timings(own, ref="main")
-    assert "assumed" not in user.evaluation(file, "Mine")
+    assert "is assumed" not in flat(user.evaluation(file, "Mine"))
 
 
 def test_a_folder_stands_for_its_eval_results(user, file):

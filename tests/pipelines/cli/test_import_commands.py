@@ -17,7 +17,7 @@ from tests.support.upstreams import Site, small_repository, timings
 TABLES = ("runs", "ranks", "exclusions", "changes", "imports", "fast_p", "projections")
 OPTIONS = {
     "timings": ["--host", "mine"],
-    "eval": ["--level", "1", "--ref", "main", "--name", "mine"],
+    "eval": ["--level", "1", "--ref", "main", "--host", "Lab", "--name", "mine"],
     "trace": ["--name", "mine"],
 }
 
@@ -46,7 +46,7 @@ def files(tmp_path):
 def import_all(user, files):
     return [
         user.timings(files["timings"], host="mine"),
-        user.evaluation(files["eval"], ref="main"),
+        user.evaluation(files["eval"], "Lab", ref="main"),
         user.trace(files["trace"]),
     ]
 

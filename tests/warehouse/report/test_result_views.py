@@ -157,19 +157,22 @@ def test_your_results(both, site, tmp_path, open_page):
     own = write(tmp_path / "Mine/baseline_time_torch.json", timings(6.0))
     user = Importer(both.data_dir)
     user.trace(trace, name="<b>mine</b>")
-    user.timings(own, ref="main")
+    user.timings(own)
     user.evaluation(evaluation, "Mine", name="risky", ref="main")
+    user.evaluation(evaluation, "Mine", name="unversioned")
     page = open_page(both, "#imports")
     known, unknown = cells(page, "Traces")
     assert known[:3] == ["001_norm\n<b>mine</b>", "0.5000", "2\nv1.1 · against 1 team"]
     assert known[3:] == ["0.8000", "20 µs", "3 / 3", "NVIDIA B200"]
     assert unknown[1:6] == ["–", "–\nunknown kernel", "–", "–", "–"]
-    [risky] = cells(page, "Evaluations")
-    caveats = both.column("SELECT caveat FROM evaluation_caveats")
-    about, *shown = risky[0].splitlines()[1:]
-    assert about == "level 1 · torch on local/Mine" and sorted(shown) == sorted(caveats) != []
-    assert risky[1:] == ["20.00×\nover 1 of 2", *["50.0%"] * 6]
-    assert sorted(first_lines(page, "Imports", 1)) == ["eval", "timings", "trace"]
+    risky, unversioned = cells(page, "Evaluations")
+    noted = "SELECT DISTINCT caveat FROM evaluation_caveats WHERE name = ? ORDER BY 1"
+    assert risky[0].splitlines()[1:] == ["level 1 · torch on Mine", *user.column(noted, "risky")]
+    assert "A speedup is over 10" in risky[0] and "precision" in risky[0]
+    assert risky[1:] == ["20.00×\nover 1 of 2", *["50.0%"] * 7]
+    assert "Level 1 has no speedups" in unversioned[0]
+    assert unversioned[1:] == [*["–"] * 7, "50.0%"]
+    assert sorted(first_lines(page, "Imports", 1)) == ["eval", "eval", "timings", "trace"]
     assert str(tmp_path) not in page.content()
     page.set_viewport_size(PHONE)
     assert not scrolls_sideways(page)

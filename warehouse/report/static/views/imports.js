@@ -54,7 +54,6 @@ const EVALUATION_COLUMNS = [
     small(joined(`level ${e.level}`, e.baseline && `${e.baseline} on ${e.host}`)),
     e.caveats.map((text) => caveat(text)),
   ]),
-  numberColumn("pass@1", "pass_at_1", percent, "The share of the level's problems that are correct"),
   richColumn(
     "Geometric mean",
     "geomean_speedup",
@@ -65,6 +64,13 @@ const EVALUATION_COLUMNS = [
     "Of the speedups of the correct, timed problems",
   ),
 ];
+
+const PASS_COLUMN = numberColumn(
+  "pass@1",
+  "pass_at_1",
+  percent,
+  "The share of the level's problems that are correct",
+);
 
 const SEARCH = {
   hint: "name, kernel, host",
@@ -94,7 +100,7 @@ export function imports() {
       "fast_p: the share of KernelBench problems that are correct and more than p times as fast as the " +
         "baseline. The geometric mean is of the correct, timed problems' speedups.",
       {
-        columns: [...EVALUATION_COLUMNS, ...shareColumns],
+        columns: [...EVALUATION_COLUMNS, ...shareColumns, PASS_COLUMN],
         rows: evaluations,
         footnote: cutNote("own_evaluations", "fast_p"),
       },
