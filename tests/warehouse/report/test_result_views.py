@@ -164,7 +164,7 @@ def test_your_results(both, site, tmp_path, open_page):
     known, unknown = cells(page, "Traces")
     assert known[:3] == ["001_norm\n<b>mine</b>", "0.5000", "2\nv1.1 · against 1 team"]
     assert known[3:] == ["0.8000", "20 µs", "3 / 3", "NVIDIA B200"]
-    assert unknown[1:6] == ["–", "–\nunknown kernel", "–", "–", "–"]
+    assert unknown[1:6] == ["–", "–\nunknown kernel", "–", "100 µs", "–"]
     risky, unversioned = cells(page, "Evaluations")
     noted = "SELECT DISTINCT caveat FROM evaluation_caveats WHERE name = ? ORDER BY 1"
     assert risky[0].splitlines()[1:] == ["level 1 · torch on Mine", *user.column(noted, "risky")]
