@@ -16,6 +16,11 @@ def has_imports(connection: Connection) -> bool:
     return _finds(connection, "FROM imports")
 
 
+def ever_had_imports(connection: Connection) -> bool:
+    sources = "SELECT source FROM ingest_log UNION SELECT source FROM load_faults"
+    return _finds(connection, f"FROM ({sources}) WHERE source = '{IMPORTS}'")
+
+
 @contextmanager
 def shareable(connection: Connection, *, with_imports: bool) -> Iterator[None]:
     """Declare every view anew, over the public rows, so that no query needs a filter of its own.
@@ -24,14 +29,14 @@ def shareable(connection: Connection, *, with_imports: bool) -> Iterator[None]:
     machine, only the last part is left.
     """
     [(stored,)] = connection.execute("SELECT current_database()").fetchall()
-    was_imported = _finds(connection, f"FROM ingest_log WHERE source = '{IMPORTS}'")
+    with_imports = with_imports and has_imports(connection)
     folders = literal(_folders_pattern(connection))
     connection.execute("ATTACH ':memory:' AS shareable; USE shareable")
     try:
         connection.execute(
             f"CREATE MACRO without_folders(text) AS regexp_replace(text, {folders}, '\\1', 'g')"
         )
-        _declare_tables(connection, f"{stored}.main", with_imports and was_imported)
+        _declare_tables(connection, f"{stored}.main", with_imports)
         connection.execute("\n;".join(view.sql for view in declarations("views")))
         yield
     finally:

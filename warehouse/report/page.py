@@ -12,7 +12,7 @@ from warehouse.report import _kept
 from warehouse.report._document import MODULES, render_document
 from warehouse.report._tables import by_column, packed
 from warehouse.schema import Connection
-from warehouse.shareable import shareable
+from warehouse.shareable import ever_had_imports, shareable
 
 SCRIPTS = " ".join(module.stem for module in MODULES)
 _MOST_PLAIN_ROWS = 1000
@@ -38,7 +38,10 @@ def render_report(
 
     `kept` is a file in which the large tables stay for this warehouse's next report.
     """
-    with shareable(connection, with_imports=with_imports):
+    with ExitStack() as scope:
+        # Declaring the views anew takes a second, and the page shows no source's address.
+        if ever_had_imports(connection):
+            scope.enter_context(shareable(connection, with_imports=with_imports))
         return _render(connection, stale_after_hours, kept)
 
 
