@@ -60,7 +60,7 @@ def judge(answer: Row, limits: Limits, require_all: bool) -> Row:
     failures = [*_beyond_limits(answer, over, limits), *_losses(answer)]
     warnings = answer["warnings"]
     if missing and require_all:
-        failures.append(f"new has nothing to set against {missing} (--allow-missing permits that)")
+        failures.append(f"missing in new, or not comparable: {missing} (see --allow-missing)")
     elif missing:
         warnings = [*warnings, f"The gate does not cover {missing}."]
     gate = {
@@ -140,7 +140,7 @@ def _beyond_limits(answer: Row, over: list[Row], limits: Limits) -> Iterator[str
         ("memory", limits.max_memory, "needs {:.2f}% more memory"),
     ):
         if own := [row for row in over if row["metric"] == metric]:
-            worst, more = own[0], f", which {len(own) - 1:,} more exceed" * (len(own) > 1)
+            worst, more = own[0], f" ({len(own):,} are over it)" * (len(own) > 1)
             yield (
                 f"{worst['label']}{on(worst)} {change.format(worst['excess'])}, and the limit is "
                 f"{limit:g}%{more}"

@@ -60,7 +60,7 @@ def _verdict(card: Row, is_named: bool) -> str:
         text += " One operation gives no interval and no test."
     elif card["ci95_low"] <= 1 <= card["ci95_high"]:
         text += " The interval includes no change."
-    if card["memory_ratio"]:
+    if card["memory_ratio"] and abs(card["memory_ratio"] - 1) > 0.01:
         text += f" It needs {five_digits(1 / card['memory_ratio'])} times the peak memory."
     return text
 

@@ -148,6 +148,20 @@ def test_an_impossible_time_gets_no_score_and_is_never_the_best(user, file):
     assert (said.exit_code, "3 impossible time" in said.stderr) == (1, True)
 
 
+def test_no_real_result_is_impossible(real_sol, tmp_path, file):
+    """Boards give only each result's mean. Kernel 62's leaders take half of the bound."""
+    user = Importer.copy_of(real_sol, tmp_path / "data")
+    fastest = user.rows(
+        "SELECT operation, axes, latency_ms FROM workloads JOIN ("
+        "SELECT operation, min(latency_ms) AS latency_ms FROM record_history GROUP BY ALL"
+        ") USING (operation) WHERE latency_ms IS NOT NULL ORDER BY operation, position"
+    )
+    user.trace(write(file, [line(axes, ms, kernel) for kernel, axes, ms in fastest]))
+    query = "SELECT operation FROM projections WHERE projected_rank IS NOT NULL"
+    assert set(user.column(query)) == {kernel for kernel, *_ in fastest}
+    assert user.value("SELECT min(latency_ns) FROM projections") == 896
+
+
 def test_a_failure_is_told_whatever_the_kernels_name(user, file):
     times = {256: 0.01, 512: 0.04, 1024: None}
     for kernel in ("flash", "norm"):

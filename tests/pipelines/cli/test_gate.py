@@ -73,7 +73,7 @@ def test_one_kernel_fails_the_gate_though_the_mean_passes(ci):
 
 def test_a_card_that_new_lacks_is_missing_and_never_a_partner(ci):
     answer = compare(ci, "base", "one", "--max-mean-slowdown", "5", status=3)
-    assert "against 1 result of base" in answer["gate"]["verdict"]
+    assert "not comparable: 1 result of base" in answer["gate"]["verdict"]
     compare(ci, "base", "one", "--max-mean-slowdown", "5", "--allow-missing")
 
 
