@@ -104,9 +104,6 @@ def _load(
     ]
     batch.replace_records(held, [*_with_first_file(now, held), *gone])
     batch.states.append(ScopeState(series, part.sha256, ""))
-    before, left = (sum(record.reason is None for record in records) for records in (held, now))
-    if 2 * left < before:
-        batch.warn("empty", series, f"{path}: only {left} of {before} runs are left")
 
 
 def _superseded(record: Record, cause: str) -> Record:

@@ -180,3 +180,13 @@ def test_pages_may_be_absent_or_at_a_working_clones_origin_but_not_lost(upstream
     assert "gh-pages" in fetch(liger).failures[0]
     pages.unlink()
     assert list(fetch(liger).captures[0].parts) == ["main", "tile"]
+
+
+def test_the_night_tells_which_dates_are_credible_and_refuses_to_guess(liger, upstream):
+    query = "SELECT latency_ns FROM runs WHERE host = 'main'"
+    upstream.publish({MAIN_FILE: [*ROWS, speed(ms=9, timestamp="2062-01-23 15:31:39")]})
+    before = sorted(liger.column(query))
+    assert (liger.ingest(), sorted(liger.column(query))) == ([], before)
+    upstream.publish({MAIN_FILE: [speed(timestamp="1/2/2026"), speed(timestamp="2/1/2026")]})
+    assert "do not tell day from month" in str(liger.ingest())
+    assert sorted(liger.column(query)) == before

@@ -203,6 +203,14 @@ def test_a_comparison_as_a_page(story, open_page, tmp_path):
     assert not scrolls_sideways(page)
 
 
+def test_a_comparison_of_the_sample_has_a_figure_for_each_card(demo, open_page):
+    answer = json.loads(demo.invoke("compare", "main", "main", "--json").stdout)
+    page = open_page(render_comparison(answer))
+    assert "This is the invented sample" in page.inner_text("main")
+    titles = [title for title in page.locator("h3").all_inner_texts() if title.startswith("On ")]
+    assert titles == [f"On {card['gpu']}" for card in answer["cards"]] != []
+
+
 def test_the_real_data_shows_the_figures_of_sql(real, open_page):
     page = open_page(real, "#kernels")
     records = real.rows(
