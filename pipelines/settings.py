@@ -50,10 +50,16 @@ class Settings(BaseSettings, SourceOptions):
     """kernelrank's own settings, and the options of every source."""
 
     model_config = SettingsConfigDict(
-        env_prefix=ENV_PREFIX, env_ignore_empty=True, frozen=True, allow_inf_nan=False
+        env_prefix=ENV_PREFIX,
+        env_ignore_empty=True,
+        frozen=True,
+        allow_inf_nan=False,
+        hide_input_in_errors=True,
     )
 
-    sources: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_words)] = ()
+    sources: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_words)] = Field(
+        (), description="The sources to fetch. One that is left out keeps its data."
+    )
     """Empty for those that are on by default."""
     schedule: str = "17 3 * * *"
     stale_after_hours: float = Field(36, gt=0)

@@ -8,22 +8,19 @@ import dagster as dg
 
 from pipelines.cli.terminal import notice_lines, table
 from pipelines.etl.folder import DataFolder
-from pipelines.etl.text import visible
+from pipelines.etl.text import INTERRUPTED, visible
 from pipelines.etl.webhook import report_failure
 from pipelines.orchestration import command_runs
-from pipelines.orchestration.instance import fail_abandoned_runs, open_instance
-from pipelines.orchestration.nightly import (
-    build_definitions,
-    describe_failure,
-    in_process_job,
-)
-from pipelines.orchestration.warehouse_assets import WAREHOUSE
+from pipelines.orchestration.instance import open_instance
+from pipelines.orchestration.liveness import end_abandoned_runs
+from pipelines.orchestration.nightly import build_definitions, in_process_job
+from pipelines.orchestration.sensors import causes_of, describe_error
 from pipelines.settings import Settings
 from pipelines.sources import IMPORTS, enabled_sources
 from warehouse.catalog import statement
 from warehouse.ingests import health_by_source
 
-QUIET = command_runs.QUIET
+WAREHOUSE = dg.AssetKey("warehouse")
 
 
 @contextmanager
@@ -41,32 +38,34 @@ def checked_definitions(settings: Settings) -> dg.Definitions:
 
 def run_nightly(settings: Settings, before_steps: Callable[[], object] = lambda: None) -> None:
     """Prints a summary, and exits with 1 unless everything was done."""
-    with _bad_settings_explained():
-        job = in_process_job(settings)
+    job = in_process_job(settings)
     folder = DataFolder(settings.data_dir, settings.lock_wait_seconds)
     with folder.command_turn():
         folder.store.refuse_newer_format()
         with open_instance(folder) as instance:
-            fail_abandoned_runs(instance)
+            end_abandoned_runs(instance, folder.path)
             before_steps()
-            run_id, events = command_runs.execute(job, instance)
-        if is_published := any(
-            e.is_step_materialization and e.asset_key == WAREHOUSE for e in events
-        ):
-            _print_summary(folder, settings)
+            run_id, events = command_runs.execute(settings, job, instance)
+        is_published = any(e.is_step_materialization and e.asset_key == WAREHOUSE for e in events)
+        told = _print_summary(folder, settings) if is_published else set()
     if any(event.is_job_success for event in events):
         return
-    failed = [event for event in events if event.is_step_failure]
-    # The summary tells of failing sources.
-    untold = [e for e in failed if not (is_published and str(e.step_key).endswith("__health"))]
-    for cause in dict.fromkeys(map(describe_failure, untold)):
-        click.echo(f"Error: {visible(cause)}", err=True)
-    if settings.webhook_url:
-        report_failure(settings.webhook_url, run_id, list(map(describe_failure, failed)))
+    causes = causes_of(events) or [_cause_outside_the_steps(events)]
+    for cause in causes:
+        if cause not in told:
+            click.echo(f"Error: {visible(cause)}", err=True)
+    if settings.webhook_url and any(event.is_job_failure for event in events):
+        report_failure(settings.webhook_url, run_id, causes)
     raise click.exceptions.Exit(1)
 
 
-def _print_summary(folder: DataFolder, settings: Settings) -> None:
+def _cause_outside_the_steps(events: list[dg.DagsterEvent]) -> str:
+    errors = (event.job_failure_data.error for event in events if event.is_job_failure)
+    return next((describe_error(error) for error in errors if error), INTERRUPTED)
+
+
+def _print_summary(folder: DataFolder, settings: Settings) -> set[str]:
+    """Returns the failures that it told of, as their steps word them."""
     asked = {name for source in enabled_sources(settings) for name in source.row_sources}
     relays = {s.name for s in enabled_sources(settings) if s.connector.other_sources}
     with folder.store.read() as connection:
@@ -85,3 +84,6 @@ def _print_summary(folder: DataFolder, settings: Settings) -> None:
         warnings = notice_lines(source, "warning", healths[source].warnings * (source in asked))
         for line in warnings + notice_lines(source, "failure", healths[source].failures):
             click.echo(line, err=True)
+    return {
+        visible(f"{source}: {m}") for source, health in healths.items() for m in health.failures
+    }

@@ -1,4 +1,5 @@
 import importlib
+import signal
 import threading
 from contextlib import suppress
 
@@ -22,6 +23,7 @@ def run_night(settings: Settings) -> None:
     folder = DataFolder(settings.data_dir, settings.lock_wait_seconds)
     with folder.command_turn():
         folder.store.refuse_newer_format()
+        on_terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             with head_start(settings):
                 drafting = threading.Thread(target=_begin_draft, args=[folder], daemon=True)
@@ -33,6 +35,8 @@ def run_night(settings: Settings) -> None:
                 run_nightly(settings, drafting.join)
         except KeyboardInterrupt:
             raise click.ClickException(INTERRUPTED) from None
+        finally:
+            signal.signal(signal.SIGTERM, on_terminate)
 
 
 def _begin_draft(folder: DataFolder) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from multiprocessing.connection import Connection
 
-from connectors.addresses import without_login
+from connectors.addresses import without_login, without_secrets
 from connectors.errors import ConnectorError, FetchError
 from connectors.journal import JournalFile, Snapshot
 from kernelrank._disk import is_disk_fault
@@ -50,7 +50,10 @@ def _fetch(settings: Settings, source: Source) -> JournalFile:
                 if is_disk_fault(error):
                     raise
                 is_explained = isinstance(error, ConnectorError | OSError)
-                raise FetchError(str(error) if is_explained else repr(error)) from error
+                said = str(error) if is_explained else repr(error)
+                raise FetchError(
+                    without_secrets(said, source.upstream.address(settings))
+                ) from error
         return folder.journal.sealed(source.name)[-1]
 
 
@@ -75,7 +78,8 @@ def head_start(settings: Settings) -> Iterator[None]:
 
 def _fetch_for(parent: Connection, settings: Settings, source: Source) -> None:
     # Ctrl-C is for the parent. A handler, since git would inherit SIG_IGN and live on.
-    signal.signal(signal.SIGINT, lambda *_: None)
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: None)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
         parent.send(_fetch(settings, source))

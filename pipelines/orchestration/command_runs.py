@@ -18,24 +18,26 @@ from dagster._core.remote_origin import (
 from dagster._core.storage.event_log import SqliteEventLogStorage
 
 from pipelines.orchestration.instance import COMMAND_TAG
+from pipelines.orchestration.resources import run_config
+from pipelines.settings import Settings
 
 LOCATION = "kernelrank"
 QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 
 def execute(
-    job: dg.JobDefinition, instance: dg.DagsterInstance
+    settings: Settings, job: dg.JobDefinition, instance: dg.DagsterInstance
 ) -> tuple[str, list[dg.DagsterEvent]]:
     """The run's id and its events."""
     repository = RemoteRepositoryOrigin(RegisteredCodeLocationOrigin(LOCATION), "__repository__")
-    run_id = str(uuid.uuid4())
+    run_id, config = str(uuid.uuid4()), run_config(settings) | QUIET
     with _logs_held_open(instance, run_id):
         run = instance.create_run_for_job(
             job,
-            create_execution_plan(job, QUIET),
+            create_execution_plan(job, config),
             run_id=run_id,
-            run_config=QUIET,
-            tags={COMMAND_TAG: "ingest"},
+            run_config=config,
+            tags={COMMAND_TAG: run_id},
             remote_job_origin=RemoteJobOrigin(repository, job.name),
         )
         return run_id, list(execute_run_iterator(InMemoryJob(job), run, instance))

@@ -4,32 +4,26 @@ import dagster as dg
 
 from pipelines.etl.folder import DataFolder
 from pipelines.orchestration.instance import open_instance
+from pipelines.orchestration.location import Location, group_of
 from pipelines.orchestration.previews import describe
-from pipelines.orchestration.resources import resource_defs, settings_of
-from pipelines.orchestration.source_assets import MANIFESTS_OF_SOURCE, group_of, key_of
-from pipelines.settings import Settings
+from pipelines.orchestration.source_assets import MANIFESTS_OF_SOURCE
+from pipelines.orchestration.step import Events, Step, step_asset
 from pipelines.sources import IMPORTS
 
-IMPORTS_ASSET = dg.AssetSpec(
-    key_of(IMPORTS, "imports"),
-    group_name=group_of(IMPORTS),
-    kinds={"python"},
-    description="Users' own timings, evaluations and traces, as `kernelrank import` archived them.",
-)
 
-
-def imports_asset(settings: Settings, prefix: str = "") -> dg.AssetsDefinition:
-    # Part of the job, or a folder without imports would show them as missing.
-    @dg.multi_asset(
-        name=key_of(IMPORTS, "imports", prefix).to_python_identifier(),
-        specs=[IMPORTS_ASSET.replace_attributes(key=key_of(IMPORTS, "imports", prefix))],
-        resource_defs=resource_defs(settings),
+def imports_asset(location: Location) -> dg.AssetsDefinition:
+    """Part of the job, or a folder without imports would show them as missing."""
+    spec = dg.AssetSpec(
+        location.archived_key(IMPORTS),
+        kinds={"python"},
+        description="Your own timings, evaluations and traces, as `kernelrank import` kept them.",
     )
-    def imports(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:
-        folder = DataFolder(settings_of(context).data_dir)
-        return dg.MaterializeResult(metadata={"journals": len(folder.journal.sealed(IMPORTS.name))})
 
-    return imports
+    def count(step: Step) -> Events:
+        journals = DataFolder(step.settings.data_dir).journal.sealed(IMPORTS.name)
+        yield dg.MaterializeResult(asset_key=spec.key, metadata={"journals": len(journals)})
+
+    return step_asset(location, count, spec, group=group_of(IMPORTS))
 
 
 def report_imports(folder: DataFolder) -> None:
@@ -41,6 +35,6 @@ def report_imports(folder: DataFolder) -> None:
             "runs": describe(connection, "runs", "FROM runs WHERE source = ?", name),
         }
     with open_instance(folder) as instance:
-        for step, described in metadata.items():
-            event = dg.AssetMaterialization(key_of(IMPORTS, step), metadata=described)
+        for asset, described in metadata.items():
+            event = dg.AssetMaterialization([group_of(IMPORTS), asset], metadata=described)
             instance.report_runless_asset_event(event)

@@ -1,11 +1,13 @@
 """The Dagster instance that lives in a data folder."""
 
+import re
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import dagster as dg
 from sqlalchemy.exc import DBAPIError
@@ -16,6 +18,7 @@ from pipelines.etl.folder import DataFolder
 
 COMMAND_TAG = "kernelrank/command"
 CONFIG = Path(__file__).with_name("dagster.yaml")
+_MISREAD = re.compile(r"[^\w ./-]")
 
 
 @contextmanager
@@ -26,7 +29,7 @@ def open_instance(folder: DataFolder) -> Iterator[dg.DagsterInstance]:
         if not (home / "dagster.yaml").exists():
             with Lock(folder.path / "locks/dagster.lock").held():
                 _create(home)
-        with dg.DagsterInstance.from_config(str(home)) as instance:
+        with _opened(home) as instance:
             yield instance
     except (DBAPIError, sqlite3.Error) as error:
         cause = getattr(error, "orig", error)
@@ -36,24 +39,33 @@ def open_instance(folder: DataFolder) -> Iterator[dg.DagsterInstance]:
         ) from error
 
 
+@contextmanager
+def _opened(home: Path) -> Iterator[dg.DagsterInstance]:
+    """Dagster puts its home's path into URLs and glob patterns as it is. So where that would
+    change its meaning, Dagster is given a link with a plain path."""
+    with ExitStack() as stack:
+        if _MISREAD.search(str(home := home.absolute())):
+            link = Path(stack.enter_context(TemporaryDirectory(prefix="kernelrank-"))) / "dagster"
+            link.symlink_to(home)
+            home = link
+        yield stack.enter_context(dg.DagsterInstance.from_config(str(home)))
+
+
 def _create(home: Path) -> None:
     if not home.exists():
         # Made aside and renamed: killed half-way, Dagster leaves databases that it cannot open.
         partial = home.with_suffix(".partial")
         shutil.rmtree(partial, ignore_errors=True)
         write_whole(partial / "dagster.yaml", CONFIG.read_bytes())
-        with dg.DagsterInstance.from_config(str(partial)) as instance:
+        with _opened(partial) as instance:
             _ = instance.run_storage, instance.event_log_storage, instance.schedule_storage
         partial.rename(home)
     write_whole(home / "dagster.yaml", CONFIG.read_bytes())
 
 
-def fail_abandoned_runs(instance: dg.DagsterInstance) -> None:
-    """Commands take turns, so the one whose turn it is knows that their open runs are dead."""
-    unfinished = [dg.DagsterRunStatus.NOT_STARTED, dg.DagsterRunStatus.STARTED]
-    for run in instance.get_runs(dg.RunsFilter(statuses=unfinished)):
-        if COMMAND_TAG in run.tags:
-            instance.report_run_failed(run, "The command that started this run was killed.")
+def is_command_run(run: dg.DagsterRun) -> bool:
+    """The tag names its run, since a re-execution inherits it."""
+    return run.tags.get(COMMAND_TAG) == run.run_id
 
 
 def forget_old_runs(instance: dg.DagsterInstance, folder: DataFolder, keep_days: float) -> None:

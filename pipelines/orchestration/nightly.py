@@ -1,42 +1,33 @@
-"""Assemble the assets into the nightly job, its schedule and its failure sensor."""
+"""Assemble the assets into the nightly job, its schedule and its sensors."""
 
-import pkgutil
 from typing import Any
 
 import dagster as dg
 
-from pipelines.etl.text import INTERRUPTED
-from pipelines.etl.webhook import report_failure
+from pipelines.orchestration.executor import NightExecutor, chosen_executor
+from pipelines.orchestration.health_asset import health_asset
 from pipelines.orchestration.import_lineage import imports_asset
-from pipelines.orchestration.instance import COMMAND_TAG
-from pipelines.orchestration.source_assets import health_asset, key_of, load_assets, snapshot_asset
+from pipelines.orchestration.location import Location
+from pipelines.orchestration.resources import run_config
+from pipelines.orchestration.sensors import failure_sensor, folder_sensor
+from pipelines.orchestration.source_assets import load_assets, snapshot_asset
 from pipelines.orchestration.view_assets import view_assets
-from pipelines.orchestration.warehouse_assets import (
-    WAREHOUSE,
-    housekeeping_asset,
-    ranks_asset,
-    report_asset,
-    warehouse_asset,
-)
-from pipelines.orchestration.watch_asset import watch_asset
+from pipelines.orchestration.warehouse_assets import shared_assets
 from pipelines.settings import Settings
-from pipelines.sources import DEFAULTS, IMPORTS, SOURCES, enabled_sources
+from pipelines.sources import SOURCES
 
 JOB_NAME = "nightly"
 
 
 def build_definitions(settings: Settings, prefix: str = "") -> dg.Definitions:
-    """They merge with a team's own. A `prefix` goes before every key and name,
-    for a team that has a `report` or a `nightly` already."""
-
-    def regroup(spec: dg.AssetSpec) -> dg.AssetSpec:
-        return spec.replace_attributes(group_name=_named(prefix, spec.group_name))
-
-    assets = [asset.map_asset_specs(regroup) for asset in _assets(settings, prefix)]
-    job = _job(assets, settings, prefix)
+    """They merge with a team's own. A `prefix` goes before every key and name."""
+    location = Location(settings, prefix)
+    assets, executor = _assets(location), chosen_executor(location)
+    job = _job(location, assets, executor)
     schedule = dg.ScheduleDefinition(
         name=f"{job.name}_schedule",
         job=job,
+        run_config=run_config(settings),
         cron_schedule=settings.schedule,
         execution_timezone="UTC",
         default_status=dg.DefaultScheduleStatus.RUNNING,
@@ -45,87 +36,35 @@ def build_definitions(settings: Settings, prefix: str = "") -> dg.Definitions:
     # Assets materialized outside the job get the location's executor, of which there is only one.
     is_chosen = "executor" in settings.model_fields_set and not prefix
     return dg.Definitions(
-        assets=[*assets, *map(regroup, view_assets(WAREHOUSE, prefix))],
+        assets=[*assets, *view_assets(location)],
         jobs=[job],
         schedules=[schedule],
-        sensors=[_failure_sensor(url, job, prefix)] if url else [],
-        executor=_executor(settings) if is_chosen else None,
+        sensors=[folder_sensor(location, job), *([failure_sensor(location, url)] if url else [])],
+        executor=executor if is_chosen else None,
     )
-
-
-def _named(prefix: str, name: str | None) -> str:
-    return "_".join(filter(None, (prefix, name)))
 
 
 def in_process_job(settings: Settings) -> dg.JobDefinition:
-    """The job as commands run it. Refuses a bad schedule or executor all the same."""
-    assets = _assets(settings, "")
-    dg.ScheduleDefinition(job=_job(assets, settings, ""), cron_schedule=settings.schedule)
-    job = dg.define_asset_job(JOB_NAME, executor_def=dg.in_process_executor)
+    """The job as commands run it."""
+    location = Location(settings)
+    assets = _assets(location)
+    job = _job(location, assets, NightExecutor(location, dg.in_process_executor))
     return dg.Definitions(assets=assets, jobs=[job]).resolve_job_def(JOB_NAME)
 
 
-def _assets(settings: Settings, prefix: str) -> list[dg.AssetsDefinition]:
-    enabled = enabled_sources(settings)
-    assets, runs = [], []
+def _assets(location: Location) -> list[dg.AssetsDefinition]:
+    """Of every source, since each run chooses its own."""
+    assets = []
     for source in SOURCES:
-        if source == IMPORTS:
-            first = [imports_asset(settings, prefix)]
-        elif source in enabled:
-            first = [snapshot_asset(settings, source, prefix)]
-        elif source.name in DEFAULTS:
-            # Turned off, it keeps what it has loaded, but is neither fetched nor watched.
-            first = []
-        else:
-            continue
-        assets += [*first, load_assets(settings, source, [each.key for each in first], prefix)]
-        assets += [health_asset(settings, source, prefix) for _ in first]
-        runs.append(key_of(source, "runs", prefix))
-    shared = (warehouse_asset, report_asset, watch_asset, housekeeping_asset)
-    return [
-        *assets,
-        ranks_asset(settings, runs, prefix),
-        *(make(settings, prefix) for make in shared),
-    ]
+        first = snapshot_asset(location, source) if source.upstream else imports_asset(location)
+        assets += [first, load_assets(location, source), health_asset(location, source)]
+    return [*assets, *shared_assets(location)]
 
 
-def _job(assets: list[dg.AssetsDefinition], settings: Settings, prefix: str) -> Any:
+def _job(location: Location, assets: list[dg.AssetsDefinition], executor: NightExecutor) -> Any:
     return dg.define_asset_job(
-        _named(prefix, JOB_NAME),
+        location.name(JOB_NAME),
         assets,
         description="Fetch, load, rank, check and publish.",
-        executor_def=_executor(settings),
+        executor_def=executor,
     )
-
-
-def _executor(settings: Settings) -> dg.ExecutorDefinition:
-    executor: dg.ExecutorDefinition = pkgutil.resolve_name(settings.executor)
-    return executor.configured(settings.executor_config) if settings.executor_config else executor
-
-
-def _failure_sensor(url: str, job: Any, prefix: str) -> dg.SensorDefinition:
-    # A sensor rather than a hook, so that a run whose process died is reported too.
-    @dg.run_failure_sensor(
-        name=_named(prefix, "failure_webhook"),
-        monitored_jobs=[job],
-        default_status=dg.DefaultSensorStatus.RUNNING,
-    )
-    def failure_webhook(context: dg.RunFailureSensorContext) -> None:
-        """Posts to KERNELRANK_WEBHOOK_URL when a run fails."""
-        if COMMAND_TAG not in context.dagster_run.tags:
-            causes = [describe_failure(event) for event in context.get_step_failure_events()]
-            whole_run = [context.failure_event.message or "the run failed"]
-            report_failure(url, context.dagster_run.run_id, causes or whole_run)
-
-    return failure_webhook
-
-
-def describe_failure(event: dg.DagsterEvent) -> str:
-    """A failed step's own message, without Dagster's wrapping or a traceback."""
-    error = event.step_failure_data.error
-    if error is None:
-        return event.message or f"{event.step_key} failed"
-    if error.cls_name in ("DagsterExecutionInterruptedError", "KeyboardInterrupt"):
-        return INTERRUPTED
-    said = (error.cause or error).message.strip()
-    return said.partition(": ")[2] or said

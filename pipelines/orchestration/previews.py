@@ -36,15 +36,19 @@ def describe(
 ) -> dict[str, Any]:
     """Row count, column schema and preview of a view, or of the query `rows` on it."""
     query = rows or f"FROM {view}"
-    [(count,)] = connection.execute(f"SELECT count(*) FROM ({query})", parameters).fetchall()
     preview = connection.execute(f"{query} LIMIT {PREVIEW_ROWS}", parameters).fetchall()
     columns = column_schema(connection, view)
     return {
-        "dagster/row_count": count,
+        "dagster/row_count": row_count(connection, f"({query})", parameters),
         "dagster/table_name": view,
         "dagster/column_schema": columns,
         "preview": table_of([column.name for column in columns.columns], preview),
     }
+
+
+def row_count(connection: Connection, rows: str, parameters: Sequence[str] = ()) -> int:
+    [(count,)] = connection.execute(f"SELECT count(*) FROM {rows}", parameters).fetchall()
+    return int(count)
 
 
 def column_schema(connection: Connection, view: str) -> dg.TableSchema:

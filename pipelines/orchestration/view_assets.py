@@ -2,11 +2,14 @@
 
 import warnings
 from functools import cache, partial
+from typing import Any
 
 import dagster as dg
 import duckdb
 
-from pipelines.orchestration.previews import column_schema
+from pipelines.etl.folder import DataFolder
+from pipelines.orchestration.location import Location
+from pipelines.orchestration.previews import column_schema, describe, row_count
 from warehouse import schema
 from warehouse.catalog import declarations, views_read_by
 
@@ -26,22 +29,19 @@ MAIN_VIEWS = (
     "compile_speedups",
     "fast_p",
 )
+PUBLICATION = "publication"
+"""The metadata that tells one published file from another."""
 
 
-def _key(prefix: str, name: str) -> dg.AssetKey:
-    return dg.AssetKey([*prefix.split(), GROUP, name])
-
-
-def view_assets(warehouse: dg.AssetKey, prefix: str = "") -> list[dg.AssetSpec]:
-    key = partial(_key, prefix)
+def view_assets(location: Location) -> list[dg.AssetSpec]:
+    key = partial(location.key, GROUP)
     described = {view.name: view.description for view in declarations("views")}
     return [
         dg.AssetSpec(
             key(name),
-            deps=[*map(key, sorted(views_read_by(name, MAIN_VIEWS)))]
-            or [warehouse.with_prefix(prefix.split())],
+            deps=[location.key("warehouse"), *map(key, sorted(views_read_by(name, MAIN_VIEWS)))],
             is_virtual=True,
-            group_name=GROUP,
+            group_name=location.name(GROUP),
             kinds={"duckdb", "view"},
             description=described[name],
             metadata={"dagster/table_name": name, "dagster/column_schema": columns},
@@ -57,12 +57,30 @@ def _column_schemas() -> dict[str, dg.TableSchema]:
         return {name: column_schema(connection, name) for name in MAIN_VIEWS}
 
 
-def report_new_views(instance: dg.DagsterInstance, prefix: str = "") -> None:
-    """Dagster warns of an asset that was never materialized, even a virtual one. The event belongs
-    to no run, so it outlives the logs of old runs."""
-    keys = [_key(prefix, name) for name in MAIN_VIEWS]
-    known = instance.get_latest_materialization_events(keys)
-    for key in keys:
-        if not known.get(key):
-            said = "First published. A view always shows the newest warehouse."
-            instance.report_runless_asset_event(dg.AssetMaterialization(key, said))
+def publication_of(folder: DataFolder) -> str:
+    return folder.store.published.resolve().name
+
+
+def describe_published(location: Location, folder: DataFolder) -> dict[dg.AssetKey, dict[str, Any]]:
+    """The metadata of the warehouse and of its views."""
+    stamp = {PUBLICATION: publication_of(folder)}
+    with folder.store.read() as connection:
+        path = {"path": dg.MetadataValue.path(folder.store.published)}
+        return {location.key("warehouse"): describe(connection, "runs") | path} | {
+            location.key(GROUP, name): {"dagster/row_count": row_count(connection, name)} | stamp
+            for name in MAIN_VIEWS
+        }
+
+
+def report_publication(instance: dg.DagsterInstance, location: Location) -> None:
+    """Renew the row counts after a publication that no run made, such as an import's."""
+    folder = DataFolder(location.settings.data_dir)
+    last = instance.get_latest_materialization_event(location.key(GROUP, MAIN_VIEWS[-1]))
+    known = last.asset_materialization.metadata if last and last.asset_materialization else {}
+    if known.get(PUBLICATION) != dg.MetadataValue.text(publication_of(folder)):
+        for key, metadata in describe_published(location, folder).items():
+            # Observed, so that the warehouse's freshness still tells of the nightly.
+            kind = (
+                dg.AssetObservation if key == location.key("warehouse") else dg.AssetMaterialization
+            )
+            instance.report_runless_asset_event(kind(key, metadata=metadata))

@@ -1,84 +1,88 @@
-"""The assets that all sources share: ranks, the published warehouse and its report."""
+"""The assets that all sources share: ranks, the published warehouse, and what follows it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any, NamedTuple
 
 import dagster as dg
 
 from pipelines.etl import steps
-from pipelines.orchestration.inputs import folder_of
+from pipelines.etl.watching import tell_news
 from pipelines.orchestration.instance import forget_old_runs
+from pipelines.orchestration.location import Location
 from pipelines.orchestration.previews import describe, table_of_frame
-from pipelines.orchestration.resources import resource_defs, settings_of
-from pipelines.orchestration.source_assets import freshness_policy
-from pipelines.orchestration.view_assets import report_new_views
-from pipelines.settings import Settings
+from pipelines.orchestration.step import Events, Step, step_asset
+from pipelines.orchestration.view_assets import describe_published
+from pipelines.sources import SOURCES
 from warehouse import ranks
 from warehouse.catalog import declarations
 from warehouse.checks import CheckResult
 
 GROUP = "warehouse"
-RANKS, WAREHOUSE, REPORT = dg.AssetKey("ranks"), dg.AssetKey("warehouse"), dg.AssetKey("report")
-HOUSEKEEPING = dg.AssetKey("housekeeping")
 
 
-def ranks_asset(
-    settings: Settings, runs: list[dg.AssetKey], prefix: str = ""
-) -> dg.AssetsDefinition:
-    @dg.asset(
-        key=RANKS.with_prefix(prefix.split()),
-        group_name=GROUP,
-        resource_defs=resource_defs(settings),
-        deps=runs,
+def freshness_policy(location: Location) -> dg.FreshnessPolicy:
+    return dg.FreshnessPolicy.time_window(timedelta(hours=location.settings.stale_after_hours))
+
+
+def shared_assets(location: Location) -> list[dg.AssetsDefinition]:
+    ranked = dg.AssetSpec(
+        location.key("ranks"),
+        deps=[location.key_of(source, "runs") for source in SOURCES],
         kinds={"duckdb"},
         description="Rank, tier and board rank within each comparison key. Fetches nothing.",
     )
-    def rank(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:
-        with steps.draft(folder_of(context)) as connection:
-            # Asked for on its own, it does the work whether or not anything has changed.
-            is_alone = context.job_def.asset_layer.selected_asset_keys == {context.asset_key}
-            (ranks.recompute if is_alone else ranks.recompute_if_stale)(connection)
-            return dg.MaterializeResult(metadata=describe(connection, "ranks"))
-
-    return rank
-
-
-def warehouse_asset(settings: Settings, prefix: str = "") -> dg.AssetsDefinition:
-    # The checks run inside this step, so that no other writer can come between them and the swap.
-    @dg.asset(
-        key=WAREHOUSE.with_prefix(prefix.split()),
-        group_name=GROUP,
-        resource_defs=resource_defs(settings),
-        deps=[RANKS.with_prefix(prefix.split())],
+    warehouse = dg.AssetSpec(
+        location.key("warehouse"),
+        deps=[ranked],
         kinds={"duckdb"},
         description="kernelrank.duckdb, published whole once every check has passed.",
-        freshness_policy=freshness_policy(settings),
-        check_specs=[
-            dg.AssetCheckSpec(
-                check.name,
-                asset=WAREHOUSE.with_prefix(prefix.split()),
-                description=check.description,
-            )
-            for check in declarations("checks")
-        ],
+        freshness_policy=freshness_policy(location),
     )
-    def publish(
-        context: dg.AssetExecutionContext,
-    ) -> Iterator[dg.AssetCheckResult | dg.MaterializeResult[None]]:
-        folder = folder_of(context)
-        try:
-            results = steps.publish(folder)
-        except steps.BrokenInvariant as broken:
-            yield from map(_check_result, broken.results)
-            raise
-        with folder.store.read() as connection:
-            metadata = describe(connection, "runs")
-        report_new_views(context.instance, prefix)
-        yield dg.MaterializeResult(
-            metadata=metadata | {"path": dg.MetadataValue.path(folder.store.published)},
-            check_results=[_check_result(result) for result in results],
-        )
+    # The checks run inside its step, so that no other writer can come between them and the swap.
+    checks = [
+        dg.AssetCheckSpec(check.name, asset=warehouse.key, description=check.description)
+        for check in declarations("checks")
+    ]
+    return [
+        step_asset(location, _rank, ranked, group=GROUP),
+        step_asset(location, _publish, warehouse, group=GROUP, check_specs=checks),
+        *(chore.asset(location) for chore in _chores(location)),
+    ]
 
-    return publish
+
+def finish_the_night(step: Step) -> Events:
+    """The work of all these assets, for a run that has loaded a source and lacks their steps."""
+    yield from _rank(step)
+    steps.publish(step.folder())
+    yield from _published(step)
+    for chore in _chores(step.location):
+        yield from chore.run(step)
+
+
+def _rank(step: Step) -> Events:
+    key = step.location.key("ranks")
+    with steps.draft(step.folder()) as connection:
+        # Asked for on its own, it does the work whether or not anything has changed.
+        is_alone = step.context.job_def.asset_layer.selected_asset_keys == {key}
+        (ranks.recompute if is_alone else ranks.recompute_if_stale)(connection)
+        metadata = describe(connection, "ranks")
+    yield dg.MaterializeResult(asset_key=key, metadata=metadata)
+
+
+def _publish(step: Step) -> Events:
+    try:
+        results = steps.publish(step.folder())
+    except steps.BrokenInvariant as broken:
+        yield from map(_check_result, broken.results)
+        raise
+    yield from _published(step)
+    yield from map(_check_result, results)
+
+
+def _published(step: Step) -> Events:
+    for key, metadata in describe_published(step.location, step.folder()).items():
+        yield dg.MaterializeResult(asset_key=key, metadata=metadata)
 
 
 def _check_result(result: CheckResult) -> dg.AssetCheckResult:
@@ -86,38 +90,57 @@ def _check_result(result: CheckResult) -> dg.AssetCheckResult:
     return dg.AssetCheckResult(check_name=result.name, passed=result.passed, metadata=shown)
 
 
-def report_asset(settings: Settings, prefix: str = "") -> dg.AssetsDefinition:
-    @dg.asset(
-        key=REPORT.with_prefix(prefix.split()),
-        group_name=GROUP,
-        resource_defs=resource_defs(settings),
-        deps=[WAREHOUSE.with_prefix(prefix.split())],
-        kinds={"python"},
-        description="report.html, one page that works offline.",
-    )
-    def report(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:
-        folder = folder_of(context)
-        steps.write_report(folder, settings_of(context))
-        size = folder.report.stat().st_size
-        return dg.MaterializeResult(
-            metadata={"path": dg.MetadataValue.path(folder.report), "bytes": size}
+class _Chore(NamedTuple):
+    """What follows a publication."""
+
+    name: str
+    description: str
+    work: Callable[[Step], dict[str, Any]]
+
+    def run(self, step: Step) -> Events:
+        yield dg.MaterializeResult(asset_key=step.location.key(self.name), metadata=self.work(step))
+
+    def asset(self, location: Location) -> dg.AssetsDefinition:
+        spec = dg.AssetSpec(
+            location.key(self.name),
+            deps=[location.key("warehouse")],
+            kinds={"python"},
+            description=self.description,
         )
+        return step_asset(location, self.run, spec, group=GROUP)
 
-    return report
+
+def _chores(location: Location) -> list[_Chore]:
+    return [
+        _Chore("report", "report.html, one page that works offline.", _report),
+        _Chore(
+            "watch", "Tells the webhook, once, what the watched teams have won and lost.", _watch
+        ),
+        _Chore(
+            "housekeeping", "Clears older copies of the warehouse, and the logs of old runs.", _tidy
+        ),
+    ]
 
 
-def housekeeping_asset(settings: Settings, prefix: str = "") -> dg.AssetsDefinition:
-    @dg.asset(
-        key=HOUSEKEEPING.with_prefix(prefix.split()),
-        group_name=GROUP,
-        resource_defs=resource_defs(settings),
-        deps=[WAREHOUSE.with_prefix(prefix.split())],
-        kinds={"python"},
-        description="Clears older copies of the warehouse, and the logs of old runs.",
-    )
-    def housekeeping(context: dg.AssetExecutionContext) -> None:
-        folder = folder_of(context)
-        steps.tidy(folder)
-        forget_old_runs(context.instance, folder, settings_of(context).keep_runs_days)
+def _report(step: Step) -> dict[str, Any]:
+    folder = step.folder()
+    steps.write_report(folder, step.settings)
+    return {"path": dg.MetadataValue.path(folder.report), "bytes": folder.report.stat().st_size}
 
-    return housekeeping
+
+def _watch(step: Step) -> dict[str, Any]:
+    settings = step.settings
+    if not settings.webhook_url:
+        return {}
+    told, waiting = tell_news(settings.data_dir, settings.webhook_url, step.context.run.run_id)
+    # No failure, which would only be sent to the same webhook.
+    if waiting:
+        step.context.log.warning(f"{waiting} messages did not arrive; the next run sends them.")
+    return {"messages sent": told, "messages waiting": waiting}
+
+
+def _tidy(step: Step) -> dict[str, Any]:
+    folder = step.folder()
+    steps.tidy(folder)
+    forget_old_runs(step.context.instance, folder, step.settings.keep_runs_days)
+    return {}

@@ -9,8 +9,8 @@ telemetry:
 nux:
   enabled: false
 
-# Celery does not report a step whose machine is gone, so its run would stay STARTED for ever.
-# Runs are not limited to one at a time, or that run would hold up the next.
+# The last resort, for a step that hangs: kernelrank itself ends a run whose worker has died.
+# Runs are not limited to one at a time, or such a run would hold up the next.
 run_monitoring:
   enabled: true
   max_runtime_seconds: 21600

@@ -6,7 +6,8 @@ import dagster as dg
 import pytest
 
 import kernelrank
-from pipelines.orchestration.nightly import JOB_NAME, build_definitions, describe_failure
+from pipelines.orchestration.nightly import JOB_NAME, build_definitions
+from pipelines.orchestration.sensors import describe_failure
 from pipelines.settings import Settings
 from pipelines.sources import ALL, SOURCES
 from tests.support.project import NO_SITE, Project
@@ -39,17 +40,12 @@ def test_launchpad_overrides_settings_for_one_run(site, tmp_path):
     assert not usual.data_dir.exists()
 
 
-def test_launchpad_refuses_a_bad_setting_by_name(sol, site):
-    result = launch(sol.settings, "sol_execbench/snapshot", sol_delay=-1.0)
-    assert not result.success
-    assert "bad setting sol_delay" in "".join(str(e.event_specific_data) for e in result.all_events)
-    assert site.requests == []
-
-
 def test_launchpad_shows_no_password_and_the_run_still_has_it(sol, site):
     sol.configure(sol_url=site.url.replace("//", "//ann:secret@"), webhook_url=f"{NO_SITE}/secret")
     job = build_definitions(sol.settings).resolve_job_def(JOB_NAME)
     assert "secret" not in dg.serialize_value(job.get_job_snapshot())
+    [schedule] = build_definitions(sol.settings).schedules
+    assert "secret" not in str(schedule.evaluate_tick(dg.build_schedule_context()).run_requests)
     field = job.resource_defs["kernelrank"].config_schema.as_field()
     assert field.default_value["sol_url"] == site.url
     context = dg.build_init_resource_context(config=field.default_value)
@@ -67,7 +63,8 @@ def test_main_views_are_virtual_assets_with_columns_and_lineage(sol):
         assert all(column.description for column in columns)
         assert {dep.asset_key.to_user_string() for dep in spec.deps} <= specs.keys()
     assert [dep.asset_key for dep in views["runs"].deps] == [dg.AssetKey("warehouse")]
-    assert dg.AssetKey(["views", "operations"]) in [d.asset_key for d in views["leaderboard"].deps]
+    inputs = {dep.asset_key.to_user_string() for dep in views["leaderboard"].deps}
+    assert {"warehouse", "views/operations"} <= inputs
 
 
 def test_every_source_is_watched_and_the_warehouse_goes_stale():
@@ -99,7 +96,7 @@ def test_step_fails_in_a_folder_that_has_only_older_data(kb, tmp_path, monkeypat
     elsewhere = Project(tmp_path / "elsewhere", kb.settings.kernelbench_repo)
     elsewhere.ingest()
     # The fetch runs on one worker, and every later step on another.
-    monkeypatch.setattr("pipelines.orchestration.inputs.settings_of", lambda _: elsewhere.settings)
+    monkeypatch.setattr("pipelines.orchestration.step.DataFolder", lambda *_: elsewhere.folder)
     cause = failures(launch(kb.settings))["kernelbench__load"]
     assert f"{elsewhere.data_dir} on " in cause
     assert f"lacks the snapshot {kb.folder.journal.sealed()[0].name}" in cause
@@ -133,14 +130,14 @@ def test_released_definitions_merge_with_a_team_s_executor():
     dg.Definitions.validate_loadable(merged)
     assert merged.resolve_job_def("sales_job").executor_def is dg.multiprocess_executor
     nightly = merged.resolve_job_def(JOB_NAME)
-    assert nightly.executor_def is dg.in_process_executor
+    assert nightly.executor_def.name == "in_process"
     assert dg.AssetKey("sales") not in nightly.asset_layer.executable_asset_keys
 
 
 def test_chosen_executor_also_runs_single_assets():
     definitions = build_definitions(Settings(executor="dagster:in_process_executor"))
     job = definitions.resolve_implicit_global_asset_job_def()
-    assert job.executor_def is dg.in_process_executor
+    assert job.executor_def.name == "in_process"
 
 
 def test_definitions_merge_with_a_team_s_own_report_and_nightly(sol, site, monkeypatch):

@@ -78,12 +78,14 @@ def test_assets_show_counts_schemas_and_previews(both, site):
     )
 
     site.requests.clear()
-    assert set(materialized(execute(both, "ranks", "warehouse"))) == {"ranks", "warehouse"}
+    renewed = materialized(execute(both, "ranks", "warehouse"))
+    assert {key for key in renewed if not key.startswith("views/")} == {"ranks", "warehouse"}
+    assert renewed["views/runs"]["dagster/row_count"].value == 5
     assert site.requests == []
     assert both.value("SELECT count(*) FROM ranks") == 5
 
 
-def test_failed_source_fails_its_health_asset_alone(both, site):
+def test_failed_source_is_published_around_under_a_team_s_executor_too(both, site):
     site.enter(1, 1, 0.01)
     both.ingest()
     site.faults["/kernels"] = (503, b"")
@@ -92,6 +94,7 @@ def test_failed_source_fails_its_health_asset_alone(both, site):
         "sol_execbench__health"
     ]
     assert {"warehouse", "report", "kernelbench/health"} < materialized(result).keys()
+    assert "sol_execbench/snapshot" not in materialized(result)
     assert both.value("SELECT count(*) FROM ranks") == 5
 
 
@@ -167,7 +170,7 @@ def test_sensor_tells_the_webhook_of_a_failed_scheduled_run(sol, site, webhook):
     with dg.DagsterInstance.ephemeral() as instance:
         job = definitions.resolve_job_def(JOB_NAME)
         result = job.execute_in_process(instance=instance, raise_on_error=False)
-        [sensor] = definitions.sensors
+        sensor = definitions.resolve_sensor_def("failure_webhook")
         context = dg.build_run_status_sensor_context(
             sensor.name, result.get_run_failure_event(), instance, result.dagster_run
         )

@@ -1,0 +1,45 @@
+"""A code location's settings, and the names that it gives its assets."""
+
+from typing import NamedTuple
+
+import dagster as dg
+
+from pipelines.settings import Settings
+from pipelines.sources import SOURCES, Source
+
+SHARED_ASSETS = ("ranks", "warehouse", "report", "watch", "housekeeping", "archive", "backup")
+
+
+def group_of(source: Source) -> str:
+    return source.name.replace("-", "_")
+
+
+class Location(NamedTuple):
+    settings: Settings
+    """What a run has unless its configuration says otherwise."""
+    prefix: str = ""
+    """Goes before every key and name, for a team that has a `report` or a `nightly` already."""
+
+    def name(self, name: str) -> str:
+        return "_".join(filter(None, (self.prefix, name)))
+
+    def key(self, *path: str) -> dg.AssetKey:
+        return dg.AssetKey([*self.prefix.split(), *path])
+
+    def key_of(self, source: Source, asset: str) -> dg.AssetKey:
+        return self.key(group_of(source), asset)
+
+    def archived_key(self, source: Source) -> dg.AssetKey:
+        return self.key_of(source, "snapshot" if source.upstream else "imports")
+
+    def keys_of(self, source: Source) -> list[dg.AssetKey]:
+        later = (self.key_of(source, asset) for asset in ("manifests", "runs", "health"))
+        return [self.archived_key(source), *later]
+
+    def all_keys(self) -> list[dg.AssetKey]:
+        own = (key for source in SOURCES for key in self.keys_of(source))
+        return [*own, *map(self.key, SHARED_ASSETS)]
+
+    def shows(self, settings: Settings) -> bool:
+        """Whether a run with these settings works on the folder that the assets stand for."""
+        return settings.data_dir.resolve() == self.settings.data_dir.resolve()
