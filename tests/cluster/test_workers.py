@@ -15,6 +15,7 @@ from tests.support.project import Project
 from tests.support.serving import wait_for
 
 PATIENCE = 600
+MINUTES = 300
 WORKERS = ("one", "two")
 
 
@@ -100,7 +101,7 @@ def test_two_slow_sources_are_fetched_side_by_side(cluster, repository, site, tm
 
 
 @pytest.mark.parametrize("killed", ["the step's process", "the whole worker"])
-def test_worker_killed_in_mid_step_loses_nothing(cluster, both, site, killed):
+def test_worker_killed_in_mid_step_ends_its_run_and_loses_nothing(cluster, both, site, killed):
     site.enter(1, 1, 0.03)
     assert both.ingest() == []
     before = both.tables("runs", "ranks")
@@ -123,17 +124,15 @@ def test_worker_killed_in_mid_step_loses_nothing(cluster, both, site, killed):
         end(cluster.workers[worker])
     else:
         os.kill(pid, signal.SIGKILL)
-        # The run itself may stay open: dagster-celery starts no more steps, yet waits for them.
-        lost = "sol_execbench__snapshot finished without success or failure"
-        wait_for(lambda: lost in doomed.log.read_text(), "Dagster to miss the step")
     is_dead.set()
+    assert doomed.wait(MINUTES) == 1, doomed.log.read_text()
+    assert cluster.newest_run().is_failure
     assert both.tables("runs", "ranks") == before
 
     # Only the killed step ever saw this row, which has now left the list of recent submissions.
     site.faults.clear()
     site.windows[1] = []
     succeed(cluster, both)
-    end(doomed)
     assert both.rows(
         "SELECT kernel_id, rank, user_id, flags FROM ranked_runs WHERE kernel_id > 0 ORDER BY ALL"
     ) == [(1, 1, seen_once["user_id"], []), (1, 2, 1, []), (2, 1, 3, [])]

@@ -140,7 +140,7 @@ class Ui:
         ]
 
     def alerts(self):
-        """One evaluation of the webhook's sensor, which sees the runs that failed since its last."""
+        """One evaluation of the webhook's sensor, which sees the runs failed since its last."""
         sensor = self.definitions.resolve_sensor_def("failure_webhook")
         names = {"repository_name": "__repository__", "definitions": self.definitions}
         context = dg.build_sensor_context(self.instance, self._cursor, **names)
