@@ -6,7 +6,7 @@ REFUSE_OLD_PYTHON := import sys; sys.exit(sys.version_info < (3, 11))
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python
 EXPORT := $(BIN)/uv export --quiet --no-emit-project --no-hashes --no-annotate --no-header
 
-.PHONY: demo ingest ui test test-cluster lint bench dev docs install install-dev pin
+.PHONY: demo ingest ui test test-cluster lint bench dev docs install install-dev install-s3 pin
 
 demo ingest ui: install
 	@$(BIN)/kernelrank $@ $(ARGS)
@@ -45,6 +45,7 @@ docs: install
 
 install: $(VENV)/.requirements
 install-dev: $(VENV)/.requirements-dev
+install-s3: $(VENV)/.requirements-s3
 
 # The version is checked first, since a .venv keeps the Python that made it.
 $(BIN)/uv:
@@ -54,7 +55,7 @@ $(BIN)/uv:
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet uv==0.13.15
 
-$(VENV)/.requirements $(VENV)/.requirements-dev $(VENV)/.requirements-cluster: \
+$(VENV)/.requirements $(VENV)/.requirements-dev $(VENV)/.requirements-cluster $(VENV)/.requirements-s3: \
 		$(VENV)/.%: %.txt pyproject.toml | $(BIN)/uv
 	@$(BIN)/python -c '$(REFUSE_OLD_PYTHON)' || { \
 		echo "$(VENV) was made with a Python before 3.11. Delete it, and try again." >&2; exit 1; }
@@ -66,3 +67,4 @@ pin: $(BIN)/uv
 	$(EXPORT) --upgrade -o requirements.txt
 	$(EXPORT) --extra dev -o requirements-dev.txt
 	$(EXPORT) --extra cluster -o requirements-cluster.txt
+	$(EXPORT) --extra s3 -o requirements-s3.txt

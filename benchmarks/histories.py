@@ -10,6 +10,7 @@ from typing import NamedTuple
 from benchmarks.bench import KERNELRANK, Bench, check_results
 from benchmarks.leaderboard import GrowingLeaderboard
 from benchmarks.measure import ROOT, Contender, in_turn, progress, remove
+from connectors.publications import Publication
 from connectors.sol_execbench.replies import WINDOW
 from pipelines.etl.folder import DataFolder
 
@@ -51,7 +52,8 @@ def _live_through(bench: Bench, nights: int, folder: DataFolder) -> GrowingLeade
         bench.snapshot(folder.path)
         # Gives the as-of macros and `changes` one day for each night.
         newest = folder.journal.sealed()[-1].name
-        folder.journal.record_publication(leaderboard.midnight.replace(tzinfo=UTC), [newest])
+        at = leaderboard.midnight.replace(tzinfo=UTC)
+        folder.journal.publications().record(Publication(at=at, ingests=[newest]))
     return leaderboard
 
 

@@ -2,14 +2,16 @@
 
 import gzip
 import hashlib
+import re
 import zlib
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from connectors.errors import ArchiveError
-from connectors.pack import GZIP, Pack, Place
-from kernelrank._disk import flush_to_disk, write_whole
+from connectors.pack import Pack, Place
+from kernelrank._disk import write_whole
 
 Migration = Callable[[Path], None]
 
@@ -18,13 +20,30 @@ MIGRATIONS: Mapping[int, Migration] = {2: lambda root: None}
 """By version, the step that brings the previous format up to it. A step must be repeatable."""
 
 
+WAY_OUT = (
+    "Restore it from a back-up with `kernelrank restore URL`, or go on without it with "
+    "`kernelrank rebuild --accept-loss`."
+)
+
+
+class Damaged(ArchiveError):
+    """A file of the archive that is missing, or not as it was written."""
+
+    def __init__(self, path: Path, fault: str) -> None:
+        super().__init__(path, fault)
+        self.path, self.fault = path, fault
+
+    def __str__(self) -> str:
+        return f"{self.path} {self.fault}. {WAY_OUT}"
+
+
 class Archive:
     def __init__(self, root: Path, migrations: Mapping[int, Migration] = MIGRATIONS) -> None:
         self.root = root
         self._migrations = migrations
         self._format_file = root / "FORMAT"
-        self._places: dict[str, Place] = {}
-        self._indexes_read: set[Path] = set()
+        self._places: dict[str, list[Place]] = {}
+        self._indexes_read: set[tuple[Path, int]] = set()
         self._pack: Pack | None = None
         self.supported_version = max(migrations, default=1)
         if self.version() > self.supported_version:
@@ -33,17 +52,19 @@ class Archive:
                 f"{self.supported_version} that this release reads. Upgrade kernelrank."
             )
 
+    def stated_version(self) -> int | None:
+        """None if the file that states it is missing or damaged."""
+        with suppress(FileNotFoundError):
+            if found := re.fullmatch(rb"([1-9]\d{0,3})\r?\n?", self._format_file.read_bytes()):
+                return int(found[1])
+        return None
+
     def version(self) -> int:
-        if not self._format_file.exists():
-            return self.supported_version
-        text = self._format_file.read_text(errors="replace").strip()
-        if not text.isdecimal():
-            raise ArchiveError(f"{self._format_file} should hold a version number, not {text!r}")
-        return int(text)
+        return self.stated_version() or self.supported_version
 
     def prepare(self) -> None:
         """Create the archive, or bring it up to this release's format."""
-        if not self._format_file.exists():
+        if self.stated_version() is None:
             write_whole(self._format_file, b"%d\n" % self.supported_version)
         for version in range(self.version() + 1, self.supported_version + 1):
             self._migrations[version](self.root)
@@ -58,64 +79,77 @@ class Archive:
 
     def writing_to(self, pack: Pack) -> "Archive":
         """The same archive, but what is put in it goes to the pack."""
-        pack.path.parent.mkdir(exist_ok=True)
+        pack.path.parent.mkdir(parents=True, exist_ok=True)
         archive = Archive(self.root, self._migrations)
         archive._read_new_indexes()
         archive._pack = pack
         return archive
 
-    def _read_new_indexes(self) -> None:
-        # Oldest first, so that a copy that mends a damaged one is the one that is read.
-        for index in sorted({*self.root.glob("packs/*.index")} - self._indexes_read):
-            self._places.update(self.pack(index.stem).indexed())
-            self._indexes_read.add(index)
+    def read_index(self, pack: Pack) -> None:
+        for sha256, place in pack.indexed():
+            self._places.setdefault(sha256, []).append(place)
 
-    def _single_file(self, sha256: str) -> Path:
+    def _read_new_indexes(self) -> None:
+        for index in sorted(self.root.glob("packs/*.index")):
+            # One that was mended is another file.
+            with suppress(OSError):
+                if (identity := (index, index.stat().st_ino)) not in self._indexes_read:
+                    self.read_index(self.pack(index.stem))
+                    self._indexes_read.add(identity)
+
+    def single_file(self, sha256: str) -> Path:
         return self.root / f"objects/{sha256[:2]}/{sha256}.gz"
 
-    def _place_of(self, sha256: str) -> Place:
+    def _known_places(self, sha256: str) -> list[Place]:
+        """Newest first. Content has several once a damaged copy has been mended."""
         if self._pack is not None and sha256 in self._pack.places:
-            return self._pack.places[sha256]
-        if self._pack is None and sha256 not in self._places:
+            return [self._pack.places[sha256]]
+        single = self.single_file(sha256)
+        return self._places.get(sha256, [])[::-1] + [Place(single)] * single.exists()
+
+    def _sound_copy(self, sha256: str) -> tuple[Place, bytes]:
+        for may_be_new in (False, True) if self._pack is None else (False,):
+            if may_be_new:
+                self._read_new_indexes()
+            for place in self._known_places(sha256):
+                if (content := place.content(sha256)) is not None:
+                    return place, content
+        if not (places := self._known_places(sha256)):
+            raise Damaged(self.root, f"lacks the content {sha256}")
+        raise Damaged(places[0].path, "is damaged" if places[0].path.exists() else "is missing")
+
+    def lists(self, sha256: str) -> bool:
+        """Whether it has a place for the content. What lies there is not read."""
+        if not self._known_places(sha256):
             self._read_new_indexes()
-        return self._places.get(sha256) or Place(self._single_file(sha256))
+        return bool(self._known_places(sha256))
+
+    def holds(self, sha256: str) -> bool:
+        with suppress(Damaged):
+            return bool(self._sound_copy(sha256))
+        return False
 
     def path_of(self, sha256: str) -> Path:
         """The file that holds it: a pack, or a file of its own."""
-        return self._place_of(sha256).path
+        return (
+            self._known_places(sha256)[0].path if self.lists(sha256) else self.single_file(sha256)
+        )
 
     def put(self, content: bytes) -> str:
+        """Content whose stored copy is damaged is stored again."""
         sha256 = hashlib.sha256(content).hexdigest()
-        try:
-            self.get(sha256)
-        except ArchiveError:  # new, or damaged and so mended
+        if not self.holds(sha256):
             if self._pack is None:
-                write_whole(self._single_file(sha256), gzip.compress(content, mtime=0))
+                write_whole(self.single_file(sha256), gzip.compress(content, mtime=0))
             else:
                 self._pack.append(sha256, content)
         return sha256
 
-    def flush_names(self) -> None:
-        """Make the objects' names, not just their bytes, outlast a power cut."""
-        for folder in (*self.root.glob("objects/*"), *self.root.glob("objects"), self.root):
-            flush_to_disk(folder)
-
     def get(self, sha256: str) -> bytes:
-        place = self._place_of(sha256)
-        try:
-            content = zlib.decompress(place.read(), GZIP)
-        except (OSError, zlib.error) as error:
-            fault = f"{place.path} cannot be read ({error})"
-            if place.path.suffix != ".pack":
-                fault += f", and no index in {self.root / 'packs'} lists it"
-            raise ArchiveError(f"{fault}. Restore it from a back-up.") from None
-        if hashlib.sha256(content).hexdigest() != sha256:
-            raise ArchiveError(f"{place.path} does not match its hash. Restore it from a back-up.")
-        return content
+        return self._sound_copy(sha256)[1]
 
     def gzipped(self, sha256: str) -> bytes:
-        """As stored, unchecked."""
-        return self._place_of(sha256).read()
+        return self._sound_copy(sha256)[0].read()
 
 
 @cache
@@ -127,4 +161,4 @@ def read_compressed(path: Path) -> bytes:
     try:
         return gzip.decompress(path.read_bytes())
     except (OSError, EOFError, zlib.error) as error:
-        raise ArchiveError(f"{path} cannot be read ({error}). Restore it from a back-up.") from None
+        raise Damaged(path, f"cannot be read ({error})") from None

@@ -1,23 +1,24 @@
-"""The archive's journal: what each ingest fetched, from where and when, and when it went public.
+"""The archive's journal: what each ingest fetched, from where and when.
 
 An ingest appends one line an event to its own file. The file is sealed (numbered and compressed)
 when the fetch ends, or by the next writer if the fetch was killed. Only sealed files are loaded.
-Sources fetch side by side, so numbers are given at sealing: they are the order of loading.
+Sources fetch side by side, so numbers are given at sealing. `timeline` makes an order of them.
 """
 
 import gzip
 import secrets
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from dataclasses import replace
 from datetime import UTC, datetime
-from pathlib import Path
-from typing import Any, NamedTuple
 
 import orjson
 
-from connectors.archive import Archive, read_compressed
-from connectors.errors import ArchiveError, FetchError
+from connectors.archive import Archive, Damaged, read_compressed
+from connectors.errors import FetchError
+from connectors.publications import Publications
 from connectors.recorder import Capture, Part, Recorder, Snapshot, timestamp
+from connectors.timeline import TOLERANCE, JournalFile, journal_file, timeline
 from kernelrank._disk import flush_to_disk, write_whole
 from kernelrank._lock import WAIT_SECONDS, Lock
 
@@ -26,18 +27,10 @@ __all__ = ["Capture", "Journal", "JournalFile", "Part", "Recorder", "Snapshot", 
 UNNUMBERED = 0
 
 
-class JournalFile(NamedTuple):
-    ingest_id: int
-    source: str
-    name: str
-    path: Path
-
-
 class Journal:
     def __init__(self, archive: Archive, lock_wait_seconds: float = WAIT_SECONDS) -> None:
         self.archive = archive
         self._folder = archive.root / "journal"
-        self._publications = archive.root / "publications"
         self._lock_wait_seconds = lock_wait_seconds
 
     def _lock(self, name: str) -> Lock:
@@ -50,29 +43,21 @@ class Journal:
     def is_fetching(self) -> bool:
         return any(self._lock(f"fetch-{file.source}").is_held() for file in self.unsealed())
 
+    def publications(self) -> Publications:
+        return Publications(self.archive.root / "publications")
+
     def sealed(self, source: str | None = None) -> list[JournalFile]:
-        """Oldest first."""
-        return [f for f in self._files("*.jsonl.gz") if source in (None, f.source)]
+        """In the order of loading."""
+        files = timeline(self._files("*.jsonl.gz"), lambda: self.publications().redated())
+        return [file for file in files if source in (None, file.source)]
 
     def unsealed(self) -> list[JournalFile]:
         """The fetch under way, or one that was killed."""
         return self._files("*.jsonl")
 
     def _files(self, pattern: str) -> list[JournalFile]:
-        files = []
-        for path in self._folder.glob("[0-9]*_*_" + pattern):
-            name = path.name.split(".")[0]
-            number, _started, source = name.split("_", 2)
-            files.append(JournalFile(int(number), source, name, path))
-        return sorted(files)
-
-    def lost_ingests(self) -> list[int]:
-        """Those whose journal is missing, as far as later ones and the publications tell."""
-        sealed = self.sealed()
-        ids = {file.ingest_id for file in sealed}
-        unknown = self.publication_times().keys() - {file.name for file in sealed}
-        gaps = set(range(1, max(ids, default=0))) - ids
-        return sorted(gaps | {int(name.partition("_")[0]) for name in unknown})
+        found = map(journal_file, self._folder.glob(pattern))
+        return sorted(file for file in found if file and file.path.is_file())
 
     def seal_all(self) -> None:
         """Seal what killed fetches left."""
@@ -81,28 +66,27 @@ class Journal:
                 if not self._lock(f"fetch-{source}").is_held():
                     self._seal_killed(source)
 
-    def index_packs(self) -> None:
-        """Make lost or damaged indexes again."""
-        for file in self.sealed():
-            self.archive.pack(file.name.partition("_")[2]).mend_index()
-
     def _seal_killed(self, source: str) -> None:
         for file in self.unsealed():
             if file.source == source:
-                pack = self.archive.pack(file.name.partition("_")[2])
+                pack = self.archive.pack(file.stem)
                 pack.scan()
                 if not pack.index_path.exists():
                     pack.seal()
-                self._seal(file, _safe_lines(file.path.read_bytes(), pack.size))
+                # One that a back-up brought may be older than others. Sharing a number with the
+                # first of those puts it in its place.
+                later = (each.number for each in self.sealed(source) if each.at > file.at)
+                lines = _safe_lines(file.path.read_bytes(), pack.size)
+                self._seal(file, lines, file.number or next(later, UNNUMBERED))
 
-    def _seal(self, file: JournalFile, lines: bytes) -> None:
-        sealed, stem = self.sealed(), file.name.partition("_")[2]
+    def _seal(self, file: JournalFile, lines: bytes, number: int = UNNUMBERED) -> None:
+        sealed = self.sealed()
         # A back-up can hold a stale open journal beside the sealed one.
-        if lines and not any(each.name.endswith(stem) for each in sealed):
-            self.archive.flush_names()
-            number = file.ingest_id or max((each.ingest_id for each in sealed), default=0) + 1
+        if lines and not any(each.stem == file.stem for each in sealed):
+            flush_to_disk(self.archive.root)
+            number = number or max((each.ingest_id for each in sealed), default=0) + 1
             compressed = gzip.compress(lines, compresslevel=6, mtime=0)
-            write_whole(self._folder / f"{number:06}_{stem}.jsonl.gz", compressed)
+            write_whole(self._folder / f"{number:06}_{file.stem}.jsonl.gz", compressed)
             flush_to_disk(self._folder)
         file.path.unlink()
 
@@ -118,10 +102,10 @@ class Journal:
                 started_at = datetime.now(UTC)
                 # A clock can stand still or be set back.
                 stem = f"{started_at:%Y%m%dT%H%M%S%fZ}-{secrets.token_hex(3)}_{source}"
-                name = f"{UNNUMBERED:06}_{stem}"
-                opened = JournalFile(UNNUMBERED, source, name, self._folder / f"{name}.jsonl")
+                opened = journal_file(self._folder / f"{UNNUMBERED:06}_{stem}.jsonl")
+                assert opened is not None
             previous, pack = self._newest(source), self.archive.pack(stem)
-            held_back = self.held_back_scopes()
+            held_back = self.publications().held_back_scopes()
             with (
                 opened.path.open("xb") as file,
                 closing(Recorder(self.archive, file, previous, pack)) as recorder,
@@ -138,72 +122,55 @@ class Journal:
 
     def _newest(self, source: str) -> Snapshot | None:
         # A fetch can do without it, and the load reports it.
-        with suppress(ArchiveError, IndexError):
+        with suppress(Damaged, IndexError):
             return self.read(self.sealed(source)[-1])
         return None
 
     def read(self, file: JournalFile) -> Snapshot:
-        start, *events = _json_lines(file.path)
-        started_at = datetime.fromisoformat(start["at"])
-        snapshot = Snapshot(file.ingest_id, file.source, file.name, start["address"], started_at)
-        for event in events:
-            match event["event"]:
-                case "capture":
-                    parts = {name: Part(**part) for name, part in event["parts"].items()}
-                    snapshot.captures.append(Capture(event["scope"], parts, event["facts"]))
-                case "facts":
-                    snapshot.facts.update(event["facts"])
-                case "failure":
-                    snapshot.failures.append(event["message"])
-                case "finish":
-                    snapshot.finished_at = datetime.fromisoformat(event["at"])
-        return snapshot
-
-    def record_publication(
-        self,
-        at: datetime,
-        journal_names: Iterable[str],
-        held_back: Mapping[str, list[str]] | None = None,
-    ) -> None:
-        """By name, because an id comes round again if the newest journal is lost."""
-        names = sorted(journal_names)
-        held = {name: scopes for name, scopes in (held_back or {}).items() if name in names}
-        content = orjson.dumps({"at": at, "ingests": names, "held_back": held})
-        path = self._publications / f"{at:%Y%m%dT%H%M%S.%fZ}.json.gz"
-        write_whole(path, gzip.compress(content, mtime=0))
-        flush_to_disk(self._publications)
-
-    def _read_publications(self) -> Iterator[dict[str, Any]]:
-        return (_json_lines(path)[0] for path in self._publications.glob("*.json.gz"))
-
-    def publication_times(self) -> dict[str, datetime]:
-        """When readers first saw each ingest. This is the clock of the as-of macros."""
-        return {
-            name: datetime.fromisoformat(publication["at"])
-            for publication in self._read_publications()
-            for name in publication["ingests"]
-        }
-
-    def held_back_scopes(self) -> dict[str, list[str]]:
-        """For each published ingest. One that was held back whole has its source's name."""
-        return {
-            name: publication.get("held_back", {}).get(name, [])
-            for publication in self._read_publications()
-            for name in publication["ingests"]
-        }
+        return read_snapshot(file)
 
 
-def _json_lines(path: Path) -> list[Any]:
+def read_snapshot(file: JournalFile) -> Snapshot:
     try:
-        return [orjson.loads(line) for line in read_compressed(path).splitlines() or [b""]]
-    except orjson.JSONDecodeError as error:
-        raise ArchiveError(f"{path} is damaged ({error}). Restore it from a back-up.") from None
+        snapshot = _parsed(file, read_compressed(file.path))
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise Damaged(file.path, "is damaged: it is no journal") from None
+    if file.at == file.stamp:
+        return snapshot
+    # Its clock was wrong.
+    fetched_at = file.at.isoformat(timespec="milliseconds")
+    for capture in snapshot.captures:
+        capture.parts.update(
+            {n: replace(p, fetched_at=fetched_at) for n, p in capture.parts.items()}
+        )
+    return replace(snapshot, started_at=file.at, finished_at=snapshot.finished_at and file.at)
+
+
+def _parsed(file: JournalFile, lines: bytes) -> Snapshot:
+    start, *events = map(orjson.loads, lines.splitlines())
+    started_at = file.stamp
+    snapshot = Snapshot(file.ingest_id, file.source, file.name, start["address"], started_at)
+    for event in events:
+        snapshot.packed = event.get("packed", 0)
+        match event["event"]:
+            case "capture":
+                parts = {name: Part(**part) for name, part in event["parts"].items()}
+                snapshot.captures.append(Capture(event["scope"], parts, event["facts"]))
+            case "facts":
+                snapshot.facts.update(event["facts"])
+            case "failure":
+                snapshot.failures.append(event["message"])
+            case "finish":
+                ended = datetime.fromisoformat(event["at"])
+                # The clock may have been set while it ran.
+                snapshot.finished_at = ended if abs(ended - started_at) < TOLERANCE else started_at
+    return snapshot
 
 
 def _safe_lines(written: bytes, packed: int) -> bytes:
     """A kill may leave half a line. A power cut may leave zeros, or lines without their bytes."""
     safe = []
-    with suppress(orjson.JSONDecodeError):
+    with suppress(orjson.JSONDecodeError, AttributeError, TypeError):
         for line in written.split(b"\n")[:-1]:
             if orjson.loads(line).get("packed", 0) > packed:
                 break

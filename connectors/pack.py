@@ -6,6 +6,7 @@ safely on disk can be found, and it can be made again from the pack.
 
 import hashlib
 import io
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
@@ -18,6 +19,7 @@ GZIP = 31
 """zlib's `wbits` for a gzip stream."""
 # Twice as fast as the default, for a sixth more space.
 LEVEL = 2
+_LINE = re.compile(rb"([0-9a-f]{64}) (\d{1,15}) (\d{1,9})\n")
 
 
 class Place(NamedTuple):
@@ -29,6 +31,13 @@ class Place(NamedTuple):
         with self.path.open("rb") as file:
             file.seek(self.offset)
             return file.read(self.length)
+
+    def content(self, sha256: str) -> bytes | None:
+        """None unless it can be read, and has that hash."""
+        with suppress(OSError, zlib.error):
+            content = zlib.decompress(self.read(), GZIP)
+            return content if hashlib.sha256(content).hexdigest() == sha256 else None
+        return None
 
 
 class Pack:
@@ -56,13 +65,16 @@ class Pack:
         if not self.places:
             return
         self.sync()
-        lines = (f"{sha256} {at.offset} {at.length}\n" for sha256, at in self.places.items())
-        write_whole(self.index_path, "".join(lines).encode())
+        write_whole(self.index_path, self.index())
         flush_to_disk(self.path.parent)
 
+    def index(self) -> bytes:
+        lines = (f"{sha256} {at.offset} {at.length}\n" for sha256, at in self.places.items())
+        return "".join(lines).encode()
+
     def scan(self) -> None:
-        """Find what a killed writer left whole. A torn end stays, and is never read."""
-        with suppress(FileNotFoundError, zlib.error), self.path.open("rb") as file:
+        """Find what is whole, up to the first damage or the torn end that a kill left."""
+        with suppress(OSError, zlib.error), self.path.open("rb") as file:
             while True:
                 stream, digest = zlib.decompressobj(GZIP), hashlib.sha256()
                 while not stream.eof and (block := file.read(2**14)):
@@ -72,15 +84,8 @@ class Pack:
                 end = file.seek(-len(stream.unused_data), io.SEEK_CUR)
                 self._place(digest.hexdigest(), end - self.size)
 
-    def mend_index(self) -> None:
-        lengths = [place.length for _, place in self.indexed()]
-        if self.path.exists() and sum(lengths) < self.path.stat().st_size:
-            self.scan()
-            if len(self.places) > len(lengths):
-                self.seal()
-
     def indexed(self) -> Iterator[tuple[str, Place]]:
-        """A damaged index ends early, and what it lacks is then reported as missing."""
-        with suppress(ValueError, FileNotFoundError), self.index_path.open() as index:
-            for sha256, offset, length in map(str.split, index):
-                yield sha256, Place(self.path, int(offset), int(length))
+        """Without the lines that damage has made senseless."""
+        with suppress(OSError):
+            for sha256, offset, length in _LINE.findall(self.index_path.read_bytes()):
+                yield sha256.decode(), Place(self.path, int(offset), int(length))

@@ -56,6 +56,8 @@ class Snapshot:
     captures: list[Capture] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
     facts: dict[str, Any] = field(default_factory=dict)
+    packed: int = 0
+    """How many bytes it put into its pack."""
 
 
 def timestamp() -> str:

@@ -23,6 +23,16 @@ def loaded_journals(connection: Connection) -> dict[int, str]:
     return dict(connection.execute("SELECT ingest_id, journal FROM ingest_log").fetchall())
 
 
+def start_times(connection: Connection) -> dict[str, datetime]:
+    """By journal."""
+    return dict(connection.execute("SELECT journal, started_at FROM ingest_log").fetchall())
+
+
+def publication_times(connection: Connection) -> dict[str, datetime]:
+    """By journal."""
+    return dict(connection.execute("SELECT journal, published_at FROM ingest_log").fetchall())
+
+
 def held_back_scopes(connection: Connection) -> dict[str, list[str]]:
     """By journal."""
     query = (

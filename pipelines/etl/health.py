@@ -4,7 +4,11 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from connectors.journal import JournalFile
+from connectors.timeline import TOLERANCE
+from pipelines.etl.backup import last_back_up
 from pipelines.etl.folder import DataFolder
+from pipelines.etl.text import moment
+from pipelines.etl.verifying import Survey
 from pipelines.settings import Settings
 from pipelines.sources import DEFAULTS, SOURCES, UPSTREAMS, enabled_sources
 from warehouse.ingests import Health, health_by_source, loaded_journals
@@ -25,17 +29,21 @@ def source_statuses(settings: Settings) -> list[SourceStatus]:
     # Before the warehouse is read, so that an ingest that ends meanwhile is not taken for killed.
     journalled = _journalled_while_idle(settings)
     with Store(settings.data_dir).read() as connection:
-        healths, loaded = health_by_source(connection), loaded_journals(connection)
+        healths, loaded = health_by_source(connection), {*loaded_journals(connection).values()}
         runs = dict(connection.execute("SELECT source, count(*) FROM runs GROUP BY 1").fetchall())
-    oldest_fresh = datetime.now(UTC) - timedelta(hours=settings.stale_after_hours)
     enabled, statuses = enabled_sources(settings), []
     for source in SOURCES:
         health = healths.get(source.name, Health())
         failures = list(health.failures)
-        waiting = [f for f in journalled if f.source == source.name and f.ingest_id not in loaded]
+        waiting = [f for f in journalled if f.source == source.name and f.name not in loaded]
         if waiting:
             number = waiting[-1].ingest_id or max(file.ingest_id for file in journalled) + 1
             failures.append(f"ingest {number} stopped before it was published")
+        if (newest := health.last_ingest_at) and newest - datetime.now(UTC) > TOLERANCE:
+            failures.append(
+                f"its last ingest is dated {moment(newest)}, which is in the future. Check the "
+                "clock. If it was wrong then, the next ingest corrects the date"
+            )
         is_known = source in enabled or source.name in (*DEFAULTS, *healths)
         if not (failures or (source.upstream and is_known)):
             continue
@@ -46,7 +54,7 @@ def source_statuses(settings: Settings) -> list[SourceStatus]:
         elif health.last_success_at is None:
             state = "never ingested"
         else:
-            state = "ok" if health.last_success_at >= oldest_fresh else "stale"
+            state = _freshness(health.last_success_at, settings)
         own = [name for name in source.row_sources if name == source.name or name not in UPSTREAMS]
         times = health.last_ingest_at, health.last_success_at
         count = sum(runs.get(name, 0) for name in own)
@@ -54,6 +62,33 @@ def source_statuses(settings: Settings) -> list[SourceStatus]:
             SourceStatus(source.name, state, count, *times, failures, [*health.warnings])
         )
     return statuses
+
+
+def folder_statuses(settings: Settings) -> list[SourceStatus]:
+    """The archive if it is damaged, and the back-up if there is one or should be."""
+    if settings.data_dir.is_file():
+        return []
+    folder, statuses = DataFolder(settings.data_dir), []
+    survey = Survey(folder)
+    if damage := list(map(str, survey.damage(survey.suspects()))):
+        statuses.append(SourceStatus("archive", "failing", 0, None, None, damage, []))
+    last = last_back_up(folder)
+    if last.tried_at or settings.backup_url:
+        if last.failures:
+            state = "failing"
+        elif last.succeeded_at is None:
+            state = "never made"
+        else:
+            # One that was made by hand is not expected every night.
+            state = _freshness(last.succeeded_at, settings) if settings.backup_url else "ok"
+        times = last.tried_at, last.succeeded_at
+        statuses.append(SourceStatus("backup", state, 0, *times, last.failures, last.warnings))
+    return statuses
+
+
+def _freshness(at: datetime, settings: Settings) -> str:
+    age = datetime.now(UTC) - at
+    return "ok" if -TOLERANCE <= age <= timedelta(hours=settings.stale_after_hours) else "stale"
 
 
 def _journalled_while_idle(settings: Settings) -> list[JournalFile]:

@@ -5,12 +5,12 @@ import logging
 import re
 from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from datetime import datetime
 from itertools import chain
 
 import duckdb
 
 from connectors import pool
+from connectors.archive import WAY_OUT
 from connectors.batch import Batch, Memory
 from connectors.errors import ArchiveError, ConnectorError
 from connectors.journal import JournalFile, Snapshot
@@ -49,6 +49,20 @@ class WarehouseMemory(Recall):
         return [Record._make((*row[:at], tuple(row[at]), *row[at + 1 :])) for row in rows]
 
 
+def is_outdated(connection: Connection, sealed: Sequence[JournalFile]) -> bool:
+    """Whether the archive has all that was loaded, but puts it in another order or time."""
+    by_name, starts = {file.name: file for file in sealed}, ingests.start_times(connection)
+    loaded = ingests.loaded_journals(connection)
+    if not starts.keys() <= by_name.keys():
+        return False
+    newest = {by_name[name].source: by_name[name].ingest_id for _, name in sorted(loaded.items())}
+    return (
+        any(by_name[name].ingest_id != ingest_id for ingest_id, name in loaded.items())
+        or any(by_name[name].at != at for name, at in starts.items())
+        or any(f.name not in starts and f.ingest_id < newest.get(f.source, 0) for f in sealed)
+    )
+
+
 def load_pending(
     connection: Connection, folder: DataFolder, source: Source, *, accept_loss: bool = False
 ) -> None:
@@ -71,14 +85,15 @@ def _load_in_order(
     folder.journal.seal_all()
     loaded, sealed = ingests.loaded_journals(connection), folder.journal.sealed()
     if lost := set(loaded.values()) - {file.name for file in sealed}:
-        message = (
-            f"{folder.archive.root} lacks the journal of ingest {min(lost)}, which the warehouse "
-            "holds. Restore the archive, or run `kernelrank rebuild` to keep only what it has."
-        )
-        return {source.name: ArchiveError(message)}
+        fault = f"lacks the journal of ingest {min(lost)}, which the warehouse holds"
+        return {source.name: ArchiveError(f"{folder.archive.root} {fault}. {WAY_OUT}")}
+    if is_outdated(connection, sealed):
+        return {source.name: ArchiveError("the archive changed during the load; try again")}
     pending = [file for file in sealed if file.ingest_id not in loaded and file.source in BY_NAME]
     newest = max((file.ingest_id for file in pending if file.source == source.name), default=0)
-    published = {} if accept_loss or not newest else folder.journal.held_back_scopes()
+    published = (
+        {} if accept_loss or not newest else folder.journal.publications().held_back_scopes()
+    )
     stopped: dict[str, Exception] = {}
     with pool.workers():
         for file in with_progress([f for f in pending if f.ingest_id <= newest], "loading"):
@@ -104,8 +119,7 @@ class _Night:
         try:
             snapshot = self._folder.journal.read(file)
         except ArchiveError as error:
-            began = datetime.fromisoformat(file.name.split("_")[1][:15] + "Z")
-            snapshot = Snapshot(file.ingest_id, file.source, file.name, "unknown", began, began)
+            snapshot = Snapshot(file.ingest_id, file.source, file.name, "unknown", file.at, file.at)
             cause = str(error)
         log.info("%s: loading the snapshot of %s", file.source, moment(snapshot.started_at))
         if not (cause := cause or self._fault_of(snapshot, keep=True)):

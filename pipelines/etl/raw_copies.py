@@ -5,6 +5,7 @@ The copies can be made again from the archive, so they are neither synced nor ba
 
 from contextlib import suppress
 
+from connectors.archive import Damaged
 from pipelines.etl.folder import DataFolder
 from warehouse.schema import Connection
 
@@ -20,7 +21,7 @@ def write_copies(connection: Connection, folder: DataFolder) -> None:
     for sha256, name in connection.execute(_WANTED, [not marker.exists()]).fetchall():
         path = folder.path / name
         # A load has reported whatever it needed and the archive lacks.
-        with suppress(FileNotFoundError):
+        with suppress(Damaged):
             content = folder.archive.gzipped(sha256)
             if not path.exists() or path.read_bytes() != content:
                 path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,17 +1,19 @@
 """The job's steps as plain functions. Each takes its lock, finds its input in the data folder and
 leaves its output there, so any of them may be repeated, interleaved or run on another machine."""
 
-from collections.abc import Iterator
+import logging
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import UTC, datetime, timedelta
 
 from connectors.errors import ArchiveError
 from kernelrank._disk import write_whole
+from pipelines.etl.chronicle import Chronicle
 from pipelines.etl.fetching import snapshot as snapshot
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.interrupts import interruptible
-from pipelines.etl.loading import load_pending, try_load_pending
+from pipelines.etl.loading import is_outdated, load_pending, try_load_pending
 from pipelines.etl.raw_copies import write_copies
+from pipelines.etl.verifying import Survey
 from pipelines.settings import Settings
 from pipelines.sources import SOURCES
 from warehouse import ingests, ranks
@@ -19,6 +21,8 @@ from warehouse.checks import CheckResult, run_checks
 from warehouse.errors import WarehouseError
 from warehouse.report import render_report
 from warehouse.schema import Connection
+
+log = logging.getLogger("kernelrank")
 
 
 class BrokenInvariant(WarehouseError):
@@ -30,8 +34,18 @@ class BrokenInvariant(WarehouseError):
 
 @contextmanager
 def draft(folder: DataFolder) -> Iterator[Connection]:
-    with interruptible(), folder.lock(), folder.store.write() as connection:
-        yield connection
+    """It is begun anew if the archive's past is no longer the one that it holds."""
+    with interruptible(), folder.lock():
+        folder.journal.seal_all()
+        with folder.store.write() as connection:
+            if not is_outdated(connection, folder.journal.sealed()):
+                yield connection
+                return
+        log.info("nights were restored or dated anew, so all are loaded again")
+        Chronicle(folder).mend()
+        folder.store.begin_draft(empty=True)
+        with folder.store.write(may_grow_large=True) as connection:
+            yield connection
 
 
 @contextmanager
@@ -46,18 +60,19 @@ def latest(folder: DataFolder) -> Iterator[Connection]:
         yield connection
 
 
-def publish(folder: DataFolder) -> list[CheckResult]:
+def publish(folder: DataFolder, accepted_losses: Sequence[str] = ()) -> list[CheckResult]:
     """Load and rank whatever is left to do, check the draft, and make it the published file."""
     folder.require_journals()
     with folder.lock():
-        published = folder.journal.publication_times()
         with draft(folder) as connection:
             for source in SOURCES:
                 try_load_pending(connection, folder, source)
+            chronicle = Chronicle(folder)
+            chronicle.mend()
+            chronicle.correct_times()
             loaded = set(ingests.loaded_journals(connection).values())
-            held_back = ingests.held_back_scopes(connection)
-            archived = {file.name for file in folder.journal.sealed()}
-            if lost := (archived - loaded) & published.keys():
+            archived = {file.name for file in chronicle.files}
+            if lost := (archived - loaded) & chronicle.times().keys():
                 raise WarehouseError(
                     f"nothing was published, because ingest {min(lost)} would be lost: it was "
                     "published before and cannot be loaded now. `kernelrank rebuild` tells why."
@@ -65,43 +80,51 @@ def publish(folder: DataFolder) -> list[CheckResult]:
             write_copies(connection, folder)
             ranks.recompute_if_stale(connection)
             results = run_checks(connection)
-            # Later than every earlier publication, even if the clock has been set back.
-            tick = timedelta(microseconds=1)
-            now = max([datetime.now(UTC), *(at + tick for at in published.values())])
+            held_back = ingests.held_back_scopes(connection)
+            news = chronicle.next_publication(loaded & archived, held_back, accepted_losses)
             if is_sound := all(result.passed for result in results):
-                ingests.set_publication_times(connection, dict.fromkeys(loaded, now) | published)
+                ingests.set_publication_times(connection, chronicle.times_after(news))
         if not is_sound:
             folder.store.discard_draft()
             raise BrokenInvariant(results)
         with folder.store.publishing():
             # Before readers see it, so that no answer they get can be given another time later.
-            if first_published := loaded - published.keys():
-                folder.journal.record_publication(now, first_published, held_back)
+            if news.ingests or news.held_back or news.redated or news.lost:
+                chronicle.publications.record(news)
     return results
 
 
 def rebuild(folder: DataFolder, *, accept_loss: bool = False) -> None:
     """Make the warehouse anew from the archive alone."""
     if not (folder.journal.sealed() or folder.journal.unsealed()):
-        raise ArchiveError(f"{folder.archive.root} holds no ingest to rebuild from")
+        raise ArchiveError(
+            f"{folder.archive.root} holds no ingest to rebuild from. Bring it back with "
+            "`kernelrank restore URL`, or begin anew with `kernelrank ingest`."
+        )
     with folder.lock():
         folder.store.refuse_newer_format()
-        folder.archive.prepare()
         folder.journal.seal_all()
-        folder.journal.index_packs()
-        if (lost := folder.journal.lost_ingests()) and not accept_loss:
-            raise ArchiveError(
-                f"{folder.archive.root} lacks the journal of ingest {', '.join(map(str, lost))}. "
-                "Restore it from a back-up, or go on without it by `rebuild --accept-loss`."
-            )
+        survey = Survey(folder)
+        # The load refuses for itself where it needs a damaged file. These it would not notice.
+        if not accept_loss and (missing := [each for each in survey.missing() if each.losses]):
+            raise ArchiveError("\n".join(map(str, missing)))
+        lost = survey.mend(survey.everything())
+        survey.remember()
+        if unpublished := ", ".join(map(str, survey.unpublished())):
+            log.warning("no publication dates ingest %s, so it counts from now", unpublished)
         folder.store.begin_draft(empty=True)
         try:
             with interruptible(), folder.store.write(may_grow_large=True) as connection:
                 for source in SOURCES:
                     load_pending(connection, folder, source, accept_loss=accept_loss)
-            publish(folder)
+            publish(folder, [loss for damage in lost for loss in damage.losses if accept_loss])
         finally:
             folder.store.discard_draft()
+        chronicle = Chronicle(folder)
+        chronicle.accept_guesses()
+        chronicle.mend()
+        for damage in lost:
+            log.warning("%s", f"going on without {damage.path}" if accept_loss else damage)
         finish(folder)
 
 

@@ -19,7 +19,7 @@ from warehouse.catalog import statement
 from warehouse.schema import Connection
 from warehouse.store import Store
 
-_FILE = "watches.json"
+WATCHES = "watches.json"
 _TEXT_LIMIT = 1500
 """Characters of events in a message. Discord refuses a message of more than 2,000."""
 _EVENTS = {
@@ -44,13 +44,13 @@ class Watch(BaseModel):
         return rows_as_dicts(connection, statement("watch_untold"), chosen)
 
 
-_WATCHES = TypeAdapter(list[Watch])
+_LIST = TypeAdapter(list[Watch])
 
 
 def read_watches(data_dir: Path) -> list[Watch]:
-    path = data_dir / _FILE
+    path = data_dir / WATCHES
     try:
-        return _WATCHES.validate_json(path.read_bytes()) if path.exists() else []
+        return _LIST.validate_json(path.read_bytes()) if path.exists() else []
     except ValidationError as error:
         raise BadInput(f"{path}: {explain(error)}. Mend it, or delete it.") from None
 
@@ -63,7 +63,7 @@ def editing_watches(data_dir: Path) -> Iterator[list[Watch]]:
         try:
             yield watches
         finally:
-            write_whole(data_dir / _FILE, _WATCHES.dump_json(watches, indent=2))
+            write_whole(data_dir / WATCHES, _LIST.dump_json(watches, indent=2))
 
 
 def tell_news(data_dir: Path, url: str, run_id: str) -> tuple[int, int]:

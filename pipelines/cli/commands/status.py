@@ -1,10 +1,11 @@
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import click
 
 from pipelines.cli.options import data_dir_option, json_option, settings_from
 from pipelines.cli.terminal import json_text, notice_lines, table
-from pipelines.etl.text import moment
+from pipelines.etl.text import moment, visible
 
 
 @click.command("status")
@@ -12,23 +13,31 @@ from pipelines.etl.text import moment
 @json_option
 @click.pass_context
 def command(context: click.Context, data_dir: Path, as_json: bool = False) -> None:
-    """Show each source's health. Exits with 1 if one is stale or failing."""
+    """Show each source's health. Exits with 1 if one is stale or failing, or the back-up is, or
+    the archive is damaged."""
     settings = settings_from(data_dir=data_dir)
-    from pipelines.etl.health import source_statuses
+    from pipelines.etl.health import folder_statuses, source_statuses
+    from warehouse.store import Store
 
-    statuses = source_statuses(settings)
+    sources = source_statuses(settings)
+    statuses = sources + folder_statuses(settings)
     if as_json:
         click.echo(json_text([status._asdict() for status in statuses]))
     else:
-        rows, notes = [], []
+        rows: list[tuple[str, ...]] = []
+        notes = []
         for source, state, runs, ingested_at, succeeded_at, failures, warnings in statuses:
             # With the zone in each cell, "never ingested" would push a row past 80 columns.
             times = (moment(at).removesuffix(" UTC") for at in (ingested_at, succeeded_at))
-            rows.append((source, state, f"{runs:,}", *times))
+            rows.append((source, state, f"{runs:,}" * (len(rows) < len(sources)), *times))
+            if source == "backup" and succeeded_at:
+                hours = (datetime.now(UTC) - succeeded_at) / timedelta(hours=1)
+                notes.append(f"The last back-up is {hours:,.1f} hours old.")
             notes += notice_lines(source, "failure", failures)
             notes += notice_lines(source, "warning", warnings)
+        notes += [f"note: {visible(note)}" for note in Store(settings.data_dir).kept_notes()]
         headers = ["source", "state", "runs", "last ingest (UTC)", "last success (UTC)"]
         click.echo("\n".join([table(headers, rows, ["runs"]), *[""] * bool(notes), *notes]))
     states = {status.state for status in statuses}
-    if states & {"failing", "stale"} or "ok" not in states:
+    if states & {"failing", "stale"} or not any(s.state == "ok" for s in sources):
         context.exit(1)

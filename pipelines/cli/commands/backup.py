@@ -1,0 +1,25 @@
+from pathlib import Path
+
+import click
+
+from pipelines.cli.analysis.formats import warn
+from pipelines.cli.options import data_dir_option, settings_from
+
+url_argument = click.argument("url", envvar="KERNELRANK_BACKUP_URL")
+
+
+@click.command("backup")
+@url_argument
+@data_dir_option
+def command(url: str, data_dir: Path) -> None:
+    """Copy what is new in the archive, and the watches, to URL.
+
+    URL is a path or an address such as s3://bucket/kernelrank. The default is
+    KERNELRANK_BACKUP_URL."""
+    from pipelines.etl.backup import back_up
+    from pipelines.etl.folder import DataFolder
+
+    folder = DataFolder(data_dir.absolute(), settings_from(data_dir=data_dir).lock_wait_seconds)
+    copied = back_up(folder, url)
+    warn(copied.warnings)
+    click.echo(f"Backed up {copied.files:,} files, {copied.size / 1e6:,.1f} MB.")

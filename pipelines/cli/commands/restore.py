@@ -1,0 +1,27 @@
+from pathlib import Path
+
+import click
+
+from pipelines.cli.analysis.formats import warn
+from pipelines.cli.commands import rebuild
+from pipelines.cli.commands.backup import url_argument
+from pipelines.cli.options import data_dir_option, settings_from
+
+
+@click.command("restore")
+@url_argument
+@data_dir_option
+@click.pass_context
+def command(context: click.Context, url: str, data_dir: Path) -> None:
+    """Merge the back-up at URL into the folder, mend what is damaged, and publish.
+
+    Newer nights in the folder are kept. The default URL is KERNELRANK_BACKUP_URL."""
+    from pipelines.etl.backup import restore
+    from pipelines.etl.folder import DataFolder
+
+    folder = DataFolder(data_dir.absolute(), settings_from(data_dir=data_dir).lock_wait_seconds)
+    with folder.lock():
+        copied = restore(folder, url)
+        warn(copied.warnings)
+        click.echo(f"Restored {copied.files:,} files, {copied.size / 1e6:,.1f} MB.")
+        context.invoke(rebuild.command, data_dir=data_dir, accept_loss=False)

@@ -1,0 +1,42 @@
+from pathlib import Path
+
+import click
+
+from pipelines.cli.options import data_dir_option, json_option
+from pipelines.cli.terminal import json_text
+from pipelines.etl.text import visible
+
+
+@click.command("verify")
+@data_dir_option
+@json_option
+@click.pass_context
+def command(context: click.Context, data_dir: Path, as_json: bool) -> None:
+    """Read the whole archive. Exits with 1 if any of it is damaged or missing."""
+    from pipelines.etl.folder import DataFolder
+    from pipelines.etl.verifying import Survey
+
+    folder = DataFolder(data_dir.absolute())
+    survey = Survey(folder)
+    damage = list(map(str, survey.everything()))
+    if not (damage or survey.bundles):
+        raise click.ClickException(f"{folder.path} has no archive. Name another --data-dir.")
+    survey.remember()
+    if not survey.chronicle.shown and (waiting := survey.unpublished()) and not folder.is_locked():
+        damage.append(
+            f"{folder.archive.root}/publications has no file that dates ingest {waiting[0]}. "
+            "Either it is lost, and `kernelrank restore URL` brings it back, or that run was "
+            "stopped, and `kernelrank rebuild` publishes it."
+        )
+    if as_json:
+        answer = {"files": survey.files, "bytes": survey.size, "damage": damage}
+        click.echo(json_text(answer | {"strays": survey.strays}))
+    else:
+        for name in survey.strays:
+            click.echo(visible(f"note: {name} is no part of the archive, and is ignored"))
+        for message in damage:
+            click.echo(visible(f"damage: {message}"))
+        verdict = "The archive is damaged." if damage else "The archive is sound."
+        click.echo(f"Read {survey.files:,} files, {survey.size / 1e6:,.1f} MB. {verdict}")
+    if damage:
+        context.exit(1)

@@ -1,0 +1,275 @@
+"""Copy the archive and the watches to a path or an fsspec address, and merge them back.
+
+A back-up has a data folder's layout. Nothing is ever deleted from it.
+"""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+import fsspec
+from pydantic import AwareDatetime, BaseModel
+
+from connectors.addresses import without_login
+from connectors.archive import Archive
+from connectors.bundles import Bundle, bundles, file_names, inspect
+from connectors.errors import ArchiveError, BadInput, ConnectorError
+from kernelrank._disk import flush_to_disk, write_whole
+from kernelrank._lock import Lock
+from kernelrank._progress import with_progress
+from pipelines.etl.folder import SAMPLE_MARKER, DataFolder
+from pipelines.etl.verifying import Survey
+from pipelines.etl.watching import WATCHES, Watch, editing_watches, read_watches
+
+_DAMAGED = ".damaged"
+"""Ends the name of a damaged file's copy, which may still be better than none."""
+_OUTCOME = "last-backup.json"
+
+
+class Copied(NamedTuple):
+    files: int
+    size: int
+    warnings: list[str]
+
+
+class LastBackUp(BaseModel):
+    tried_at: AwareDatetime | None = None
+    succeeded_at: AwareDatetime | None = None
+    failures: list[str] = []
+    warnings: list[str] = []
+
+
+def last_back_up(folder: DataFolder) -> LastBackUp:
+    with suppress(OSError, ValueError):
+        return LastBackUp.model_validate_json((folder.path / _OUTCOME).read_bytes())
+    return LastBackUp()
+
+
+class _Remote:
+    """The back-up's files, by their names within a data folder."""
+
+    def __init__(self, url: str) -> None:
+        self.shown = without_login(url)
+        self._url = url
+        self.files = self.size = 0
+        with self._explained():
+            self._fs, root = fsspec.url_to_fs(url, skip_instance_cache=True)
+            self._root = root.rstrip("/")
+            self.sizes: dict[str, int] = {
+                path[len(self._root) + 1 :]: details["size"]
+                for name in ("archive", WATCHES)
+                for path, details in self._fs.find(f"{self._root}/{name}", detail=True).items()
+            }
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        """Each kind of storage has exceptions of its own, which may quote the address."""
+        try:
+            yield
+        except Exception as error:
+            cause = str(error).replace(self._url, self.shown) or type(error).__name__
+            if isinstance(error, ImportError) and self._url.startswith("s3"):
+                cause = "S3 needs an extra: `make install-s3`, or pip install 'kernelrank[s3]'"
+            with suppress(ValueError):
+                parts = urlsplit(self._url)
+                for secret in (
+                    parts.password,
+                    parts.username,
+                    *dict(parse_qsl(parts.query)).values(),
+                ):
+                    if secret:
+                        cause = cause.replace(secret, "…").replace(unquote(secret), "…")
+            raise ArchiveError(f"{self.shown} cannot be used: {without_login(cause)}") from None
+
+    def bundles(self) -> list[Bundle]:
+        names = {name.removeprefix("archive/").removesuffix(_DAMAGED) for name in self.sizes}
+        return bundles(names)
+
+    def put(self, path: Path, name: str) -> None:
+        target = f"{self._root}/{name}"
+        with self._explained():
+            self._fs.makedirs(target.rpartition("/")[0], exist_ok=True)
+            self._fs.put_file(str(path), f"{target}.partial")
+            self._fs.mv(f"{target}.partial", target)
+        self.files += 1
+        self.size += path.stat().st_size
+
+    def get(self, name: str, scratch: Path) -> Path:
+        path = scratch / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with self._explained():
+            self._fs.get_file(
+                f"{self._root}/{name}{_DAMAGED * (name not in self.sizes)}", str(path)
+            )
+        return path
+
+    def read(self, name: str, scratch: Path) -> bytes | None:
+        return self.get(name, scratch).read_bytes() if name in self.sizes else None
+
+
+@contextmanager
+def _scratch(folder: DataFolder) -> Iterator[Path]:
+    """One back-up or restore at a time, with room on the archive's own disk."""
+    path = folder.path / "copying"
+    with Lock(folder.path / "locks/backup.lock", folder.lock_wait_seconds).held():
+        shutil.rmtree(path, ignore_errors=True)
+        try:
+            yield path
+        finally:
+            shutil.rmtree(path, ignore_errors=True)
+
+
+def _opened(folder: DataFolder, url: str, scratch: Path) -> _Remote:
+    """Refuses one that this folder must not be mixed with."""
+    if "://" not in url or url.startswith("file://"):
+        path = Path(url.removeprefix("file://")).expanduser().resolve()
+        if path == folder.path.resolve() or path.is_relative_to(folder.archive.root.resolve()):
+            raise BadInput(f"{url} is the data folder or its archive. Name another place.")
+    remote = _Remote(url)
+    if "archive/FORMAT" in remote.sizes:
+        try:
+            Archive(remote.get("archive/FORMAT", scratch).parent)
+        except ArchiveError as error:
+            raise ArchiveError(str(error).replace(str(scratch), remote.shown)) from None
+    is_sample = SAMPLE_MARKER in remote.sizes
+    if remote.bundles() and folder.journal.sealed() and is_sample != folder.is_sample:
+        raise BadInput(
+            f"only one of {folder.path} and {remote.shown} holds the demo's invented sample, "
+            "which must not mix with real data. Name another place."
+        )
+    return remote
+
+
+def back_up(folder: DataFolder, url: str) -> Copied:
+    """Copy what the back-up lacks. A fetch that is under way is left for the next one."""
+    if not (folder.journal.sealed() or folder.journal.unsealed()):
+        raise ArchiveError(f"{folder.archive.root} holds no ingest to back up")
+    with _scratch(folder) as scratch:
+        now = datetime.now(UTC)
+        outcome = LastBackUp(tried_at=now, succeeded_at=last_back_up(folder).succeeded_at)
+        try:
+            copied = _copy_out(folder, _opened(folder, url, scratch), scratch)
+        except (ConnectorError, OSError) as error:
+            outcome.failures = str(error).splitlines()
+            write_whole(folder.path / _OUTCOME, outcome.model_dump_json().encode())
+            raise
+        outcome.succeeded_at, outcome.warnings = now, copied.warnings
+        write_whole(folder.path / _OUTCOME, outcome.model_dump_json().encode())
+    return copied
+
+
+def _copy_out(folder: DataFolder, remote: _Remote, scratch: Path) -> Copied:
+    folder.journal.seal_all()
+    survey, damage = Survey(folder), []
+
+    def differs(name: str, copy: str = "") -> bool:
+        return remote.sizes.get(name + copy) != (folder.path / name).stat().st_size
+
+    for name in ("archive/FORMAT", SAMPLE_MARKER) if folder.archive.stated_version() else ():
+        path = folder.path / name
+        if path.exists() and remote.read(name, scratch) != path.read_bytes():
+            remote.put(path, name)
+    # Oldest first, so that a back-up that is cut short is a whole archive of an earlier night.
+    for bundle in with_progress(survey.bundles, "backing up"):
+        names = [f"archive/{name}" for name in bundle.names if not name.endswith(".jsonl")]
+        if names := list(filter(differs, names)):
+            flaws = inspect(folder.archive, bundle).flaws
+            damage += [each for each in survey.judge(flaws) if each.losses]
+            for name in names:
+                if folder.path / name not in {flaw.path for flaw in flaws}:
+                    remote.put(folder.path / name, name)
+                elif name not in remote.sizes and differs(name, _DAMAGED):
+                    remote.put(folder.path / name, name + _DAMAGED)
+    own = {bundle.key for bundle in survey.bundles}
+    others = sum(
+        bundle.key not in own and bundle.names[-1].endswith(".jsonl.gz")
+        for bundle in remote.bundles()
+    )
+    _copy_watches_out(folder, remote, scratch, keep_theirs=others > 0)
+    if damage:
+        raise ArchiveError("\n".join(f"all else is backed up, but {each}" for each in damage))
+    warning = (
+        f"the back-up holds {others:,} ingests that this folder lacks. "
+        "`kernelrank restore URL` merges them in."
+    )
+    return Copied(remote.files, remote.size, [warning] * (others > 0))
+
+
+def _copy_watches_out(
+    folder: DataFolder, remote: _Remote, scratch: Path, keep_theirs: bool
+) -> None:
+    """The watches of a folder that is yet to be restored are not this one's to remove."""
+    if not (folder.path / WATCHES).exists():
+        return
+    ours, path = read_watches(folder.path), scratch / WATCHES
+    stored = remote.read(WATCHES, scratch)
+    theirs = []
+    with suppress(BadInput):
+        theirs = read_watches(scratch) if keep_theirs else []
+    path.unlink(missing_ok=True)
+    scratch.mkdir(exist_ok=True)
+    _add_watches(scratch, [*theirs, *ours])
+    if path.read_bytes() != stored:
+        remote.put(path, WATCHES)
+
+
+def _add_watches(data_dir: Path, added: list[Watch]) -> None:
+    """Of two for one team, the one that is there or is given later stays."""
+    with editing_watches(data_dir) as watches:
+        watches[:] = {(each.source, each.user_id): each for each in (*added, *watches)}.values()
+
+
+def restore(folder: DataFolder, url: str) -> Copied:
+    """Bring back what the folder lacks or holds damaged. The caller then rebuilds."""
+    with folder.lock(), _scratch(folder) as scratch:
+        folder.store.refuse_newer_format()
+        remote = _opened(folder, url, scratch)
+        if not (theirs := remote.bundles()):
+            raise BadInput(f"{remote.shown} holds no back-up: it has no archive/journal.")
+        if SAMPLE_MARKER in remote.sizes:
+            folder.claim_for_sample()
+        folder.archive.prepare()
+        ours = {bundle.key: bundle for bundle in bundles(file_names(folder.archive.root))}
+        sizes = [
+            size
+            for bundle in with_progress(theirs, "restoring")
+            for size in _copy_in(folder, remote, scratch, bundle, ours.get(bundle.key))
+        ]
+        remote.read(WATCHES, scratch)
+        try:
+            watched, warnings = read_watches(scratch), []
+        except BadInput:
+            watched, warnings = [], [f"{WATCHES} in {remote.shown} is damaged, and is left out"]
+        if watched:
+            _add_watches(folder.path, watched)
+    return Copied(len(sizes), sum(sizes), warnings)
+
+
+def _copy_in(
+    folder: DataFolder, remote: _Remote, scratch: Path, theirs: Bundle, ours: Bundle | None
+) -> Iterator[int]:
+    """Gives the size of each file that it brings back."""
+    root, staged = folder.archive.root, Archive(scratch / "archive")
+    sound = set(ours.names if ours else ())
+    if ours:
+        sound -= {f"{flaw.path.relative_to(root)}" for flaw in inspect(folder.archive, ours).flaws}
+    is_sealed = any(name.endswith(".jsonl.gz") for name in (*sound, *theirs.names))
+    wanted = [
+        n for n in theirs.names if n not in sound and not (is_sealed and n.endswith(".jsonl"))
+    ]
+    if not wanted:
+        return
+    for name in theirs.names:
+        remote.get(f"archive/{name}", scratch)
+    flawed = {flaw.path for flaw in inspect(staged, theirs).flaws}
+    for name in wanted:
+        copy, target = staged.root / name, root / name
+        if copy not in flawed or not target.exists():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            flush_to_disk(copy)
+            yield copy.stat().st_size
+            copy.replace(target)

@@ -1,0 +1,209 @@
+"""Back up, lose, restore."""
+
+import json
+import os
+import shutil
+import threading
+from datetime import timedelta
+
+import pytest
+
+from pipelines.etl import steps
+from pipelines.etl.backup import back_up
+from pipelines.sources import BY_NAME
+from tests.connectors.kernelindex.test_kernelindex_real_data import COMMIT
+from tests.connectors.liger.files import csv_text, speed
+from tests.connectors.liger.test_liger_real_data import MAIN, PAGES
+from tests.formats.store import answer
+from tests.formats.test_formats import unpack
+from tests.support.damage import archived, empty, flip_a_bit, lose
+from tests.support.project import Project
+from tests.support.reference import PIN, kernelbench_clone, standin
+from tests.support.s3 import s3_server
+from tests.support.stories import FIRST_NIGHT, after
+
+TABLES = ("runs", "ranks", "changes", "exclusions")
+
+
+@pytest.fixture(scope="module")
+def s3(tmp_path_factory):
+    with s3_server(tmp_path_factory.mktemp("s3")):
+        yield "s3://kept"
+
+
+@pytest.fixture(params=["path", pytest.param("s3", marks=pytest.mark.slow)])
+def url(request, tmp_path):
+    if request.param == "s3":
+        return f"{request.getfixturevalue('s3')}/{tmp_path.name}"
+    return str(tmp_path / "back up")
+
+
+def run(project, *arguments):
+    result = project.invoke(*arguments)
+    assert result.exit_code == 0, result.output
+    return result
+
+
+def watched(project):
+    return [w["user_id"] for w in json.loads((project.data_dir / "watches.json").read_text())]
+
+
+def test_a_restore_over_a_newer_night_gives_what_an_unbroken_folder_has(sol, site, url, tmp_path):
+    unbroken = Project(tmp_path / "unbroken", sol_url=site.url)
+    for day in range(4):
+        site.enter(1, 1 + day // 2, 0.05 - day / 100)
+        if day == 3:
+            shutil.rmtree(sol.data_dir)
+        with after(days=day):
+            sol.ingest(), unbroken.ingest()
+            if day % 2:
+                run(sol, "watch", "add", f"sol-execbench/{1 + day // 2}")
+        said = run(sol, "backup", url)  # S3 refuses a request whose clock is wrong
+    assert "holds 3 ingests that this folder lacks" in said.stderr
+    run(sol, "restore", url)
+    assert run(sol, "backup", url).stdout.startswith("Backed up 0 files")
+    assert sol.tables(*TABLES) == unbroken.tables(*TABLES)
+    assert watched(sol) == [1, 2]
+    run(sol, "verify")
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_earlier_releases_archive_merges_by_plain_copy(version, site, tmp_path):
+    old, answers = unpack(version, tmp_path / "old")
+    project = Project(tmp_path / "data", sol_url=site.url)
+    site.enter(1, 1, 0.009, id=4, submitted_at="2026-09-01T00:00:00")
+    with after(days=3650):
+        project.ingest()
+        (tmp_path / "own.csv").write_text(csv_text([speed()]))
+        run(project, "import", "liger", tmp_path / "own.csv", "--host=New")
+        shutil.copytree(old.folder.archive.root, project.folder.archive.root, dirs_exist_ok=True)
+        assert project.ingest() == []
+        for query in (query for query in answers if "_as_of" in query):
+            assert answer(project, query) == answers[query]
+        assert project.column("SELECT DISTINCT name FROM imports ORDER BY 1") == [
+            "Mine",
+            "New",
+            "mine",
+        ]
+        assert project.value("SELECT min(latency_ns) FROM runs WHERE kernel_id = 1") == 9000
+        published = project.tables(*TABLES, "ingests")
+        project.rebuild()
+        assert project.tables(*published) == published
+        run(project, "verify")
+
+
+def test_a_copy_taken_in_mid_fetch_goes_to_its_place_in_time(sol, site, tmp_path):
+    site.enter(1, 1, 0.02)
+    with after(days=0):
+        steps.snapshot(sol.settings, BY_NAME["sol-execbench"])
+    with after(days=1), sol.folder.journal.record("sol-execbench", site.url):
+        shutil.copytree(sol.folder.archive.root, tmp_path / "copy/archive")
+    shutil.rmtree(sol.data_dir)
+    with after(days=9):
+        sol.ingest()
+    run(sol, "restore", tmp_path / "copy")
+    assert sol.rows("SELECT started_at, outcome FROM ingests ORDER BY ingest_id") == [
+        (FIRST_NIGHT + timedelta(days=day), outcome)
+        for day, outcome in ((0, "ok"), (1, "interrupted"), (9, "ok"))
+    ]
+    assert sol.value("SELECT count(*) FROM runs_as_of(?)", FIRST_NIGHT + timedelta(days=9)) == 1
+    run(sol, "verify")
+
+
+def test_a_damaged_copy_never_replaces_a_good_one(sol, site, tmp_path):
+    site.enter(1, 1, 0.02)
+    sol.ingest()
+    url, paths = tmp_path / "copy", archived(sol, "*/*")
+    run(sol, "backup", url)
+    good = [path.read_bytes() for path in paths]
+    copies = [url / path.relative_to(sol.data_dir) for path in paths]
+    for path, harm in zip(paths, (empty, lose, empty, flip_a_bit), strict=True):
+        harm(path)
+    assert "is damaged" in sol.invoke("backup", url).stderr
+    assert [copy.read_bytes() for copy in copies] == good
+    run(sol, "restore", url)
+    for copy in copies:
+        empty(copy)
+    run(sol, "restore", url)
+    assert [path.read_bytes() for path in paths] == good
+    run(sol, "backup", url)
+    assert [copy.read_bytes() for copy in copies] == good
+
+
+def test_a_back_up_during_an_ingest_is_a_whole_archive(sol, site, tmp_path):
+    site.enter(1, 1, 0.02)
+    sol.ingest()
+    expected, url = sol.tables(*TABLES), str(tmp_path / "copy")
+    site.enter(1, 2, 0.01)
+    with sol.folder.lock(), sol.folder.journal.record("sol-execbench", site.url) as recorder:
+        recorder.capture("half", {"part": recorder.keep("address", b"under way")})
+        thread = threading.Thread(target=back_up, args=(sol.folder, url))
+        thread.start()
+        thread.join()
+    elsewhere = Project(tmp_path / "elsewhere")
+    run(elsewhere, "restore", url)
+    assert elsewhere.tables(*TABLES) == expected
+    assert "no part" not in run(elsewhere, "verify").stdout
+
+
+def test_status_gives_the_age_and_the_failure_but_no_password(sol, tmp_path):
+    sol.configure(backup_url=str(tmp_path / "copy"))
+    with after(days=0):
+        sol.ingest()
+        assert "never made" in run(sol, "status").stdout
+        run(sol, "backup")
+    with after(hours=5):
+        assert "The last back-up is 5.0 hours old." in run(sol, "status").stdout
+    with after(days=2):
+        sol.ingest()
+        assert sol.invoke("status").exit_code == 1
+        run(sol, "backup")
+        failed = sol.invoke("backup", "ftp://me:hunter2@127.0.0.1:9/copy?token=hunter3")
+        status = sol.invoke("status")
+    assert failed.exit_code == status.exit_code == 1
+    assert "cannot be used" in status.stdout
+    assert (
+        "hunter"
+        not in failed.output + status.output + (sol.data_dir / "last-backup.json").read_text()
+    )
+
+
+def test_what_is_no_back_up_of_this_folder_is_refused(sol, tmp_path):
+    sol.ingest()
+    assert "holds no back-up" in sol.invoke("restore", tmp_path / "nothing").stderr
+    assert "Name another place" in sol.invoke("backup", sol.data_dir / "archive/copy").stderr
+    run(sol, "backup", tmp_path / "copy")
+    for name, content, said in (("SAMPLE", "", "invented sample"), ("FORMAT", "99", "version 99")):
+        (tmp_path / "copy/archive" / name).write_text(content)
+        for command in ("backup", "restore"):
+            assert said in sol.invoke(command, tmp_path / "copy").stderr
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(
+    not {"LIGER_CLONE", "KERNELINDEX_CLONE"} <= os.environ.keys(),
+    reason="LIGER_CLONE and KERNELINDEX_CLONE do not both name a clone",
+)
+def test_every_real_source_comes_back_from_s3(s3, tmp_path):
+    project = Project(tmp_path / "data", kernelbench_clone(), standin().start())
+    project.configure(
+        sources=("all",),
+        kernelbench_ref=PIN,
+        liger_repo=os.environ["LIGER_CLONE"],
+        liger_ref=MAIN,
+        liger_pages_ref=PAGES,
+        kernelindex_repo=os.environ["KERNELINDEX_CLONE"],
+        kernelindex_ref=COMMIT,
+    )
+    assert project.ingest() == []
+    team = project.value("SELECT min(user_id) FROM runs WHERE source = 'sol-execbench'")
+    run(project, "watch", "add", f"sol-execbench/{team}")
+    digests = [f"SELECT count(*), sum(hash(t)) FROM {name} AS t" for name in TABLES]
+    before = list(map(project.rows, digests)), (project.data_dir / "watches.json").read_bytes()
+    run(project, "backup", f"{s3}/real")
+    shutil.rmtree(project.data_dir)
+    run(project, "restore", f"{s3}/real")
+    assert (
+        list(map(project.rows, digests)),
+        (project.data_dir / "watches.json").read_bytes(),
+    ) == before
