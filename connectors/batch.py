@@ -155,3 +155,5 @@ class Connector:
     has_independent_captures: bool = False
     """Whether a snapshot that lacks a capture merely says nothing of it. A capture that cannot
     be loaded is then held back alone, and otherwise the whole snapshot is."""
+    confirms_losses_itself: bool = False
+    """Whether `normalize` waits before it believes a mass loss. Otherwise the warehouse does."""

@@ -5,12 +5,14 @@ A package in `connectors/` states everything about its source in one `Source`, n
 
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, Field, HttpUrl, TypeAdapter
 
 from connectors.batch import Connector
+from connectors.confirmation import is_confirmed
 from connectors.journal import Recorder
 
 
@@ -70,3 +72,9 @@ class Source(NamedTuple):
     def row_sources(self) -> list[str]:
         """The values of `source` in its rows."""
         return [self.name, *self.connector.other_sources]
+
+    @property
+    def loss_rule(self) -> Callable[[datetime, datetime], bool] | None:
+        """When the warehouse may believe a mass loss. What users remove, they mean to."""
+        is_governed = self.upstream and not self.connector.confirms_losses_itself
+        return is_confirmed if is_governed else None

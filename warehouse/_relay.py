@@ -6,6 +6,7 @@ second_hand marks a record, and a scope that begins with `relayed/` marks any ot
 
 import json
 
+from warehouse._script import run_script
 from warehouse.catalog import statement
 from warehouse.schema import Connection
 
@@ -45,8 +46,7 @@ def reconcile(connection: Connection, source: str, ingest_id: int, first_version
         connection.execute(f"INSERT INTO {table} BY NAME {new}", stamp)
     columns = _offer(connection, source, "record_history")
     for name in ("load_relayed_records", "judge_relayed_records"):
-        for each in connection.extract_statements(statement(name)):
-            connection.execute(each, {key: stamp[key] for key in each.named_parameters})
+        run_script(connection, statement(name), stamp)
     new = _retire(connection, "record_history", columns, "'second_hand' IN flags", stamp)
     [(added,)] = connection.execute(
         "INSERT INTO record_history BY NAME "
@@ -68,10 +68,15 @@ def _offer(connection: Connection, source: str, table: str) -> list[str]:
         f"'{PREFIX}' || {name} AS {name}" if name in ("scope", "record_key") else f'"{name}"'
         for name in types
     )
+    # A result whose loss is held stands in for the unreadable row that took its place.
+    one_each = (
+        "QUALIFY lost_since IS NOT NULL OR "
+        "count(lost_since) OVER (PARTITION BY fields ->> 'record_key') = 0"
+    )
     connection.execute(
         f"CREATE OR REPLACE TEMP TABLE offered AS SELECT {selected} FROM ("
         f"SELECT unnest(from_json(fields, '{json.dumps(types)}')) FROM relayed_rows "
-        "WHERE source = ? AND target = ?)",
+        f"WHERE source = ? AND target = ? {one_each if 'record_key' in types else ''})",
         [source, table],
     )
     return list(types)

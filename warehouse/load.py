@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from warehouse import _relay
+from warehouse._losses import Losses, LossRule
 from warehouse.catalog import statement
 from warehouse.schema import Connection
 
@@ -24,13 +25,22 @@ class Ingest(NamedTuple):
 class Load:
     """Call `apply` for each batch and then `finish`, all in one transaction."""
 
-    def __init__(self, connection: Connection, ingest: Ingest) -> None:
+    def __init__(self, connection: Connection, ingest: Ingest, loss_rule: LossRule | None) -> None:
+        """Without a `loss_rule`, every loss takes effect at once."""
         self._connection, self._ingest = connection, ingest
         self._stamp = {"source": ingest.source, "ingest": ingest.ingest_id}
         # Made of the ingest's id, so that a rebuild numbers versions alike in any order of sources.
         self._next_version = ingest.ingest_id << 32
         self._changed_sources: set[str] = set()
-        self._relayed_sources: set[str] = set()
+        relayed = "SELECT DISTINCT source FROM relayed_rows WHERE connector = ?"
+        self._relayed_sources: set[str] = {
+            source for (source,) in connection.execute(relayed, [ingest.source]).fetchall()
+        }
+        self._losses = loss_rule and Losses(connection, ingest.source, ingest.ingest_id, loss_rule)
+        if self._losses:
+            replayed = self._losses.replay(self._next_version)
+            self._next_version += len(replayed)
+            self._changed_sources.update(replayed)
 
     def apply(
         self,
@@ -55,6 +65,8 @@ class Load:
         self._connection.execute(
             "INSERT INTO ingest_log VALUES (?, ?, ?, ?, ?, ?, ?, NULL)", list(self._ingest)
         )
+        if self._losses:
+            self._losses.settle(self._ingest.started_at)
         self._reconcile_relayed()
         for source in sorted(self._changed_sources):
             self._stamp["source"] = source
@@ -69,7 +81,8 @@ class Load:
         )
         if frame is not None:
             self._run(
-                "INSERT INTO relayed_rows SELECT $connector, source, target, fields FROM incoming",
+                "INSERT INTO relayed_rows BY NAME "
+                "SELECT $connector AS connector, source, target, fields FROM incoming",
                 frame,
             )
 
@@ -79,7 +92,7 @@ class Load:
         concerned = self._connection.execute(
             "SELECT DISTINCT source FROM ingest_log "
             "WHERE list_contains($relayed::VARCHAR[], source) "
-            "OR source IN (SELECT source FROM relayed_rows WHERE $own IN (source, connector)) "
+            "OR source = $own AND source IN (SELECT source FROM relayed_rows) "
             "ORDER BY source",
             {"own": self._ingest.source, "relayed": [*self._relayed_sources]},
         ).fetchall()

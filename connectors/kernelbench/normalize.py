@@ -1,7 +1,6 @@
 """Fold one KernelBench snapshot into what the warehouse already holds."""
 
 import shlex
-from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
 
@@ -57,7 +56,6 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
             now = [r for item in state.files.items() for r in _records(*item, maker, archive)]
             held = memory.records([scope], {})
             batch.replace_records(held, [*now, *superseded(held, now)])
-            _report_losses(held, now, scope, batch)
             ref, head = snapshot.facts.get("ref", state.ref), snapshot.facts.get("head")
             is_newer = state.last_observed_at() > observed_before
             if message := _retirement(held, now, state, ref, is_newer):
@@ -169,12 +167,3 @@ def _retirement(
         command = f"kernelrank ingest --source kernelbench --kernelbench-ref {shlex.quote(back)}"
         message += f" Nothing is lost. If that was not meant, go back with `{command}`."
     return message
-
-
-def _report_losses(held: list[Record], now: list[Record], scope: str, batch: Batch) -> None:
-    before, after = (
-        Counter((r.host, r.mode) for r in records if r.reason is None) for records in (held, now)
-    )
-    for (host, mode), count in before.items():
-        if 2 * (left := after[host, mode]) < count:
-            batch.warn("empty", scope, f"{host}, {mode}: only {left} of {count} timings are left")

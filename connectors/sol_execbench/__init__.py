@@ -35,6 +35,8 @@ CONNECTOR = Connector(
     ),
     normalize,
     has_independent_captures=True,
+    # Board by board, since a board that is in doubt also keeps its ranks.
+    confirms_losses_itself=True,
 )
 SOURCE = Source(
     CONNECTOR, Upstream(lambda options: options.sol_url, _fetch, SolOptions, sample.sample)

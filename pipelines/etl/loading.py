@@ -174,6 +174,7 @@ class _Night:
                 snapshot.finished_at,
                 json.dumps(snapshot.facts),
             ),
+            BY_NAME[self._file.source].loss_rule,
         )
         for batch in chain(self._preamble(snapshot, held), batches):
             load.apply(batch.frames(), batch.replacements, batch.dropped_keys, batch.source)

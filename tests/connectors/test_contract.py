@@ -3,12 +3,16 @@
 import ast
 import shutil
 from contextlib import ExitStack
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 
 import pytest
+import time_machine
 
+from connectors.batch import Batch
 from pipelines.etl import steps
 from pipelines.settings import Settings
-from pipelines.sources import ALL, SOURCES, UPSTREAMS
+from pipelines.sources import ALL, BY_NAME, SOURCES, UPSTREAMS
 from tests.support.project import Project
 from tests.support.reference import ROOT
 
@@ -149,3 +153,43 @@ def test_upstream_that_is_gone_fails_it_alone_and_loses_nothing(source, project)
     assert project.ingest()
     assert project.column("SELECT source FROM source_health WHERE failures <> []") == [source.name]
     assert project.tables(*RESULTS) == tables
+
+
+GOVERNED = [source for source in FETCHED if not source.connector.confirms_losses_itself]
+
+
+@pytest.mark.parametrize("source", GOVERNED, ids=lambda source: source.name)
+def test_a_mass_loss_waits_12_hours_with_no_code_of_its_own(source, project, monkeypatch):
+    names = row_sources_with_runs(project, source)
+    scopes = project.column("SELECT DISTINCT scope FROM record_history WHERE source IN ?", names)
+    loaded = project.value("SELECT max(ingest_id) FROM ingests")
+    sources_by_key = dict(project.rows("SELECT record_key, source FROM record_history"))
+
+    def losing_all(snapshot, archive, memory):
+        if snapshot.ingest_id <= loaded:
+            yield from source.connector.normalize(snapshot, archive, memory)
+            return
+        for name in names:
+            batch = Batch(source=name)
+            held = memory.records(scopes, {})
+            batch.replace_records([r for r in held if sources_by_key[r.record_key] == name], [])
+            for scope in scopes:
+                batch.replace("operation_history", scope, [])
+            yield batch
+
+    losing = source._replace(connector=replace(source.connector, normalize=losing_all))
+    monkeypatch.setitem(BY_NAME, source.name, losing)
+    project.configure(sources=(source.name,))
+    tables, start = project.tables("runs", "ranks", "leaderboard", "changes"), datetime.now(UTC)
+    for hours in (0, 11.9):
+        with time_machine.travel(start + timedelta(hours=hours)):
+            assert project.ingest() == []
+        assert project.tables(*tables) == tables
+        [warning] = project.value(
+            "SELECT warnings FROM source_health WHERE source = ?", source.name
+        )
+        assert "12 hours" in warning
+    with time_machine.travel(start + timedelta(hours=12.1)):
+        assert project.ingest() == []
+    for view in ("runs", "operations"):
+        assert project.rows(f"FROM {view} WHERE source IN ?", names) == []

@@ -1,8 +1,10 @@
 """Timing files, entries and problems that are not what they should be."""
 
 import json
+from datetime import UTC, datetime, timedelta
 
 import pytest
+import time_machine
 
 from connectors.kernelbench.sample import problem_source, timing_entry
 from tests.support.project import Project
@@ -181,12 +183,16 @@ def test_two_files_of_one_mode_are_both_accounted_for(repository, kb):
     assert kb.value("SELECT count(*) = count(DISTINCT run_digest) FROM runs")
 
 
-def test_a_file_that_loses_its_timings_is_told_of(kb, repository):
+def test_a_file_that_loses_its_timings_keeps_them_for_12_hours(kb, repository):
     kb.ingest()
     emptied = timings(None, {"error": "out of memory"}) | {"level_notes": "timed again"}
-    repository.commit("2026-02-01T00:00:00Z", {EAGER: emptied})
+    repository.commit("2026-02-01T00:00:00Z", {EAGER: emptied, COMPILED: timings(0.125, 1.0)})
     assert kb.ingest() == []
-    assert kb.column("SELECT message FROM notices ORDER BY kind") == [
-        f"{EAGER}: the top-level key 'level_notes' is no level",
-        "Lab, torch: only 0 of 2 timings are left",
-    ]
+    drift, held = kb.column("SELECT message FROM notices ORDER BY kind")
+    assert drift == f"{EAGER}: the top-level key 'level_notes' is no level"
+    assert held.startswith("kernelbench, Lab, torch lost 2 of 2 results; the 2 that")
+    latencies = "SELECT latency_ns // 1000 FROM runs ORDER BY 1"
+    assert kb.column(latencies) == [125, 500, 1000, 2000]
+    with time_machine.travel(datetime.now(UTC) + timedelta(hours=12)):
+        assert kb.ingest() == []
+    assert kb.column(latencies) == [125, 1000]

@@ -1,7 +1,9 @@
 import re
 from copy import deepcopy
+from datetime import UTC, datetime, timedelta
 
 import pytest
+import time_machine
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -95,6 +97,9 @@ def test_source_that_leaves_the_export_is_withdrawn(index):
             del index.export.rows[key]
     assert index.ingest() == []
     project = index.project
+    assert project.value("SELECT count(*) FROM runs") == 9
+    with time_machine.travel(datetime.now(UTC) + timedelta(hours=12)):
+        assert project.ingest() == []
     assert project.column("SELECT DISTINCT source FROM runs") == ["gpu-mode"]
     digests = project.column("SELECT run_digest FROM exclusions WHERE reason = 'withdrawn'")
     assert len(digests) == 4

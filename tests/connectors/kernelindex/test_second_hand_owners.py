@@ -171,7 +171,9 @@ def test_rows_that_were_stored_unjudged_are_judged_on_a_night_without_news(
     mirror.sol_result(mirror.norm, 98, "Alpha", 19_000, LATER, score=0.4)
     mirror.sol_result(mirror.norm, 99, "Long gone", 19_500, LATER, score=0.9)
     with monkeypatch.context() as patch:
-        patch.setattr(_relay, "statement", lambda name: "" if "judge" in name else statement(name))
+        patch.setattr(
+            _relay, "statement", lambda name: "SELECT 1" if "judge" in name else statement(name)
+        )
         ingest_sol(index)
         ingest_export(index)
     assert len(index.project.rows(PLACES)) == 3
