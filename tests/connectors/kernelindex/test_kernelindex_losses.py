@@ -74,13 +74,17 @@ def test_relayed_results_that_turn_unreadable_wait_too(index, site):
     project.configure(sol_url=site.url, sol_delay=0)
     workload = export.rows["workloads", index.run("9001")["workloadId"]]
     rows = [export.sol_result(workload, number, "Gone", number, AT) for number in (9002, 9003)]
+    for user_id in (1, 2):
+        site.enter(1, user_id, 0.01)
+    ingest_sol(index)
     assert index.ingest() == []
     for row in rows:
         row["primaryValue"] = 1
     assert index.ingest() == []
     ingest_sol(index)
-    relayed = "SELECT count(*) FROM runs WHERE source = 'sol-execbench'"
+    relayed = "SELECT count(*) FROM runs WHERE 'second_hand' IN flags"
     assert project.value(relayed) == 3
+    assert "sol-execbench lost 2 of 3 results" in str(project.column(WARNINGS))
     with hours_later(12):
         assert project.ingest() == []
     assert project.value(relayed) == 1

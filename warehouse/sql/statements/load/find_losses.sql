@@ -2,13 +2,11 @@
 -- upstream gave a verdict on it, which is then read from other bytes than the result was.
 CREATE OR REPLACE TEMP TABLE losses AS
 WITH added AS MATERIALIZED (
-    SELECT source, scope, record_key, external_id, run_digest, reason, detail, raw_sha256
+    SELECT source, scope, record_key, external_id, run_digest, latency_ns, reason, detail, raw_sha256
     FROM record_history
     WHERE added_by = $ingest AND removed_by IS NULL
         AND source IN (SELECT source FROM record_history WHERE removed_by = $ingest)
 ),
-
-counting AS (FROM added WHERE reason IS NULL),
 
 passed_on AS (
     SELECT source, fields ->> 'record_key' AS record_key, fields ->> 'reason' AS reason
@@ -22,10 +20,10 @@ SELECT
 FROM record_history AS old
 LEFT JOIN added AS new USING (source, record_key)
 LEFT JOIN held_losses AS held ON held.version = old.version
-ANTI JOIN counting AS again
+ANTI JOIN (FROM added WHERE latency_ns IS NOT NULL) AS again
     ON again.source = old.source AND again.scope = old.scope AND again.external_id = old.external_id
-    AND (again.record_key = old.record_key OR old.host IS NOT NULL)
-ANTI JOIN counting AS same ON same.run_digest = old.run_digest
+    AND old.host IS NOT NULL AND again.raw_sha256 <> old.raw_sha256
+ANTI JOIN (FROM added WHERE reason IS NULL) AS same ON same.run_digest = old.run_digest
 WHERE old.removed_by = $ingest AND old.added_by <> $ingest AND old.reason IS NULL
     AND (new.record_key IS NULL OR new.reason = 'invalid'
         OR new.reason IS NOT NULL AND new.raw_sha256 = old.raw_sha256)

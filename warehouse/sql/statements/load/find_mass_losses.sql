@@ -2,7 +2,8 @@
 -- A single result is no mass. Only the largest loss is given.
 WITH tallies AS (
     SELECT source, host, mode, 1 AS had, 0 AS lost FROM record_history
-    WHERE source IN (SELECT source FROM losses) AND reason IS NULL AND 'second_hand' NOT IN flags
+    WHERE source IN (SELECT source FROM losses) AND reason IS NULL
+        AND source NOT IN (SELECT source FROM relayed_before)
         AND added_by <> $ingest AND coalesce(removed_by, $ingest) = $ingest
     UNION ALL
     SELECT source, NULL, NULL, 1, 0 FROM relayed_before
