@@ -1,6 +1,7 @@
-"""Normalize a collection's boards."""
+"""Read the list of collections, and normalize a collection's boards."""
 
 from datetime import datetime
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -12,20 +13,48 @@ from connectors.journal import Capture
 from connectors.parsing import validate
 from connectors.rows import CollectionEntry
 from connectors.sol_execbench.boards import (
+    NO_SUCH_BOARD,
     Board,
     BoardState,
+    data_in,
     read_boards,
     report_emptied,
     report_held,
 )
 from connectors.sol_execbench.names import Names
-from connectors.sol_execbench.replies import COLLECTION_ROW
+from connectors.sol_execbench.replies import COLLECTION_ROW, rows_of
 from connectors.sol_execbench.run_manifests import hardware_for
+from connectors.sol_execbench.window import whole_number
+
+COLLECTIONS = "collections"
+NO_SUCH_LIST = (*NO_SUCH_BOARD, 401, 403)
+MAX_COLLECTIONS = 64
 
 
 class CollectionState(BaseModel):
     boards: dict[str, BoardState] = {}
     shrunk_since: dict[str, datetime] = {}
+
+
+def listed_collections(data: Any) -> set[int]:
+    """The reply's form is not known: its rows may stand alone, or under a key as others do."""
+    rows = data if isinstance(data, list) else rows_of(data, "collections")
+    if len(rows) > MAX_COLLECTIONS:
+        raise BadInput(f"it has more than the limit of {MAX_COLLECTIONS} collections")
+    numbers = {number for row in rows if (number := whole_number(row, "id")) is not None}
+    if not numbers:
+        raise BadInput("it gives no collection's id")
+    return numbers
+
+
+def report_unread_list(capture: Capture, archive: Archive, batch: Batch) -> None:
+    part = capture.parts["list"]
+    try:
+        if part.status not in NO_SUCH_LIST:
+            listed_collections(data_in(part, archive))
+    except BadInput as error:
+        message = f"{part.address}: {error}; only the collections that are known are read"
+        batch.warn("drift", capture.scope, message)
 
 
 def normalize_collection(

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from http import HTTPStatus
 from typing import Any
@@ -14,19 +14,24 @@ from connectors.journal import Part, Recorder
 from connectors.parsing import validate
 from connectors.sol_execbench.boards import NO_SUCH_BOARD
 from connectors.sol_execbench.client import Client
+from connectors.sol_execbench.collection import COLLECTIONS, NO_SUCH_LIST, listed_collections
 from connectors.sol_execbench.replies import SUMMARY, WINDOW, Summary, rows_of
+from connectors.sol_execbench.window import CLOSED
 from kernelrank._progress import with_progress
 
 log = logging.getLogger("kernelrank")
 
 KNOWN_STACKS = ("v1.0", "v1.1")
-COLLECTIONS = (1, 2, 3, 4)
+KNOWN_COLLECTIONS = (1, 2, 3, 4)
 MAX_STACKS = 32
 
 
 def fetch(recorder: Recorder, base_url: str, delay: float, patience: Patience) -> None:
     with closing(Client(recorder, base_url, delay, patience)) as client:
         stacks, turns = Stacks(recorder), _Turns(recorder)
+        # Noted at once, so that a fetch that ends early still passes them on.
+        earlier = recorder.previous.facts if recorder.previous else {}
+        recorder.note(collections=(known := earlier.get("collections", KNOWN_COLLECTIONS)))
         kernels = _list_kernels(client, recorder)
         gpus = sorted({gpu for kernel in kernels for gpu in kernel["gpu_types"]})
         if gpus:
@@ -43,7 +48,7 @@ def fetch(recorder: Recorder, base_url: str, delay: float, patience: Patience) -
             for kernel in kernels
         } | {
             f"collection/{n}": partial(_capture_collection, client, recorder, n, gpus, stacks)
-            for n in COLLECTIONS
+            for n in _list_collections(client, recorder, known)
         }
         turns.take(captures)
 
@@ -117,12 +122,24 @@ def _list_kernels(client: Client, recorder: Recorder) -> list[Summary]:
     return list(kernels.values())
 
 
+def _list_collections(client: Client, recorder: Recorder, known: Iterable[int]) -> list[int]:
+    """Those that are listed, and all that were known: the list may be missing, or only a part."""
+    part, data, *_ = client.get("collections", "/collections", parse=True, absent=NO_SUCH_LIST)
+    recorder.capture(COLLECTIONS, {"list": part})
+    numbers = set(known)
+    with suppress(BadInput):  # reported when it is loaded
+        numbers |= listed_collections(data)
+    recorder.note(collections=sorted(numbers))
+    return sorted(numbers)
+
+
 def _capture_kernel(
     client: Client, recorder: Recorder, kernel: Summary, stacks: Stacks
 ) -> Iterable[Part]:
     number = kernel["id"]
     definition = client.get("kernel", f"/kernels/{number}")
-    window = client.get("window", f"/submissions?kernel_id={number}&limit={WINDOW}")
+    target = f"/submissions?kernel_id={number}&limit={WINDOW}"
+    window = client.get("window", target, absent=[CLOSED])
     if isinstance(window.data, dict) and isinstance(window.data.get("submissions"), list):
         stacks.learn(window.data["submissions"])
     boards = _boards(client, "kernel", number, kernel["gpu_types"], stacks.names)

@@ -22,7 +22,7 @@ from connectors.sol_execbench.definition import Definition
 from connectors.sol_execbench.drift import report_unknown_keys
 from connectors.sol_execbench.kernel import KernelState
 from connectors.sol_execbench.replies import data_of, rows_of
-from connectors.sol_execbench.window import external_id_of, whole_number
+from connectors.sol_execbench.window import CLOSED, external_id_of, whole_number
 
 LIST = "kernels"
 KERNEL = "kernel/"
@@ -127,7 +127,8 @@ class Homes:
         def by_id(label: Label, home: str) -> bool:
             if label.id != free[home].id or home in delisted:
                 return False
-            return not (now[label] and was[home].window_ids and self._differs(label, was[home]))
+            may_be_other = self._is_closed(label) or (now[label] and was[home].window_ids)
+            return not (may_be_other and self._differs(label, was[home]))
 
         def match_by(sign: Callable[[Label, str], bool], candidates: list[Label]) -> None:
             for label in candidates:
@@ -150,8 +151,13 @@ class Homes:
             match_by(sign, [label for label in strangers if label not in self._undecided])
         return homes
 
+    def _is_closed(self, label: Label) -> bool:
+        return label in self._captures and self._captures[label].parts["window"].status == CLOSED
+
     def _own_submissions(self, label: Label) -> set[str] | None:
         """Not collection uploads, which several kernels show. None if they cannot be read."""
+        if self._is_closed(label):
+            return set()  # no later night would tell more
         with suppress(BadInput):
             if capture := self._captures.get(label):
                 rows = rows_of(data_in(capture.parts["window"], self._archive), "submissions")

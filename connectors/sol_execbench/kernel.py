@@ -29,7 +29,7 @@ from connectors.sol_execbench.ledger import Ledger
 from connectors.sol_execbench.names import Names
 from connectors.sol_execbench.run_manifests import hardware_for
 from connectors.sol_execbench.unread_row import UnreadRow
-from connectors.sol_execbench.window import external_id_of, read_listing
+from connectors.sol_execbench.window import CLOSED, external_id_of, read_listing
 from connectors.sol_execbench.withdrawal import bests_of, could_withdraw, settle_withdrawals
 
 # Fewer bad rows than this are just excluded, even if they are all that a feed has.
@@ -83,8 +83,10 @@ class KernelNight:
         )
 
     def _read_window(self, archive: Archive) -> tuple[list[Any] | None, str | None]:
-        """The rows, or None if the fetch failed, and why their latencies cannot be read."""
+        """The rows, or None if they were not had, and why their latencies cannot be read."""
         part = self._capture.parts["window"]
+        if part.status == CLOSED:
+            return None, None
         try:
             data = data_in(part, archive)
             rows = replies.rows_of(data, "submissions")

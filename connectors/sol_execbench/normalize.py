@@ -14,12 +14,17 @@ from connectors.archive import Archive
 from connectors.batch import Batch, FramedBatch, Memory
 from connectors.journal import Capture, Snapshot
 from connectors.rows import Record, ScopeState
-from connectors.sol_execbench.collection import normalize_collection
+from connectors.sol_execbench.collection import (
+    COLLECTIONS,
+    normalize_collection,
+    report_unread_list,
+)
 from connectors.sol_execbench.definition import Definition
 from connectors.sol_execbench.homes import KERNEL, LIST, Homes
 from connectors.sol_execbench.kernel import KernelNight
 from connectors.sol_execbench.names import Names
 from connectors.sol_execbench.replies import data_of
+from connectors.sol_execbench.window import CLOSED
 from kernelrank._progress import with_progress
 
 CAPTURES_PER_BATCH = 250
@@ -64,6 +69,24 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
             yield _fold(task(group), memory, names)
     yield names.as_batch()
     yield _listing(homes, archive)
+    yield _unread_feeds(snapshot, archive)
+
+
+def _unread_feeds(snapshot: Snapshot, archive: Archive) -> Batch:
+    """Told every night, whether or not the replies are new."""
+    batch, closed = Batch(), 0
+    for capture in snapshot.captures:
+        if capture.scope == COLLECTIONS:
+            report_unread_list(capture, archive, batch)
+        elif capture.scope.startswith(KERNEL):
+            closed += capture.parts["window"].status == CLOSED
+    if closed:
+        message = (
+            f"the submissions of {closed:,} kernels are not public (HTTP 401), so only their "
+            "boards are read. Those show each user's best result and no other."
+        )
+        batch.warn("closed", LIST, message)
+    return batch
 
 
 def _shares(captures: list[Capture]) -> list[list[Capture]]:

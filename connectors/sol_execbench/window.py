@@ -1,6 +1,7 @@
 """Read the rows of a kernel's submissions window, and decide which of them count."""
 
 import hashlib
+from http import HTTPStatus
 from typing import Any, NamedTuple
 
 from connectors.errors import BadInput
@@ -13,6 +14,9 @@ from connectors.sol_execbench.replies import (
     Submission,
 )
 from connectors.sol_execbench.run_manifests import ID_PREFIX, plain_gpu_type
+
+CLOSED = HTTPStatus.UNAUTHORIZED
+"""The window's status if it is only for those who log in. The boards alone are then read."""
 
 
 class Listing(NamedTuple):

@@ -59,8 +59,8 @@ def test_what_has_waited_longest_goes_first(site, sol, clock):
     firsts = []
     for _night in range(4):
         site.requests.clear()
-        # The list, the current stack, and four requests for each of six kernels.
-        site.faults["/"] = refuse_after(2 + 4 * 6, 429)
+        # The two lists, the current stack, and four requests for each of six kernels.
+        site.faults["/"] = refuse_after(3 + 4 * 6, 429)
         assert "gave up" in fetch(sol)["source"][0]
         firsts.append(kernels_asked(site)[:6])
         site.faults["/"] = reply(503)
