@@ -52,6 +52,7 @@ class Clone:
 
     def __init__(self, git_dir: Path) -> None:
         self.git_dir = git_dir
+        self._settings = ["gc.autoDetach=false"]
         self._git = Git()
         self._git.update_environment(
             GIT_DIR=str(git_dir.absolute()),
@@ -71,7 +72,7 @@ class Clone:
         self._git.clear_cache()
 
     def _run(self, *arguments: str) -> str:
-        command = ["git", "-c", "gc.autoDetach=false", *arguments]
+        command = ["git", *(word for each in self._settings for word in ("-c", each)), *arguments]
         try:
             return str(self._git.execute(command, kill_after_timeout=GIT_SECONDS))
         except GitCommandError as error:
@@ -83,23 +84,21 @@ class Clone:
         self.git_dir.mkdir(parents=True)
         self._run("init", "--bare", "--quiet", "--template=", "--object-format=sha1")
 
-    def update(self, repository: str, only: str | None = None) -> None:
-        """Afterwards every ref, HEAD included, names what it names in the repository. With `only`,
-        just that ref does, and its commit comes without history."""
-        # HEAD as a pattern, which unlike a name may match nothing: it can point at no branch.
-        every = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*", "+HEAD*:refs/HEAD*")
-        refs = (f"+{only}:refs/{only}",) if only else every
-        options = ("--no-tags", "--depth=1") if only else ("--prune", "--update-shallow")
+    def _fetch(self, repository: str, *arguments: str) -> None:
         try:
             # FETCH_HEAD would hold the address, with any token in it.
-            self._run(
-                "fetch", "--quiet", "--no-write-fetch-head", *options, "--", repository, *refs
-            )
+            self._run("fetch", "--quiet", "--no-write-fetch-head", *arguments)
         except FetchError as error:
             raise FetchError(without_secrets(str(error), repository)) from None
+
+    def update(self, repository: str) -> None:
+        """Afterwards every ref, HEAD included, names what it names in the repository."""
+        # HEAD as a pattern, which unlike a name may match nothing: it can point at no branch.
+        refs = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*", "+HEAD*:refs/HEAD*")
+        self._fetch(repository, "--prune", "--update-shallow", "--", repository, *refs)
         # Git looks at refs/HEAD only while the clone's own HEAD names no branch.
         self._run("symbolic-ref", "HEAD", "refs/heads/no-branch-of-upstream")
-        if not only and self._run("rev-parse", "--is-shallow-repository") == "true":
+        if self._run("rev-parse", "--is-shallow-repository") == "true":
             raise FetchError(
                 "it is a shallow clone, which cannot tell when a timing was made "
                 "(run `git fetch --unshallow` in it)"
@@ -162,6 +161,33 @@ class Clone:
         return content
 
 
+class _OneCommit(Clone):
+    """A new clone of one commit. If the server allows, a file is fetched only once listed."""
+
+    def __init__(self, git_dir: Path, repository: str, ref: str) -> None:
+        super().__init__(git_dir)
+        self._repository, self._ref = repository, ref
+        # Given to each command, since git would otherwise store the address.
+        remote = (f"url={repository}", "promisor=true", "partialCloneFilter=blob:none")
+        self._settings += [f"remote.upstream.{setting}" for setting in remote]
+        # Or the server would take it that a client with the commit has all its files.
+        self._settings.append("fetch.negotiationAlgorithm=noop")
+
+    def create(self) -> None:
+        super().create()
+        self._get("--depth=1", "upstream", f"+{self._ref}:refs/{self._ref}")
+        self._run("symbolic-ref", "HEAD", "refs/heads/no-branch-of-upstream")
+
+    def files(self, commit: str, *folders: str) -> dict[str, Blob]:
+        listed = self._run("ls-tree", "-r", commit, "--", *folders).splitlines()
+        if wanted := [line.split()[2] for line in listed]:
+            self._get("upstream", *wanted)
+        return super().files(commit, *folders)
+
+    def _get(self, *arguments: str) -> None:
+        self._fetch(self._repository, "--no-tags", "--filter=blob:none", *arguments)
+
+
 def read_repository(
     repository: str,
     clone_dir: Path,
@@ -171,14 +197,15 @@ def read_repository(
     only: str | None = None,
 ) -> T:
     """Update the clone and give it to `read`, which may be called twice, and so should journal
-    its captures only when it has read everything. For `only`, see `Clone.update`.
+    its captures only when it has read everything. With `only`, just that ref's commit is
+    fetched, and no clone is kept.
 
     With `in_place`, a repository on this machine is not cloned, since git cannot fetch from one
     that lacks a file, even a file that is not wanted.
     """
 
     def update_and_read(clone: Clone) -> T:
-        clone.update(repository, only)
+        clone.update(repository)
         return read(clone)
 
     is_url = repository.startswith("file://")
@@ -187,6 +214,13 @@ def read_repository(
         if in_place and local.is_dir():
             with Clone(local / ".git" if (local / ".git").exists() else local) as clone:
                 return read(clone)
+        if only:
+            try:
+                with _OneCommit(clone_dir, repository, only) as clone:
+                    clone.create()
+                    return read(clone)
+            finally:
+                shutil.rmtree(clone_dir, ignore_errors=True)
         return _with_sound_clone(clone_dir, update_and_read)
     except FetchError as error:
         message = f"cannot read {without_login(repository)}: {error}"

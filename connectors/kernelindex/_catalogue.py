@@ -9,7 +9,7 @@ import rfc8785
 
 from connectors.errors import BadInput
 from connectors.kernelindex import _shapes as shapes
-from connectors.kernelindex._export import lines_of
+from connectors.kernelindex._export import MAX_UNREADABLE_LINES, lines_of, most_runs_in
 from connectors.manifests import Manifest, digest_of, digest_of_bytes
 from connectors.parsing import parse_json
 
@@ -74,9 +74,16 @@ class Catalogue:
                 line = shapes.read(shapes.Line, parse_json(raw))
             except BadInput as error:
                 self.unreadable[number] = str(error)
+                if len(self.unreadable) > MAX_UNREADABLE_LINES:
+                    raise BadInput(
+                        f"more than the limit of {MAX_UNREADABLE_LINES:,} lines cannot be read, "
+                        f"such as line {number}: {error}"
+                    ) from None
                 continue
             if line["table"] == "benchmark_runs":
                 self._run_lines.add(number)
+                if len(self._run_lines) > most_runs_in(export):
+                    raise BadInput(f"it lists more runs than its {len(export):,} bytes can hold")
             elif line["table"] in REFERRED_TO:
                 self._lines[line["table"], str(line["row"].get("id"))] = raw
         self.source = cache(self._source)

@@ -12,10 +12,18 @@ ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 MAX_UNPACKED_BYTES = 2**30
 MAX_LINE_BYTES = 4 * 2**20
 MAX_LINES = 2_000_000
+MAX_UNREADABLE_LINES = 1000
+# Real exports unpack to 16 times their size. Far more than that is junk, made of repeats.
+MAX_RATIO, ANY_RATIO_BYTES = 100, 64 * 2**20
 
 
 def pack(content: bytes) -> bytes:
     return bytes(import_module(ZSTD).compress(content))
+
+
+def most_runs_in(export: bytes) -> int:
+    """Each true run has a digest of its own, whose 32 bytes no packing makes fewer."""
+    return MAX_UNREADABLE_LINES + len(export) // 32
 
 
 def check_whole(export: bytes, promised_lines: int) -> None:
@@ -23,10 +31,11 @@ def check_whole(export: bytes, promised_lines: int) -> None:
     if promised_lines > MAX_LINES:
         raise BadInput(f"it has more lines than the limit of {MAX_LINES:,}")
     size = count = 0
+    limit = min(MAX_UNPACKED_BYTES, ANY_RATIO_BYTES + MAX_RATIO * len(export))
     for count, line in lines_of(export):
         size += len(line)
-        if size > MAX_UNPACKED_BYTES:
-            raise BadInput(f"unpacked, it is larger than the limit of {MAX_UNPACKED_BYTES:,} bytes")
+        if size > limit:
+            raise BadInput(f"unpacked, it is larger than the limit of {limit:,} bytes")
         if count > promised_lines:
             raise BadInput(f"it has more than the {promised_lines:,} lines that latest.json gives")
     if count < promised_lines:

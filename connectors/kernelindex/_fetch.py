@@ -28,7 +28,7 @@ class Published(NamedTuple):
 
 def fetch(recorder: Recorder, repository: str, ref: str, clone_dir: Path) -> None:
     log.info("kernelindex: fetching %s", ref)
-    # Only that commit, since the history holds every export ever made.
+    # Only that commit, and only two of its files, since it holds every export ever made.
     published = read_repository(
         repository, clone_dir, lambda clone: _read(clone, ref), in_place=True, only=ref
     )
@@ -65,8 +65,9 @@ def _read(clone: Clone, ref: str) -> Published:
 def _file(clone: Clone, commit: str, path: str, limit: int) -> bytes:
     try:
         blob = clone.files(commit, path)[path]
-    except (KeyError, FetchError):
-        raise FetchError(f"{path} is missing from the repository at {commit[:12]}") from None
+    except (KeyError, FetchError) as error:
+        cause = f", or cannot be had ({error})" * isinstance(error, FetchError)
+        raise FetchError(f"{path} is missing from the repository at {commit[:12]}{cause}") from None
     try:
         check_size(blob.size, limit)
     except BadInput as error:

@@ -20,10 +20,23 @@ SCOPE = "export"
 """Its state lists each source's scopes."""
 DOUBTED = "doubted dates"
 """A scope whose state lists the runs that an export once dated in the future."""
+LICENCES = "licences"
+"""A scope whose state has each licence, by slug, that is not the one in its source's credit."""
 DESCRIBING_TABLES = ("operation_history", "workload_history", "argument_history")
 
 
 def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[Batch]:
+    yield from _exports(snapshot, archive, memory)
+    # Every night, since each ingest begins with the credits as this release words them.
+    for slug, licence in json.loads(memory.states([LICENCES]).get(LICENCES, "{}")).items():
+        source, credit = ORIGINS[slug].source, ORIGINS[slug].credit
+        assert credit is not None
+        batch = Batch(source=source)
+        batch.replace("source_history", source, [credit._replace(licence=licence)])
+        yield batch
+
+
+def _exports(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[Batch]:
     for capture in snapshot.captures:
         if _fingerprint(capture) == memory.fingerprints().get(SCOPE):
             continue
@@ -57,7 +70,7 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
         _warn_of_invalid(own, capture, strays, "lines")
         own.replace_records(memory.records([SCOPE], {}), strays)
         own.add_raw_files(capture.parts.values())
-        own.states = [
+        own.states += [
             ScopeState(SCOPE, _fingerprint(capture), json.dumps(known)),
             ScopeState(DOUBTED, None, json.dumps(sorted(doubted))),
         ]
@@ -94,10 +107,15 @@ def _read(capture: Capture, archive: Archive, own: Batch) -> tuple[list[Results]
     for slug, count in counts.items():
         if slug not in ORIGINS and not READ_FIRST_HAND.search(slug):
             own.warn("drift", SCOPE, f"runs of the unknown source {slug!r} are not read: {count}")
-    for slug, licence in licences.items():
-        if licence and ORIGINS[slug].licence not in (None, licence):
-            message = f"the export now gives {ORIGINS[slug].source} the licence {licence!r}"
-            own.warn("drift", SCOPE, message)
+    changed = {
+        slug: licence
+        for slug, licence in licences.items()
+        if licence and ORIGINS[slug].licence not in (None, licence)
+    }
+    own.states.append(ScopeState(LICENCES, None, json.dumps(changed)))
+    for slug, licence in changed.items():
+        message = f"the export now gives {ORIGINS[slug].source} the licence {licence!r}"
+        own.warn("drift", SCOPE, message)
     strays = [
         Record(SCOPE, f"line {n}", f"line {n}", UNKNOWN, sha256, reason="invalid", detail=cause)
         for n, cause in sorted(faults.items())

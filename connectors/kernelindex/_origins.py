@@ -25,7 +25,7 @@ class Origin(NamedTuple):
     credit: Credit | None = None
     """None for a source that has a connector of its own. Its rows are relayed."""
     licence: str | None = None
-    """As the export words it. `credit` was written from this, so a change gets a notice."""
+    """As the export words it. `credit` was written from this, so another takes its place there."""
 
 
 def _gpu_mode(record: Record, run: Run) -> Record:

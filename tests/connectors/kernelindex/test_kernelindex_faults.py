@@ -1,7 +1,11 @@
+from datetime import UTC, datetime, timedelta
+
 import pytest
+import time_machine
 
 from connectors.errors import BadInput
-from connectors.kernelindex import _export
+from connectors.kernelindex import _export, _fetch
+from connectors.kernelindex._catalogue import Catalogue
 from connectors.kernelindex._export import check_whole, pack
 from connectors.kernelindex._fetch import POINTER_PATH
 from connectors.kernelindex._sample import USERS
@@ -58,6 +62,23 @@ def test_limits(content, lines, cause, monkeypatch):
         check_whole(content, lines)
 
 
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        (b"junk", "1,000 lines cannot be read, such as line 1001"),
+        (b'{"table":"benchmark_runs","row":{}}', "more runs than its"),
+    ],
+)
+def test_a_million_junk_lines_are_refused_early(line, cause):
+    with pytest.raises(BadInput, match=cause):
+        Catalogue(pack((line + b"\n") * 10**6))
+
+
+def test_a_small_file_may_not_unpack_to_a_huge_one():
+    with pytest.raises(BadInput, match="unpacked, it is larger than the limit of 6"):
+        check_whole(pack((b"x" * 2**20 + b"\n") * 80), 80)
+
+
 def test_bad_rows_are_excluded_with_their_causes(index):
     export, project = index.export, index.project
     index.run("501")["manifest"]["run"]["spec"]["observedAt"] = AT
@@ -78,6 +99,8 @@ def test_bad_rows_are_excluded_with_their_causes(index):
     lines = [b"{half\n", *lines, twice]
 
     assert index.ingest(export_files(pack(b"".join(lines)), len(lines))) == []
+    with time_machine.travel(datetime.now(UTC) + timedelta(hours=12)):
+        assert project.ingest() == [], "most of the runs are lost, so a second ingest must agree"
 
     found = project.rows(
         "SELECT external_id, reason, latency_ns, detail FROM exclusions "
@@ -101,14 +124,31 @@ def test_bad_rows_are_excluded_with_their_causes(index):
         "runs of the unknown source 'novel' are not read: 1",
         "the export now gives gpu-mode the licence 'Stricter 2.0'",
     ]
+    assert project.value("SELECT licence FROM sources WHERE source = 'gpu-mode'") == "Stricter 2.0"
 
 
-def test_a_server_is_asked_for_one_commit_and_followed(index):
+@pytest.mark.parametrize("can_filter", [True, False])
+def test_a_server_is_asked_only_for_what_is_read_and_no_clone_is_kept(
+    can_filter, index, monkeypatch
+):
     project, clone = index.project, index.project.data_dir / "clones/kernelindex.git"
+    git(index.repository.path, "config", "uploadpack.allowFilter", str(can_filter))
+    read, blobs = _fetch._read, []
+
+    def read_and_count(*arguments):
+        published = read(*arguments)
+        kinds = git(clone, "cat-file", "--batch-all-objects", "--batch-check=%(objecttype)")
+        blobs.append(kinds.split().count("blob"))
+        assert "127.0.0.1" not in (clone / "config").read_text()
+        return published
+
+    monkeypatch.setattr(_fetch, "_read", read_and_count)
     with served(index.repository.path) as url:
-        project.configure(kernelindex_repo=url)
-        for run in ("503", "504"):
+        for run, ref in (("502", "main"), ("503", "HEAD"), ("504", None)):
             index.drop(index.run(run))
             head = index.publish()
-            assert fetch(project).facts["head"] == head
-            assert git(clone, "rev-list", "--all") == head
+            project.configure(kernelindex_repo=url, kernelindex_ref=ref or head)
+            snapshot = fetch(project)
+            assert (snapshot.failures, snapshot.facts["head"]) == ([], head)
+            assert not clone.exists()
+    assert blobs == ([2, 2, 2] if can_filter else [3, 4, 5])
