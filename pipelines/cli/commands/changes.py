@@ -54,14 +54,20 @@ def command(
     """Show what the newest ingest changed, or what has changed since a time."""
     with open_warehouse(data_dir) as connection:
         # A source that could not be read would otherwise pass for a quiet night.
-        health = "SELECT source, failures FROM source_health WHERE source <> 'local' ORDER BY 1"
-        for source, failures in connection.execute(health).fetchall():
-            for line in notice_lines(source, "failure", failures):
+        health = (
+            "SELECT source, failures FROM source_health "
+            "WHERE source <> 'local' AND failures <> [] ORDER BY 1"
+        )
+        failures = dict(connection.execute(health).fetchall())
+        for source, causes in failures.items():
+            for line in notice_lines(source, "failure", causes):
                 click.echo(line, err=True)
         user = None if team is None else _find_team(connection, team)
         since, period = (since, f"since {moment(since)}") if since else _newest(connection)
         answer = _answer(connection, since, user, limit or (None if as_json else _SHOWN))
-        caveats = folder_caveats(connection)
+        caveats = folder_caveats(connection) + [
+            f"Changes may be missing: the newest ingest of {source} failed." for source in failures
+        ]
     if as_json:
         print_json(answer, caveats)
         return

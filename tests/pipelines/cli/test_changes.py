@@ -95,7 +95,10 @@ def test_a_failed_night_does_not_pass_for_a_quiet_one(sol, site):
     site.faults["/kernels"] = (404, b"{}")
     sol.ingest()
     result = sol.invoke("changes")
-    assert "Nothing changed." in result.stdout and "failure: sol-execbench" in result.stderr
+    assert "Changes may be missing: the newest ingest of sol-execbench failed." in result.stdout
+    assert "failure: sol-execbench" in result.stderr
+    [caveat] = json.loads(sol.invoke("changes", "--json").stdout)["caveats"]
+    assert caveat in result.stdout
 
 
 def test_a_first_ingest_stays_readable(real):
