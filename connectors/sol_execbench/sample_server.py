@@ -137,6 +137,8 @@ class Leaderboard:
                 return {"kernels": listed}
             case ["kernels", number]:
                 return self.kernels.get(int(number))
+            case ["collections"]:
+                return {"collections": [{"id": int(number)} for number in COLLECTIONS]}
             case ["submissions"]:
                 return {
                     "submissions": self.submissions[int(query["kernel_id"])][: -WINDOW - 1 : -1]
