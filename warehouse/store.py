@@ -13,6 +13,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import duckdb
@@ -82,7 +83,8 @@ class Store:
     @contextmanager
     def write(self, *, may_grow_large: bool = False) -> Iterator[Connection]:
         """The draft, begun from the published content if there is none."""
-        with self._open_draft() as connection:
+        with ExitStack() as stack:
+            connection = self._open_draft(stack)
             connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
             # DuckDB fills what it is given, and spills to disk beyond it.
             megabytes = 300 + self.draft.stat().st_size // 10**6
@@ -95,17 +97,17 @@ class Store:
             # Closing would hide a failure to write.
             connection.execute("CHECKPOINT")
 
-    def _open_draft(self) -> Connection:
+    def _open_draft(self, stack: ExitStack) -> Connection:
         # Whatever a spoiled file held is loaded again from the archive.
         if self.draft.exists():
             with suppress(duckdb.Error):
-                return _attached(self.draft)
+                return stack.enter_context(_attached(self.draft))
         if self.current.exists():
             self.begin_draft(empty=False)
             with suppress(duckdb.Error):
-                return _attached(self.draft)
+                return stack.enter_context(_attached(self.draft))
         self.begin_draft(empty=True)
-        return _attached(self.draft)
+        return stack.enter_context(_attached(self.draft))
 
     def begin_draft(self, *, empty: bool) -> None:
         self.discard_draft()
@@ -161,22 +163,41 @@ def _attach_to_read(connection: Connection, path: Path) -> None:
     schema.stored_version(connection)
 
 
-def _attached(draft: Path) -> Connection:
+@contextmanager
+def _attached(draft: Path) -> Iterator[Connection]:
     """Without a log, since what a kill takes from a draft is loaded again from the archive."""
-    with ExitStack() as on_failure:
-        config = WRITING | {"temp_directory": f"{draft}.tmp"}
-        connection = on_failure.enter_context(duckdb.connect(config=config))
+    with (
+        _writable(draft) as path,
+        duckdb.connect(config=WRITING | {"temp_directory": f"{path}.tmp"}) as connection,
+    ):
         options = "RECOVERY_MODE no_wal_writes, TYPE duckdb"
-        name = schema.literal(str(draft.absolute()))
+        name = schema.literal(str(path.absolute()))
         connection.execute(f"ATTACH {name} AS draft ({options}); USE draft")
-        on_failure.pop_all()
-    return connection
+        yield connection
 
 
 def _create_empty(path: Path) -> None:
-    with duckdb.connect(path, config=WRITING) as connection:
+    with _writable(path) as writable, duckdb.connect(writable, config=WRITING) as connection:
         schema.create(connection)
         connection.execute("CHECKPOINT")
+
+
+@contextmanager
+def _writable(path: Path) -> Iterator[Path]:
+    """DuckDB takes a `?` in a file's real path for the start of a URL's query, and puts its log
+    before that, outside the folder. So there it works on a copy, which then replaces the file."""
+    if "?" not in str(path.resolve()):
+        yield path
+        return
+    with TemporaryDirectory(prefix="kernelrank-") as elsewhere:
+        copy = Path(elsewhere) / path.name
+        if path.exists():
+            shutil.copyfile(path, copy)
+        yield copy
+        with _removed_on_failure(returned := path.with_suffix(".returned")):
+            shutil.copyfile(copy, returned)
+            flush_to_disk(returned)
+        returned.replace(path)
 
 
 @contextmanager
