@@ -7,7 +7,7 @@ import dagster as dg
 from dagster_shared.error import SerializableErrorInfo
 
 from pipelines.etl.folder import DataFolder
-from pipelines.etl.health import source_statuses
+from pipelines.etl.health import folder_statuses, source_statuses
 from pipelines.etl.text import INTERRUPTED
 from pipelines.etl.webhook import report_failure
 from pipelines.orchestration.colours import is_red, last_run_of, planned_by
@@ -15,10 +15,10 @@ from pipelines.orchestration.instance import is_command_run
 from pipelines.orchestration.liveness import DIED, end_abandoned_runs, is_any_run_alive
 from pipelines.orchestration.location import Location
 from pipelines.orchestration.view_assets import report_publication
-from pipelines.sources import SOURCES
+from pipelines.sources import SOURCES, UPSTREAMS
 
 STATE_TAG = "kernelrank/state"
-"""On a run that only brings a health asset's colour up to date."""
+"""On a run that only brings an asset's colour up to date."""
 FAILURES = {dg.DagsterEventType.STEP_FAILURE, dg.DagsterEventType.RESOURCE_INIT_FAILURE}
 
 
@@ -77,11 +77,18 @@ def folder_sensor(location: Location, job: Any) -> dg.SensorDefinition:
 
 
 def _recolourings(instance: dg.DagsterInstance, location: Location) -> Iterator[dg.RunRequest]:
-    """A source's state can change without a run: it goes stale, or a command mends it."""
-    states = {status.source: status.state for status in source_statuses(location.settings)}
-    for source in SOURCES:
-        state = states.get(source.name, "off" if source.upstream else "ok")
-        key = location.key_of(source, "health")
+    """A state can change without a run: a source goes stale, or a command mends the archive."""
+    settings = location.settings
+    states = {
+        row.source: row.state for row in source_statuses(settings) + folder_statuses(settings)
+    }
+    keys = {source.name: location.key_of(source, "health") for source in SOURCES}
+    keys |= {
+        name: location.key(name) for name in ["archive", *["backup"] * bool(settings.backup_url)]
+    }
+    for name, key in keys.items():
+        # Imports and the archive have a row only while they are failing.
+        state = states.get(name, "off" if name in UPSTREAMS else "ok")
         if state not in ("ok", "failing", "stale") or is_red(instance, key) == (state != "ok"):
             continue
         record = last_run_of(instance, key)

@@ -1,14 +1,11 @@
 """The assets that all sources share: ranks, the published warehouse, and what follows it."""
 
-from collections.abc import Callable
 from datetime import timedelta
-from typing import Any, NamedTuple
 
 import dagster as dg
 
 from pipelines.etl import steps
-from pipelines.etl.watching import tell_news
-from pipelines.orchestration.instance import forget_old_runs
+from pipelines.orchestration.chores import GROUP, chores
 from pipelines.orchestration.location import Location
 from pipelines.orchestration.previews import describe, table_of_frame
 from pipelines.orchestration.step import Events, Step, step_asset
@@ -17,8 +14,6 @@ from pipelines.sources import SOURCES
 from warehouse import ranks
 from warehouse.catalog import declarations
 from warehouse.checks import CheckResult
-
-GROUP = "warehouse"
 
 
 def freshness_policy(location: Location) -> dg.FreshnessPolicy:
@@ -47,7 +42,7 @@ def shared_assets(location: Location) -> list[dg.AssetsDefinition]:
     return [
         step_asset(location, _rank, ranked, group=GROUP),
         step_asset(location, _publish, warehouse, group=GROUP, check_specs=checks),
-        *(chore.asset(location) for chore in _chores(location)),
+        *(chore.asset(location) for chore in chores(location)),
     ]
 
 
@@ -56,7 +51,7 @@ def finish_the_night(step: Step) -> Events:
     yield from _rank(step)
     steps.publish(step.folder())
     yield from _published(step)
-    for chore in _chores(step.location):
+    for chore in chores(step.location):
         yield from chore.run(step)
 
 
@@ -88,59 +83,3 @@ def _published(step: Step) -> Events:
 def _check_result(result: CheckResult) -> dg.AssetCheckResult:
     shown = {} if result.passed else {"offending rows": table_of_frame(result.offenders)}
     return dg.AssetCheckResult(check_name=result.name, passed=result.passed, metadata=shown)
-
-
-class _Chore(NamedTuple):
-    """What follows a publication."""
-
-    name: str
-    description: str
-    work: Callable[[Step], dict[str, Any]]
-
-    def run(self, step: Step) -> Events:
-        yield dg.MaterializeResult(asset_key=step.location.key(self.name), metadata=self.work(step))
-
-    def asset(self, location: Location) -> dg.AssetsDefinition:
-        spec = dg.AssetSpec(
-            location.key(self.name),
-            deps=[location.key("warehouse")],
-            kinds={"python"},
-            description=self.description,
-        )
-        return step_asset(location, self.run, spec, group=GROUP)
-
-
-def _chores(location: Location) -> list[_Chore]:
-    return [
-        _Chore("report", "report.html, one page that works offline.", _report),
-        _Chore(
-            "watch", "Tells the webhook, once, what the watched teams have won and lost.", _watch
-        ),
-        _Chore(
-            "housekeeping", "Clears older copies of the warehouse, and the logs of old runs.", _tidy
-        ),
-    ]
-
-
-def _report(step: Step) -> dict[str, Any]:
-    folder = step.folder()
-    steps.write_report(folder, step.settings)
-    return {"path": dg.MetadataValue.path(folder.report), "bytes": folder.report.stat().st_size}
-
-
-def _watch(step: Step) -> dict[str, Any]:
-    settings = step.settings
-    if not settings.webhook_url:
-        return {}
-    told, waiting = tell_news(settings.data_dir, settings.webhook_url, step.context.run.run_id)
-    # No failure, which would only be sent to the same webhook.
-    if waiting:
-        step.context.log.warning(f"{waiting} messages did not arrive; the next run sends them.")
-    return {"messages sent": told, "messages waiting": waiting}
-
-
-def _tidy(step: Step) -> dict[str, Any]:
-    folder = step.folder()
-    steps.tidy(folder)
-    forget_old_runs(step.context.instance, folder, step.settings.keep_runs_days)
-    return {}

@@ -201,3 +201,22 @@ def test_failed_materialize_all_reaches_the_webhook(ui, site, webhook):
     [cause] = message["failures"]
     assert cause.startswith("sol-execbench: ")
     assert "HTTP 503" in cause
+
+
+def test_night_with_a_failed_source_is_backed_up_and_damage_turns_red(both, site, tmp_path):
+    site.faults["/kernels"] = (503, b"")
+    both.configure(backup_url=str(tmp_path / "invented-secret"))
+    with ui_of(both) as ui:
+        run = ui.launch()
+        assert ui.red() == {SNAPSHOT, HEALTH}
+        assert "invented-secret" not in str([run, ui.shown("backup")])
+        journals = {path.name for path in (tmp_path / "invented-secret").rglob("*.jsonl.gz")}
+        assert journals == {file.path.name for file in both.folder.journal.sealed()}
+
+        pack = both.folder.archive.path_of(both.value("SELECT min(raw_sha256) FROM runs"))
+        kept = pack.rename(tmp_path / "kept")
+        ui.tick()
+        assert ui.red() == {SNAPSHOT, HEALTH, "archive"}
+        kept.rename(pack)
+        ui.materialize("archive")
+        assert ui.red() == {SNAPSHOT, HEALTH}
