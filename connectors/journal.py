@@ -79,12 +79,14 @@ class Journal:
                 lines = _safe_lines(file.path.read_bytes(), pack.size)
                 self._seal(file, lines, file.number or next(later, UNNUMBERED))
 
+    def _next_number(self) -> int:
+        return max((file.ingest_id for file in self.sealed()), default=0) + 1
+
     def _seal(self, file: JournalFile, lines: bytes, number: int = UNNUMBERED) -> None:
-        sealed = self.sealed()
         # A back-up can hold a stale open journal beside the sealed one.
-        if lines and not any(each.stem == file.stem for each in sealed):
+        if lines and not any(each.stem == file.stem for each in self.sealed()):
             flush_to_disk(self.archive.root)
-            number = number or max((each.ingest_id for each in sealed), default=0) + 1
+            number = number or self._next_number()
             compressed = gzip.compress(lines, compresslevel=6, mtime=0)
             write_whole(self._folder / f"{number:06}_{file.stem}.jsonl.gz", compressed)
             flush_to_disk(self._folder)
@@ -100,8 +102,7 @@ class Journal:
                 self._seal_killed(source)
                 self.seal_all()
                 started_at = datetime.now(UTC)
-                # A clock can stand still or be set back.
-                stem = f"{started_at:%Y%m%dT%H%M%S%fZ}-{secrets.token_hex(3)}_{source}"
+                stem = new_stem(source, started_at)
                 opened = journal_file(self._folder / f"{UNNUMBERED:06}_{stem}.jsonl")
                 assert opened is not None
             previous, pack = self._newest(source), self.archive.pack(stem)
@@ -128,6 +129,11 @@ class Journal:
 
     def read(self, file: JournalFile) -> Snapshot:
         return read_snapshot(file)
+
+
+def new_stem(source: str, started_at: datetime) -> str:
+    # A clock can stand still or be set back.
+    return f"{started_at:%Y%m%dT%H%M%S%fZ}-{secrets.token_hex(3)}_{source}"
 
 
 def read_snapshot(file: JournalFile) -> Snapshot:

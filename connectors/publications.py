@@ -80,6 +80,13 @@ class Publications:
                 scopes[name] = sorted({*scopes.get(name, ()), *held})
         return scopes
 
+    def has_shown(self, file: JournalFile) -> bool:
+        """Whether it was ever published without being held back whole."""
+        return any(
+            file.name in each.ingests and file.source not in each.held_back.get(file.name, ())
+            for each in self.by_path.values()
+        )
+
     def times(self, files: Iterable[JournalFile]) -> dict[str, datetime]:
         """When each of the journals was first published, for those that were."""
         recorded = defaultdict(list)

@@ -4,14 +4,17 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel
 
-from connectors.journal import Capture, Journal
+from connectors.archive import Damaged
+from connectors.journal import Capture, Journal, JournalFile, Snapshot
+from connectors.publications import Publications
+from connectors.trial import TRIED
 
 SOURCE = "local"
 
@@ -74,6 +77,10 @@ class Import(BaseModel):
     def label(self) -> str:
         return f"{self.kind} {self.name}" + ("" if self.level is None else f", level {self.level}")
 
+    @property
+    def paths(self) -> list[str]:
+        return [file.path for file in self.files.values()]
+
     def repeats(self, earlier: "Import | None") -> bool:
         return (
             earlier is not None
@@ -131,14 +138,40 @@ def import_in(capture: Capture) -> Import | None:
     return None if state is None else Import.model_validate(state)
 
 
+def is_unfinished(file: JournalFile, snapshot: Snapshot, publications: Publications) -> bool:
+    """Release 0.2.0 journalled an import before it loaded it. One that then failed is never tried
+    again, since it could take all the memory there is."""
+    return (
+        file.source == SOURCE
+        and any(capture.facts.get("state") for capture in snapshot.captures)
+        and not (snapshot.facts.get(TRIED) or publications.has_shown(file))
+    )
+
+
+def _states(journal: Journal) -> Iterator[tuple[str, Import | None, bool]]:
+    """Oldest first: a scope, its state, and whether that import is unfinished."""
+    publications = journal.publications()
+    for file in journal.sealed(SOURCE):
+        try:
+            snapshot = journal.read(file)
+        except Damaged:
+            if file.path.name in publications.accepted_losses() or not publications.has_shown(file):
+                continue
+            raise
+        for capture in snapshot.captures:
+            yield capture.scope, import_in(capture), is_unfinished(file, snapshot, publications)
+
+
 def current_imports(journal: Journal) -> dict[str, Import]:
     """By scope."""
-    newest = {
-        capture.scope: capture
-        for file in journal.sealed(SOURCE)
-        for capture in journal.read(file).captures
-    }
-    return {scope: held for scope, capture in newest.items() if (held := import_in(capture))}
+    newest = {scope: held for scope, held, unfinished in _states(journal) if not unfinished}
+    return {scope: held for scope, held in newest.items() if held}
+
+
+def unfinished_imports(journal: Journal) -> dict[str, Import]:
+    """By scope, those that were neither repeated nor removed since."""
+    newest = {scope: held if unfinished else None for scope, held, unfinished in _states(journal)}
+    return {scope: held for scope, held in newest.items() if held}
 
 
 def record_imports(journal: Journal, address: str, plan: Plan, imports: Sequence[Import]) -> None:

@@ -29,6 +29,8 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly when a pager has had enough
+        except MemoryError:
+            raise click.ClickException("there is not enough memory") from None
         except (ConnectorError, WarehouseError, duckdb.Error, OSError) as error:
             raise click.ClickException("\n".join(map(visible, str(error).split("\n")))) from error
 

@@ -1,13 +1,15 @@
 """A data folder: its archive, its warehouse, and the lock that writers take turns at."""
 
+import shutil
 import socket
-from collections.abc import Collection
-from contextlib import AbstractContextManager
+from collections.abc import Collection, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from connectors.archive import Archive
 from connectors.errors import ArchiveError, BadInput
 from connectors.journal import Journal
+from connectors.trial import TrialJournal
 from kernelrank._disk import write_whole
 from kernelrank._lock import WAIT_SECONDS, Lock
 from warehouse.store import Store
@@ -31,6 +33,7 @@ class DataFolder:
         self.store = Store(path)
         self.dagster_home = path / "dagster"
         self.report = path / "report.html"
+        self._trial_room = path / "importing"
         self._writer = Lock(path / "writer.lock", lock_wait_seconds)
         self._command = Lock(path / "command.lock", lock_wait_seconds)
 
@@ -44,6 +47,27 @@ class DataFolder:
 
     def is_locked(self) -> bool:
         return self._writer.is_held() or self._command.is_held() or self.journal.is_fetching()
+
+    @contextmanager
+    def on_trial(self) -> Iterator[TrialJournal]:
+        """For an import. Within the block, the folder's journal is the one that is given."""
+        journal = self.journal
+        trial = TrialJournal(self.archive, self.lock_wait_seconds, self._trial_room)
+        with self.lock():
+            self.drop_failed_import()
+            try:
+                self.journal = trial
+                with trial.trial():
+                    yield trial
+            finally:
+                self.journal = journal
+                self.drop_failed_import()
+
+    def drop_failed_import(self) -> None:
+        """And the draft that it may be in. The caller holds the writer's lock."""
+        if self._trial_room.exists() and not isinstance(self.journal, TrialJournal):
+            self.store.discard_draft()
+            shutil.rmtree(self._trial_room)
 
     def require_journals(self, names: Collection[str] = ()) -> None:
         """The named ones, and at least one."""

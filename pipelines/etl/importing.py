@@ -1,8 +1,8 @@
-"""Import and remove as plain functions. Each reads and validates before it journals, so that a
-refused file or a repeat leaves no trace."""
+"""Import and remove as plain functions. Each is loaded before it is archived, so that a refused
+file, a failure or a repeat leaves no trace."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,9 +10,11 @@ from typing import Any, NamedTuple
 import orjson
 
 from connectors import kernelbench, sol_execbench
+from connectors.archive import Damaged
 from connectors.conventions import instant
 from connectors.errors import BadInput
 from connectors.git import Clone
+from connectors.journal import Journal
 from connectors.kernelbench.records import READING
 from connectors.local.documents import Document, read_document
 from connectors.local.evaluation import read_evaluation
@@ -26,6 +28,7 @@ from connectors.local.imports import (
     path_text,
     record_imports,
     record_removals,
+    unfinished_imports,
 )
 from connectors.local.planning import Stated, TimingsPlanner, evaluation_file
 from connectors.local.problems import Upstream
@@ -34,10 +37,12 @@ from connectors.local.rows import Rejected, SampleRow
 from connectors.local.trace import read_trace
 from pipelines.etl import steps
 from pipelines.etl.folder import DataFolder
-from pipelines.sources import KERNELBENCH_CLONE
+from pipelines.etl.loading import try_load_pending
+from pipelines.sources import IMPORTS, KERNELBENCH_CLONE
 from warehouse.answers import rows_as_dicts
 from warehouse.catalog import statement
 from warehouse.errors import WarehouseError
+from warehouse.ingests import health_by_source, loaded_journals
 from warehouse.schema import Connection
 
 PUBLIC = kernelbench.CONNECTOR.source
@@ -135,7 +140,7 @@ def import_liger(folder: DataFolder, path: Path, host: str, *, replace: bool = F
 def remove(folder: DataFolder, name: str, kind: str | None, level: int | None) -> Outcome:
     """Without a level, every level of an evaluation goes."""
     with _turn(folder):
-        current = current_imports(folder.journal).values()
+        current = (unfinished_imports(folder.journal) | current_imports(folder.journal)).values()
         named = [
             held
             for held in current
@@ -155,8 +160,8 @@ def remove(folder: DataFolder, name: str, kind: str | None, level: int | None) -
             for held in current
             if kinds == ["timings"] and (held.baseline_source, held.host) == (SOURCE, named[0].name)
         ]
-        record_removals(folder.journal, named)
-        return Outcome(plan, named, [], _publish_pending(folder))
+        _publish(folder, lambda journal: record_removals(journal, named))
+        return Outcome(plan, named, [], published=True)
 
 
 @contextmanager
@@ -191,8 +196,10 @@ def _standing(folder: DataFolder) -> Standing:
 
 def _today(folder: DataFolder) -> str | None:
     """The commit that the newest ingest of KernelBench read."""
-    snapshots = map(folder.journal.read, reversed(folder.journal.sealed(PUBLIC)))
-    return next((s.facts["head"] for s in snapshots if "head" in s.facts), None)
+    for file in reversed(folder.journal.sealed(PUBLIC)):
+        with suppress(Damaged, KeyError):
+            return str(folder.journal.read(file).facts["head"])
+    return None
 
 
 def _require_readable(document: Document, rows: Sequence[object], faults: list[Rejected]) -> None:
@@ -246,21 +253,31 @@ def _carry_out(folder: DataFolder, path: Path, plan: Plan, replace: bool) -> Out
     if not replace:
         refuse_losses(plan, current, folder.archive, instant(datetime.now(UTC)))
     changed = [held for held in plan.imports if not held.repeats(current.get(held.scope))]
-    if changed:
-        record_imports(folder.journal, path_text(path), plan, changed)
     replaced = [current[held.scope] for held in changed if held.scope in current]
-    return Outcome(plan, changed, replaced, _publish_pending(folder))
+    if changed:
+        _publish(folder, lambda journal: record_imports(journal, path_text(path), plan, changed))
+    elif is_waiting := _is_waiting(folder):
+        steps.publish(folder)
+        steps.finish(folder)
+    return Outcome(plan, changed, replaced, bool(changed) or is_waiting)
 
 
-def _publish_pending(folder: DataFolder) -> bool:
-    """Also completes an import that was killed after it was journalled."""
-    journalled = {file.ingest_id for file in folder.journal.sealed(SOURCE)}
-    if journalled <= {ingest_id for (ingest_id,) in _rows(folder, "published")}:
+def _is_waiting(folder: DataFolder) -> bool:
+    """Whether the archive has an import that readers do not, as after a kill at the last moment."""
+    if not (journalled := {file.name for file in folder.journal.sealed(SOURCE)}):
         return False
-    steps.publish(folder)
     with folder.store.read() as connection:
-        query = "SELECT unnest(failures) FROM source_health WHERE source = ?"
-        for (message,) in connection.execute(query, [SOURCE]).fetchall():
-            raise WarehouseError(f"the import is archived, but {message}")
+        return not journalled <= {*loaded_journals(connection).values()}
+
+
+def _publish(folder: DataFolder, record: Callable[[Journal], None]) -> None:
+    """What is recorded enters the archive only as it is published."""
+    with folder.on_trial() as journal:
+        record(journal)
+        with steps.draft(folder) as connection:
+            try_load_pending(connection, folder, IMPORTS)
+            for failure in health_by_source(connection)[SOURCE].failures:
+                cause = failure.removeprefix("the ingest is held back: ")
+                raise WarehouseError(f"nothing was changed, because the import failed: {cause}")
+        steps.publish(folder, before_swap=journal.admit)
     steps.finish(folder)
-    return True

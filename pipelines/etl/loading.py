@@ -4,7 +4,7 @@ import json
 import logging
 import re
 from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import chain
 
 import duckdb
@@ -14,6 +14,8 @@ from connectors.archive import WAY_OUT
 from connectors.batch import Batch, Memory
 from connectors.errors import ArchiveError, ConnectorError
 from connectors.journal import JournalFile, Snapshot
+from connectors.local.imports import is_unfinished
+from connectors.publications import Publications
 from connectors.rows import Credit, Record
 from kernelrank._disk import is_disk_fault
 from kernelrank._progress import with_progress
@@ -21,7 +23,7 @@ from pipelines.etl.folder import DataFolder
 from pipelines.etl.hold_back import Held, find_culprits
 from pipelines.etl.interrupts import interruptible
 from pipelines.etl.text import moment
-from pipelines.sources import BY_NAME, Source
+from pipelines.sources import BY_NAME, IMPORTS, Source
 from warehouse import checks, ingests
 from warehouse.ingests import HELD_BACK
 from warehouse.load import Ingest, Load
@@ -38,6 +40,9 @@ _NO_MEMORY = re.compile(
     r"|could not allocate|failed to pin block|Allocation failure)"
 )
 """How the messages begin with which Python, orjson and DuckDB tell of it in other exceptions."""
+_UNFINISHED = (
+    "the import of {} did not finish. Repeat it, or see `kernelrank import list` and remove it"
+)
 
 
 class WarehouseMemory(Recall):
@@ -61,6 +66,18 @@ def is_outdated(connection: Connection, sealed: Sequence[JournalFile]) -> bool:
         or any(by_name[name].at != at for name, at in starts.items())
         or any(f.name not in starts and f.ingest_id < newest.get(f.source, 0) for f in sealed)
     )
+
+
+def has_unfinished(connection: Connection, folder: DataFolder) -> bool:
+    """Whether an import that failed after its load has left its rows in the draft."""
+    waiting = {name for name, at in ingests.publication_times(connection).items() if at is None}
+    waiting -= ingests.held_back_scopes(connection).keys()
+    files = [file for file in folder.journal.sealed(IMPORTS.name) if file.name in waiting]
+    with suppress(ArchiveError):
+        return any(
+            is_unfinished(f, folder.journal.read(f), folder.journal.publications()) for f in files
+        )
+    return False
 
 
 def load_pending(
@@ -91,15 +108,16 @@ def _load_in_order(
         return {source.name: ArchiveError("the archive changed during the load; try again")}
     pending = [file for file in sealed if file.ingest_id not in loaded and file.source in BY_NAME]
     newest = max((file.ingest_id for file in pending if file.source == source.name), default=0)
-    published = (
-        {} if accept_loss or not newest else folder.journal.publications().held_back_scopes()
-    )
+    if not newest:
+        return {}
+    publications = folder.journal.publications()
+    published = {} if accept_loss else publications.held_back_scopes()
     stopped: dict[str, Exception] = {}
     with pool.workers():
         for file in with_progress([f for f in pending if f.ingest_id <= newest], "loading"):
             if file.source not in stopped:
                 try:
-                    _Night(connection, folder, file).load(published.get(file.name))
+                    _Night(connection, folder, file).load(publications, published.get(file.name))
                 except (ArchiveError, *_WORTH_RETRYING) as error:
                     if is_disk_fault(error):
                         raise
@@ -114,13 +132,17 @@ class _Night:
         self._connection, self._folder, self._file = connection, folder, file
         self._connector = BY_NAME[file.source].connector
 
-    def load(self, held_when_published: list[str] | None) -> None:
+    def load(self, publications: Publications, held_when_published: list[str] | None) -> None:
         file, cause = self._file, None
         try:
             snapshot = self._folder.journal.read(file)
         except ArchiveError as error:
             snapshot = Snapshot(file.ingest_id, file.source, file.name, "unknown", file.at, file.at)
             cause = str(error)
+        if is_unfinished(file, snapshot, publications):
+            with transaction(self._connection):
+                self._apply(snapshot, [Held(file.source, _UNFINISHED.format(snapshot.address))], ())
+            return
         log.info("%s: loading the snapshot of %s", file.source, moment(snapshot.started_at))
         if not (cause := cause or self._fault_of(snapshot, keep=True)):
             return

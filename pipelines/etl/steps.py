@@ -2,7 +2,7 @@
 leaves its output there, so any of them may be repeated, interleaved or run on another machine."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from connectors.errors import ArchiveError
@@ -11,7 +11,7 @@ from pipelines.etl.chronicle import Chronicle
 from pipelines.etl.fetching import snapshot as snapshot
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.interrupts import interruptible
-from pipelines.etl.loading import is_outdated, load_pending, try_load_pending
+from pipelines.etl.loading import has_unfinished, is_outdated, load_pending, try_load_pending
 from pipelines.etl.raw_copies import write_copies
 from pipelines.etl.verifying import Survey
 from pipelines.settings import Settings
@@ -37,11 +37,15 @@ def draft(folder: DataFolder) -> Iterator[Connection]:
     """It is begun anew if the archive's past is no longer the one that it holds."""
     with interruptible(), folder.lock():
         folder.journal.seal_all()
+        folder.drop_failed_import()
         with folder.store.write() as connection:
-            if not is_outdated(connection, folder.journal.sealed()):
+            if not (
+                is_outdated(connection, folder.journal.sealed())
+                or has_unfinished(connection, folder)
+            ):
                 yield connection
                 return
-        log.info("nights were restored or dated anew, so all are loaded again")
+        log.info("the archive's past has changed, so all its nights are loaded again")
         Chronicle(folder).mend()
         folder.store.begin_draft(empty=True)
         with folder.store.write(may_grow_large=True) as connection:
@@ -60,7 +64,11 @@ def latest(folder: DataFolder) -> Iterator[Connection]:
         yield connection
 
 
-def publish(folder: DataFolder, accepted_losses: Sequence[str] = ()) -> list[CheckResult]:
+def publish(
+    folder: DataFolder,
+    accepted_losses: Sequence[str] = (),
+    before_swap: Callable[[], None] = lambda: None,
+) -> list[CheckResult]:
     """Load and rank whatever is left to do, check the draft, and make it the published file."""
     folder.require_journals()
     with folder.lock():
@@ -88,6 +96,7 @@ def publish(folder: DataFolder, accepted_losses: Sequence[str] = ()) -> list[Che
             folder.store.discard_draft()
             raise BrokenInvariant(results)
         with folder.store.publishing():
+            before_swap()
             # Before readers see it, so that no answer they get can be given another time later.
             if news.ingests or news.held_back or news.redated or news.lost:
                 chronicle.publications.record(news)
@@ -103,6 +112,7 @@ def rebuild(folder: DataFolder, *, accept_loss: bool = False) -> None:
         )
     with folder.lock():
         folder.store.refuse_newer_format()
+        folder.drop_failed_import()
         folder.journal.seal_all()
         survey = Survey(folder)
         # The load refuses for itself where it needs a damaged file. These it would not notice.

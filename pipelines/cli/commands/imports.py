@@ -12,6 +12,7 @@ from warehouse.answers import rows_as_dicts
 from warehouse.catalog import statement
 
 if TYPE_CHECKING:
+    from connectors.local.imports import Import
     from pipelines.etl.folder import DataFolder
     from pipelines.etl.importing import Outcome
 
@@ -161,15 +162,31 @@ def _liger(file: Path, data_dir: Path, host: str, replace: bool) -> None:
 @json_option
 def list_imports(data_dir: Path, as_json: bool) -> None:
     """List the current imports."""
+    unfinished = _unfinished(data_dir)
     with open_warehouse(data_dir) as connection:
         if as_json:
             query = "FROM imports ORDER BY kind, name, level"
-            click.echo(json_text(rows_as_dicts(connection, query)))
+            blank = dict.fromkeys(connection.sql(query).columns)
+            known = [
+                blank | held.model_dump(include={*blank}) | {"paths": held.paths}
+                for held in unfinished
+            ]
+            click.echo(json_text([*rows_as_dicts(connection, query), *known]))
             return
         rows = connection.execute(statement("import_list")).fetchall()
     headers = ["kind", "name", "level", "baselines", "records", "excluded", "from", "imported"]
     shown = [(*row, moment(at)) for *row, at in rows]
-    click.echo(table(headers, shown, ["records", "excluded"]) if rows else "Nothing is imported.")
+    shown += [
+        (held.kind, held.name, held.level, None, None, None, held.paths[0], "did not finish")
+        for held in unfinished
+    ]
+    click.echo(table(headers, shown, ["records", "excluded"]) if shown else "Nothing is imported.")
+
+
+def _unfinished(data_dir: Path) -> list["Import"]:
+    from connectors.local.imports import unfinished_imports
+
+    return [] if data_dir.is_file() else [*unfinished_imports(_folder(data_dir).journal).values()]
 
 
 @command.command("remove")

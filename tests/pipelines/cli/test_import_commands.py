@@ -166,7 +166,7 @@ def test_a_failing_public_source_does_not_fail_an_import(user, files):
 
 
 def test_a_repeat_completes_an_import_that_stopped_before_publishing(user, files, monkeypatch):
-    def stop(_folder):
+    def stop(*_, **__):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):

@@ -1,12 +1,18 @@
 """Random nights on the leaderboard, played against a plain model of the rules."""
 
 import random
+import shutil
 from datetime import timedelta
+from itertools import accumulate
 
 import pytest
 
 from connectors.rows import Record
 from connectors.sol_execbench.kernel import KernelNight
+from pipelines.etl import steps
+from pipelines.etl.backup import back_up, restore
+from tests.support.damage import archived, empty, flip_a_bit, scatter_strays
+from tests.support.interrupting import interrupted_in_a_query
 from tests.support.misbehaviour import reset
 from tests.support.model import KernelModel
 from tests.support.project import Project
@@ -16,6 +22,8 @@ from tests.support.upstreams import EAGER, timings
 
 KERNELS, NIGHTS, USERS = 24, 12, 5
 FAULTS = [SERVER_ERROR, reset, (200, b"<html>"), (200, b'{"data": {"rankings": [')]
+MISHAPS = ["restore", "clock", "interrupt", "journal", "packs", "publications"]
+TABLES = ("runs", "ranks", "exclusions", "changes", "notices", "manifests")
 RANKED = """
     SELECT kernel_id, external_id, implementation, latency_ns, sol_score, rank, board_rank
     FROM {runs} FULL JOIN {ranks} USING (run_digest, comparison_key)
@@ -131,13 +139,46 @@ def duplicating(monkeypatch):
     return chosen
 
 
+def live_through(mishap, project, back_up_url, chance):
+    """One night's ingest, and what befalls it."""
+    if mishap == "restore":
+        shutil.rmtree(project.data_dir)
+        project.ingest()
+        restore(project.folder, back_up_url)
+        steps.publish(project.folder)
+    elif mishap == "interrupt":
+        with interrupted_in_a_query(), pytest.raises(KeyboardInterrupt):
+            project.ingest()
+        steps.publish(project.folder)
+    else:
+        if mishap in ("journal", "packs", "publications"):
+            for harm in (flip_a_bit, empty):
+                harm(
+                    chance.choice(
+                        [p for p in archived(project, f"{mishap}/[02]*") if p.stat().st_size]
+                    )
+                )
+            scatter_strays(project.folder.archive.root)
+        project.ingest()
+
+
+def assert_rebuild_agrees(project, back_up_url):
+    published = project.tables(*TABLES)
+    restore(project.folder, back_up_url)
+    project.rebuild()
+    assert project.tables(*TABLES) == published
+
+
 def test_the_warehouse_its_past_and_its_rebuild_agree_with_the_model(
     tmp_path, repository, duplicating
 ):
     chance, site = random.Random(2), RenumberingSite()
     site.last_id, ways = 0, set()
     history = {FIRST_NIGHT - timedelta(days=1): {}}
-    reasons, ever_counted, hours = set(), set(), 0
+    reasons, ever_counted, url = set(), set(), str(tmp_path / "back-up")
+    fate = random.Random(3)
+    mishaps = dict(zip((1, 3, 5, 6, 7, 9), fate.sample(MISHAPS, len(MISHAPS)), strict=True))
+    times = list(accumulate(fate.choice([1, 6, 12, 24]) for _ in range(NIGHTS)))
     with site.serve() as site.url:
         project = Project(tmp_path / "data", repository.path, site.url)
         contests = {}
@@ -146,9 +187,11 @@ def test_the_warehouse_its_past_and_its_rebuild_agree_with_the_model(
             # In no collection, whose board would be a third feed of names.
             kernel.definition["tags"] = ["gemm"]
             contests[kernel.id] = Contest(kernel, chance)
-        for night in range(NIGHTS):
-            hours += chance.choice([1, 6, 12, 24])
-            now = FIRST_NIGHT + timedelta(hours=hours)
+        for night, hours in enumerate(times):
+            now, mishap = FIRST_NIGHT + timedelta(hours=hours), mishaps.get(night)
+            if mishap == "clock":
+                # The next night will date it just before itself.
+                now = FIRST_NIGHT + timedelta(hours=times[night + 1], milliseconds=-1)
             is_down = night % 6 == 4
             site.faults = {"/kernels$": SERVER_ERROR} if is_down else {}
             if night and not is_down:
@@ -167,9 +210,13 @@ def test_the_warehouse_its_past_and_its_rebuild_agree_with_the_model(
                     contest.model.ingest(now, *told)
                     [contest.loaded_as] = site.ids_of(number)
             repository.commit(now.isoformat(), {EAGER: timings(relu=1.0 + night)})
-            with after(hours=hours):
-                project.ingest()
+            with after(hours=hours, days=365 * (mishap == "clock")):
+                live_through(mishap, project, url, fate)
+                if mishap or mishaps.get(night - 1) == "clock":
+                    assert_rebuild_agrees(project, url)
+                back_up(project.folder, url)
 
+            assert len(project.folder.journal.sealed()) == 2 * (night + 1)
             query = "SELECT latency_ns FROM runs WHERE external_id = 'Lab/torch/level1/1_ReLU.py'"
             assert project.value(query) == (1 + night) * 10**6
             models = [(contest.loaded_as, contest.model) for contest in contests.values()]
@@ -177,6 +224,11 @@ def test_the_warehouse_its_past_and_its_rebuild_agree_with_the_model(
             excluded = {
                 (k, name): (why,) for k, m in models for name, why in m.exclusions().items()
             }
+            counted_before, ever_counted = ever_counted, ever_counted | {name for _, name in runs}
+            if mishap == "clock":
+                # By its own clock every loss has lasted a year. Its past is checked below.
+                history[now + timedelta.resolution] = runs
+                continue
             assert by_result(project.rows(RANKED.format(runs="runs", ranks="ranks"))) == runs
             query = "SELECT kernel_id, external_id, reason FROM exclusions WHERE host IS NULL"
             assert by_result(project.rows(query)) == excluded
@@ -184,10 +236,9 @@ def test_the_warehouse_its_past_and_its_rebuild_agree_with_the_model(
                 "SELECT external_id FROM changes "
                 "WHERE change = 'new_result' AND host IS NULL AND seen_at = ?"
             )
-            news = sorted({name for _, name in runs} - ever_counted)
+            news = sorted({name for _, name in runs} - counted_before)
             assert sorted(project.column(query, now)) == news
             history[now] = runs
-            ever_counted |= {name for _, name in runs}
             reasons |= {why for (why,) in excluded.values()}
 
     assert reasons == {"pending", "incorrect", "disqualified", "withdrawn"}
@@ -196,7 +247,7 @@ def test_the_warehouse_its_past_and_its_rebuild_agree_with_the_model(
     assert {"held", "held_back", "empty", "overflow", "fetch"} <= kinds
     assert "restored" in project.column("SELECT change FROM changes")
     assert_past_is(history, project)
-    published = project.tables("runs", "ranks", "exclusions", "changes", "notices", "manifests")
+    published = project.tables(*TABLES)
     for generation in {path.resolve() for path in tmp_path.rglob("*.duckdb")}:
         generation.unlink()
     project.rebuild()

@@ -1,0 +1,75 @@
+"""A journal that is kept out of the archive until it has been loaded and is about to be published.
+
+That is for an import, which the user can repeat. One that fails or is killed leaves nothing.
+"""
+
+import gzip
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from connectors.archive import Archive
+from connectors.journal import Journal, JournalFile, Recorder, new_stem
+from connectors.pack import Pack
+from connectors.timeline import journal_file
+from kernelrank._disk import flush_to_disk, write_whole
+
+TRIED = "tried"
+"""The fact that such a journal notes."""
+
+
+class TrialJournal(Journal):
+    """Shows the archive's journals, and what was recorded through it."""
+
+    def __init__(self, archive: Archive, lock_wait_seconds: float, room: Path) -> None:
+        super().__init__(archive, lock_wait_seconds)
+        self._room = room
+        self._admitted: list[Path] = []
+
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """No other journal is sealed meanwhile, so the number that it gives stays free."""
+        with self._lock("journal").held():
+            try:
+                yield
+            except BaseException:
+                published = {f"{name}.jsonl.gz" for name in self.publications().names()}
+                if not any(path.name in published for path in self._admitted):
+                    for path in reversed(self._admitted):
+                        path.unlink()
+                raise
+
+    def _files(self, pattern: str) -> list[JournalFile]:
+        return [
+            *super()._files(pattern),
+            *filter(None, map(journal_file, self._room.glob(pattern))),
+        ]
+
+    @contextmanager
+    def record(self, source: str, address: str) -> Iterator[Recorder]:
+        started_at = datetime.now(UTC)
+        stem, lines = new_stem(source, started_at), self._room / "lines"
+        pack = Pack(self._room / f"{stem}.pack")
+        self._room.mkdir()
+        with (
+            lines.open("wb") as file,
+            closing(Recorder(self.archive, file, None, pack)) as recorder,
+        ):
+            recorder.write("start", at=started_at, address=address)
+            recorder.note(**{TRIED: True})
+            yield recorder
+            recorder.write("finish", at=datetime.now(UTC))
+        self.archive.read_index(pack)
+        path = self._room / f"{self._next_number():06}_{stem}.jsonl.gz"
+        write_whole(path, gzip.compress(lines.read_bytes(), mtime=0))
+
+    def admit(self) -> None:
+        """Move it into the archive."""
+        self.archive.prepare()
+        for folder, pattern in (("packs", "*.pack"), ("packs", "*.index"), ("journal", "*.gz")):
+            for path in self._room.glob(pattern):
+                target = self.archive.root / folder / path.name
+                target.parent.mkdir(exist_ok=True)
+                self._admitted.append(path.replace(target))
+                flush_to_disk(target.parent)

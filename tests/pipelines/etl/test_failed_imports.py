@@ -1,0 +1,93 @@
+"""An import that fails leaves nothing behind."""
+
+import errno
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from connectors.publications import Publications
+from pipelines.etl import importing, loading, steps
+from pipelines.sources import IMPORTS
+from tests.connectors.liger.files import csv_text, speed
+from tests.support.damage import archived
+from warehouse import checks, ranks
+
+OWN_RUNS = "SELECT count(*) FROM runs WHERE source = 'local'"
+
+
+@pytest.fixture
+def command(sol, site, tmp_path):
+    site.enter(1, 1, 0.01)
+    sol.ingest()
+    (tmp_path / "own.csv").write_text(csv_text([speed()]))
+    return "import", "liger", str(tmp_path / "own.csv"), "--host=big"
+
+
+@pytest.mark.parametrize(
+    ("owner", "step", "error", "said"),
+    [
+        (checks, "require_sound", MemoryError(), "not enough memory"),
+        (ranks, "recompute_if_stale", MemoryError(), "not enough memory"),
+        (Publications, "record", OSError(errno.ENOSPC, os.strerror(errno.ENOSPC)), "No space"),
+    ],
+)
+def test_a_failure_at_any_step(sol, command, monkeypatch, owner, step, error, said):
+    def fail(*_):
+        raise error
+
+    before = archived(sol, "**/*")
+    with monkeypatch.context() as patch:
+        patch.setattr(owner, step, fail)
+        result = sol.invoke(*command)
+    assert result.exit_code == 1 and said in result.stderr
+    assert archived(sol, "**/*") == before
+    assert sol.ingest() == []
+    assert sol.value(OWN_RUNS) == 0
+
+
+@pytest.mark.slow
+def test_a_kill_after_the_load(sol, command):
+    before = archived(sol, "**/*")
+    script = (
+        "import os, pipelines.cli, warehouse.store\n"
+        "warehouse.store.Store.publishing = lambda *_: os.kill(os.getpid(), 9)\n"
+        "pipelines.cli.main()"
+    )
+    killed = subprocess.run(
+        [sys.executable, "-c", script, *command], env=sol.settings.as_environment()
+    )
+    assert killed.returncode == -9
+    assert archived(sol, "**/*") == before
+    assert sol.ingest() == []
+    assert sol.value(OWN_RUNS) == 0
+    assert not (sol.data_dir / "importing").exists()
+
+
+@pytest.mark.parametrize("is_repeated", [False, True])
+def test_one_that_an_earlier_release_journalled(sol, site, command, monkeypatch, is_repeated):
+    with monkeypatch.context() as patch:
+        patch.setattr(importing, "_publish", lambda folder, record: record(folder.journal))
+        importing.import_liger(sol.folder, sol.data_dir.parent / "own.csv", "big")
+        if is_repeated:  # and it failed only after its load
+            patch.setattr(loading, "is_unfinished", lambda *_: False)
+            with steps.draft(sol.folder) as connection:
+                loading.load_pending(connection, sol.folder, IMPORTS)
+    site.enter(1, 2, 0.02)
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            sys.modules["connectors.local.normalize"],
+            "file_records",
+            lambda *_, **__: sys.exit("tried"),
+        )
+        [failure] = sol.ingest()
+        sol.rebuild()
+    assert "own.csv did not finish" in failure
+    assert sol.value("SELECT count(*) FROM runs") == 2
+    assert "did not finish" in sol.invoke("import", "list").stdout
+    assert sol.invoke(*(command if is_repeated else ("import", "remove", "big"))).exit_code == 0
+    listed = json.loads(sol.invoke("import", "list", "--json").stdout)
+    assert [each["records"] for each in listed] == [1] * is_repeated
+    assert sol.invoke("status").exit_code == 0

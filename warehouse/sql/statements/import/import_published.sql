@@ -1,1 +1,0 @@
-SELECT ingest_id FROM ingest_log WHERE source = 'local'
