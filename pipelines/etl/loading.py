@@ -10,7 +10,7 @@ from itertools import chain
 import duckdb
 
 from connectors import pool
-from connectors.archive import WAY_OUT
+from connectors.archive import WAY_OUT, Damaged
 from connectors.batch import Batch, Memory
 from connectors.errors import ArchiveError, ConnectorError
 from connectors.journal import JournalFile, Snapshot
@@ -23,6 +23,7 @@ from pipelines.etl.folder import DataFolder
 from pipelines.etl.hold_back import Held, find_culprits
 from pipelines.etl.interrupts import interruptible
 from pipelines.etl.text import moment
+from pipelines.etl.verifying import mend_indexes
 from pipelines.sources import BY_NAME, IMPORTS, Source
 from warehouse import checks, ingests
 from warehouse.ingests import HELD_BACK
@@ -173,6 +174,10 @@ class _Night:
                 checks.require_sound(connection, snapshot.ingest_id)
         except (*_WORTH_RETRYING, duckdb.OperationalError, duckdb.FatalException):
             raise
+        except Damaged as error:
+            if mend_indexes(self._folder):
+                return self._fault_of(snapshot, held, keep=keep)
+            return str(error)
         except (ConnectorError, checks.UnsoundIngest) as error:
             return str(error)
         except Exception as error:

@@ -194,6 +194,14 @@ class Survey:
         return [each for each in found if each.losses]
 
 
+def mend_indexes(folder: DataFolder) -> bool:
+    """For a load that lacks some content. Returns whether it is worth another try."""
+    survey = Survey(folder)
+    indexes = [each for each in survey.damage(survey.suspects()) if each.remade is not None]
+    survey.mend(indexes)
+    return bool(indexes)
+
+
 def check_a_share(folder: DataFolder) -> Checked:
     """The night's check. It comes round to every file in turn."""
     with folder.lock():

@@ -120,7 +120,7 @@ def test_one_kernel_is_held_back_alone(sol, site, monkeypatch):
     assert sol.value(SOL_RUNS) == 2
 
 
-@pytest.mark.parametrize("damaged", ["journal/*", "packs/*.pack", "packs/*.index"])
+@pytest.mark.parametrize("damaged", ["journal/*", "packs/*.pack"])
 def test_a_night_damaged_before_its_load_costs_that_night(sol, site, damaged):
     site.enter(1, 1, 0.01)
     steps.snapshot(sol.settings, BY_NAME["sol-execbench"])
@@ -131,6 +131,15 @@ def test_a_night_damaged_before_its_load_costs_that_night(sol, site, damaged):
     assert sol.value(SOL_RUNS) == 1
     message = sol.value("SELECT min(message) FROM notices WHERE kind = 'held_back'")
     assert "Restore it from a back-up" in message
+
+
+def test_a_damaged_index_costs_no_night(sol, site):
+    site.enter(1, 1, 0.01)
+    steps.snapshot(sol.settings, BY_NAME["sol-execbench"])
+    [path] = sol.folder.archive.root.glob("packs/*.index")
+    path.write_bytes(b"damaged")
+    steps.publish(sol.folder)
+    assert sol.value(SOL_RUNS) == 1
 
 
 def test_a_night_that_memory_cannot_hold_waits_and_stops_no_other(both, site, repository, spoil):
