@@ -69,7 +69,7 @@ def test_generated_sources_load_whole_and_without_notices(tmp_path):
     asked = [
         part.address.removeprefix(server.url)
         for capture in captures
-        if capture.scope not in ("kernels", "current-stack")
+        if capture.scope not in ("kernels", "collections", "current-stack")
         for part in capture.parts.values()
     ]
     assert sorted(asked) == sorted(baseline_targets)
