@@ -1,6 +1,7 @@
 """A source's health: its row of `kernelrank status`, which is read from what is published."""
 
 from functools import partial
+from typing import Any
 
 import dagster as dg
 
@@ -91,19 +92,16 @@ def _show(source: Source, step: Step, status: SourceStatus) -> Events:
     key, instance = step.location.key_of(source, "health"), step.context.instance
     succeeded = status.last_success_at.isoformat() if status.last_success_at else ""
     said = [("failure", m) for m in status.failures] + [("warning", m) for m in status.warnings]
-    # An observation, since only a healthy source is materialized.
-    yield dg.AssetObservation(
-        key,
-        metadata={
-            "state": status.state,
-            "failures": len(status.failures),
-            "warnings": len(status.warnings),
-            "notices": table_of(["level", "message"], said[:MOST_NOTICES]),
-        },
-    )
+    notices: dict[str, Any] = {
+        "warnings": len(status.warnings),
+        "notices": table_of(["level", "message"], said[:MOST_NOTICES]),
+    }
+    # Not in the materialization, which a red asset's page still shows from when it was green.
+    state = {"state": status.state, "failures": len(status.failures)} | notices
+    yield dg.AssetObservation(key, metadata=state)
     if status.state != "ok":
         since = f", with no clean ingest since {moment(status.last_success_at)}" * bool(succeeded)
-        raise source_failure(source, next(iter(status.failures), status.state + since))
+        raise source_failure(source, next(iter(status.failures), status.state + since), state)
     last = instance.get_latest_materialization_event(key)
     known = last and last.asset_materialization and last.asset_materialization.metadata
     if last and known and succeeded and known.get(LAST_SUCCESS) == dg.MetadataValue.text(succeeded):
@@ -111,4 +109,4 @@ def _show(source: Source, step: Step, status: SourceStatus) -> Events:
         run_id = step.context.run.run_id
         instance.report_dagster_event(last.get_dagster_event(), run_id, timestamp=last.timestamp)
     else:
-        yield dg.MaterializeResult(asset_key=key, metadata={LAST_SUCCESS: succeeded})
+        yield dg.MaterializeResult(asset_key=key, metadata={LAST_SUCCESS: succeeded} | notices)

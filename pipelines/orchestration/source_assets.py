@@ -2,6 +2,7 @@
 
 import hashlib
 from functools import partial
+from typing import Any
 
 import dagster as dg
 
@@ -33,8 +34,8 @@ SNAPSHOT_COLUMNS = {
 }
 
 
-def source_failure(source: Source, cause: str) -> dg.Failure:
-    return dg.Failure(visible(f"{source.name}: {cause}"))
+def source_failure(source: Source, cause: str, metadata: Any = None) -> dg.Failure:
+    return dg.Failure(visible(f"{source.name}: {cause}"), metadata)
 
 
 def snapshot_asset(location: Location, source: Source) -> dg.AssetsDefinition:

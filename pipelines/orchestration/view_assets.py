@@ -63,11 +63,13 @@ def publication_of(folder: DataFolder) -> str:
 
 def describe_published(location: Location, folder: DataFolder) -> dict[dg.AssetKey, dict[str, Any]]:
     """The metadata of the warehouse and of its views."""
-    stamp = {PUBLICATION: publication_of(folder)}
+    file = {
+        "path": dg.MetadataValue.path(folder.store.published),
+        PUBLICATION: publication_of(folder),
+    }
     with folder.store.read() as connection:
-        path = {"path": dg.MetadataValue.path(folder.store.published)}
-        return {location.key("warehouse"): describe(connection, "runs") | path} | {
-            location.key(GROUP, name): {"dagster/row_count": row_count(connection, name)} | stamp
+        return {location.key("warehouse"): describe(connection, "runs") | file} | {
+            location.key(GROUP, name): {"dagster/row_count": row_count(connection, name)}
             for name in MAIN_VIEWS
         }
 
@@ -75,12 +77,13 @@ def describe_published(location: Location, folder: DataFolder) -> dict[dg.AssetK
 def report_publication(instance: dg.DagsterInstance, location: Location) -> None:
     """Renew the row counts after a publication that no run made, such as an import's."""
     folder = DataFolder(location.settings.data_dir)
-    last = instance.get_latest_materialization_event(location.key(GROUP, MAIN_VIEWS[-1]))
-    known = last.asset_materialization.metadata if last and last.asset_materialization else {}
-    if known.get(PUBLICATION) != dg.MetadataValue.text(publication_of(folder)):
+    last = instance.get_latest_materialization_event(warehouse := location.key("warehouse"))
+    before = last.asset_materialization if last else None
+    if not before or before.metadata.get(PUBLICATION) != dg.MetadataValue.text(
+        publication_of(folder)
+    ):
         for key, metadata in describe_published(location, folder).items():
-            # Observed, so that the warehouse's freshness still tells of the nightly.
-            kind = (
-                dg.AssetObservation if key == location.key("warehouse") else dg.AssetMaterialization
-            )
-            instance.report_runless_asset_event(kind(key, metadata=metadata))
+            # With the same data version, since commands also write the report.
+            tags = before.tags if before and key == warehouse else None
+            event = dg.AssetMaterialization(key, metadata=metadata, tags=tags)
+            instance.report_runless_asset_event(event)

@@ -8,6 +8,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from dagster import DagsterEventType
 from git import Repo
 
 from tests.cluster.cluster import Cluster, end
@@ -57,6 +58,15 @@ def test_both_workers_take_steps_and_agree_with_one_process(cluster, both, site,
     assert alone.invoke("ingest").exit_code == 0
     assert alone.value("SELECT count(*) FROM ranks") == 44
     assert both.tables("runs", "ranks") == alone.tables("runs", "ranks")
+
+
+def test_failed_fetch_fails_its_step_and_the_rest_is_published(cluster, both, site):
+    site.faults["/kernels"] = (503, b"")
+    assert launch(cluster, both).wait(PATIENCE) == 1
+    failed = cluster.instance.all_logs(cluster.newest_run().run_id, DagsterEventType.STEP_FAILURE)
+    assert {e.step_key for e in failed} == {"sol_execbench__snapshot", "sol_execbench__health"}
+    assert both.value("SELECT count(*) FROM ranks") == 4
+    assert both.folder.report.exists()
 
 
 @contextmanager

@@ -103,7 +103,7 @@ class Ui:
         return {key for key, colour in self.colours().items() if colour == "red"}
 
     def shown(self, key):
-        """An asset's metadata, with what was observed since its materialization on top."""
+        """An asset's newest metadata, from its last materialization and its last observation."""
         key = dg.AssetKey.from_user_string(key)
         records = [
             *self.instance.fetch_materializations(key, limit=1).records,
@@ -142,8 +142,15 @@ class Ui:
     def alerts(self):
         """One evaluation of the webhook's sensor, which sees the runs failed since its last."""
         sensor = self.definitions.resolve_sensor_def("failure_webhook")
-        names = {"repository_name": "__repository__", "definitions": self.definitions}
-        context = dg.build_sensor_context(self.instance, self._cursor, **names)
+        [location] = self.workspace.create_request_context().code_locations
+        context = dg.SensorEvaluationContext(
+            instance_ref=None,
+            instance=self.instance,
+            cursor=self._cursor,
+            repository_name="__repository__",
+            definitions=self.definitions,
+            code_location_origin=location.origin,
+        )
         self._cursor = sensor.evaluate_tick(context).cursor
 
 

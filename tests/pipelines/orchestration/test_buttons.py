@@ -104,6 +104,10 @@ def test_health_alone_neither_fetches_nor_freshens(ui, site):
     with later(40):
         assert ui.materialize(HEALTH).is_failure
         assert ui.red() == {HEALTH}
+        assert (
+            "failures"
+            not in ui.instance.get_latest_materialization_event(key).asset_materialization.metadata
+        )
         # Nobody has to press anything for the other source.
         assert len(ui.tick()) == 1
         assert ui.agreed_states() == {"kernelbench": "stale", "sol-execbench": "stale"}
