@@ -52,18 +52,6 @@ def draft(folder: DataFolder) -> Iterator[Connection]:
             yield connection
 
 
-@contextmanager
-def latest(folder: DataFolder) -> Iterator[Connection]:
-    """The draft if there is one, else what is published, which it would be a copy of."""
-    store = folder.store
-    with (
-        interruptible(),
-        folder.lock(),
-        store.write() if store.draft.exists() else store.read() as connection,
-    ):
-        yield connection
-
-
 def publish(
     folder: DataFolder,
     accepted_losses: Sequence[str] = (),
