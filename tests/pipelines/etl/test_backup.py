@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import socket
 import threading
 from datetime import timedelta
 
@@ -158,7 +159,10 @@ def test_status_gives_the_age_and_the_failure_but_no_password(sol, tmp_path):
         sol.ingest()
         assert sol.invoke("status").exit_code == 1
         run(sol, "backup")
-        failed = sol.invoke("backup", "ftp://me:hunter2@127.0.0.1:9/copy?token=hunter3")
+        with socket.socket() as refusing:
+            refusing.bind(("127.0.0.1", 0))
+            port = refusing.getsockname()[1]
+            failed = sol.invoke("backup", f"ftp://me:hunter2@127.0.0.1:{port}/copy?token=hunter3")
         status = sol.invoke("status")
     assert failed.exit_code == status.exit_code == 1
     assert "cannot be used" in status.stdout
