@@ -13,7 +13,7 @@ from warehouse.errors import WarehouseError
 ABOUT, ATTRIBUTION, CHECKSUMS = "EXPORT.json", "ATTRIBUTION.txt", "SHA256SUMS"
 MANIFESTS = "manifests.jsonl"
 _IN_EVERY_FORMAT = {ABOUT, ATTRIBUTION, CHECKSUMS, MANIFESTS}
-_STAGING = ".export-"
+_STAGING = ".kernelrank-export-"
 
 
 @contextmanager

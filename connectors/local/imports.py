@@ -139,7 +139,7 @@ def import_in(capture: Capture) -> Import | None:
 
 
 def is_unfinished(file: JournalFile, snapshot: Snapshot, publications: Publications) -> bool:
-    """Release 0.2.0 journalled an import before it loaded it. One that then failed is never tried
+    """Release 0.1 journalled an import before it loaded it. One that then failed is never tried
     again, since it could take all the memory there is."""
     return (
         file.source == SOURCE

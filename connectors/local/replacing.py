@@ -48,6 +48,9 @@ def _results(state: Import, archive: Archive, now: str) -> Iterator[object]:
             # A timing's id holds its mode, which the user may correct.
             subject = record.operation if state.kind == "timings" else record.external_id
             yield subject, record.hardware, record.latency_ns
+            if record.peak_memory_mb is not None:
+                # Rounded, since a spreadsheet drops digits.
+                yield subject, "memory", round(record.peak_memory_mb, 3)
     for row in rows:
         match row:
             case SampleRow():

@@ -44,9 +44,7 @@ def deliver(url: str, message: dict[str, Any]) -> bool:
     No error's own text is logged, since it may hold the URL, and the URL is the secret.
     """
     service = chat_service(url)
-    # Apprise makes its own sessions, and has no setting for their adapter.
-    with mock.patch("requests.sessions.HTTPAdapter", ProxyAdapter):
-        fault = _post(url, message) if service is None else _notify(service, message["text"])
+    fault = _post(url, message) if service is None else _notify(service, message["text"])
     if fault:
         log.warning("the webhook could not be told: %s", fault)
     return not fault
@@ -90,6 +88,8 @@ class _PostingSession(requests.Session):
 def _post(url: str, message: dict[str, Any]) -> str | None:
     try:
         with _PostingSession() as session:
+            for scheme in ("http://", "https://"):
+                session.mount(scheme, ProxyAdapter())
             response = session.post(url, json=message, timeout=_TIMEOUT_SECONDS)
     except (OSError, ValueError) as error:
         # A bare OSError is how requests tells of a certificate file that is not there.
@@ -103,7 +103,11 @@ def _post(url: str, message: dict[str, Any]) -> str | None:
 def _notify(service: "NotifyBase", text: str) -> str | None:
     from apprise import Apprise
 
-    with Apprise(service).notify(text, body_format="text", timeout=_TIMEOUT_SECONDS) as result:
+    with (
+        # Apprise makes its own sessions, and has no setting for their adapter.
+        mock.patch("requests.sessions.HTTPAdapter", ProxyAdapter),
+        Apprise(service).notify(text, body_format="text", timeout=_TIMEOUT_SECONDS) as result,
+    ):
         if result:
             return None
         status = re.search(r"error=(\d{3})\b", " ".join(entry.message for entry in result.logs()))

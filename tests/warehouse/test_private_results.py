@@ -142,7 +142,7 @@ def test_an_export_replaces_an_earlier_one_whole_and_nothing_else(mine, tmp_path
     for name, content in own.items():
         (tmp_path / name).write_bytes(content)
     assert naming(exported(mine, tmp_path, "--source", "local", form="csv"), "secret")
-    (tmp_path / ".export-a1b2c3d4").mkdir()
+    (tmp_path / ".kernelrank-export-a1b2c3d4").mkdir()
     after = exported(mine, tmp_path, form="parquet")
     listed = after["SHA256SUMS"].decode().split()[1::2]
     assert {name: after[name] for name in after.keys() - {*listed, "SHA256SUMS"}} == own

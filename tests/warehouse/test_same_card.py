@@ -12,6 +12,11 @@ from warehouse.catalog import declarations
         ("NVIDIA H100 PCIe", "NVIDIA H100 80GB HBM3", False),
         ("NVIDIA A10", "NVIDIA A10G", False),
         ("NVIDIA A100-SXM4-40GB", "NVIDIA A100-SXM4-80GB", False),
+        ("NVIDIA H200", "NVIDIA H200 NVL", False),
+        ("NVIDIA H100 80GB HBM3", "NVIDIA H100 80GB HBM3 MIG 1g.10gb", False),
+        ("NVIDIA GeForce RTX 4090", "NVIDIA GeForce RTX 4090 Laptop GPU", False),
+        ("RTX 4070 Ti", "RTX 4070 Ti SUPER", False),
+        ("H100 SXM", "NVIDIA H100 80GB HBM3", None),
         ("H100", "NVIDIA H100 PCIe", None),
         ("AMD GPU", "AMD Instinct MI300X", None),
         ("AMD GPU", "NVIDIA H100 PCIe", False),
@@ -22,7 +27,7 @@ from warehouse.catalog import declarations
 def test_two_names_of_cards(a, b, is_same):
     with duckdb.connect() as connection:
         for macro in declarations("views"):
-            if macro.name in ("card_words", "same_card"):
+            if macro.name in ("card_words", "card_edition", "same_card"):
                 connection.execute(macro.sql)
         found = connection.execute("SELECT same_card($1, $2), same_card($2, $1)", [a, b]).fetchone()
     assert found == (is_same, is_same)

@@ -142,6 +142,8 @@ def test_noise_stops_at_the_fastest_trial_on_both_sides(user, public, file):
         ("my_Level_3/e.json", results(3), 1, "the name of its file or folder says level 3"),
         ("e.json", {n: result(1000.0 * n) for n in range(1, 21)}, 1, "the unit is wrong"),
         ("e.json", {n: result(0.001 * n) for n in range(1, 21)}, 1, "the unit is wrong"),
+        ("e.json", {n: result(0.01 * n) for n in range(1, 21)}, 1, "the unit is wrong"),
+        ("e.json", {n: result(150.0 * n) for n in range(1, 21)}, 1, None),
         ("level2/e.json", results(1), 1, None),
         ("level1-3/e.json", results(3), 2, None),
         ("e.json", {1: result(0.005)}, 1, None),

@@ -28,6 +28,9 @@ def test_a_file_is_imported_replaced_rebuilt_and_removed(tmp_path):
     assert "Unchanged" in user.liger(saved, "box")
     assert user.files() == before
 
+    with pytest.raises(BadInput, match="1 of its 4 results"):
+        user.liger(write(file, csv_text(ROWS[:3])), "box")
+
     rows = [speed("liger", 0.4), speed("torch", 1.0), speed("other", 1.0, y_value_50="fast")]
     said = user.liger(write(file, csv_text(rows)), "box", replace=True)
     assert "box loses 1 of its 3 timings" in said and "mine.csv, line 4" in said

@@ -138,6 +138,7 @@ def test_another_card_gets_no_score_and_takes_none_away(user, file):
 def test_an_impossible_time_gets_no_score_and_is_never_the_best(user, file):
     lines = [*run(9, solution="slow"), *run(0.06, solution="a sixteenth of the bound")]
     lines += [*run(1, solution="one line")[:2], line({"rows": 1024}, 21e-6, solution="one line")]
+    lines += [*run(9, solution="skips")[:2], line({"rows": 1024}, 210e-6, solution="skips")]
     lines += [line({"rows": rows}, 21e-6, solution="21 ns") for rows in SIZES]
     assert "impossible time" in user.trace(write(file, lines))
     query = (

@@ -43,7 +43,7 @@ def test_a_night_a_year_ahead_is_corrected_by_the_next(sol, site):
 
 
 def test_a_folder_whose_later_nights_were_all_dated_in_that_year_recovers(sol, site):
-    """As release 0.2.0 left it: each publication a microsecond after the one before."""
+    """As release 0.1 left it: each publication a microsecond after the one before."""
     for ticks, number in enumerate((0, 366, 2, 3), -1):
         site.enter(1, number, 0.5 - number / 1000)
         with after(days=number):

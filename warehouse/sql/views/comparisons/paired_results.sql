@@ -88,13 +88,10 @@ judged AS (
         closeness
     FROM (
         SELECT *, coalesce(mismatch, CASE
-            -- Two hosts can have cards that are far apart.
-            WHEN is_another_unit(exp(avg(log_ratio) OVER one_level), count(log_ratio) OVER one_level)
-                AND (is_scored OR abs(avg(log_ratio) OVER one_level) > ln(300))
-                THEN 'wrong level or unit'
+            -- Another unit is off by 1,000, and no two cards are this far apart.
+            WHEN abs(avg(log_ratio) OVER (PARTITION BY level)) > ln(300) THEN 'wrong level or unit'
         END) AS obstacle
         FROM candidates
-        WINDOW one_level AS (PARTITION BY level)
     ) AS checked
 ),
 

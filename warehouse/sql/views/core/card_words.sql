@@ -2,7 +2,9 @@
 CREATE MACRO card_words(card) AS
 regexp_extract_all(
     regexp_replace(
-        upper(replace(card, '_', ' ')), '\b(NVIDIA|AMD|TESLA|GEFORCE|INSTINCT|GPU|UNKNOWN)\b', '', 'g'
+        -- Its driver does not say that this H100 is the SXM one.
+        replace(upper(replace(card, '_', ' ')), 'H100 80GB HBM3', 'H100 SXM 80GB HBM3'),
+        '\b(NVIDIA|AMD|TESLA|GEFORCE|INSTINCT|GPU|UNKNOWN)\b', '', 'g'
     ),
     '[A-Z0-9]+'
 );

@@ -6,6 +6,7 @@ CASE
         OR regexp_matches(upper(b), '^AMD') AND regexp_matches(upper(a), '^(NVIDIA|TESLA)') THEN false
     WHEN len(card_words(a)) = 0 OR len(card_words(b)) = 0 THEN NULL
     WHEN array_to_string(card_words(a), '') = array_to_string(card_words(b), '') THEN true
+    WHEN card_edition(a) <> card_edition(b) THEN false
     WHEN NOT list_has_all(card_words(a), card_words(b))
         AND NOT list_has_all(card_words(b), card_words(a)) THEN false
 END;

@@ -6,7 +6,4 @@
 CREATE VIEW evaluation_faults AS
 SELECT name, level, fault FROM level_faults
 UNION ALL
-SELECT name, level, min(why_left_out) FILTER (WHERE starts_with(why_left_out, 'the unit')) AS fault
-FROM evaluation_pairs
-GROUP BY name, level
-HAVING fault IS NOT NULL AND count(why_left_out) = count(*);
+SELECT DISTINCT name, level, why_left_out FROM evaluation_pairs WHERE is_in_another_unit;

@@ -9,6 +9,8 @@
 -- @evaluated_operation The problem of that number that the evaluation ran; null if not known.
 -- @run_digest The baseline's run.
 -- @version The baseline's row in record_history.
+-- @is_in_another_unit Whether the evaluation's runtimes are too far from their baselines for both
+--   to be in milliseconds.
 CREATE VIEW evaluation_pairs AS
 WITH results AS MATERIALIZED (
     SELECT name, level, problem, hardware, latency_ms, is_first FROM evaluation_samples
@@ -65,6 +67,17 @@ matched AS (
         ON s.name = i.name AND s.level = i.level AND s.problem = b.problem AND s.is_first
     LEFT JOIN file_cards AS c ON c.name = i.name AND c.level = i.level AND c.hardware = b.hardware
     LEFT JOIN level_faults AS f ON f.name = i.name AND f.level = i.level
+),
+
+-- Another unit is off by 1,000. Generated kernels can truly be 100 times as slow as PyTorch, and a
+-- few as much faster, but no level is.
+measured AS (
+    SELECT
+        *,
+        avg(log_speedup) OVER one_mode NOT BETWEEN -ln(300)
+            AND ln(CASE WHEN count(log_speedup) OVER one_mode < 10 THEN 300 ELSE 50 END) AS is_far_off
+    FROM matched
+    WINDOW one_mode AS (PARTITION BY name, level, baseline)
 )
 
 SELECT
@@ -73,13 +86,15 @@ SELECT
     baseline,
     problem,
     operation,
-    coalesce(mismatch, CASE
-        WHEN is_another_unit(exp(avg(log_speedup) OVER one_mode), count(log_speedup) OVER one_mode)
-            THEN 'the unit is wrong: runtimes and baselines are over 100 times apart, though both '
-                || 'should be in milliseconds'
-    END) AS why_left_out,
+    CASE
+        WHEN bool_or(is_far_off) OVER one_file
+            THEN 'the unit is wrong: runtimes and baselines are too far apart for both to be in '
+                || 'milliseconds'
+        ELSE mismatch
+    END AS why_left_out,
     evaluated_operation,
     run_digest,
-    version
-FROM matched
-WINDOW one_mode AS (PARTITION BY name, level, baseline);
+    version,
+    coalesce(bool_or(is_far_off) OVER one_file, false) AS is_in_another_unit
+FROM measured
+WINDOW one_file AS (PARTITION BY name, level);

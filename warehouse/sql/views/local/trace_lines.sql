@@ -13,8 +13,9 @@
 -- @sol_score The workload's score: 0 if it failed, at most 1. It is null without a baseline and a
 --   bound, as on another card than the board's, and for an impossible time. Where the baseline is
 --   at or under the bound, 1 for reaching the bound and else 0.
--- @is_impossible Whether no kernel can be this fast: the line is under 100 ns, or its solution's
---   counted lines on this card are under a tenth of their bounds by geometric mean.
+-- @is_impossible Whether no kernel can be this fast: the line is under 100 ns, or under a 300th
+--   of its bound, or under both 800 ns and a tenth of its bound. Or its solution's counted lines on
+--   this card are under a tenth of their bounds by geometric mean.
 CREATE VIEW trace_lines AS
 WITH given AS (
     SELECT
@@ -76,11 +77,12 @@ placed AS (
 judged AS (
     SELECT
         *,
-        latency_ms IS NOT NULL AND (latency_ms < 1e-4 OR coalesce(
-            avg(CASE WHEN is_counted THEN ln(latency_ms / nullif(bound_ms, 0)) END)
+        latency_ms IS NOT NULL AND coalesce(
+            latency_ms < greatest(1e-4, bound_ms / 300, least(8e-4, coalesce(bound_ms, 0) / 10))
+            OR avg(CASE WHEN is_counted THEN ln(latency_ms / nullif(bound_ms, 0)) END)
                 OVER (PARTITION BY name, operation, solution, hardware) < ln(0.1),
             false
-        )) AS is_impossible
+        ) AS is_impossible
     FROM placed
 )
 
