@@ -97,7 +97,7 @@ def _show(source: Source, step: Step, status: SourceStatus) -> Events:
         "notices": table_of(["level", "message"], said[:MOST_NOTICES]),
     }
     # Not in the materialization, which a red asset's page still shows from when it was green.
-    state = {"state": status.state, "failures": len(status.failures)} | notices
+    state = {"state": status.state, "failures": len(status.failures), **notices}
     yield dg.AssetObservation(key, metadata=state)
     if status.state != "ok":
         since = f", with no clean ingest since {moment(status.last_success_at)}" * bool(succeeded)
