@@ -9,11 +9,6 @@ run_launcher:
   module: pipelines.orchestration.launcher
   class: Launcher
 
-# So that Terminate also stops a run that `kernelrank ingest` started.
-run_launcher:
-  module: pipelines.orchestration.launcher
-  class: Launcher
-
 # Runs are not limited to one at a time: the data folder's lock makes them take turns, and a run
 # left STARTED by a power cut would block a queue of one.
 run_monitoring:

@@ -1,5 +1,6 @@
 """The Dagster instance that lives in a data folder."""
 
+import hashlib
 import re
 import shutil
 import sqlite3
@@ -18,15 +19,21 @@ from pipelines.etl.folder import DataFolder
 
 COMMAND_TAG = "kernelrank/command"
 CONFIG = Path(__file__).with_name("dagster.yaml")
+_EARLIER_CONFIGS = {"6caef10720e3dffa329ac9088f6f4cbee44f10b3bc0fc6541f2030b5ad8b443f"}
+"""The SHA-256 of each dagster.yaml that an earlier release put in data folders."""
 _MISREAD = re.compile(r"[^\w ./-]")
 
 
 @contextmanager
 def open_instance(folder: DataFolder) -> Iterator[dg.DagsterInstance]:
-    """Create the instance if need be. An existing dagster.yaml is the user's, and is kept."""
+    """Create the instance if need be. A dagster.yaml that the user has edited is kept."""
     home = folder.dagster_home
+    config = home / "dagster.yaml"
     try:
-        if not (home / "dagster.yaml").exists():
+        if (
+            not config.exists()
+            or hashlib.sha256(config.read_bytes()).hexdigest() in _EARLIER_CONFIGS
+        ):
             with Lock(folder.path / "locks/dagster.lock").held():
                 _create(home)
         with _opened(home) as instance:

@@ -74,7 +74,8 @@ def test_pairs_of_different_problems_are_left_out_with_the_reason(user, public, 
     assert all(f"Left out, as {left_out[n]}: level1/{n}." in flat(said) for n in (2, 3))
     assert "Left out, as the level has no such problem: level1/4." in flat(said)
     assert user.rows("SELECT problems, geomean_speedup FROM evaluations") == [(17, 1)]
-    assert "older method" in said and "--ref" not in said and "--level" not in said
+    assert "without flushing the L2 cache. " in flat(said)
+    assert "--ref" not in said and "--level" not in said
     assert "Unchanged" in user.evaluation(file, "Lab")
     user.rebuild()
     assert dict(user.rows(LEFT_OUT)) == left_out
@@ -140,9 +141,9 @@ def test_noise_stops_at_the_fastest_trial_on_both_sides(user, public, file):
         ("e.json", results(2), 1, "its runtimes follow the baselines of level 2"),
         ("e.json", results(1), 3, "16 of its 20 problem numbers are not in level 3"),
         ("my_Level_3/e.json", results(3), 1, "the name of its file or folder says level 3"),
-        ("e.json", {n: result(1000.0 * n) for n in range(1, 21)}, 1, "the unit is wrong"),
-        ("e.json", {n: result(0.001 * n) for n in range(1, 21)}, 1, "the unit is wrong"),
-        ("e.json", {n: result(0.01 * n) for n in range(1, 21)}, 1, "the unit is wrong"),
+        ("e.json", {n: result(1000.0 * n) for n in range(1, 21)}, 1, "the unit or"),
+        ("e.json", {n: result(0.001 * n) for n in range(1, 21)}, 1, "the unit or"),
+        ("e.json", {n: result(n / 31) for n in range(1, 21)}, 1, "the unit or"),
         ("e.json", {n: result(150.0 * n) for n in range(1, 21)}, 1, None),
         ("level2/e.json", results(1), 1, None),
         ("level1-3/e.json", results(3), 2, None),
@@ -168,9 +169,13 @@ def test_a_misnamed_folder_can_be_renamed(user, tmp_path):
 
 def test_every_form_of_a_score_has_the_caveats_beside_its_figures(user, public, file):
     marked = result(0.9, metadata={"excessive_speedup": True})
-    said = user.evaluation(write(file, results(1) | {5: marked}), ref=public.old_commit)
+    said = user.evaluation(
+        write(file, results(1) | {5: marked, 6: result(21e-6)}), ref=public.old_commit
+    )
+    assert user.rows("SELECT count(speedup), count(best_speedup) FROM best_speedups") == [(19, 19)]
     caveats = user.column("SELECT caveat FROM evaluation_caveats")
     assert [each.split(",")[0] for each in caveats] == [
+        "A runtime that no kernel can reach counts as failed: level1/6.",
         "KernelBench marked a sample as an excessive_speedup: level1/5.",
         "The baseline was timed by the older method",
         "The precision of the evaluation and of the baseline is unknown",
@@ -181,4 +186,4 @@ def test_every_form_of_a_score_has_the_caveats_beside_its_figures(user, public, 
         scored = user.invoke("score", "mine", "--format", form)
         printed = [line for line in scored.stdout.splitlines() if not line.startswith("%")]
         table = flat(" ".join(printed).replace("\\", "")).partition("fast_2")[2]
-        assert ([each in table for each in caveats], scored.stderr) == ([True] * 3, "")
+        assert ([each in table for each in caveats], scored.stderr) == ([True] * 4, "")

@@ -103,6 +103,8 @@ def test_an_old_hosts_own_times_meet_only_the_problems_that_it_timed(user, tmp_p
     """
     said = user.evaluation(file, "H100_Modal", "old")
     assert (user.rows(query), "version is unknown" in flat(said)) == ([], True)
+    user.evaluation(file, "H100_Modal", "old", ref="main")
+    assert user.rows(query) == []
     said = user.evaluation(file, "H100_Modal", "old", ref="7dd9cfa")
     assert user.rows(query) == []
     assert "no speedups, as the baseline timed a different version" in flat(said)
@@ -119,7 +121,7 @@ def test_an_old_hosts_own_times_meet_only_the_problems_that_it_timed(user, tmp_p
         ("A100_level1", 2, "A100_modal", "7dd9cfa", 0.37, [], "says level 1"),
         ("A100_level3", 3, "H100_PCIe_LambdaLabs", "main", 0, [], "the GPU differs"),
         ("RTX_A6000", 1, None, "main", 0.01, [(1, 99)], "local/RTX_A6000"),
-        ("RTX_A6000", 1, "A6000_babel_new", "main", 0.01, [], "the unit is wrong"),
+        ("RTX_A6000", 1, "A6000_babel_new", "main", 0.01, [], "the unit or"),
     ],
 )
 def test_the_other_evaluations(user, name, level, host, ref, passes, scored, words):

@@ -1,4 +1,4 @@
--- One row per imported evaluation whose level or unit is plainly wrong, so that none of its times
+-- One row per imported evaluation whose level, unit or version is plainly wrong, so that none of its times
 -- can be compared. Internal.
 -- @name The evaluation's name.
 -- @level The level that it was imported as.
@@ -6,4 +6,4 @@
 CREATE VIEW evaluation_faults AS
 SELECT name, level, fault FROM level_faults
 UNION ALL
-SELECT DISTINCT name, level, why_left_out FROM evaluation_pairs WHERE is_in_another_unit;
+SELECT DISTINCT name, level, why_left_out FROM evaluation_pairs WHERE is_implausible;

@@ -9,8 +9,8 @@
 -- @evaluated_operation The problem of that number that the evaluation ran; null if not known.
 -- @run_digest The baseline's run.
 -- @version The baseline's row in record_history.
--- @is_in_another_unit Whether the evaluation's runtimes are too far from their baselines for both
---   to be in milliseconds.
+-- @is_implausible Whether the evaluation's runtimes are too far from their baselines to be of the
+--   same problems, in the same unit.
 CREATE VIEW evaluation_pairs AS
 WITH results AS MATERIALIZED (
     SELECT name, level, problem, hardware, latency_ms, is_first FROM evaluation_samples
@@ -69,13 +69,13 @@ matched AS (
     LEFT JOIN level_faults AS f ON f.name = i.name AND f.level = i.level
 ),
 
--- Another unit is off by 1,000. Generated kernels can truly be 100 times as slow as PyTorch, and a
--- few as much faster, but no level is.
+-- Another unit is off by 1,000, and the problems' old sizes by 30. Generated kernels can truly be
+-- 100 times as slow as PyTorch, and a few as much faster, but no level is 20 times as fast.
 measured AS (
     SELECT
         *,
         avg(log_speedup) OVER one_mode NOT BETWEEN -ln(300)
-            AND ln(CASE WHEN count(log_speedup) OVER one_mode < 10 THEN 300 ELSE 50 END) AS is_far_off
+            AND ln(CASE WHEN count(log_speedup) OVER one_mode < 10 THEN 300 ELSE 20 END) AS is_far_off
     FROM matched
     WINDOW one_mode AS (PARTITION BY name, level, baseline)
 )
@@ -88,13 +88,12 @@ SELECT
     operation,
     CASE
         WHEN bool_or(is_far_off) OVER one_file
-            THEN 'the unit is wrong: runtimes and baselines are too far apart for both to be in '
-                || 'milliseconds'
+            THEN 'the unit or the version is wrong: runtimes and baselines are too far apart'
         ELSE mismatch
     END AS why_left_out,
     evaluated_operation,
     run_digest,
     version,
-    coalesce(bool_or(is_far_off) OVER one_file, false) AS is_in_another_unit
+    coalesce(bool_or(is_far_off) OVER one_file, false) AS is_implausible
 FROM measured
 WINDOW one_file AS (PARTITION BY name, level);

@@ -7,7 +7,7 @@
 CREATE VIEW evaluation_refusals AS
 WITH refused AS MATERIALIZED (
     SELECT i.name, i.level, i.scope, i.baseline_source, i.host, i."precision", i.problem_version,
-        f.fault IS NOT NULL AS is_another_level, p.is_in_another_unit,
+        f.fault IS NOT NULL AS is_another_level, p.is_implausible,
         coalesce(f.fault, p.why_left_out, CASE
             WHEN i.problem_version IS NULL THEN 'the problems'' version is unknown'
             WHEN i.host IS NULL THEN 'no host is chosen'
@@ -16,9 +16,9 @@ WITH refused AS MATERIALIZED (
     FROM imports AS i
     LEFT JOIN level_faults AS f ON f.name = i.name AND f.level = i.level
     LEFT JOIN (
-        SELECT DISTINCT ON (name, level) name, level, why_left_out, is_in_another_unit
+        SELECT DISTINCT ON (name, level) name, level, why_left_out, is_implausible
         FROM evaluation_pairs
-        GROUP BY name, level, why_left_out, is_in_another_unit
+        GROUP BY name, level, why_left_out, is_implausible
         ORDER BY name, level, why_left_out IS NOT NULL, count(*) DESC, why_left_out
     ) AS p ON p.name = i.name AND p.level = i.level
     WHERE i.kind = 'eval' AND (p.name IS NULL OR p.why_left_out IS NOT NULL)
@@ -54,8 +54,8 @@ SELECT
     CASE
         WHEN r.is_another_level THEN
             'Remove it and import it with the right --level, or rename a misnamed file or folder.'
-        WHEN r.is_in_another_unit THEN
-            'Convert the side that is in another unit, and import it with --replace.'
+        WHEN r.is_implausible THEN
+            'Both must be in milliseconds. If they are, name the version that was evaluated with --ref.'
         ELSE concat_ws(
             ' ',
             CASE WHEN r.problem_version IS NULL THEN

@@ -14,8 +14,9 @@ SELECT
     e.baseline,
     e.problem,
     e.speedup,
-    r.latency_ms / min(s.latency_ms) FILTER (WHERE same_card(s.hardware, r.hardware) IS NOT FALSE)
-        AS best_speedup,
+    r.latency_ms / min(s.latency_ms) FILTER (
+        WHERE same_card(s.hardware, r.hardware) IS NOT FALSE AND is_possible_time(s.latency_ms)
+    ) AS best_speedup,
     count(s.problem) AS samples
 FROM evaluation_speedups AS e
 -- The baseline as published, so that both speedups fall on the same side of a threshold.

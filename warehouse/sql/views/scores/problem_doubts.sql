@@ -1,5 +1,5 @@
 -- One row per chosen problem of each evaluation, baseline mode and doubt about its score, and one
--- with a null doubt for each problem and mode. A null mode stands for correctness. Internal.
+-- with a null doubt for each that is scored. A null mode stands for correctness. Internal.
 CREATE MACRO problem_doubts(chosen) AS TABLE
 WITH problems AS MATERIALIZED (FROM problem_samples(chosen)),
 
@@ -17,7 +17,8 @@ results AS (
         any_value(outcome) FILTER (WHERE is_first) AS first_outcome,
         any_value(hardware) FILTER (WHERE is_first) AS hardware,
         any_value("precision") AS "precision",
-        min(latency_ms) AS best_ms,
+        min(latency_ms) FILTER (WHERE is_possible_time(latency_ms)) AS best_ms,
+        NOT bool_and(is_possible_time(latency_ms)) AS has_impossible_time,
         bool_or(is_excessive) AS is_excessive
     FROM evaluation_samples
     GROUP BY name, level, problem
@@ -35,8 +36,8 @@ SELECT name, level, NULL::VARCHAR AS baseline, problem, unnest([
 FROM problems
 UNION ALL
 SELECT t.name, t.level, m.baseline, t.problem, unnest(CASE
-    WHEN p.problem IS NULL THEN [NULL, 'Left out, as there is no baseline']
-    WHEN p.why_left_out IS NOT NULL THEN [NULL, 'Left out, as ' || p.why_left_out]
+    WHEN p.problem IS NULL THEN ['Left out, as there is no baseline']
+    WHEN p.why_left_out IS NOT NULL THEN ['Left out, as ' || p.why_left_out]
     ELSE [
         NULL,
         CASE
@@ -44,6 +45,7 @@ SELECT t.name, t.level, m.baseline, t.problem, unnest(CASE
             WHEN s.first_outcome IS NULL THEN 'There is no readable first sample, which counts as failed'
             WHEN s.first_outcome = 'not_timed' THEN 'A correct result without a runtime counts as failed'
         END,
+        CASE WHEN s.has_impossible_time THEN 'A runtime that no kernel can reach counts as failed' END,
         CASE WHEN s.is_excessive THEN 'KernelBench marked a sample as an excessive_speedup' END,
         CASE WHEN b.latency_ms > 10 * s.best_ms
             THEN 'A speedup is over 10, which often means that work was skipped'

@@ -7,7 +7,6 @@ WITH doubts AS (
         CASE WHEN is_by_level THEN d.level END AS scored_level,
         baseline,
         doubt,
-        list(DISTINCT d.level ORDER BY d.level) AS levels,
         list('level' || d.level || '/' || problem ORDER BY d.level, problem) AS problems
     FROM (SELECT DISTINCT * FROM problem_doubts(chosen)) AS d
     GROUP BY name, scored_level, baseline, doubt
@@ -15,7 +14,8 @@ WITH doubts AS (
 
 sentences AS (
     SELECT name, scored_level AS level, baseline, doubt || CASE
-        WHEN len(problems) = max(len(problems)) OVER (PARTITION BY name, scored_level, baseline) THEN '.'
+        WHEN problems = any_value(problems) FILTER (WHERE doubt IS NULL)
+            OVER (PARTITION BY name, scored_level, baseline) THEN '.'
         ELSE ': ' || a_few(problems) || '.'
     END AS caveat
     FROM doubts
