@@ -12,41 +12,27 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 import fsspec
-from pydantic import AwareDatetime, BaseModel
 
 from connectors.addresses import without_login
 from connectors.archive import Archive
 from connectors.bundles import Bundle, bundles, file_names, inspect
 from connectors.errors import ArchiveError, BadInput, ConnectorError
-from kernelrank._disk import flush_to_disk, write_whole
+from kernelrank._disk import flush_to_disk
 from kernelrank._lock import Lock
 from kernelrank._progress import with_progress
+from pipelines.etl.backup_log import last_back_up, record_back_up
 from pipelines.etl.folder import SAMPLE_MARKER, DataFolder
-from pipelines.etl.verifying import Survey
+from pipelines.etl.verifying import SHARE_BYTES, Survey
 from pipelines.etl.watching import WATCHES, Watch, editing_watches, read_watches
 
 _DAMAGED = ".damaged"
 """Ends the name of a damaged file's copy, which may still be better than none."""
-_OUTCOME = "last-backup.json"
 
 
 class Copied(NamedTuple):
     files: int
     size: int
     warnings: list[str]
-
-
-class LastBackUp(BaseModel):
-    tried_at: AwareDatetime | None = None
-    succeeded_at: AwareDatetime | None = None
-    failures: list[str] = []
-    warnings: list[str] = []
-
-
-def last_back_up(folder: DataFolder) -> LastBackUp:
-    with suppress(OSError, ValueError):
-        return LastBackUp.model_validate_json((folder.path / _OUTCOME).read_bytes())
-    return LastBackUp()
 
 
 class _Remote:
@@ -56,6 +42,8 @@ class _Remote:
         self.shown = without_login(url)
         self._url = url
         self.files = self.size = 0
+        self.differing: set[str] = set()
+        """Those that were read back, and are not the folder's bytes."""
         with self._explained():
             self._fs, root = fsspec.url_to_fs(url, skip_instance_cache=True)
             self._root = root.rstrip("/")
@@ -73,7 +61,7 @@ class _Remote:
         except Exception as error:
             cause = str(error).replace(self._url, self.shown) or type(error).__name__
             if isinstance(error, ImportError) and self._url.startswith("s3"):
-                cause = "S3 needs an extra: `make install-s3`, or pip install 'kernelrank[s3]'"
+                cause = "S3 needs the extra s3, which `make install-s3` installs"
             with suppress(ValueError):
                 parts = urlsplit(self._url)
                 for secret in (
@@ -149,17 +137,32 @@ def back_up(folder: DataFolder, url: str) -> Copied:
     if not (folder.journal.sealed() or folder.journal.unsealed()):
         raise ArchiveError(f"{folder.archive.root} holds no ingest to back up")
     with _scratch(folder) as scratch:
-        now = datetime.now(UTC)
-        outcome = LastBackUp(tried_at=now, succeeded_at=last_back_up(folder).succeeded_at)
+        outcome = last_back_up(folder, url)
+        outcome.tried_at, outcome.failures, outcome.warnings = datetime.now(UTC), [], []
         try:
-            copied = _copy_out(folder, _opened(folder, url, scratch), scratch)
+            remote = _opened(folder, url, scratch)
+            outcome.read_back_until = _read_back(folder, remote, scratch, outcome.read_back_until)
+            copied = _copy_out(folder, remote, scratch)
         except (ConnectorError, OSError) as error:
             outcome.failures = str(error).splitlines()
-            write_whole(folder.path / _OUTCOME, outcome.model_dump_json().encode())
+            record_back_up(folder, url, outcome)
             raise
-        outcome.succeeded_at, outcome.warnings = now, copied.warnings
-        write_whole(folder.path / _OUTCOME, outcome.model_dump_json().encode())
+        outcome.succeeded_at, outcome.warnings = outcome.tried_at, copied.warnings
+        record_back_up(folder, url, outcome)
     return copied
+
+
+def _read_back(folder: DataFolder, remote: _Remote, scratch: Path, after: str) -> str:
+    """Compare a share of the back-up with the archive, each file in its turn. Returns the last."""
+    shared = (n for n in remote.sizes if n.startswith("archive/") and (folder.path / n).is_file())
+    size = 0
+    for name in sorted(shared, key=lambda name: (name <= after, name)):
+        if size >= SHARE_BYTES:
+            break
+        if remote.read(name, scratch) != (folder.path / name).read_bytes():
+            remote.differing.add(name)
+        after, size = name, size + remote.sizes[name]
+    return after
 
 
 def _copy_out(folder: DataFolder, remote: _Remote, scratch: Path) -> Copied:
@@ -167,7 +170,8 @@ def _copy_out(folder: DataFolder, remote: _Remote, scratch: Path) -> Copied:
     survey, damage = Survey(folder), []
 
     def differs(name: str, copy: str = "") -> bool:
-        return remote.sizes.get(name + copy) != (folder.path / name).stat().st_size
+        size = (folder.path / name).stat().st_size
+        return name in remote.differing or remote.sizes.get(name + copy) != size
 
     for name in ("archive/FORMAT", SAMPLE_MARKER) if folder.archive.stated_version() else ():
         path = folder.path / name
@@ -245,6 +249,11 @@ def restore(folder: DataFolder, url: str) -> Copied:
         except BadInput:
             watched, warnings = [], [f"{WATCHES} in {remote.shown} is damaged, and is left out"]
         if watched:
+            try:
+                read_watches(folder.path)
+            except BadInput:
+                kept = (folder.path / WATCHES).replace(folder.path / f"{WATCHES}{_DAMAGED}")
+                warnings.append(f"the folder's own {WATCHES} was damaged, and is kept as {kept}")
             _add_watches(folder.path, watched)
     return Copied(len(sizes), sum(sizes), warnings)
 

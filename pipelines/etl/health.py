@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from connectors.journal import JournalFile
 from connectors.timeline import TOLERANCE
-from pipelines.etl.backup import last_back_up
+from pipelines.etl.backup_log import LastBackUp, last_back_up, last_back_ups
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.text import moment
 from pipelines.etl.verifying import Survey
@@ -72,7 +72,7 @@ def folder_statuses(settings: Settings) -> list[SourceStatus]:
     survey = Survey(folder)
     if damage := list(map(str, survey.damage(survey.suspects()))):
         statuses.append(SourceStatus("archive", "failing", 0, None, None, damage, []))
-    last = last_back_up(folder)
+    last = _telling_back_up(folder, settings)
     if last.tried_at or settings.backup_url:
         if last.failures:
             state = "failing"
@@ -84,6 +84,19 @@ def folder_statuses(settings: Settings) -> list[SourceStatus]:
         times = last.tried_at, last.succeeded_at
         statuses.append(SourceStatus("backup", state, 0, *times, last.failures, last.warnings))
     return statuses
+
+
+def _telling_back_up(folder: DataFolder, settings: Settings) -> LastBackUp:
+    """The nightly's. Where its address is not set, as in a shell beside the service, one that has
+    just stopped working goes before the newest, and one that never worked goes last."""
+    if settings.backup_url:
+        return last_back_up(folder, settings.backup_url)
+
+    def weight(each: LastBackUp) -> tuple[bool, bool, datetime | None]:
+        is_recent = each.tried_at is not None and _freshness(each.tried_at, settings) == "ok"
+        return each.succeeded_at is not None, is_recent and bool(each.failures), each.tried_at
+
+    return max(last_back_ups(folder).values(), key=weight, default=LastBackUp())
 
 
 def _freshness(at: datetime, settings: Settings) -> str:

@@ -1,6 +1,7 @@
 """The assets that follow a publication."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 import dagster as dg
@@ -59,7 +60,8 @@ def _watch(step: Step) -> dict[str, Any]:
     settings = step.settings
     if not settings.webhook_url:
         return {}
-    told, waiting = tell_news(settings.data_dir, settings.webhook_url, step.context.run.run_id)
+    with backed_up_on_failure(step):
+        told, waiting = tell_news(settings.data_dir, settings.webhook_url, step.context.run.run_id)
     # No failure, which would only be sent to the same webhook.
     if waiting:
         step.context.log.warning(f"{waiting} messages did not arrive; the next run sends them.")
@@ -89,3 +91,16 @@ def _back_up(step: Step) -> dict[str, Any]:
     for warning in copied.warnings:
         step.context.log.warning(visible(warning))
     return {"files copied": copied.files, "bytes": copied.size}
+
+
+@contextmanager
+def backed_up_on_failure(step: Step) -> Iterator[None]:
+    """For work that the back-up follows. Dagster would skip it just when the archive is the night's
+    only copy."""
+    try:
+        yield
+    except Exception:
+        # `status` tells of its own failure, which must not hide this one.
+        with suppress(Exception):
+            _back_up(step)
+        raise

@@ -10,6 +10,7 @@ from connectors.journal import Snapshot
 from pipelines.etl import steps
 from pipelines.etl.loading import try_load_pending
 from pipelines.etl.text import visible
+from pipelines.orchestration.chores import backed_up_on_failure
 from pipelines.orchestration.location import Location, group_of
 from pipelines.orchestration.previews import PREVIEW_ROWS, describe, table_of
 from pipelines.orchestration.step import JOURNAL, Events, Step, passed_on, step_asset
@@ -99,7 +100,7 @@ def load(source: Source, step: Step) -> Events:
     if step.leaves_out(source):
         return
     folder, name = step.folder(source.upstream is not None), [source.name]
-    with steps.draft(folder) as connection:
+    with backed_up_on_failure(step), steps.draft(folder) as connection:
         try_load_pending(connection, folder, source)
         excluded = f"SELECT count(*) FROM exclusions WHERE source IN ({SOURCES_OF_CONNECTOR})"
         own_runs = f"FROM runs WHERE source IN ({SOURCES_OF_CONNECTOR})"

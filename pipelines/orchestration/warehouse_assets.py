@@ -5,7 +5,7 @@ from datetime import timedelta
 import dagster as dg
 
 from pipelines.etl import steps
-from pipelines.orchestration.chores import GROUP, chores
+from pipelines.orchestration.chores import GROUP, backed_up_on_failure, chores
 from pipelines.orchestration.location import Location
 from pipelines.orchestration.previews import describe, table_of_frame
 from pipelines.orchestration.step import Events, Step, step_asset
@@ -49,7 +49,8 @@ def shared_assets(location: Location) -> list[dg.AssetsDefinition]:
 def finish_the_night(step: Step) -> Events:
     """The work of all these assets, for a run that has loaded a source and lacks their steps."""
     yield from _rank(step)
-    steps.publish(step.folder())
+    with backed_up_on_failure(step):
+        steps.publish(step.folder())
     yield from _published(step)
     for chore in chores(step.location):
         yield from chore.run(step)
@@ -57,7 +58,7 @@ def finish_the_night(step: Step) -> Events:
 
 def _rank(step: Step) -> Events:
     key = step.location.key("ranks")
-    with steps.draft(step.folder()) as connection:
+    with backed_up_on_failure(step), steps.draft(step.folder()) as connection:
         # Asked for on its own, it does the work whether or not anything has changed.
         is_alone = step.context.job_def.asset_layer.selected_asset_keys == {key}
         (ranks.recompute if is_alone else ranks.recompute_if_stale)(connection)
@@ -67,7 +68,8 @@ def _rank(step: Step) -> Events:
 
 def _publish(step: Step) -> Events:
     try:
-        results = steps.publish(step.folder())
+        with backed_up_on_failure(step):
+            results = steps.publish(step.folder())
     except steps.BrokenInvariant as broken:
         yield from map(_check_result, broken.results)
         raise

@@ -131,6 +131,22 @@ def test_a_damaged_copy_never_replaces_a_good_one(sol, site, tmp_path):
     assert [copy.read_bytes() for copy in copies] == good
 
 
+def test_rot_in_the_back_up_and_damaged_watches_are_mended(sol, site, tmp_path):
+    site.enter(1, 1, 0.02)
+    sol.ingest()
+    run(sol, "watch", "add", "sol-execbench/1")
+    url, paths = tmp_path / "copy", archived(sol, "*/*")
+    run(sol, "backup", url)
+    copies = [url / path.relative_to(sol.data_dir) for path in paths]
+    for copy in copies:
+        flip_a_bit(copy)
+    assert run(sol, "backup", url).stdout.startswith(f"Backed up {len(paths)} files")
+    assert [copy.read_bytes() for copy in copies] == [path.read_bytes() for path in paths]
+    (sol.data_dir / "watches.json").write_text("[{")
+    assert "watches.json.damaged" in run(sol, "restore", url).stderr
+    assert watched(sol) == [1]
+
+
 def test_a_back_up_during_an_ingest_is_a_whole_archive(sol, site, tmp_path):
     site.enter(1, 1, 0.02)
     sol.ingest()
@@ -162,7 +178,11 @@ def test_status_gives_the_age_and_the_failure_but_no_password(sol, tmp_path):
         with socket.socket() as refusing:
             refusing.bind(("127.0.0.1", 0))
             port = refusing.getsockname()[1]
-            failed = sol.invoke("backup", f"ftp://me:hunter2@127.0.0.1:{port}/copy?token=hunter3")
+            broken = f"ftp://me:hunter2@127.0.0.1:{port}/copy?token=hunter3"
+            failed = sol.invoke("backup", broken)
+        run(sol, "status")
+        sol.configure(backup_url=broken)
+        run(sol, "backup", tmp_path / "by hand")
         status = sol.invoke("status")
     assert failed.exit_code == status.exit_code == 1
     assert "cannot be used" in status.stdout

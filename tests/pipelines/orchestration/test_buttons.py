@@ -8,6 +8,7 @@ import pytest
 import time_machine
 
 from tests.support.dagster_ui import ui_of
+from tests.support.importer import write
 from tests.support.project import Project
 from tests.support.upstreams import Site, small_repository
 from tests.support.webhook import serving_webhook
@@ -205,6 +206,18 @@ def test_failed_materialize_all_reaches_the_webhook(ui, site, webhook):
     [cause] = message["failures"]
     assert cause.startswith("sol-execbench: ")
     assert "HTTP 503" in cause
+
+
+@pytest.mark.parametrize("step", ["warehouse", "watch"])
+def test_night_is_backed_up_although_a_later_step_fails(sol, webhook, step, tmp_path):
+    sol.configure(backup_url=str(tmp_path / "copy"), webhook_url=webhook.url)
+    # A file stands where the step needs a folder, or readable JSON.
+    write(sol.data_dir / {"warehouse": "warehouse/generations", "watch": "watches.json"}[step], "")
+    with ui_of(sol) as ui:
+        ui.launch()
+        assert step in ui.red()
+    journals = [path.name for path in (tmp_path / "copy").rglob("*.jsonl.gz")]
+    assert journals == [file.path.name for file in sol.folder.journal.sealed()] != []
 
 
 def test_night_with_a_failed_source_is_backed_up_and_damage_turns_red(both, site, tmp_path):
