@@ -15,6 +15,7 @@ Connection = duckdb.DuckDBPyConnection
 MIGRATIONS: Mapping[int, str] = {
     2: "UPDATE change_log AS c SET source = i.source FROM ingest_log AS i "
     "WHERE i.ingest_id = c.ingest_id",
+    3: "-- No row changes, but a release that knows nothing of held_losses must not load into it.",
 }
 """By version, the SQL that brings the previous version's rows up to it. Views, macros, new tables
 and new columns at a table's end need no step: they follow their files."""

@@ -85,6 +85,7 @@ def publish(
             raise BrokenInvariant(results)
         with folder.store.publishing():
             before_swap()
+            folder.archive.prepare()
             # Before readers see it, so that no answer they get can be given another time later.
             if news.ingests or news.held_back or news.redated or news.lost:
                 chronicle.publications.record(news)

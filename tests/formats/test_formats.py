@@ -33,6 +33,9 @@ def test_stored_folder_gives_the_same_answers(version, step, tmp_path):
     project, answers = unpack(version, tmp_path)
     assert project.invoke("show", "submission/3").exit_code == 0
     step(project.folder)
+    # So that a release that would misread either refuses it.
+    assert project.folder.archive.stated_version() == VERSIONS[-1]
+    assert project.value("SELECT format_version FROM warehouse_format") == VERSIONS[-1]
     [fast_p] = (query for query in answers if "FROM fast_p" in query)
     scores = answers.pop(fast_p)
     for query, rows in answers.items():
