@@ -32,11 +32,24 @@ class Origin(NamedTuple):
     raw_sha256: str
 
 
+class UntimedMemory(NamedTuple):
+    host: str
+    operation: str
+    workload_digest: str
+    workload: str
+    parameters: str
+    implementation: str
+    hardware: str
+    peak_memory_mb: float
+    measured_at: str
+
+
 def add_results(results: Results, origin: Origin, batch: Batch) -> list[Record]:
     """A record for each speed row and each bad row. Their manifests go into the batch, and their
-    operations replace those of the scope."""
+    operations and the memory rows without a time replace those of the scope."""
     timed = list(_timed(results, origin, batch))
     _describe(results.speeds, origin, batch)
+    batch.replace("untimed_memory_history", origin.scope, list(_untimed_memory(results, origin)))
     records, uses = [], Counter[str]()
     for record in (*timed, *(_rejected(row, results, origin) for row in results.rejected)):
         key = record.record_key
@@ -57,7 +70,8 @@ def _timed(results: Results, origin: Origin, batch: Batch) -> Iterator[Record]:
             keys[case, gpu] = manifests.comparison_key(*context, CORRECTNESS, "median")
             batch.add_manifests(context)
         successor = results.successors.get(result.line)
-        memory_mb = results.memory_mb.get(result.subject)
+        memory = results.memories.get(result.subject)
+        memory_mb = memory.median if memory else None
         external_id = f"{origin.host}/{definition.name}/{provider}/{gpu.replace(' ', '_')}"
         native = specs.SourceNative(
             source=origin.source,
@@ -99,6 +113,24 @@ def _timed(results: Results, origin: Origin, batch: Batch) -> Iterator[Record]:
             spread_high_ns=result.spread_ns[1],
             peak_memory_mb=memory_mb,
         )
+
+
+def _untimed_memory(results: Results, origin: Origin) -> Iterator[UntimedMemory]:
+    timed = {result.subject for result in results.speeds if result.line in results.counted}
+    for subject, memory in results.memories.items():
+        if subject not in timed:
+            case = subject.case
+            yield UntimedMemory(
+                host=origin.host,
+                operation=case.kernel,
+                workload_digest=definition_of(case).workload.digest,
+                workload=f"{case.mode} {case.x_name}={case.x_value}".lstrip(),
+                parameters=case.parameters,
+                implementation=subject.provider,
+                hardware=subject.gpu,
+                peak_memory_mb=memory.median,
+                measured_at=memory.measured_at,
+            )
 
 
 def _again(successor: int | None) -> str:

@@ -67,7 +67,7 @@ class Rejected(NamedTuple):
 class Results(NamedTuple):
     speeds: list[Result]
     """Oldest first, and of equal times in the file's order."""
-    memory_mb: dict[Subject, float]
+    memories: dict[Subject, Result]
     versions: set[str]
     rejected: list[Rejected]
     counted: set[int]
@@ -133,7 +133,7 @@ def _read(lines: list[Line], numbers: Numbers, times: Times, horizon: str) -> Re
     successors = {line: last for *earlier, last in ordered for line in earlier}
     return Results(
         speeds=sorted(speeds, key=lambda result: result.measured_at),
-        memory_mb={each.subject: each.median for each in memories if each.line not in successors},
+        memories={each.subject: each for each in memories if each.line not in successors},
         versions={result.version for result in (*speeds, *memories)} - {""},
         rejected=rejected,
         counted={each[-1] for each in ordered},

@@ -35,7 +35,7 @@ def inspect_file(raw: bytes, now: datetime) -> Inspection:
     content = [
         *map(_figures, results.speeds),
         *(("superseded", _figures(r)) for r in results.speeds if r.line in results.successors),
-        *((subject, round(mb, 3)) for subject, mb in results.memory_mb.items()),
+        *((subject, round(each.median, 3)) for subject, each in results.memories.items()),
         *((row.reason, row.cause) for row in results.rejected),
     ]
     fingerprint = hashlib.sha256("\n".join(sorted(map(ascii, content))).encode()).hexdigest()
@@ -51,10 +51,10 @@ def file_records(
 ) -> list[Record]:
     """A record for each speed row and each bad row, which has its `reason` and `detail`.
 
-    Their manifests are added to `batch`, and the scope's operations and workloads replaced in it,
-    so nothing else may replace those afterwards. The records, their sightings and the raw file are
-    the caller's to add. A run's record_key changes with its figures, and its comparison key is
-    never that of a public run.
+    Their manifests are added to `batch`, and the scope's operations, workloads and untimed memory
+    replaced in it, so nothing else may replace those afterwards. The records, their sightings and
+    the raw file are the caller's to add. A run's record_key changes with its figures, and its
+    comparison key is never that of a public run.
     """
     origin = Origin("local", host, scope, file_name, hashlib.sha256(raw).hexdigest())
     return add_results(read_results(raw, datetime.fromisoformat(now)), origin, batch)

@@ -19,7 +19,13 @@ from connectors.local.timings import host_records, replaced_runs
 from connectors.local.trace import read_trace
 from connectors.rows import Record, ScopeState, Sighting
 
-_TABLES = ("import_history", "sample_history", "evaluated_problem_history", "trace_history")
+_TABLES = (
+    "import_history",
+    "sample_history",
+    "evaluated_problem_history",
+    "trace_history",
+    "untimed_memory_history",
+)
 
 
 def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[Batch]:

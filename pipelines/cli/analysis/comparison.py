@@ -35,7 +35,11 @@ def compare(connection: Connection, base: Side, new: Side, pairing: Pairing, lim
         for outcome in ("timed", "began_passing", "stopped_passing", "unpaired")
     )
     by_ratio = sorted(timed, key=lambda row: row["ratio"])
-    cards = [{"gpu": gpu, **_figures(own)} for (gpu,), own in grouped(timed, "gpu").items()]
+    on_card = grouped(rows, "gpu")
+    cards = [
+        {"gpu": gpu, **_figures(own), "memory_ratio": mean(on_card[gpu,], "memory_ratio")}
+        for (gpu,), own in grouped(timed, "gpu").items()
+    ]
     cards.sort(key=lambda card: (-card["pairs"], card["gpu"] or ""))
     # Speed on one card says nothing of another, so several have no figure in common.
     whole = cards[0] if len(cards) == 1 else {}
@@ -81,7 +85,6 @@ def _figures(timed: list[Row]) -> Row:
         **estimate(operations)._asdict(),
         **_counts(timed),
         "operations": len(operations),
-        "memory_ratio": mean(timed, "memory_ratio"),
     }
 
 

@@ -162,7 +162,8 @@ def _missing(answer: Row, limits: Limits) -> str:
     """In words, what base has and the gate cannot judge."""
     apart = (_UNREADABLE, _CARRIED_OVER, "passed without a time")
     results = sum(reason not in apart for reason in _unchecked(answer))
-    memories = sum(bool(row["base_mb"] and not row["new_mb"]) for row in answer["rows"])
+    untimed = [row for row in answer["unpaired"] if row["reason"] == "memory without a time"]
+    memories = sum(bool(row["base_mb"] and not row["new_mb"]) for row in answer["rows"] + untimed)
     counts = {"result": results, "memory figure": memories * (limits.max_memory is not None)}
     lost = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
     return lost and f"{lost} of base"

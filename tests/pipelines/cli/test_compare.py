@@ -289,6 +289,30 @@ def test_an_evaluation_gets_no_ratio_that_is_known_to_be_wrong(copy, tmp_path):
     ]
 
 
+def test_an_evaluation_pairs_what_score_does(copy, tmp_path):
+    samples = {
+        1: [result(0.5, 0), result(0.1, 1, card="Tesla T4"), result(0.25, 2)],
+        2: [result(1.0, 0), result(1e-6, 1)],
+        3: [result(0.1, 0)],
+    }
+    copy.evaluation(write(tmp_path / "mix.json", samples), "Lab", "mix", ref="main")
+    scored = "SELECT best_speedup FROM best_speedups WHERE name = 'mix' AND baseline = 'torch'"
+    scores = copy.column(f"{scored} AND problem < 4 ORDER BY problem")
+    answer = compare(copy, "Lab", "mix:best")
+    assert list(ratios(answer).values()) == scores == [4, 2, 30]
+    note = (
+        "In 1 of 3 pairs (level1/3_Resized), the evaluation's speedup is over 10, which often "
+        "means that work was skipped."
+    )
+    assert note in answer["warnings"]
+    assert note in compare(copy, "mix", "Lab")["warnings"]
+
+    copy.evaluation(
+        write(tmp_path / "t4.json", {2: result(1.0, card="Tesla T4")}), "Lab", "t4", ref="main"
+    )
+    assert "2 other problem version" in refused(copy, "Old", "t4")
+
+
 def test_imported_hosts_of_another_unit_or_precision_or_a_public_name(copy, tmp_path):
     def add(name, mean, **stated):
         [entries] = host(name, mean, 2 * mean, 3 * mean).values()

@@ -26,6 +26,12 @@ def providers():
     return [*rows, speed("torch", 1, **MI300X), speed("liger", 1.25, **MI300X)]
 
 
+def untimed_memory(mb, **cells):
+    """The last row's pass has no speed row."""
+    timed = [speed(**cells), memory(mb=100, **cells)]
+    return [*timed, memory(mb=mb, kernel_operation_mode="full", **cells)]
+
+
 def traced(ms, solution, day, card="NVIDIA B200", key="hardware", size=8):
     each = line({"m": size}, ms, "toy", solution)
     each["evaluation"] |= {"environment": {key: card}, "timestamp": f"2026-05-0{day}T10:00:00"}
@@ -46,6 +52,12 @@ def ci(tmp_path_factory):
         "carried": [*old, *kernels([0], 2, **LATER)],
         "one": kernels(range(1, 50), 1, **LATER) + kernels([0], 10, **LATER),
         "box": providers(),
+        "instant": kernels([0], 1e-6, **LATER) + kernels(range(1, 50), 1.2, **LATER),
+        "lean": untimed_memory(100),
+        "kept": [*untimed_memory(100), speed(ms=0.5, **LATER)],
+        "greedy": untimed_memory(300, **LATER),
+        "timed": [*untimed_memory(300, **LATER), speed(kernel_operation_mode="full")],
+        "silent": untimed_memory(100, **LATER)[:-1],
     }
     for host, rows in hosts.items():
         ci.liger(write(folder / f"{host}.csv", csv_text(rows)), host)
@@ -95,6 +107,29 @@ def test_memory_is_told_and_can_be_limited(ci):
     assert (answer["geomean"], answer["memory_ratio"]) == (1, 0.5)
     compare(ci, *sides, "--max-memory", "100")
     assert "nothing to judge" in refused(ci, "box:ref", "box:graph", "--max-memory", "5")
+
+
+@pytest.mark.parametrize("new", ["greedy", "timed"])
+def test_memory_without_a_time_is_judged(ci, new):
+    answer = compare(ci, "lean", new, "--max-memory", "5", status=3)
+    [over] = answer["gate"]["over_limit"]
+    assert (over["pairs"], answer["pairs"]) == (2, 1)
+    assert over["geomean"] == answer["memory_ratio"] == pytest.approx(3**-0.5)
+
+
+def test_memory_without_a_time_can_be_missing_or_carried_over(ci):
+    gate = compare(ci, "lean", "silent", "--max-memory", "5", status=3)["gate"]
+    assert "1 memory figure of base" in gate["verdict"]
+    compare(ci, "lean", "silent", *GATE)
+    [kept] = compare(ci, "lean", "kept", "--max-memory", "5")["unpaired"]
+    assert (kept["reason"], kept["memory_ratio"]) == ("carried over", None)
+
+
+def test_an_impossible_time_cannot_hide_a_slowdown(ci):
+    limit = ("--max-mean-slowdown", "10", "--gpu", "h100", "--allow-missing")
+    answer = compare(ci, "base", "instant", *limit, status=3)
+    assert answer["geomean"] == pytest.approx(1 / 1.2)
+    assert [row["reason"] for row in answer["unpaired"]] == ["impossible time"]
 
 
 def test_each_card_has_its_own_figure(ci):

@@ -2,8 +2,8 @@
 -- @kind host, evaluation or trace.
 -- @prefix Tells namesakes apart: a host's source, eval or trace.
 -- @name The host's name, or the import's.
--- @implementation A KernelBench mode, a provider or a trace's solution; of an evaluation, first or
---   best, for each problem's sample.
+-- @implementation A KernelBench mode, a provider or a trace's solution; of an evaluation, first for
+--   each problem's first sample, and best for every sample, of which paired_results takes one.
 -- @pairing_key Equal for results that may be of the same workload.
 -- @operation What was timed. For an evaluation of unknown version, its level and number.
 -- @workload Which of the operation's workloads, in words; null if it has only one.
@@ -21,7 +21,8 @@
 -- @stamped_at The result's own time stamp, where its file gives one.
 -- @level The level that an evaluation was imported as.
 -- @is_excessive As in evaluation_samples.
--- @is_impossible As in trace_lines.
+-- @sample_id As in evaluation_samples.
+-- @is_impossible Whether no kernel can be this fast. trace_lines has further rules for a trace.
 CREATE VIEW comparable_results AS
 WITH timings AS (
     SELECT
@@ -65,6 +66,7 @@ hosted AS (
         is_problem AND before_l2_flush(measured_at) AS predates_l2_flush,
         flags,
         run_digest,
+        workload_digest,
         nullif(peak_memory_mb, 0) AS peak_memory_mb,
         NOT is_problem AND regexp_matches(coalesce(mode, ''), '(^|-)graph$') AS in_graph,
         -- A KernelBench timing has no more than the date of its file.
@@ -83,10 +85,6 @@ chosen_samples AS (
     SELECT *, 'first' AS implementation FROM evaluation_samples WHERE is_first
     UNION ALL
     SELECT *, 'best' AS implementation FROM evaluation_samples
-    QUALIFY row_number() OVER (
-        PARTITION BY name, level, problem
-        ORDER BY latency_ms NULLS LAST, outcome <> 'not_timed', sample_id
-    ) = 1
 ),
 
 evaluated AS (
@@ -105,6 +103,7 @@ evaluated AS (
         s.problem_sha256,
         false AS is_assumed,
         s.level,
+        s.sample_id,
         s.is_excessive,
         s.raw_sha256
     FROM chosen_samples AS s
@@ -140,6 +139,6 @@ traced AS (
     QUALIFY l.line = max(l.line) OVER (PARTITION BY l.name, l.solution, l.hardware, pairing_key, turn)
 )
 
-FROM hosted
-UNION ALL BY NAME FROM evaluated
+SELECT *, NOT is_possible_time(latency_ms) AS is_impossible
+FROM (FROM hosted UNION ALL BY NAME FROM evaluated) AS without_bounds
 UNION ALL BY NAME SELECT * EXCLUDE (sizes) FROM traced;

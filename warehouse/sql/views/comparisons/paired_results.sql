@@ -1,7 +1,7 @@
 -- The rows of comparison, of the results on the listed cards, or of all if the list is empty. With
 -- needs_same_gpu or needs_same_precision, results that differ in that do not pair. Internal.
 CREATE MACRO paired_results(base_side, new_side, cards, needs_same_gpu, needs_same_precision) AS TABLE
-WITH sides AS MATERIALIZED (
+WITH held AS MATERIALIZED (
     SELECT r.*, f.fault
     FROM (
         SELECT true AS is_base, * FROM side_results(base_side)
@@ -14,19 +14,26 @@ WITH sides AS MATERIALIZED (
         OR (r.hardware IS NULL AND r.latency_ms IS NULL)
 ),
 
+-- As in score, a problem's best sample is the fastest on the other side's card.
+sides AS MATERIALIZED (
+    SELECT s.*, json_extract(m.body, ['$.spec.tensors', '$.spec.scalars'])::VARCHAR AS inputs
+    FROM held AS s
+    LEFT JOIN manifest_store AS m ON m.digest = s.workload_digest AND s.problem_sha256 IS NOT NULL
+    LEFT JOIN (
+        SELECT DISTINCT own.is_base, own.id
+        FROM held AS own
+        JOIN held AS other ON other.is_base <> own.is_base AND other.pairing_key = own.pairing_key
+        WHERE own.kind = 'evaluation' AND coalesce(same_card(own.hardware, other.hardware), own.passed)
+    ) AS on_card ON on_card.is_base = s.is_base AND on_card.id = s.id
+    QUALIFY s.kind <> 'evaluation' OR row_number() OVER (
+        PARTITION BY s.is_base, s.pairing_key
+        ORDER BY on_card.id IS NULL, s.is_impossible NULLS LAST, s.latency_ms, NOT s.passed, s.sample_id
+    ) = 1
+),
+
 base AS (FROM sides WHERE is_base),
 
 new AS (FROM sides WHERE NOT is_base),
-
-shapes AS (
-    SELECT DISTINCT ON (o.raw_sha256)
-        o.raw_sha256 AS problem_sha256,
-        json_extract(m.body, ['$.spec.tensors', '$.spec.scalars'])::VARCHAR AS inputs
-    FROM operation_history AS o
-    JOIN manifest_store AS m ON m.digest = o.workload_digest
-    WHERE o.raw_sha256 IN (SELECT problem_sha256 FROM sides)
-    ORDER BY o.raw_sha256, o.added_by DESC
-),
 
 candidates AS (
     SELECT
@@ -42,14 +49,15 @@ candidates AS (
                 THEN 'other precision'
             WHEN is_scored AND (b.problem_sha256 IS NULL OR n.problem_sha256 IS NULL)
                 THEN 'unknown problem version'
-            WHEN b.operation <> n.operation THEN 'other problem version'
-            -- An edited problem is still the same workload if its inputs are.
+            WHEN b.operation <> n.operation OR (is_scored AND b.problem_sha256 <> n.problem_sha256)
+                THEN 'other problem version'
+            -- Between two hosts, an edited problem is still the same workload if its inputs are.
             WHEN b.problem_sha256 <> n.problem_sha256 AND NOT (b.is_assumed OR n.is_assumed)
-                AND NOT coalesce(bs.inputs = ns.inputs, false) THEN 'other problem version'
+                AND NOT coalesce(b.inputs = n.inputs, false) THEN 'other problem version'
         END AS mismatch,
         coalesce(b.level, n.level) AS level,
         CASE WHEN b.problem_sha256 IS NOT NULL AND mismatch IS NULL
-            THEN ln(b.latency_ms / n.latency_ms)
+            AND NOT (b.is_impossible OR n.is_impossible) THEN ln(b.latency_ms / n.latency_ms)
         END AS log_ratio,
         [
             mismatch IS NULL,
@@ -65,8 +73,6 @@ candidates AS (
         END AS distance
     FROM base AS b
     JOIN new AS n ON n.pairing_key = b.pairing_key
-    LEFT JOIN shapes AS bs ON bs.problem_sha256 = b.problem_sha256
-    LEFT JOIN shapes AS ns ON ns.problem_sha256 = n.problem_sha256
     WHERE b.implementation = n.implementation
         OR NOT (b.is_bare AND n.is_bare AND b.kind = 'host' AND n.kind = 'host')
 ),
@@ -141,6 +147,8 @@ pairs AS (
 
 described AS (
     SELECT
+        m.base_id,
+        m.new_id,
         coalesce(n.operation, b.operation) AS operation,
         coalesce(n.workload, b.workload) AS workload,
         coalesce(n.parameters, b.parameters) AS parameters,
@@ -211,6 +219,10 @@ described AS (
                 CASE WHEN b.is_excessive OR n.is_excessive
                     THEN 'KernelBench marked a result with excessive_speedup'
                 END,
+                CASE WHEN (b.kind = 'host' AND n.kind = 'evaluation' AND ratio > 10)
+                    OR (b.kind = 'evaluation' AND n.kind = 'host' AND ratio < 0.1)
+                    THEN 'the evaluation''s speedup is over 10, which often means that work was skipped'
+                END,
                 CASE WHEN ratio IS NOT NULL AND base_predates_l2_flush <> new_predates_l2_flush
                     THEN CASE WHEN base_predates_l2_flush THEN 'base' ELSE 'new' END
                         || ' was timed by the older method: only since 2025-12-15 does KernelBench '
@@ -223,7 +235,10 @@ described AS (
     FROM pairs AS m
     LEFT JOIN base AS b ON b.id = m.base_id
     LEFT JOIN new AS n ON n.id = m.new_id
-    ORDER BY operation, workload, parameters, m.base_id, m.new_id
 )
 
-FROM described;
+SELECT * EXCLUDE (base_id, new_id)
+FROM (
+    FROM described UNION ALL BY NAME FROM untimed_memory_pairs(base_side, new_side, cards)
+) AS every_row
+ORDER BY operation, workload, parameters, base_id, new_id, base_implementation, gpu;

@@ -1,0 +1,20 @@
+-- One row per peak memory that a host's file has held for a workload without a time. The others are
+-- in runs. Only comparison reads these. Internal.
+-- @workload Which of the operation's workloads, in words.
+-- @parameters The workload's other parameters, as JSON.
+-- @implementation The provider.
+CREATE TABLE untimed_memory_history (
+    source VARCHAR NOT NULL,
+    scope VARCHAR NOT NULL,
+    added_by INTEGER NOT NULL,
+    removed_by INTEGER,
+    host VARCHAR NOT NULL,
+    operation VARCHAR NOT NULL,
+    workload_digest VARCHAR NOT NULL,
+    workload VARCHAR NOT NULL,
+    parameters VARCHAR NOT NULL,
+    implementation VARCHAR NOT NULL,
+    hardware VARCHAR NOT NULL,
+    peak_memory_mb DOUBLE NOT NULL,
+    measured_at TIMESTAMPTZ NOT NULL
+);
