@@ -278,7 +278,7 @@ def test_an_evaluation_gets_no_ratio_that_is_known_to_be_wrong(copy, tmp_path):
     assert "other precision" in refused(copy, "fp32", "bf16")
     for other in ("Lab", "mine"):
         assert "again with --ref" in refused(copy, other, "unknown", "--max-slowdown", "5")
-        assert "the unit is wrong" in refused(copy, "micro", other)
+        assert "the unit or the version is wrong" in refused(copy, "micro", other)
     assert copy.rows("SELECT count(ratio) FROM comparison('Lab:torch', 'unknown')") == [(0,)]
     mixed = compare(copy, "Lab", "fp32")
     assert list(ratios(mixed).values()) == [1]
