@@ -1,7 +1,8 @@
 """Which results an import would take from the earlier one of its name."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from connectors.archive import Archive
 from connectors.batch import Batch
@@ -9,6 +10,7 @@ from connectors.errors import BadInput
 from connectors.local.imports import Import, Plan
 from connectors.local.normalize import read_import
 from connectors.local.rows import SampleRow, TraceRow
+from connectors.rows import Record
 
 
 class _WithPlanned(Archive):
@@ -42,15 +44,17 @@ def refuse_losses(plan: Plan, current: Mapping[str, Import], archive: Archive, n
 
 
 def _results(state: Import, archive: Archive, now: str) -> Iterator[object]:
-    records, rows = read_import(state, archive, Batch(), {}, now)
+    batch = Batch()
+    records, rows = read_import(state, archive, batch, {}, now)
     for record in records:
         if record.reason is None:
             # A timing's id holds its mode, which the user may correct.
             subject = record.operation if state.kind == "timings" else record.external_id
             yield subject, record.hardware, record.latency_ns
             if record.peak_memory_mb is not None:
-                # Rounded, since a spreadsheet drops digits.
-                yield subject, "memory", round(record.peak_memory_mb, 3)
+                yield _memory(record)
+    untimed: Sequence[Any] = batch.replacements["untimed_memory_history"].get(state.scope, ())
+    yield from map(_memory, untimed)
     for row in rows:
         match row:
             case SampleRow():
@@ -58,3 +62,9 @@ def _results(state: Import, archive: Archive, now: str) -> Iterator[object]:
             case TraceRow():
                 sizes = tuple(row.axes.items())
                 yield row.operation, row.solution, sizes, row.status, row.hardware, row.latency_ms
+
+
+def _memory(row: Record) -> object:
+    """Rounded, since a spreadsheet drops digits. A row without a time has the same fields."""
+    megabytes = round(row.peak_memory_mb or 0, 3)
+    return row.workload_digest, row.implementation, row.hardware, megabytes

@@ -46,6 +46,14 @@ def test_a_file_is_imported_replaced_rebuilt_and_removed(tmp_path):
     assert user.tables(*TABLES) == {name: [] for name in TABLES}
 
 
+def test_memory_without_a_time_is_not_lost_to_another_file_but_may_gain_one(tmp_path):
+    user, file = Importer(tmp_path / "data"), tmp_path / "mine.csv"
+    user.liger(write(file, csv_text([speed("torch"), memory()])))
+    with pytest.raises(BadInput, match="1 of its 2 results"):
+        user.liger(write(file, csv_text([speed("torch")])))
+    assert "Imported" in user.liger(write(file, csv_text([speed("torch"), memory(), speed()])))
+
+
 def test_a_file_of_another_kind_or_without_timings_is_refused(tmp_path):
     user, file = Importer(tmp_path / "data"), tmp_path / "mine"
     with pytest.raises(BadInput, match="mine: it holds no speed row"):
