@@ -16,7 +16,7 @@ from pipelines.orchestration.liveness import end_abandoned_runs
 from pipelines.orchestration.nightly import build_definitions, in_process_job
 from pipelines.orchestration.sensors import causes_of, describe_error
 from pipelines.settings import Settings
-from pipelines.sources import IMPORTS, enabled_sources
+from pipelines.sources import BY_NAME, IMPORTS, enabled_sources
 from warehouse.catalog import statement
 from warehouse.ingests import health_by_source
 
@@ -71,11 +71,14 @@ def _print_summary(folder: DataFolder, settings: Settings) -> set[str]:
     with folder.store.read() as connection:
         counts = connection.execute(statement("ingest_summary")).fetchall()
         healths = health_by_source(connection)
+        unloaded = connection.execute("SELECT source FROM load_faults").fetchall()
+    # Their newest counts are an earlier night's.
+    outdated = {name for (source,) in unloaded for name in BY_NAME[source].row_sources}
     headers = ["source", "new", "changed", "unchanged", "excluded", "newly excluded"]
     rows = [
         [source, *(f"{n:,}" for n in numbers)]
         for source, *numbers in counts
-        if source in asked and (any(numbers) or source not in relays)
+        if source in asked - outdated and (any(numbers) or source not in relays)
     ]
     click.echo(table(headers, rows, right=headers[1:]))
     click.echo(f"Published {folder.store.published}")

@@ -34,7 +34,9 @@ def source_statuses(settings: Settings) -> list[SourceStatus]:
     enabled, statuses = enabled_sources(settings), []
     for source in SOURCES:
         health = healths.get(source.name, Health())
-        failures = list(health.failures)
+        is_used = source in enabled or any(file.source == source.name for file in journalled)
+        # A fault of the whole archive is noted for every source.
+        failures = list(health.failures) if is_used or health.last_ingest_at else []
         waiting = [f for f in journalled if f.source == source.name and f.name not in loaded]
         if waiting:
             number = waiting[-1].ingest_id or max(file.ingest_id for file in journalled) + 1
@@ -44,7 +46,7 @@ def source_statuses(settings: Settings) -> list[SourceStatus]:
                 f"its last ingest is dated {moment(newest)}, which is in the future. Check the "
                 "clock. If it was wrong then, the next ingest corrects the date"
             )
-        is_known = source in enabled or source.name in (*DEFAULTS, *healths)
+        is_known = source in enabled or source.name in DEFAULTS or health.last_ingest_at
         if not (failures or (source.upstream and is_known)):
             continue
         if source.upstream and source not in enabled:

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from pipelines.cli.analysis.formats import warn
+from pipelines.cli.analysis.formats import counted, warn
 from pipelines.cli.options import data_dir_option, settings_from
 
 url_argument = click.argument("url", envvar="KERNELRANK_BACKUP_URL")
@@ -22,4 +22,4 @@ def command(url: str, data_dir: Path) -> None:
     folder = DataFolder(data_dir.absolute(), settings_from(data_dir=data_dir).lock_wait_seconds)
     copied = back_up(folder, url)
     warn(copied.warnings)
-    click.echo(f"Backed up {copied.files:,} files, {copied.size / 1e6:,.1f} MB.")
+    click.echo(f"Backed up {counted(copied.files, 'file')}, {copied.size / 1e6:,.1f} MB.")

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from pipelines.cli.analysis.formats import warn
+from pipelines.cli.analysis.formats import counted, warn
 from pipelines.cli.commands import rebuild
 from pipelines.cli.commands.backup import url_argument
 from pipelines.cli.options import data_dir_option, settings_from
@@ -23,5 +23,5 @@ def command(context: click.Context, url: str, data_dir: Path) -> None:
     with folder.lock():
         copied = restore(folder, url)
         warn(copied.warnings)
-        click.echo(f"Restored {copied.files:,} files, {copied.size / 1e6:,.1f} MB.")
+        click.echo(f"Restored {counted(copied.files, 'file')}, {copied.size / 1e6:,.1f} MB.")
         context.invoke(rebuild.command, data_dir=data_dir, accept_loss=False)

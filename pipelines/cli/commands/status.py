@@ -30,7 +30,7 @@ def command(context: click.Context, data_dir: Path, as_json: bool = False) -> No
             # With the zone in each cell, "never ingested" would push a row past 80 columns.
             times = (moment(at).removesuffix(" UTC") for at in (ingested_at, succeeded_at))
             rows.append((source, state, f"{runs:,}" * (len(rows) < len(sources)), *times))
-            if source == "backup" and succeeded_at:
+            if source == "backup" and succeeded_at and succeeded_at <= datetime.now(UTC):
                 hours = (datetime.now(UTC) - succeeded_at) / timedelta(hours=1)
                 notes.append(f"The last back-up is {hours:,.1f} hours old.")
             notes += notice_lines(source, "failure", failures)
