@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import cache
 
 import orjson
 
@@ -48,7 +49,10 @@ class Journal:
 
     def sealed(self, source: str | None = None) -> list[JournalFile]:
         """In the order of loading."""
-        files = timeline(self._files("*.jsonl.gz"), lambda: self.publications().redated())
+        read = cache(self.publications)
+        files = timeline(
+            self._files("*.jsonl.gz"), lambda: read().redated(), lambda: read().placed()
+        )
         return [file for file in files if source in (None, file.source)]
 
     def unsealed(self) -> list[JournalFile]:

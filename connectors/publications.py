@@ -25,6 +25,8 @@ class Publication(BaseModel):
     """By journal, the scopes left out. One that was held back whole has its source's name."""
     redated: dict[str, AwareDatetime] = {}
     """By journal, the time that stands for a wrong clock's."""
+    placed: dict[str, AwareDatetime] = {}
+    """The same, where a merge has decided it. The journals' names could not tell it again."""
     lost: list[str] = []
     """The damage that the user has accepted."""
 
@@ -68,6 +70,9 @@ class Publications:
 
     def redated(self) -> dict[str, datetime]:
         return {name: at for each in self.by_path.values() for name, at in each.redated.items()}
+
+    def placed(self) -> dict[str, datetime]:
+        return {name: at for each in self.by_path.values() for name, at in each.placed.items()}
 
     def accepted_losses(self) -> set[str]:
         return {subject for each in self.by_path.values() for subject in each.lost}

@@ -17,7 +17,7 @@ _NAME = re.compile(rf"(?P<name>(?P<number>\d{{6}})_{STEM})\.jsonl(\.gz)?")
 
 TOLERANCE = timedelta(days=1)
 """A clock that is wrong by less is left as it is."""
-_SIDE_BY_SIDE = timedelta(seconds=2)
+SIDE_BY_SIDE = timedelta(seconds=2)
 _STEP = timedelta(milliseconds=1)
 
 
@@ -52,39 +52,48 @@ def journal_file(path: Path) -> JournalFile | None:
 
 
 def timeline(
-    files: Iterable[JournalFile], redated: Callable[[], Mapping[str, datetime]]
+    files: Iterable[JournalFile],
+    redated: Callable[[], Mapping[str, datetime]],
+    placed: Callable[[], Mapping[str, datetime]] = dict,
 ) -> list[JournalFile]:
-    """In the order of loading. `redated` gives the corrections made before any merge."""
+    """In the order of loading. `redated` gives the corrections made before any merge, which later
+    nights may revise. `placed` gives the times that a merge has put in place of a clock's."""
     stretches: list[list[JournalFile]] = []
     for count, file in enumerate(sorted(files)):
         # Its writer knew all that come before it.
         if not stretches or file.number > max(count, stretches[-1][-1].number):
             stretches.append([])
         stretches[-1].append(file)
-    corrected = redated() if any(len(stretch) > 1 for stretch in stretches) else {}
-    ordered = [file for stretch in stretches for file in _merged(stretch, corrected)]
-    placed, ingest_id = [], 0
-    for file, at in zip(ordered, _believed_times(ordered), strict=True):
+    is_merged = any(len(stretch) > 1 for stretch in stretches)
+    corrected, fixed = (redated(), placed()) if is_merged else ({}, {})
+    corrected = {**corrected, **fixed}
+    ordered = [
+        file._replace(at=fixed.get(file.name, file.stamp))
+        for stretch in stretches
+        for file in _merged(stretch, corrected)
+    ]
+    result, ingest_id = [], 0
+    for file, at in zip(ordered, believed_times(ordered), strict=True):
         # The gap that a lost journal leaves is kept.
         ingest_id = max(ingest_id + 1, file.number)
-        placed.append(file._replace(ingest_id=ingest_id, at=at))
-    return placed
+        result.append(file._replace(ingest_id=ingest_id, at=at))
+    return result
 
 
 def _merged(files: list[JournalFile], corrected: Mapping[str, datetime]) -> list[JournalFile]:
     """By time. Fetches that began together keep the order in which they ended."""
     nights: list[tuple[datetime, dict[str, JournalFile]]] = []
     for at, file in sorted((corrected.get(file.name, file.stamp), file) for file in files):
-        if not nights or file.source in nights[-1][1] or at - nights[-1][0] > _SIDE_BY_SIDE:
+        if not nights or file.source in nights[-1][1] or at - nights[-1][0] > SIDE_BY_SIDE:
             nights.append((at, {}))
         nights[-1][1][file.source] = file
     return [file for _, night in nights for file in sorted(night.values())]
 
 
-def _believed_times(files: Sequence[JournalFile]) -> list[datetime]:
+def believed_times(files: Sequence[JournalFile]) -> list[datetime]:
     """A time that lay ahead moves to just before the next that is believed, so that nothing seems
     known sooner than it was. One that lay behind moves to just after the last."""
-    times, believed = [file.stamp for file in files], _believed(files)
+    times, believed = [file.at for file in files], _believed(files)
     for before, after in zip([-1, *believed], [*believed, len(files)], strict=True):
         for position in range(before + 1, after):
             if after < len(files) and times[position] - times[after] > TOLERANCE:
@@ -97,7 +106,7 @@ def _believed_times(files: Sequence[JournalFile]) -> list[datetime]:
 def _believed(files: Sequence[JournalFile]) -> list[int]:
     """The positions of the longest run of journals whose days never go back. It ends with the
     newest, unless that one's clock is the likelier to be wrong."""
-    days = [file.stamp.date() for file in files]
+    days = [file.at.date() for file in files]
     ends: list[list[int]] = []
     """For each length, the positions at which a run of that length ends."""
     length = 0
@@ -119,9 +128,9 @@ def _believed(files: Sequence[JournalFile]) -> list[int]:
 def _is_newest_behind(files: Sequence[JournalFile]) -> bool:
     """If journals are dated after the newest, either its clock was behind or theirs was ahead.
     Theirs was if they are one night, or began with a leap longer than they lasted."""
-    newest = files[-1].stamp
-    later = [file for file in files if file.stamp - newest > TOLERANCE]
+    newest = files[-1].at
+    later = [file for file in files if file.at - newest > TOLERANCE]
     if len({file.source for file in later}) == len(later):
         return False
-    first, last = min(file.stamp for file in later), max(file.stamp for file in later)
+    first, last = min(file.at for file in later), max(file.at for file in later)
     return later[0] is files[0] or last - first >= first - newest

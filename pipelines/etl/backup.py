@@ -17,11 +17,13 @@ from connectors.addresses import without_login
 from connectors.archive import Archive
 from connectors.bundles import Bundle, bundles, file_names, inspect
 from connectors.errors import ArchiveError, BadInput, ConnectorError
+from connectors.publications import Publications
 from kernelrank._disk import flush_to_disk
 from kernelrank._lock import Lock
 from kernelrank._progress import with_progress
 from pipelines.etl.backup_log import last_back_up, record_back_up
 from pipelines.etl.folder import SAMPLE_MARKER, DataFolder
+from pipelines.etl.merging import Age, date_before_merge
 from pipelines.etl.verifying import SHARE_BYTES, Survey
 from pipelines.etl.watching import WATCHES, Watch, editing_watches, read_watches
 
@@ -94,6 +96,12 @@ class _Remote:
                 f"{self._root}/{name}{_DAMAGED * (name not in self.sizes)}", str(path)
             )
         return path
+
+    def publications(self, scratch: Path) -> Publications:
+        for name in (name for bundle in self.bundles() for name in bundle.names):
+            if name.startswith("publications/"):
+                self.get(f"archive/{name}", scratch)
+        return Publications(scratch / "archive/publications")
 
     def read(self, name: str, scratch: Path) -> bytes | None:
         return self.get(name, scratch).read_bytes() if name in self.sizes else None
@@ -227,7 +235,7 @@ def _add_watches(data_dir: Path, added: list[Watch]) -> None:
         watches[:] = {(each.source, each.user_id): each for each in (*added, *watches)}.values()
 
 
-def restore(folder: DataFolder, url: str) -> Copied:
+def restore(folder: DataFolder, url: str, own_nights: Age | None = None) -> Copied:
     """Bring back what the folder lacks or holds damaged. The caller then rebuilds."""
     with folder.lock(), _scratch(folder) as scratch:
         folder.store.refuse_newer_format()
@@ -236,6 +244,8 @@ def restore(folder: DataFolder, url: str) -> Copied:
             raise BadInput(f"{remote.shown} holds no back-up: it has no archive/journal.")
         if SAMPLE_MARKER in remote.sizes:
             folder.claim_for_sample()
+        names = [name for bundle in theirs for name in bundle.names]
+        date_before_merge(folder, names, lambda: remote.publications(scratch), own_nights)
         folder.archive.prepare()
         ours = {bundle.key: bundle for bundle in bundles(file_names(folder.archive.root))}
         sizes = [

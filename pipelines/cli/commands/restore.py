@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -7,12 +8,21 @@ from pipelines.cli.commands import rebuild
 from pipelines.cli.commands.backup import url_argument
 from pipelines.cli.options import data_dir_option, settings_from
 
+if TYPE_CHECKING:
+    from pipelines.etl.merging import Age
+
 
 @click.command("restore")
 @url_argument
 @data_dir_option
+@click.option(
+    "--own-nights",
+    type=click.Choice(["older", "newer"]),
+    help="Whether the folder's nights are older or newer than the back-up's, if a clock leaves "
+    "that in doubt.",
+)
 @click.pass_context
-def command(context: click.Context, url: str, data_dir: Path) -> None:
+def command(context: click.Context, url: str, data_dir: Path, own_nights: "Age | None") -> None:
     """Merge the back-up at URL into the folder, mend what is damaged, and publish.
 
     Newer nights in the folder are kept. The default URL is KERNELRANK_BACKUP_URL."""
@@ -21,7 +31,7 @@ def command(context: click.Context, url: str, data_dir: Path) -> None:
 
     folder = DataFolder(data_dir.absolute(), settings_from(data_dir=data_dir).lock_wait_seconds)
     with folder.lock():
-        copied = restore(folder, url)
+        copied = restore(folder, url, own_nights)
         warn(copied.warnings)
         click.echo(f"Restored {counted(copied.files, 'file')}, {copied.size / 1e6:,.1f} MB.")
         context.invoke(rebuild.command, data_dir=data_dir, accept_loss=False)
