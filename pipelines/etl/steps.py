@@ -39,10 +39,12 @@ def draft(folder: DataFolder) -> Iterator[Connection]:
         folder.journal.seal_all()
         folder.drop_failed_import()
         with folder.store.write() as connection:
-            if not (
-                is_outdated(connection, folder.journal.sealed())
-                or has_unfinished(connection, folder)
-            ):
+            is_stale = is_outdated(connection, folder.journal.sealed())
+            is_stale = is_stale or has_unfinished(connection, folder)
+            is_empty = not ingests.loaded_journals(connection)
+            if (is_stale or is_empty) and folder.journal.publications().by_path:
+                _check_the_past(Survey(folder))
+            if not is_stale:
                 yield connection
                 return
         log.info("the archive's past has changed, so all its nights are loaded again")
@@ -50,6 +52,19 @@ def draft(folder: DataFolder) -> Iterator[Connection]:
         folder.store.begin_draft(empty=True)
         with folder.store.write(may_grow_large=True) as connection:
             yield connection
+
+
+def _check_the_past(survey: Survey, *, accept_loss: bool = False) -> None:
+    """Before all nights are loaded anew. The load refuses for itself where it needs a damaged
+    file. These it would not notice."""
+    if not accept_loss and (missing := [each for each in survey.missing() if each.losses]):
+        raise ArchiveError("\n".join(map(str, missing)))
+    if not survey.chronicle.shown and (unpublished := ", ".join(map(str, survey.unpublished()))):
+        log.warning(
+            "no publication dates ingest %s, so it counts from now. If it was published before, "
+            "`kernelrank restore URL` brings its date back",
+            unpublished,
+        )
 
 
 def publish(
@@ -104,13 +119,9 @@ def rebuild(folder: DataFolder, *, accept_loss: bool = False) -> None:
         folder.drop_failed_import()
         folder.journal.seal_all()
         survey = Survey(folder)
-        # The load refuses for itself where it needs a damaged file. These it would not notice.
-        if not accept_loss and (missing := [each for each in survey.missing() if each.losses]):
-            raise ArchiveError("\n".join(map(str, missing)))
+        _check_the_past(survey, accept_loss=accept_loss)
         lost = survey.mend(survey.everything())
         survey.remember()
-        if unpublished := ", ".join(map(str, survey.unpublished())):
-            log.warning("no publication dates ingest %s, so it counts from now", unpublished)
         folder.store.begin_draft(empty=True)
         try:
             with interruptible(), folder.store.write(may_grow_large=True) as connection:

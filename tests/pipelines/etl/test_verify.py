@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from connectors.errors import ArchiveError
 from pipelines.etl import verifying
 from pipelines.etl.verifying import check_a_share
 from tests.support.damage import archived, empty, flip_a_bit, lose, scatter_strays
@@ -100,8 +101,8 @@ def test_a_publication_that_nothing_knows_is_never_passed_over_in_silence(projec
     lose_the_warehouse(project)
     assert "lacks the file that dates ingest 2" in project.invoke("rebuild").stderr
     for _ in range(2):
-        assert project.ingest() == []
-    assert "dates ingest 2" in project.invoke("status").stdout
+        with pytest.raises(ArchiveError, match="dates ingest 2"):
+            project.ingest()
     assert project.invoke("rebuild", "--accept-loss").exit_code == 0
     assert is_green(project)
     path.write_bytes(whole)
@@ -109,13 +110,27 @@ def test_a_publication_that_nothing_knows_is_never_passed_over_in_silence(projec
     assert project.rows(PAST)[:3] == before
 
 
-def test_the_newest_publication_is_missed_even_without_a_warehouse(project, caplog):
+@pytest.mark.parametrize("step", [Project.rebuild, Project.ingest])
+def test_the_newest_publication_is_missed_even_without_a_warehouse(project, step, caplog):
     lose(archived(project, "publications/*")[-1])
     lose_the_warehouse(project)
     result = project.invoke("verify")
     assert result.exit_code == 1 and "dates ingest 3" in result.stdout
-    project.rebuild()
+    step(project)
     assert "no publication dates ingest 3" in caplog.text
+
+
+def test_an_ingest_without_a_warehouse_fetches_but_publishes_no_other_past(project):
+    before, path = project.rows(PAST), archived(project, "journal/*")[1]
+    whole = path.read_bytes()
+    lose(path)
+    lose_the_warehouse(project)
+    refused = project.invoke("ingest")
+    assert refused.exit_code == 1 and f"{path.name} is missing" in refused.stderr
+    assert not project.folder.store.published.exists()
+    path.write_bytes(whole)
+    project.rebuild()
+    assert project.rows(PAST)[:-1] == before
 
 
 def test_the_same_bytes_fetched_again_mend_a_flipped_bit(project):
