@@ -4,7 +4,7 @@ import gzip
 import hashlib
 import re
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -129,6 +129,15 @@ class Archive:
         with suppress(Damaged):
             return bool(self._sound_copy(sha256))
         return False
+
+    def held_among(self, hashes: Iterable[str]) -> set[str]:
+        """Quicker than `holds` where many are missing."""
+        self._read_new_indexes()
+        return {
+            sha256
+            for sha256 in hashes
+            if any(place.content(sha256) is not None for place in self._known_places(sha256))
+        }
 
     def path_of(self, sha256: str) -> Path:
         """The file that holds it: a pack, or a file of its own."""

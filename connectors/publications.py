@@ -2,7 +2,7 @@
 
 import gzip
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -29,6 +29,8 @@ class Publication(BaseModel):
     """The same, where a merge has decided it. The journals' names could not tell it again."""
     lost: list[str] = []
     """The damage that the user has accepted."""
+    lapsed: dict[str, list[str]] = {}
+    """By an earlier publication's file name, what it had lost or held back and is here again."""
 
 
 def read_publication(path: Path) -> Publication:
@@ -74,15 +76,44 @@ class Publications:
     def placed(self) -> dict[str, datetime]:
         return {name: at for each in self.by_path.values() for name, at in each.placed.items()}
 
+    def _standing(self) -> Iterator[tuple[str, str | None, str]]:
+        """What was lost or held back and has not come back: the publication's file name, the
+        journal if it is a scope that was held back, and the loss or the scope."""
+        lapsed = {
+            (name, entry)
+            for each in self.by_path.values()
+            for name, entries in each.lapsed.items()
+            for entry in entries
+        }
+        for path, each in self.by_path.items():
+            for journal, subjects in ((None, each.lost), *each.held_back.items()):
+                for subject in subjects:
+                    if (path.name, _entry(journal, subject)) not in lapsed:
+                        yield path.name, journal, subject
+
     def accepted_losses(self) -> set[str]:
-        return {subject for each in self.by_path.values() for subject in each.lost}
+        return {subject for _, journal, subject in self._standing() if journal is None}
+
+    def lapsing(
+        self, recovered: Collection[str], loaded: Collection[str], held: Mapping[str, list[str]]
+    ) -> dict[str, list[str]]:
+        """What is here again, so that to lose it a second time is a new loss."""
+        found = defaultdict(list)
+        for name, journal, subject in self._standing():
+            if journal is None:
+                is_back = subject in recovered
+            else:
+                is_back = journal in loaded and subject not in held.get(journal, ())
+            if is_back:
+                found[name].append(_entry(journal, subject))
+        return found
 
     def held_back_scopes(self) -> dict[str, list[str]]:
-        """For each published journal, what any publication of it left out."""
+        """For each published journal, what was left out of it and has not been shown since."""
         scopes: dict[str, list[str]] = {name: [] for name in self.names()}
-        for each in self.by_path.values():
-            for name, held in each.held_back.items():
-                scopes[name] = sorted({*scopes.get(name, ()), *held})
+        for _, journal, scope in self._standing():
+            if journal is not None:
+                scopes[journal] = sorted({*scopes.get(journal, ()), scope})
         return scopes
 
     def has_shown(self, file: JournalFile) -> bool:
@@ -103,6 +134,10 @@ class Publications:
             for file in files
             if file.name in recorded
         }
+
+
+def _entry(journal: str | None, subject: str) -> str:
+    return subject if journal is None else f"{journal}/{subject}"
 
 
 def is_too_early(published_at: datetime, file: JournalFile) -> bool:

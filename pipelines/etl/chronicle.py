@@ -31,6 +31,11 @@ class Shown(NamedTuple):
     held_back: dict[str, list[str]]
 
 
+def time_of(journal: str) -> str:
+    """The name of that loss."""
+    return f"time of {journal}"
+
+
 def shown_by(folder: DataFolder) -> Shown | None:
     with suppress(WarehouseError, duckdb.Error), folder.store.read() as connection:
         return Shown(ingests.publication_times(connection), ingests.held_back_scopes(connection))
@@ -64,9 +69,12 @@ class Chronicle:
             return []
         times, found = self.times(), dict[datetime, Publication]()
         # Where it shows the time of a later publication, that was a guess.
-        guessed = settled(times, self.files)
-        for name in (file.name for file in self.files if file.name not in times):
-            if (at := self.shown.times.get(name)) and at != guessed.get(name):
+        guessed, accepted = settled(times, self.files), self.publications.accepted_losses()
+        for name in (file.name for file in self.files):
+            if not (at := self.shown.times.get(name)) or at == guessed.get(name):
+                continue
+            # An accepted guess does not stand for a true time that has been shown since.
+            if name not in times or (time_of(name) in accepted and at < guessed[name]):
                 publication = found.setdefault(at, Publication(at=at, ingests=[]))
                 publication.ingests.append(name)
                 if name in self.shown.held_back:
@@ -133,6 +141,7 @@ class Chronicle:
         loaded: Collection[str],
         held_back: Mapping[str, list[str]],
         losses: Sequence[str] = (),
+        recovered: Collection[str] = (),
     ) -> Publication:
         """With only what the archive does not say yet."""
         times, redated = self.times(), self.publications.redated()
@@ -140,8 +149,12 @@ class Chronicle:
         undated = {file.name for file in self.undated()}
         # Later than every earlier publication, even if the clock has been set back.
         earlier = [*(at + _TICK for at in times.values()), *(file.at for file in self.files[-1:])]
+        at = max([datetime.now(UTC), *earlier])
+        # A file of its own, since `lapsed` goes by their names.
+        while self.publications.path_at(at) in self.publications.by_path:
+            at += _TICK
         return Publication(
-            at=max([datetime.now(UTC), *earlier]),
+            at=at,
             ingests=sorted({*loaded} - times.keys() - undated),
             held_back={
                 name: scopes
@@ -150,6 +163,7 @@ class Chronicle:
             },
             redated={f.name: f.at for f in self.files if f.at != redated.get(f.name, f.stamp)},
             lost=sorted({*losses}),
+            lapsed=self.publications.lapsing(recovered, loaded, held_back),
         )
 
     def times_after(self, publication: Publication) -> dict[str, datetime]:

@@ -92,7 +92,8 @@ def publish(
             ranks.recompute_if_stale(connection)
             results = run_checks(connection)
             held_back = ingests.held_back_scopes(connection)
-            news = chronicle.next_publication(loaded & archived, held_back, accepted_losses)
+            back = Survey(folder).recovered() if chronicle.publications.accepted_losses() else ()
+            news = chronicle.next_publication(loaded & archived, held_back, accepted_losses, back)
             if is_sound := all(result.passed for result in results):
                 ingests.set_publication_times(connection, chronicle.times_after(news))
         if not is_sound:
@@ -102,7 +103,7 @@ def publish(
             before_swap()
             folder.archive.prepare()
             # Before readers see it, so that no answer they get can be given another time later.
-            if news.ingests or news.held_back or news.redated or news.lost:
+            if news.ingests or news.held_back or news.redated or news.lost or news.lapsed:
                 chronicle.publications.record(news)
     return results
 

@@ -1,5 +1,6 @@
 """Find what is damaged or missing in the archive, and mend what can be worked out."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -11,13 +12,14 @@ from connectors.archive import WAY_OUT
 from connectors.bundles import Bundle, Flaw, bundles, file_names, inspect
 from kernelrank._disk import write_whole
 from kernelrank._progress import with_progress
-from pipelines.etl.chronicle import Chronicle
+from pipelines.etl.chronicle import Chronicle, time_of
 from pipelines.etl.folder import DataFolder
 
 SHARE_BYTES = 16 * 2**20
 """A night reads this much of what is new, of what was damaged and of the rest, each."""
 _LEAST_BYTES = 2**13
 """What a small file counts as, since it takes time to open."""
+_SHA256 = re.compile("[0-9a-f]{64}")
 _MENDABLE = "Nothing is lost: the next ingest or `kernelrank rebuild` makes it again."
 
 
@@ -155,7 +157,7 @@ class Survey:
         if chronicle.files and self._archive.stated_version() is None:
             yield Damage(root / "FORMAT", "is missing or damaged")
         undated = chronicle.undated()
-        times = frozenset(f"time of {file.name}" for file in undated)
+        times = frozenset(time_of(file.name) for file in undated)
         damaged = chronicle.publications.damaged
         for path in damaged:
             # Without a warehouse, nothing tells that it is not the newest.
@@ -169,6 +171,20 @@ class Survey:
                 len(undated) > 8
             )
             yield Damage(root / "publications", f"lacks the file that dates ingest {ids}", times)
+
+    def recovered(self) -> set[str]:
+        """The accepted losses that are lost no more."""
+        chronicle, accepted = self.chronicle, self._accepted
+        hashes = set(filter(_SHA256.fullmatch, accepted))
+        others = accepted - hashes
+        named = (each for each in self.bundles if any(each.key in loss for loss in others))
+        still = {
+            *(flaw.path.name for each in named for flaw in inspect(self._archive, each).flaws),
+            *(form for name in chronicle.lost_journals() for form in (name, name[:6])),
+            # Its guess stays on record.
+            *(time_of(file.name) for file in chronicle.files),
+        }
+        return (others - still) | self._archive.held_among(hashes)
 
     def unpublished(self) -> list[int]:
         """The ingests that wait for their first publication, as far as the archive tells."""

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from connectors.errors import ArchiveError
-from pipelines.etl import verifying
+from pipelines.etl import steps, verifying
 from pipelines.etl.verifying import check_a_share
 from tests.support.damage import archived, empty, flip_a_bit, lose, scatter_strays
 from tests.support.project import Project
@@ -108,6 +108,10 @@ def test_a_publication_that_nothing_knows_is_never_passed_over_in_silence(projec
     path.write_bytes(whole)
     project.ingest()
     assert project.rows(PAST)[:3] == before
+    lose(path)
+    assert path.name in project.invoke("verify").stdout
+    project.rebuild()
+    assert project.rows(PAST)[:3] == before
 
 
 @pytest.mark.parametrize("step", [Project.rebuild, Project.ingest])
@@ -158,6 +162,24 @@ def test_an_accepted_loss_is_not_reported_or_refused_again(project):
     assert project.invoke("rebuild", "--accept-loss").exit_code == 0
     assert is_green(project)
     project.rebuild()
+
+
+@pytest.mark.parametrize(
+    ("pattern", "harm"), [("journal/*", lose), ("journal/*", empty), ("packs/*.pack", empty)]
+)
+def test_an_accepted_loss_that_came_back_is_missed_again(project, pattern, harm):
+    before, path = project.rows(PAST), archived(project, pattern)[1]
+    whole = path.read_bytes()
+    for _ in range(2):
+        harm(path)
+        assert project.invoke("verify").exit_code == 1
+        with pytest.raises(ArchiveError, match=path.name):
+            project.rebuild()
+        assert project.rows(PAST) == before
+        steps.rebuild(project.folder, accept_loss=True)
+        assert project.invoke("verify").exit_code == 0
+        path.write_bytes(whole)
+        steps.publish(project.folder) if harm is lose else project.rebuild()
 
 
 def test_each_night_reads_a_share_and_comes_round_to_silent_damage(project, monkeypatch):
