@@ -89,6 +89,12 @@ def inspect(archive: Archive, bundle: Bundle) -> Inspection:
             flaws.append(Flaw(path, damaged.fault))
     if packed or any(name.startswith("packs/") for name in bundle.names):
         flaws += _pack_flaws(archive.pack(bundle.key), packed)
+    if packed is None and archive.pack(bundle.key).index_path.exists():
+        # Looked for anew, since the bundle may have been listed while its journal was sealed.
+        forms = (f"journal/*_{bundle.key}{end}" for end in (".jsonl", ".jsonl.gz"))
+        if not any(any(archive.root.glob(form)) for form in forms):
+            path = archive.root / f"journal/*_{bundle.key}.jsonl.gz"
+            flaws.append(Flaw(path, "is missing, though its pack is there"))
     return Inspection(flaws, needs)
 
 

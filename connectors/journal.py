@@ -75,12 +75,12 @@ class Journal:
             if file.source == source:
                 pack = self.archive.pack(file.stem)
                 pack.scan()
-                if not pack.index_path.exists():
+                lines = _safe_lines(file.path.read_bytes(), pack.size)
+                if lines and not pack.index_path.exists():
                     pack.seal()
                 # One that a back-up brought may be older than others. Sharing a number with the
                 # first of those puts it in its place.
                 later = (each.number for each in self.sealed(source) if each.at > file.at)
-                lines = _safe_lines(file.path.read_bytes(), pack.size)
                 self._seal(file, lines, file.number or next(later, UNNUMBERED))
 
     def _next_number(self) -> int:

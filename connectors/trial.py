@@ -67,7 +67,8 @@ class TrialJournal(Journal):
     def admit(self) -> None:
         """Move it into the archive."""
         self.archive.prepare()
-        for folder, pattern in (("packs", "*.pack"), ("packs", "*.index"), ("journal", "*.gz")):
+        # An index can be made again, and one without a journal would tell of a lost night.
+        for folder, pattern in (("packs", "*.pack"), ("journal", "*.gz"), ("packs", "*.index")):
             for path in self._room.glob(pattern):
                 target = self.archive.root / folder / path.name
                 target.parent.mkdir(exist_ok=True)

@@ -123,6 +123,10 @@ class Survey:
         for path, fault, contents, remade in flaws:
             if path.parent.name == "publications":
                 continue  # what it costs depends on the others
+            if path.name.startswith("*") and any(
+                path.name == f"*{name[6:]}.jsonl.gz" for name in self.chronicle.lost_journals()
+            ):
+                continue  # `missing` gives its whole name
             losses = {path.name} if contents is None else contents
             losses = {
                 s for s in losses - self._accepted if not (contents and self._archive.holds(s))

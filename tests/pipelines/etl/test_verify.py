@@ -137,6 +137,19 @@ def test_an_ingest_without_a_warehouse_fetches_but_publishes_no_other_past(proje
     assert project.rows(PAST)[:-1] == before
 
 
+def test_a_lost_newest_night_is_told_by_its_pack(project):
+    journal = archived(project, "journal/*")[-1]
+    lose(journal)
+    assert project.invoke("verify").stdout.count("damage:") == 1
+    lose(archived(project, "publications/*")[-1])
+    lose_the_warehouse(project)
+    result = project.invoke("verify")
+    assert result.exit_code == 1 and f"{journal.name[6:]} is missing" in result.stdout
+    steps.rebuild(project.folder, accept_loss=True)
+    steps.publish(project.folder)
+    assert is_green(project)
+
+
 def test_the_same_bytes_fetched_again_mend_a_flipped_bit(project):
     [capture] = (
         capture
