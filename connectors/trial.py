@@ -5,7 +5,7 @@ That is for an import, which the user can repeat. One that fails or is killed le
 
 import gzip
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -17,20 +17,27 @@ from kernelrank._disk import flush_to_disk, write_whole
 
 TRIED = "tried"
 """The fact that such a journal notes."""
+_SEALED = "*.jsonl.gz"
+
+
+class Overtaken(Exception):
+    """A fetch ended during the trial, which must be made again after it."""
 
 
 class TrialJournal(Journal):
-    """Shows the archive's journals, and what was recorded through it."""
+    """Shows the archive's journals as they were when it was made, and what was recorded through it."""
 
     def __init__(self, archive: Archive, lock_wait_seconds: float, room: Path) -> None:
         super().__init__(archive, lock_wait_seconds)
         self._room = room
         self._admitted: list[Path] = []
+        self._held = ExitStack()
+        self._before = super()._files(_SEALED)
 
     @contextmanager
     def trial(self) -> Iterator[None]:
-        """No other journal is sealed meanwhile, so the number that it gives stays free."""
-        with self._lock("journal").held():
+        """Fetches go on meanwhile. They wait only from `admit` to the end of the block."""
+        with self._held:
             try:
                 yield
             except BaseException:
@@ -41,10 +48,12 @@ class TrialJournal(Journal):
                 raise
 
     def _files(self, pattern: str) -> list[JournalFile]:
-        return [
-            *super()._files(pattern),
-            *filter(None, map(journal_file, self._room.glob(pattern))),
-        ]
+        if pattern != _SEALED:
+            return super()._files(pattern)
+        return [*self._before, *filter(None, map(journal_file, self._room.glob(pattern)))]
+
+    def seal_all(self) -> None:
+        """Nothing, since it would number them after a journal that may never be admitted."""
 
     @contextmanager
     def record(self, source: str, address: str) -> Iterator[Recorder]:
@@ -65,7 +74,10 @@ class TrialJournal(Journal):
         write_whole(path, gzip.compress(lines.read_bytes(), mtime=0))
 
     def admit(self) -> None:
-        """Move it into the archive."""
+        """Move it into the archive, unless a fetch has taken its number."""
+        self._held.enter_context(self._lock("journal").held())
+        if super()._files(_SEALED) != self._before:
+            raise Overtaken
         self.archive.prepare()
         # An index can be made again, and one without a journal would tell of a lost night.
         for folder, pattern in (("packs", "*.pack"), ("journal", "*.gz"), ("packs", "*.index")):

@@ -52,9 +52,10 @@ class DataFolder:
     def on_trial(self) -> Iterator[TrialJournal]:
         """For an import. Within the block, the folder's journal is the one that is given."""
         journal = self.journal
-        trial = TrialJournal(self.archive, self.lock_wait_seconds, self._trial_room)
         with self.lock():
             self.drop_failed_import()
+            journal.seal_all()
+            trial = TrialJournal(self.archive, self.lock_wait_seconds, self._trial_room)
             try:
                 self.journal = trial
                 with trial.trial():

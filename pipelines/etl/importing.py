@@ -35,6 +35,7 @@ from connectors.local.problems import Upstream
 from connectors.local.replacing import refuse_losses
 from connectors.local.rows import Rejected, SampleRow
 from connectors.local.trace import read_trace
+from connectors.trial import Overtaken
 from pipelines.etl import steps
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.loading import try_load_pending
@@ -272,6 +273,14 @@ def _is_waiting(folder: DataFolder) -> bool:
 
 def _publish(folder: DataFolder, record: Callable[[Journal], None]) -> None:
     """What is recorded enters the archive only as it is published."""
+    while True:
+        with suppress(Overtaken):
+            _try_publishing(folder, record)
+            break
+    steps.finish(folder)
+
+
+def _try_publishing(folder: DataFolder, record: Callable[[Journal], None]) -> None:
     with folder.on_trial() as journal:
         record(journal)
         with steps.draft(folder) as connection:
@@ -280,4 +289,3 @@ def _publish(folder: DataFolder, record: Callable[[Journal], None]) -> None:
                 cause = failure.removeprefix("the ingest is held back: ")
                 raise WarehouseError(f"nothing was changed, because the import failed: {cause}")
         steps.publish(folder, before_swap=journal.admit)
-    steps.finish(folder)

@@ -5,12 +5,13 @@ import json
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from connectors.publications import Publications
 from pipelines.etl import importing, loading, steps
-from pipelines.sources import IMPORTS
+from pipelines.sources import BY_NAME, IMPORTS
 from tests.connectors.liger.files import csv_text, speed
 from tests.support.damage import archived
 from warehouse import checks, ranks
@@ -46,6 +47,28 @@ def test_a_failure_at_any_step(sol, command, monkeypatch, owner, step, error, sa
     assert archived(sol, "**/*") == before
     assert sol.ingest() == []
     assert sol.value(OWN_RUNS) == 0
+
+
+def test_a_fetch_does_not_wait_for_an_import(sol, site, command, monkeypatch):
+    sol.configure(lock_wait_seconds=0.1)
+    site.enter(1, 2, 0.02)
+    sources, recompute = [BY_NAME["sol-execbench"]], ranks.recompute_if_stale
+
+    def fetch_meanwhile(connection):
+        if sources:
+            with ThreadPoolExecutor() as other:
+                other.submit(steps.snapshot, sol.settings, sources.pop()).result()
+        recompute(connection)
+
+    monkeypatch.setattr(ranks, "recompute_if_stale", fetch_meanwhile)
+    assert sol.invoke(*command).exit_code == 0
+    assert [(file.number, file.source) for file in sol.folder.journal.sealed()] == [
+        (1, "sol-execbench"),
+        (2, "sol-execbench"),
+        (3, "local"),
+    ]
+    assert (sol.value(OWN_RUNS), sol.value("SELECT count(*) FROM runs")) == (1, 3)
+    assert sol.invoke("verify").exit_code == 0
 
 
 @pytest.mark.slow
