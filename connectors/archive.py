@@ -49,8 +49,10 @@ class Archive:
         self.supported_version = max(migrations, default=1)
         if self.version() > self.supported_version:
             raise ArchiveError(
-                f"{root} has format version {self.version()}, newer than the version "
-                f"{self.supported_version} that this release reads. Upgrade kernelrank."
+                f"{self._format_file} states format version {self.version()}, newer than the "
+                f"version {self.supported_version} that this release reads. Upgrade kernelrank. "
+                "If no later release has written there, that file is damaged: delete it, and "
+                "it will be made again."
             )
 
     def stated_version(self) -> int | None:

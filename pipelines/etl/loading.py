@@ -154,9 +154,10 @@ class _Night:
         if held_when_published is not None and file.source not in held_when_published:
             for scope, cause in held:
                 if scope not in held_when_published:
+                    advice = " (`rebuild --accept-loss` goes on without what fails)"
                     raise ArchiveError(
-                        f"ingest {file.ingest_id} was published before, and now {cause} "
-                        "(`rebuild --accept-loss` goes on without what fails)"
+                        f"ingest {file.ingest_id} was published before, and now {cause}"
+                        + ("" if WAY_OUT in cause else advice)
                     )
         if rest is None or self._fault_of(rest, held, keep=True):
             with transaction(self._connection):

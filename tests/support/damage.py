@@ -1,9 +1,9 @@
 """What happens to an archive's files."""
 
 
-def flip_a_bit(path, at=None):
+def flip_a_bit(path, at=None, bit=0):
     content = bytearray(path.read_bytes())
-    content[len(content) // 2 if at is None else at] ^= 1
+    content[len(content) // 2 if at is None else at] ^= 1 << bit
     path.write_bytes(content)
 
 

@@ -71,6 +71,15 @@ def test_status_is_red_without_the_archive_and_rebuild_keeps_the_past(project):
     assert is_green(project)
 
 
+def test_a_format_that_damage_has_raised_is_named_with_a_way_out(project):
+    flip_a_bit(path := project.folder.archive.root / "FORMAT", 0, bit=2)
+    said = project.invoke("verify").stderr
+    assert f"{path} states format version" in said and "damaged: delete it" in said
+    lose(path)
+    assert project.ingest() == []
+    assert is_green(project)
+
+
 def test_stray_and_empty_files_stop_nothing(project):
     root, before = project.folder.archive.root, project.rows(PAST)
     scatter_strays(root)
@@ -172,6 +181,7 @@ def test_an_accepted_loss_is_not_reported_or_refused_again(project):
     empty(archived(project, "packs/*.pack")[1])
     refused = project.invoke("rebuild")
     assert refused.exit_code == 1 and ".pack is damaged" in refused.stderr
+    assert refused.stderr.count("--accept-loss") == 1
     assert project.invoke("rebuild", "--accept-loss").exit_code == 0
     assert is_green(project)
     project.rebuild()
