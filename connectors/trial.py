@@ -25,7 +25,7 @@ class Overtaken(Exception):
 
 
 class TrialJournal(Journal):
-    """Shows the archive's journals as they were when it was made, and what was recorded through it."""
+    """Shows the journals that the archive had at first, and what was recorded through it."""
 
     def __init__(self, archive: Archive, lock_wait_seconds: float, room: Path) -> None:
         super().__init__(archive, lock_wait_seconds)
