@@ -205,8 +205,8 @@ def _copy_out(folder: DataFolder, remote: _Remote, scratch: Path) -> Copied:
     if damage:
         raise ArchiveError("\n".join(f"all else is backed up, but {each}" for each in damage))
     warning = (
-        f"the back-up holds {others:,} ingests that this folder lacks. "
-        "`kernelrank restore URL` merges them in."
+        f"this folder lacks {others:,} of the back-up's ingests. "
+        "`kernelrank restore URL` merges the two."
     )
     return Copied(remote.files, remote.size, [warning] * (others > 0))
 
@@ -248,16 +248,20 @@ def restore(folder: DataFolder, url: str, own_nights: Age | None = None) -> Copi
         date_before_merge(folder, names, lambda: remote.publications(scratch), own_nights)
         folder.archive.prepare()
         ours = {bundle.key: bundle for bundle in bundles(file_names(folder.archive.root))}
+        warnings: list[str] = []
         sizes = [
             size
             for bundle in with_progress(theirs, "restoring")
-            for size in _copy_in(folder, remote, scratch, bundle, ours.get(bundle.key))
+            for size in _copy_in(folder, remote, scratch, bundle, ours.get(bundle.key), warnings)
         ]
+        if (last := last_back_up(folder, url)).warnings:
+            record_back_up(folder, url, last.model_copy(update={"warnings": []}))
         remote.read(WATCHES, scratch)
         try:
-            watched, warnings = read_watches(scratch), []
+            watched = read_watches(scratch)
         except BadInput:
-            watched, warnings = [], [f"{WATCHES} in {remote.shown} is damaged, and is left out"]
+            watched = []
+            warnings.append(f"{WATCHES} in {remote.shown} is damaged, and is left out")
         if watched:
             try:
                 read_watches(folder.path)
@@ -269,7 +273,12 @@ def restore(folder: DataFolder, url: str, own_nights: Age | None = None) -> Copi
 
 
 def _copy_in(
-    folder: DataFolder, remote: _Remote, scratch: Path, theirs: Bundle, ours: Bundle | None
+    folder: DataFolder,
+    remote: _Remote,
+    scratch: Path,
+    theirs: Bundle,
+    ours: Bundle | None,
+    warnings: list[str],
 ) -> Iterator[int]:
     """Gives the size of each file that it brings back."""
     root, staged = folder.archive.root, Archive(scratch / "archive")
@@ -287,6 +296,11 @@ def _copy_in(
     flawed = {flaw.path for flaw in inspect(staged, theirs).flaws}
     for name in wanted:
         copy, target = staged.root / name, root / name
+        if copy in flawed:
+            warnings.append(
+                f"archive/{name} is damaged in {remote.shown}, and this folder has no good copy. "
+                "`kernelrank backup URL` from a folder that has one mends the back-up."
+            )
         if copy not in flawed or not target.exists():
             target.parent.mkdir(parents=True, exist_ok=True)
             flush_to_disk(copy)

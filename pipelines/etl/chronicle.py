@@ -61,7 +61,10 @@ class Chronicle:
         lost = named - {file.name for file in self.files}
         ids = {file.ingest_id for file in self.files}
         gaps = {f"{number:06}" for number in set(range(1, max(ids, default=0))) - ids}
-        return sorted(lost | gaps - {name[:6] for name in lost})
+        # After a merge, the gap that a journal leaves may come later than its number.
+        for name in sorted(lost):
+            gaps.discard(min((gap for gap in gaps if gap >= name[:6]), default=""))
+        return sorted(lost | gaps)
 
     def remakable(self) -> list[Publication]:
         """The lost publications that the warehouse still knows."""

@@ -64,6 +64,8 @@ class Survey:
         with suppress(OSError, ValueError):
             self._seen = _Seen.model_validate_json(self._seen_file.read_bytes())
         self.files = self.size = 0
+        self.spare: list[Flaw] = []
+        """The flaws that cost nothing, since other files hold the same content."""
 
     def _stats(self, bundle: Bundle) -> list[tuple[int, int]]:
         stats = []
@@ -120,7 +122,8 @@ class Survey:
     def judge(self, flaws: Iterable[Flaw]) -> list[Damage]:
         """Those that cost something, and that the user has not accepted."""
         found = []
-        for path, fault, contents, remade in flaws:
+        for flaw in flaws:
+            path, fault, contents, remade = flaw
             if path.parent.name == "publications":
                 continue  # what it costs depends on the others
             if path.name.startswith("*") and any(
@@ -135,6 +138,8 @@ class Survey:
                 found.append(Damage(path, fault, remade=remade))
             elif losses:
                 found.append(Damage(path, fault, frozenset(losses)))
+            elif contents is not None and not contents & self._accepted:
+                self.spare.append(flaw)
         return found
 
     def _lacking(self, hashes: set[str], found: Sequence[Damage]) -> list[Damage]:
@@ -157,7 +162,7 @@ class Survey:
             return
         for name in lost:
             path = root / f"journal/{name if '_' in name else name + '_*'}.jsonl.gz"
-            yield Damage(path, f"is missing, which is ingest {int(name[:6])}", frozenset([name]))
+            yield Damage(path, "is missing", frozenset([name]))
         if chronicle.files and self._archive.stated_version() is None:
             yield Damage(root / "FORMAT", "is missing or damaged")
         undated = chronicle.undated()

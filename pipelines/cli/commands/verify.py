@@ -28,15 +28,23 @@ def command(context: click.Context, data_dir: Path, as_json: bool) -> None:
             "Either it is lost, and `kernelrank restore URL` brings it back, or that run was "
             "stopped, and `kernelrank rebuild` publishes it."
         )
+    notes = [
+        f"{flaw.path} {flaw.fault}, but other files hold its content. "
+        "`kernelrank restore URL` mends it."
+        for flaw in survey.spare
+    ]
     if as_json:
         answer = {"files": survey.files, "bytes": survey.size, "damage": damage}
-        click.echo(json_text(answer | {"strays": survey.strays}))
+        click.echo(json_text(answer | {"strays": survey.strays, "notes": notes}))
     else:
         for name in survey.strays:
             click.echo(visible(f"note: {name} is no part of the archive, and is ignored"))
+        for note in notes:
+            click.echo(visible(f"note: {note}"))
         for message in damage:
             click.echo(visible(f"damage: {message}"))
-        verdict = "The archive is damaged." if damage else "The archive is sound."
+        whole = "Nothing is lost." if notes else "The archive is sound."
+        verdict = "The archive is damaged." if damage else whole
         click.echo(f"Read {survey.files:,} files, {survey.size / 1e6:,.1f} MB. {verdict}")
     if damage:
         context.exit(1)

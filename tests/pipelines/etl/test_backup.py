@@ -11,6 +11,7 @@ import pytest
 
 from pipelines.etl import steps
 from pipelines.etl.backup import back_up
+from pipelines.etl.backup_log import last_back_up
 from pipelines.sources import BY_NAME
 from tests.connectors.kernelindex.test_kernelindex_real_data import COMMIT
 from tests.connectors.liger.files import csv_text, speed
@@ -18,6 +19,7 @@ from tests.connectors.liger.test_liger_real_data import MAIN, PAGES
 from tests.formats.store import answer
 from tests.formats.test_formats import unpack
 from tests.support.damage import archived, empty, flip_a_bit, lose
+from tests.support.importer import flat
 from tests.support.project import Project
 from tests.support.reference import PIN, kernelbench_clone, standin
 from tests.support.s3 import s3_server
@@ -60,12 +62,17 @@ def test_a_restore_over_a_newer_night_gives_what_an_unbroken_folder_has(sol, sit
             if day % 2:
                 run(sol, "watch", "add", f"sol-execbench/{1 + day // 2}")
         said = run(sol, "backup", url)  # S3 refuses a request whose clock is wrong
-    assert "holds 3 ingests that this folder lacks" in said.stderr
+    assert "lacks 3 of the back-up's ingests" in said.stderr
     run(sol, "restore", url)
+    assert last_back_up(sol.folder, url).warnings == []
     assert run(sol, "backup", url).stdout.startswith("Backed up 0 files")
     assert sol.tables(*TABLES) == unbroken.tables(*TABLES)
     assert watched(sol) == [1, 2]
     run(sol, "verify")
+    sol.ingest()
+    lose(journal := archived(sol, "journal/000002*")[0])
+    said = sol.invoke("verify").stdout
+    assert said.count("damage:") == 1 and journal.name in said
 
 
 @pytest.mark.parametrize("version", [1, 2])
@@ -127,6 +134,9 @@ def test_a_damaged_copy_never_replaces_a_good_one(sol, site, tmp_path):
         empty(copy)
     run(sol, "restore", url)
     assert [path.read_bytes() for path in paths] == good
+    empty(paths[0])
+    assert f"{paths[0].name} is damaged in {url}" in flat(sol.invoke("restore", url).stderr)
+    paths[0].write_bytes(good[0])
     run(sol, "backup", url)
     assert [copy.read_bytes() for copy in copies] == good
 

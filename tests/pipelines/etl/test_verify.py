@@ -173,6 +173,8 @@ def test_the_same_bytes_fetched_again_mend_a_flipped_bit(project):
     assert project.invoke("verify").exit_code == 1
     assert project.ingest() == []
     assert is_green(project)
+    said = project.invoke("verify").stdout
+    assert ".pack is damaged, but other files" in said and "is sound" not in said
     project.rebuild()
     assert project.value("SELECT count(*) FROM runs") == 3
 
