@@ -1,5 +1,6 @@
 """Random nights on the leaderboard, played against a plain model of the rules."""
 
+import copy
 import random
 import shutil
 from datetime import timedelta
@@ -7,6 +8,7 @@ from itertools import accumulate
 
 import pytest
 
+from connectors.kernelbench.sample import problem_source
 from connectors.rows import Record
 from connectors.sol_execbench.kernel import KernelNight
 from pipelines.etl import steps
@@ -158,6 +160,10 @@ def live_through(mishap, project, back_up_url, chance):
                         [p for p in archived(project, f"{mishap}/[02]*") if p.stat().st_size]
                     )
                 )
+            if mishap == "packs":
+                harmed = zip((flip_a_bit, empty), archived(project, "objects/*/*"), strict=True)
+                for harm, path in harmed:
+                    harm(path)
             scatter_strays(project.folder.archive.root)
         project.ingest()
 
@@ -181,6 +187,9 @@ def test_the_warehouse_its_past_and_its_rebuild_agree_with_the_model(
     times = list(accumulate(fate.choice([1, 6, 12, 24]) for _ in range(NIGHTS)))
     with site.serve() as site.url:
         project = Project(tmp_path / "data", repository.path, site.url)
+        # As format 1 stored them, so that no pack holds them.
+        for source in (problem_source(), problem_source("x @ x.T")):
+            project.folder.archive.put(source.encode())
         contests = {}
         for _ in range(KERNELS):
             kernel = Kernel(site, project)
@@ -189,6 +198,7 @@ def test_the_warehouse_its_past_and_its_rebuild_agree_with_the_model(
             contests[kernel.id] = Contest(kernel, chance)
         for night, hours in enumerate(times):
             now, mishap = FIRST_NIGHT + timedelta(hours=hours), mishaps.get(night)
+            clock = now + timedelta(days=365 * (mishap == "clock"))
             if mishap == "clock":
                 # The next night will date it just before itself.
                 now = FIRST_NIGHT + timedelta(hours=times[night + 1], milliseconds=-1)
@@ -197,6 +207,8 @@ def test_the_warehouse_its_past_and_its_rebuild_agree_with_the_model(
             if night and not is_down:
                 ways |= reshuffle(site, chance)
             spoilt = chance.choice(list(contests)) if night % 6 == 2 else None
+            misled = {}
+            """What a wrong clock makes of a model, until the next night corrects it."""
             for number, contest in contests.items():
                 contest.change()
                 if is_down:
@@ -207,6 +219,9 @@ def test_the_warehouse_its_past_and_its_rebuild_agree_with_the_model(
                 elif number == spoilt:
                     duplicating.add((now, *site.ids_of(number)))
                 else:
+                    if mishap == "clock":
+                        misled[contest] = copy.deepcopy(contest.model)
+                        misled[contest].ingest(clock, *told)
                     contest.model.ingest(now, *told)
                     [contest.loaded_as] = site.ids_of(number)
             repository.commit(now.isoformat(), {EAGER: timings(relu=1.0 + night)})
@@ -219,16 +234,11 @@ def test_the_warehouse_its_past_and_its_rebuild_agree_with_the_model(
             assert len(project.folder.journal.sealed()) == 2 * (night + 1)
             query = "SELECT latency_ns FROM runs WHERE external_id = 'Lab/torch/level1/1_ReLU.py'"
             assert project.value(query) == (1 + night) * 10**6
-            models = [(contest.loaded_as, contest.model) for contest in contests.values()]
+            models = [(c.loaded_as, misled.get(c, c.model)) for c in contests.values()]
             runs = {(k, name): run for k, m in models for name, run in m.runs().items()}
             excluded = {
                 (k, name): (why,) for k, m in models for name, why in m.exclusions().items()
             }
-            counted_before, ever_counted = ever_counted, ever_counted | {name for _, name in runs}
-            if mishap == "clock":
-                # By its own clock every loss has lasted a year. Its past is checked below.
-                history[now + timedelta.resolution] = runs
-                continue
             assert by_result(project.rows(RANKED.format(runs="runs", ranks="ranks"))) == runs
             query = "SELECT kernel_id, external_id, reason FROM exclusions WHERE host IS NULL"
             assert by_result(project.rows(query)) == excluded
@@ -236,9 +246,14 @@ def test_the_warehouse_its_past_and_its_rebuild_agree_with_the_model(
                 "SELECT external_id FROM changes "
                 "WHERE change = 'new_result' AND host IS NULL AND seen_at = ?"
             )
-            news = sorted({name for _, name in runs} - counted_before)
-            assert sorted(project.column(query, now)) == news
-            history[now] = runs
+            news = sorted({name for _, name in runs} - ever_counted)
+            assert sorted(project.column(query, clock)) == news
+            history[now + timedelta.resolution * (mishap == "clock")] = corrected = {
+                (c.loaded_as, name): run
+                for c in contests.values()
+                for name, run in c.model.runs().items()
+            }
+            ever_counted |= {name for _, name in corrected}
             reasons |= {why for (why,) in excluded.values()}
 
     assert reasons == {"pending", "incorrect", "disqualified", "withdrawn"}
