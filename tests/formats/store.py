@@ -5,10 +5,16 @@ Run it once for each new format version, and never again for an old one.
 
 import contextlib
 import json
+import shutil
 import tarfile
 import tempfile
+from datetime import timedelta
 from pathlib import Path
 
+import time_machine
+
+from pipelines.etl import steps
+from pipelines.etl.backup import back_up, restore
 from tests.support.importer import line, result, write
 from tests.support.project import Project
 from tests.support.upstreams import COMPILED, EAGER, Site, small_repository, timings
@@ -26,6 +32,7 @@ def live_two_nights(folder):
     site.add_kernel("001_norm", ["L1", "normalization"])
     with site.serve() as url:
         project = Project(folder / "data", repository.path, url)
+        project.configure(kernelbench_ref="main")  # whatever the environment says
         site.enter(1, 1, 0.02)
         doomed = site.enter(1, 2, 0.005)
         project.ingest()
@@ -33,15 +40,37 @@ def live_two_nights(folder):
         doomed["is_disqualified"] = True
         repository.commit("2026-02-01T00:00:00Z", {EAGER: timings(relu=0.4), COMPILED: None})
         project.ingest()
+        add_what_format_3_stores(project, repository, folder)
     lines = [line({"rows": rows}, 0.01) for rows in (256, 512, 1024)]
+    evaluation = write(folder / "e.json", {"1": [result(0.25)]})
     for arguments in (
-        ["timings", write(folder / "Mine/baseline_time_torch.json", timings())],
-        ["eval", write(folder / "e.json", {"1": [result(0.25)]}), "--level=1", "--host=Mine"],
+        ["timings", write(folder / "Mine/baseline_time_torch.json", timings()), "--ref=main"],
+        ["eval", evaluation, "--level=1", "--host=Mine", "--ref=main"],
         ["trace", write(folder / "trace.jsonl", lines)],
     ):
         name = [] if arguments[0] == "timings" else ["--name=mine"]
         assert project.invoke("import", *arguments, *name).exit_code == 0
     return project
+
+
+def add_what_format_3_stores(project, repository, folder):
+    """A merge, a corrected clock, an accepted loss and a mass loss that is held."""
+    back_up(project.folder, str(folder / "copy"))
+    shutil.rmtree(project.data_dir)
+    with time_machine.travel(timedelta(days=365)):
+        project.ingest()
+    project.ingest()
+    restore(project.folder, str(folder / "copy"))
+    project.ingest()
+    project.folder.journal.sealed("sol-execbench")[-1].path.write_bytes(b"")
+    steps.rebuild(project.folder, accept_loss=True)
+    emptied = timings(None, {"error": "out of memory"})
+    repository.commit("2026-03-01T00:00:00Z", {EAGER: emptied, COMPILED: timings(0.125, 1.0)})
+    failures = project.ingest()
+    assert not failures, failures
+    publications = project.folder.journal.publications()
+    assert publications.redated() and publications.accepted_losses()
+    assert project.rows("FROM held_losses")
 
 
 def answers(project):
