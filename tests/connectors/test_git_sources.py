@@ -9,6 +9,7 @@ from pipelines.etl import steps
 from pipelines.sources import UPSTREAMS
 from tests.connectors.test_git_faults import fetch, git
 from tests.support.git_server import served
+from tests.support.importer import write
 from tests.support.project import Project
 
 IN_GIT = [name for name, each in UPSTREAMS.items() if f"{name}_repo" in each.options.model_fields]
@@ -44,12 +45,15 @@ def test_a_server_gives_what_the_path_gives_even_into_a_broken_clone(name, tmp_p
         for ref in ("main", "v1", expected[0]):
             project.configure(**{f"{name}_repo": url, f"{name}_ref": ref})
             assert brought(fetch(project)) == expected
-        (clone / "HEAD").write_text("broken")
+        write(clone / "HEAD", "broken")
         assert brought(fetch(project)) == expected
         project.configure(**{f"{name}_ref": "nowhere"})
         [failure] = fetch(project).failures
         assert url in failure and "nowhere" in failure
-        git(clone, "cat-file", "-e", expected[0])
+        if name == "kernelindex":  # each of whose commits holds every old export
+            assert not clone.exists()
+        else:
+            git(clone, "cat-file", "-e", expected[0])
 
 
 @pytest.mark.parametrize(("name", "runs"), [("liger", 160), ("kernelindex", 9)])

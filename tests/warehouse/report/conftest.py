@@ -68,7 +68,7 @@ def demo(tmp_path_factory):
     return _with_report(project, folder)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def context(browser):
     # Far from UTC, so that a local time would show.
     made = browser.new_context(timezone_id="Pacific/Pago_Pago")
@@ -77,7 +77,7 @@ def context(browser):
     made.close()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def tabs(context):
     """Those that no test is using. A new tab costs as much as loading the report in it."""
     return []
