@@ -52,7 +52,8 @@ def read_watches(data_dir: Path) -> list[Watch]:
     try:
         return _LIST.validate_json(path.read_bytes()) if path.exists() else []
     except ValidationError as error:
-        raise BadInput(f"{path}: {explain(error)}. Mend it, or delete it.") from None
+        way_out = "Mend it, delete it, or bring a back-up's back with `kernelrank restore URL`."
+        raise BadInput(f"{path}: {explain(error)}. {way_out}") from None
 
 
 @contextmanager

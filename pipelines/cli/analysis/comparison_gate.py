@@ -19,7 +19,8 @@ _REMEDIES = {
     "unknown problem version": "A number does not identify a KernelBench problem. Import the "
     "evaluation again with --ref, naming the version that it ran.",
     "other problem version": "Time both on one version of the problems.",
-    "wrong level or unit": "Times must be in milliseconds, and an evaluation under its own level.",
+    "wrong level or unit": "Times must be in milliseconds, and an evaluation under its own level "
+    "and the --ref that it ran.",
     "impossible time": "No kernel is that fast. Check that it runs, and is timed in milliseconds.",
     "several results fit": "Name one card with --gpu, or one solution as TRACE:SOLUTION.",
 }

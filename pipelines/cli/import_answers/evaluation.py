@@ -18,7 +18,7 @@ def explain(held: Import, answer: Answer) -> None:
     version = file.problems.description if file.problems else "version unknown"
     answer.say(
         f"Baselines: {host}. Problems: {version}.",
-        f"pass@1: {passes['share']:.4g} of {counted(passes['problems'], 'problem')}.",
+        f"pass@1: {passes['share']:.1%} of {counted(passes['problems'], 'problem')}.",
         *_scores(scores),
     )
     if caveats := merged_caveats(answer.rows("caveats", *key)):

@@ -101,7 +101,7 @@ def test_a_checkout_needs_no_option_even_with_crlf_line_ends(user, tmp_path):
 
 def test_an_unknown_version_gives_correctness_and_no_speedup(user, public, file):
     said = flat(user.evaluation(write(file, results(1)), "Lab"))
-    assert "pass@1: 1 of 20 problems." in said and "fast_p" not in said
+    assert "pass@1: 100.0% of 20 problems." in said and "fast_p" not in said
     assert "the problems' version is unknown" in said and "Hosts that may fit: Lab." in said
     assert user.tables(*SPEEDUP_VIEWS) == {name: [] for name in SPEEDUP_VIEWS}
     latex = user.invoke("score", "mine", "--format", "latex").stdout
