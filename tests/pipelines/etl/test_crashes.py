@@ -216,12 +216,12 @@ def test_rebuild_refuses_a_damaged_archive_and_keeps_the_warehouse(evening):
     expected = contents(evening)
     journal = evening.folder.journal.sealed()[1].path
     pack = evening.folder.archive.path_of(evening.value("SELECT min(raw_sha256) FROM runs"))
-    for path, named in ((journal, "ingest 2"), (pack, pack.name)):
+    for path in (journal, pack):
         whole = path.read_bytes()
         path.unlink()
         result = evening.invoke("rebuild")
         assert result.exit_code == 1
-        assert named in result.stderr
+        assert path.name in result.stderr
         assert contents(evening) == expected
         path.write_bytes(whole)
 
