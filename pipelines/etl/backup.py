@@ -9,102 +9,25 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import parse_qsl, unquote, urlsplit
 
-import fsspec
-
-from connectors.addresses import without_login
 from connectors.archive import Archive
 from connectors.bundles import Bundle, bundles, file_names, inspect
 from connectors.errors import ArchiveError, BadInput, ConnectorError
-from connectors.publications import Publications
 from kernelrank._disk import flush_to_disk
 from kernelrank._lock import Lock
 from kernelrank._progress import with_progress
 from pipelines.etl.backup_log import last_back_up, record_back_up
+from pipelines.etl.backup_remote import DAMAGED, Remote
 from pipelines.etl.folder import SAMPLE_MARKER, DataFolder
 from pipelines.etl.merging import Age, date_before_merge
 from pipelines.etl.verifying import SHARE_BYTES, Survey
 from pipelines.etl.watching import WATCHES, Watch, editing_watches, read_watches
-
-_DAMAGED = ".damaged"
-"""Ends the name of a damaged file's copy, which may still be better than none."""
 
 
 class Copied(NamedTuple):
     files: int
     size: int
     warnings: list[str]
-
-
-class _Remote:
-    """The back-up's files, by their names within a data folder."""
-
-    def __init__(self, url: str) -> None:
-        self.shown = without_login(url)
-        self._url = url
-        self.files = self.size = 0
-        self.differing: set[str] = set()
-        """Those that were read back, and are not the folder's bytes."""
-        with self._explained():
-            self._fs, root = fsspec.url_to_fs(url, skip_instance_cache=True)
-            self._root = root.rstrip("/")
-            self.sizes: dict[str, int] = {
-                path[len(self._root) + 1 :]: details["size"]
-                for name in ("archive", WATCHES)
-                for path, details in self._fs.find(f"{self._root}/{name}", detail=True).items()
-            }
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        """Each kind of storage has exceptions of its own, which may quote the address."""
-        try:
-            yield
-        except Exception as error:
-            cause = str(error).replace(self._url, self.shown) or type(error).__name__
-            if isinstance(error, ImportError) and self._url.startswith("s3"):
-                cause = "S3 needs the extra s3, which `make install-s3` installs"
-            with suppress(ValueError):
-                parts = urlsplit(self._url)
-                for secret in (
-                    parts.password,
-                    parts.username,
-                    *dict(parse_qsl(parts.query)).values(),
-                ):
-                    if secret:
-                        cause = cause.replace(secret, "…").replace(unquote(secret), "…")
-            raise ArchiveError(f"{self.shown} cannot be used: {without_login(cause)}") from None
-
-    def bundles(self) -> list[Bundle]:
-        names = {name.removeprefix("archive/").removesuffix(_DAMAGED) for name in self.sizes}
-        return bundles(names)
-
-    def put(self, path: Path, name: str) -> None:
-        target = f"{self._root}/{name}"
-        with self._explained():
-            self._fs.makedirs(target.rpartition("/")[0], exist_ok=True)
-            self._fs.put_file(str(path), f"{target}.partial")
-            self._fs.mv(f"{target}.partial", target)
-        self.files += 1
-        self.size += path.stat().st_size
-
-    def get(self, name: str, scratch: Path) -> Path:
-        path = scratch / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with self._explained():
-            self._fs.get_file(
-                f"{self._root}/{name}{_DAMAGED * (name not in self.sizes)}", str(path)
-            )
-        return path
-
-    def publications(self, scratch: Path) -> Publications:
-        for name in (name for bundle in self.bundles() for name in bundle.names):
-            if name.startswith("publications/"):
-                self.get(f"archive/{name}", scratch)
-        return Publications(scratch / "archive/publications")
-
-    def read(self, name: str, scratch: Path) -> bytes | None:
-        return self.get(name, scratch).read_bytes() if name in self.sizes else None
 
 
 @contextmanager
@@ -119,13 +42,13 @@ def _scratch(folder: DataFolder) -> Iterator[Path]:
             shutil.rmtree(path, ignore_errors=True)
 
 
-def _opened(folder: DataFolder, url: str, scratch: Path) -> _Remote:
+def _opened(folder: DataFolder, url: str, scratch: Path) -> Remote:
     """Refuses one that this folder must not be mixed with."""
     if "://" not in url or url.startswith("file://"):
         path = Path(url.removeprefix("file://")).expanduser().resolve()
         if path == folder.path.resolve() or path.is_relative_to(folder.archive.root.resolve()):
             raise BadInput(f"{url} is the data folder or its archive. Name another place.")
-    remote = _Remote(url)
+    remote = Remote(url)
     if "archive/FORMAT" in remote.sizes:
         try:
             Archive(remote.get("archive/FORMAT", scratch).parent)
@@ -160,7 +83,7 @@ def back_up(folder: DataFolder, url: str) -> Copied:
     return copied
 
 
-def _read_back(folder: DataFolder, remote: _Remote, scratch: Path, after: str) -> str:
+def _read_back(folder: DataFolder, remote: Remote, scratch: Path, after: str) -> str:
     """Compare a share of the back-up with the archive, each file in its turn. Returns the last."""
     shared = (n for n in remote.sizes if n.startswith("archive/") and (folder.path / n).is_file())
     size = 0
@@ -173,7 +96,7 @@ def _read_back(folder: DataFolder, remote: _Remote, scratch: Path, after: str) -
     return after
 
 
-def _copy_out(folder: DataFolder, remote: _Remote, scratch: Path) -> Copied:
+def _copy_out(folder: DataFolder, remote: Remote, scratch: Path) -> Copied:
     folder.journal.seal_all()
     survey, damage = Survey(folder), []
 
@@ -194,8 +117,8 @@ def _copy_out(folder: DataFolder, remote: _Remote, scratch: Path) -> Copied:
             for name in names:
                 if folder.path / name not in {flaw.path for flaw in flaws}:
                     remote.put(folder.path / name, name)
-                elif name not in remote.sizes and differs(name, _DAMAGED):
-                    remote.put(folder.path / name, name + _DAMAGED)
+                elif name not in remote.sizes and differs(name, DAMAGED):
+                    remote.put(folder.path / name, name + DAMAGED)
     own = {bundle.key for bundle in survey.bundles}
     others = sum(
         bundle.key not in own and bundle.names[-1].endswith(".jsonl.gz")
@@ -211,9 +134,7 @@ def _copy_out(folder: DataFolder, remote: _Remote, scratch: Path) -> Copied:
     return Copied(remote.files, remote.size, [warning] * (others > 0))
 
 
-def _copy_watches_out(
-    folder: DataFolder, remote: _Remote, scratch: Path, keep_theirs: bool
-) -> None:
+def _copy_watches_out(folder: DataFolder, remote: Remote, scratch: Path, keep_theirs: bool) -> None:
     """The watches of a folder that is yet to be restored are not this one's to remove."""
     if not (folder.path / WATCHES).exists():
         return
@@ -266,7 +187,7 @@ def restore(folder: DataFolder, url: str, own_nights: Age | None = None) -> Copi
             try:
                 read_watches(folder.path)
             except BadInput:
-                kept = (folder.path / WATCHES).replace(folder.path / f"{WATCHES}{_DAMAGED}")
+                kept = (folder.path / WATCHES).replace(folder.path / f"{WATCHES}{DAMAGED}")
                 warnings.append(f"the folder's own {WATCHES} was damaged, and is kept as {kept}")
             _add_watches(folder.path, watched)
     return Copied(len(sizes), sum(sizes), warnings)
@@ -274,7 +195,7 @@ def restore(folder: DataFolder, url: str, own_nights: Age | None = None) -> Copi
 
 def _copy_in(
     folder: DataFolder,
-    remote: _Remote,
+    remote: Remote,
     scratch: Path,
     theirs: Bundle,
     ours: Bundle | None,
