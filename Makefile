@@ -23,7 +23,7 @@ lint: install-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/oxlint --deny-warnings warehouse/report/static
+	$(BIN)/oxlint --deny-warnings pipelines/report/static
 
 bench: install-dev .venv-bench/.requirements
 	@$(BIN)/python -m benchmarks $(ARGS)

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from benchmarks.bench import KERNELRANK, Bench, check_results
 from benchmarks.leaderboard import GrowingLeaderboard
 from benchmarks.measure import ROOT, Contender, in_turn, progress, remove
-from connectors.publications import Publication
 from connectors.sol_execbench.replies import WINDOW
+from connectors.storage.publications import Publication
 from pipelines.etl.folder import DataFolder
 
 KERNELS = 200

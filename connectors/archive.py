@@ -10,8 +10,8 @@ from functools import cache
 from pathlib import Path
 
 from connectors.errors import ArchiveError
-from connectors.pack import Pack, Place
-from kernelrank._disk import write_whole
+from connectors.storage.disk import write_whole
+from connectors.storage.pack import Pack, Place
 
 Migration = Callable[[Path], None]
 

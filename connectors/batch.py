@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast
 
 from connectors.archive import Archive
-from connectors.frames import frame_of
 from connectors.journal import Part, Snapshot
 from connectors.manifests import Manifest
 from connectors.rows import Credit, Notice, RawFile, Record, Relayed, ScopeState, Sighting
+from connectors.workers.frames import frame_of
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -12,8 +12,8 @@ from urllib.parse import unquote
 
 from git import Git, GitCommandError
 
-from connectors.addresses import with_quoted_login, without_login, without_secrets
 from connectors.errors import FetchError
+from connectors.network.addresses import with_quoted_login, without_login, without_secrets
 
 log = logging.getLogger("kernelrank")
 T = TypeVar("T")

@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 import urllib3
 from tenacity import RetryCallState, Retrying, retry_if_result, stop_after_attempt
 
-from connectors._transport import Transport
-from connectors.addresses import without_login, without_secrets
 from connectors.errors import BadInput, FetchError
 from connectors.journal import Part, Recorder, timestamp
+from connectors.network.addresses import without_login, without_secrets
+from connectors.network.transport import Transport
 from connectors.parsing import parse_json
 
 USER_AGENT = f"kernelrank/{version('kernelrank')} (nightly archive of GPU kernel benchmark results)"

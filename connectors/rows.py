@@ -101,6 +101,27 @@ class Workload(NamedTuple):
     case_id: str | None = None
     baseline_ms: float | None = None
     bound_ms: float | None = None
+    label: str | None = None
+    """Words that tell it from the operation's other workloads, where `axes` do not."""
+    parameters: str | None = None
+    """A JSON object of all that was held fixed, where that is more than `axes`."""
+    x_name: str | None = None
+    """The parameter that its benchmark sweeps, with its value here and its name on a chart."""
+    x_value: str | None = None
+    x_label: str | None = None
+
+
+class Sitting(NamedTuple):
+    """What is known of the sitting that a scope's timings were made in. At most one a scope."""
+
+    host: str
+    machine: str
+    """Names the hosts whose sittings make one history, as `ci` does `ci/0a62700-v0.6.4`."""
+    commit: str | None = None
+    release: str | None = None
+    commit_position: int | None = None
+    """The commit's place in its repository's history: a later commit has a higher one."""
+    committed_at: str | None = None
 
 
 class Argument(NamedTuple):

@@ -42,8 +42,8 @@ def read_declaration(path: Path) -> Declaration:
 
 
 @cache
-def declarations(folder: str) -> tuple[Declaration, ...]:
-    """Everything declared below `sql/<folder>`, each after what it reads from."""
+def declarations(folder: str | Path) -> tuple[Declaration, ...]:
+    """Everything declared below a folder, each after what it reads from."""
     paths = sorted((SQL_FOLDER / folder).rglob("*.sql"))
     by_name = {path.stem: read_declaration(path) for path in paths}
     assert len(by_name) == len(paths), f"two files in sql/{folder} have the same name"

@@ -16,8 +16,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from kernelrank._disk import flush_to_disk, write_whole
-
 # DuckDB's three headers. Every checkpoint changes one, and merely opening the file changes none.
 _HEADER_BYTES = 3 * 4096
 
@@ -103,6 +101,14 @@ class Generations:
         return self._folder / f"kernelrank_{uuid.uuid4().hex[:12]}.duckdb"
 
 
+def flush_to_disk(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
 def _beside(path: Path, suffix: str) -> Path:
     return path.with_name(f"{path.name}.{suffix}")
 
@@ -119,7 +125,9 @@ def _fingerprint(file: BinaryIO) -> bytes:
 
 def _note_fingerprint(copy: Path, content: Path) -> None:
     with content.open("rb") as file:
-        write_whole(_beside(copy, "sum"), _fingerprint(file))
+        (partial := _beside(copy, "sum.partial")).write_bytes(_fingerprint(file))
+    flush_to_disk(partial)
+    partial.replace(_beside(copy, "sum"))
 
 
 def _is_written(copy: Path, file: BinaryIO) -> bool:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from warehouse import _relay
-from warehouse._losses import Losses, LossRule
+from warehouse import relay
 from warehouse.catalog import statement
+from warehouse.losses import Losses, LossRule
 from warehouse.schema import Connection
 
 
@@ -98,7 +98,7 @@ class Load:
         ).fetchall()
         for (source,) in concerned:
             self._changed_sources.add(source)
-            self._next_version += _relay.reconcile(
+            self._next_version += relay.reconcile(
                 self._connection, source, self._ingest.ingest_id, self._next_version
             )
 

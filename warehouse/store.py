@@ -18,10 +18,9 @@ from typing import Any
 
 import duckdb
 
-from kernelrank._disk import flush_to_disk
 from warehouse import schema
 from warehouse.errors import UnreadableWarehouse, WarehouseError
-from warehouse.generations import Generations
+from warehouse.generations import Generations, flush_to_disk
 from warehouse.schema import Connection
 
 log = logging.getLogger("kernelrank")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from connectors.errors import BadInput
-from connectors.kernelbench._aliases import Aliases
+from connectors.kernelbench.aliases import Aliases
 from connectors.parsing import MAX_SAFE_INTEGER
 
 MAX_SEQUENCE = 1024

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from connectors.conventions import dtype_name
 from connectors.errors import BadInput
-from connectors.kernelbench._tensors import Tracer
-from connectors.kernelbench._torch import CASTS, GENERATORS, MAX_DIMENSIONS, Known, Plain, Tensor
 from connectors.kernelbench.constants import Axis, Constants, plain
+from connectors.kernelbench.tensors import Tracer
+from connectors.kernelbench.torch import CASTS, GENERATORS, MAX_DIMENSIONS, Known, Plain, Tensor
 from connectors.parsing import check_size
 
 __all__ = [

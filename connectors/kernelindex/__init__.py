@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager
 from connectors.archive import Archive
 from connectors.batch import Batch, Connector, Memory
 from connectors.journal import Recorder, Snapshot
-from connectors.kernelindex._origins import ORIGINS, UPSTREAM
+from connectors.kernelindex.origins import ORIGINS, UPSTREAM
 from connectors.rows import Credit
 from connectors.source import Options, RepositoryAddress, Source, Upstream, option
 
@@ -22,20 +22,20 @@ class KernelIndexOptions(Options):
 
 
 def _fetch_export(recorder: Recorder, options: KernelIndexOptions) -> None:
-    from connectors.kernelindex._fetch import fetch
+    from connectors.kernelindex.fetch import fetch
 
     clone_dir = options.data_dir / "clones/kernelindex.git"
     fetch(recorder, options.kernelindex_repo, options.kernelindex_ref, clone_dir)
 
 
 def _normalize_export(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[Batch]:
-    from connectors.kernelindex._normalize import normalize
+    from connectors.kernelindex.normalize import normalize
 
     return normalize(snapshot, archive, memory)
 
 
 def _sample_upstream() -> AbstractContextManager[dict[str, object]]:
-    from connectors.kernelindex._sample import sample
+    from connectors.kernelindex.sample import sample
 
     return sample()
 

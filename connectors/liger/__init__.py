@@ -2,9 +2,9 @@
 
 from connectors.batch import Connector
 from connectors.journal import Recorder
-from connectors.liger import _fetch, _sample
-from connectors.liger._manifests import UPSTREAM
-from connectors.liger._normalize import normalize
+from connectors.liger import fetch, sample
+from connectors.liger.manifests import UPSTREAM
+from connectors.liger.normalize import normalize
 from connectors.rows import Credit
 from connectors.source import Options, RepositoryAddress, Source, Upstream, option
 
@@ -15,15 +15,13 @@ class LigerOptions(Options):
     )
     liger_ref: str = option("main", "Its branch, tag or commit with benchmark/data.", flag="REF")
     liger_pages_ref: str = option(
-        _fetch.PAGES, "Its branch, tag or commit with the results of CI.", flag="REF"
+        fetch.PAGES, "Its branch, tag or commit with the results of CI.", flag="REF"
     )
 
 
 def _fetch_with(recorder: Recorder, options: LigerOptions) -> None:
     clone_dir = options.data_dir / "clones/liger.git"
-    _fetch.fetch(
-        recorder, options.liger_repo, options.liger_ref, options.liger_pages_ref, clone_dir
-    )
+    fetch.fetch(recorder, options.liger_repo, options.liger_ref, options.liger_pages_ref, clone_dir)
 
 
 SOURCE = Source(
@@ -32,7 +30,7 @@ SOURCE = Source(
         lambda options: options.liger_repo,
         _fetch_with,
         LigerOptions,
-        _sample.sample,
+        sample.sample,
         is_on_by_default=False,
     ),
 )

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from connectors.batch import Batch
 from connectors.conventions import nanoseconds
 from connectors.errors import BadInput
-from connectors.liger._records import Origin, add_results
-from connectors.liger._results import Result, read_results
+from connectors.liger.records import Origin, add_results
+from connectors.liger.results import Result, read_results
 from connectors.rows import Record
 
 

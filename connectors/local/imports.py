@@ -12,9 +12,11 @@ from typing import Literal
 from pydantic import BaseModel
 
 from connectors.archive import Damaged
-from connectors.journal import Capture, Journal, JournalFile, Snapshot
-from connectors.publications import Publications
-from connectors.trial import TRIED
+from connectors.journal import Capture, Snapshot
+from connectors.storage.journals import Journal
+from connectors.storage.publications import Publications
+from connectors.storage.timeline import JournalFile
+from connectors.storage.trial import TRIED
 
 SOURCE = "local"
 

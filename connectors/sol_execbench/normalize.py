@@ -9,10 +9,10 @@ from datetime import datetime
 from itertools import islice
 from typing import NamedTuple
 
-from connectors import pool
 from connectors.archive import Archive
 from connectors.batch import Batch, FramedBatch, Memory
 from connectors.journal import Capture, Snapshot
+from connectors.progress import with_progress
 from connectors.rows import Record, ScopeState
 from connectors.sol_execbench.collection import (
     COLLECTIONS,
@@ -25,7 +25,7 @@ from connectors.sol_execbench.kernel import KernelNight
 from connectors.sol_execbench.names import Names
 from connectors.sol_execbench.replies import data_of
 from connectors.sol_execbench.window import CLOSED
-from kernelrank._progress import with_progress
+from connectors.workers import pool
 
 CAPTURES_PER_BATCH = 250
 """Bounds the memory that a load takes."""

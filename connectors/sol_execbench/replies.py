@@ -9,8 +9,8 @@ from typing_extensions import TypedDict
 
 from connectors.conventions import instant
 from connectors.errors import BadInput
-from connectors.lenient_json import parse_rows_leniently
 from connectors.parsing import Count, Finite, Milliseconds, Text
+from connectors.sol_execbench.lenient_json import parse_rows_leniently
 
 WINDOW = 50
 """The API shows only this many of a kernel's newest submissions."""

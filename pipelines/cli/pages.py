@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from kernelrank._disk import flush_to_disk
+from connectors.storage.disk import flush_to_disk
 
 _KEPT = ("archive", "warehouse", "clones", "dagster", "watches.*", "*.lock")
 """What a data folder holds beside its database and its report."""

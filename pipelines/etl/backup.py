@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from connectors.archive import Archive
-from connectors.bundles import Bundle, bundles, file_names, inspect
 from connectors.errors import ArchiveError, BadInput, ConnectorError
-from kernelrank._disk import flush_to_disk
-from kernelrank._lock import Lock
-from kernelrank._progress import with_progress
+from connectors.progress import with_progress
+from connectors.storage.bundles import Bundle, bundles, file_names, inspect
+from connectors.storage.disk import flush_to_disk
+from connectors.storage.lock import Lock
 from pipelines.etl.backup_log import last_back_up, record_back_up
 from pipelines.etl.backup_remote import DAMAGED, Remote
 from pipelines.etl.folder import SAMPLE_MARKER, DataFolder

@@ -4,8 +4,8 @@ from contextlib import suppress
 
 from pydantic import AwareDatetime, BaseModel, TypeAdapter
 
-from connectors.addresses import without_login
-from kernelrank._disk import write_whole
+from connectors.network.addresses import without_login
+from connectors.storage.disk import write_whole
 from pipelines.etl.folder import DataFolder
 
 _FILE = "last-backup.json"

@@ -7,10 +7,10 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 import fsspec
 
-from connectors.addresses import without_login
-from connectors.bundles import Bundle, bundles
 from connectors.errors import ArchiveError
-from connectors.publications import Publications
+from connectors.network.addresses import without_login
+from connectors.storage.bundles import Bundle, bundles
+from connectors.storage.publications import Publications
 from pipelines.etl.watching import WATCHES
 
 DAMAGED = ".damaged"

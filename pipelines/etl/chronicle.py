@@ -10,9 +10,8 @@ import duckdb
 
 from connectors.archive import Damaged
 from connectors.errors import BadInput
-from connectors.journal import JournalFile
-from connectors.publications import Publication, is_too_early, passed_over, settled
-from connectors.timeline import TOLERANCE
+from connectors.storage.publications import Publication, is_too_early, passed_over, settled
+from connectors.storage.timeline import TOLERANCE, JournalFile
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.text import moment
 from pipelines.etl.watching import editing_watches, read_watches

@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from multiprocessing.connection import Connection
 
-from connectors.addresses import without_login, without_secrets
 from connectors.errors import ConnectorError, FetchError
-from connectors.journal import JournalFile, Snapshot
-from kernelrank._disk import is_disk_fault
+from connectors.journal import Snapshot
+from connectors.network.addresses import without_login, without_secrets
+from connectors.storage.disk import is_disk_fault
+from connectors.storage.timeline import JournalFile
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.sample import sample_upstreams
 from pipelines.settings import Settings

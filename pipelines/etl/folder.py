@@ -8,10 +8,10 @@ from pathlib import Path
 
 from connectors.archive import Archive
 from connectors.errors import ArchiveError, BadInput
-from connectors.journal import Journal
-from connectors.trial import TrialJournal
-from kernelrank._disk import write_whole
-from kernelrank._lock import WAIT_SECONDS, Lock
+from connectors.storage.disk import write_whole
+from connectors.storage.journals import Journal
+from connectors.storage.lock import WAIT_SECONDS, Lock
+from connectors.storage.trial import TrialJournal
 from warehouse.store import Store
 
 LOCK_WAIT_SECONDS = WAIT_SECONDS

@@ -3,8 +3,7 @@
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
-from connectors.journal import JournalFile
-from connectors.timeline import TOLERANCE
+from connectors.storage.timeline import TOLERANCE, JournalFile
 from pipelines.etl.backup_log import LastBackUp, last_back_up, last_back_ups
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.text import moment

@@ -14,7 +14,6 @@ from connectors.archive import Damaged
 from connectors.conventions import instant
 from connectors.errors import BadInput
 from connectors.git import Clone
-from connectors.journal import Journal
 from connectors.kernelbench.records import READING
 from connectors.local.documents import Document, read_document
 from connectors.local.evaluation import read_evaluation
@@ -35,7 +34,8 @@ from connectors.local.problems import Upstream
 from connectors.local.replacing import refuse_losses
 from connectors.local.rows import Rejected, SampleRow
 from connectors.local.trace import read_trace
-from connectors.trial import Overtaken
+from connectors.storage.journals import Journal
+from connectors.storage.trial import Overtaken
 from pipelines.etl import steps
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.loading import try_load_pending

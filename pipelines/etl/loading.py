@@ -9,16 +9,17 @@ from itertools import chain
 
 import duckdb
 
-from connectors import pool
 from connectors.archive import WAY_OUT, Damaged
 from connectors.batch import Batch, Memory
 from connectors.errors import ArchiveError, ConnectorError
-from connectors.journal import JournalFile, Snapshot
+from connectors.journal import Snapshot
 from connectors.local.imports import is_unfinished
-from connectors.publications import Publications
+from connectors.progress import with_progress
 from connectors.rows import Credit, Record
-from kernelrank._disk import is_disk_fault
-from kernelrank._progress import with_progress
+from connectors.storage.disk import is_disk_fault
+from connectors.storage.publications import Publications
+from connectors.storage.timeline import JournalFile
+from connectors.workers import pool
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.hold_back import Held, find_culprits
 from pipelines.etl.interrupts import interruptible

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Literal
 
 from connectors.errors import BadInput
-from connectors.publications import Publication, Publications
-from connectors.timeline import (
+from connectors.storage.publications import Publication, Publications
+from connectors.storage.timeline import (
     SIDE_BY_SIDE,
     TOLERANCE,
     JournalFile,

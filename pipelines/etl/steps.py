@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from connectors.errors import ArchiveError
-from kernelrank._disk import write_whole
+from connectors.storage.disk import write_whole
 from pipelines.etl.chronicle import Chronicle
 from pipelines.etl.fetching import snapshot as snapshot
 from pipelines.etl.folder import DataFolder
@@ -14,12 +14,12 @@ from pipelines.etl.interrupts import interruptible
 from pipelines.etl.loading import has_unfinished, is_outdated, load_pending, try_load_pending
 from pipelines.etl.raw_copies import write_copies
 from pipelines.etl.verifying import Survey
+from pipelines.report import render_report
 from pipelines.settings import Settings
 from pipelines.sources import SOURCES
 from warehouse import ingests, ranks
 from warehouse.checks import CheckResult, run_checks
 from warehouse.errors import WarehouseError
-from warehouse.report import render_report
 from warehouse.schema import Connection
 
 log = logging.getLogger("kernelrank")

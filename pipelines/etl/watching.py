@@ -12,7 +12,7 @@ from pydantic import AwareDatetime, BaseModel, TypeAdapter, ValidationError
 
 from connectors.errors import BadInput
 from connectors.parsing import explain
-from kernelrank._disk import write_whole
+from connectors.storage.disk import write_whole
 from pipelines.etl.webhook import as_chat_text, deliver
 from warehouse.answers import rows_as_dicts
 from warehouse.catalog import statement

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl
 
 import requests
 
-from connectors.proxies import ProxyAdapter
+from connectors.network.proxies import ProxyAdapter
 from pipelines.etl.text import visible
 
 if TYPE_CHECKING:

@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 import dagster as dg
 from sqlalchemy.exc import DBAPIError
 
-from kernelrank._disk import write_whole
-from kernelrank._lock import Lock
+from connectors.storage.disk import write_whole
+from connectors.storage.lock import Lock
 from pipelines.etl.folder import DataFolder
 
 COMMAND_TAG = "kernelrank/command"

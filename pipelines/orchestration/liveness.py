@@ -16,7 +16,7 @@ from pathlib import Path
 
 import dagster as dg
 
-from kernelrank._lock import Lock
+from connectors.storage.lock import Lock
 
 log = logging.getLogger("kernelrank")
 

@@ -9,8 +9,8 @@ from typing import Any
 import dagster as dg
 from pydantic import Field, ValidationError, create_model
 
-from connectors.addresses import without_login
 from connectors.errors import BadInput
+from connectors.network.addresses import without_login
 from connectors.parsing import explain
 from pipelines.orchestration.colours import leave_as_they_were
 from pipelines.orchestration.location import Location

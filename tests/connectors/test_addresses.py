@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from connectors.addresses import with_quoted_login, without_login
+from connectors.network.addresses import with_quoted_login, without_login
 
 
 @pytest.mark.parametrize("login", ["u", "u:word", "u:wo@rd", "u:wo rd", "u:wo/rd", "u:w%40rd"])

@@ -10,9 +10,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from connectors._transport import Transport
 from connectors.errors import FetchError
 from connectors.git import read_repository
+from connectors.network.transport import Transport
 from pipelines.etl.webhook import deliver
 from tests.connectors.test_http_faults import fetch
 

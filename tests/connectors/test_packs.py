@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from connectors.archive import Archive
-from connectors.journal import Journal
+from connectors.storage.journals import Journal
 
 
 def test_an_ingest_is_one_pack_and_each_reply_still_has_a_gzip_file(sol, site):

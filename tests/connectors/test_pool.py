@@ -8,9 +8,9 @@ from unittest.mock import Mock
 
 import pytest
 
-from connectors import pool
 from connectors.errors import BadInput
 from connectors.sol_execbench.kernel import KernelNight
+from connectors.workers import pool
 from tests.support.reference import ROOT
 from tests.support.serving import wait_for
 
@@ -80,7 +80,7 @@ def test_a_task_that_was_broken_off_does_not_answer_for_the_next(monkeypatch):
 
 def test_workers_end_with_a_killed_parent():
     script = (
-        f"import os; from connectors import pool; from {__name__} import own_id\n"
+        f"import os; from connectors.workers import pool; from {__name__} import own_id\n"
         "with pool.workers():\n"
         "    print(*pool.each(own_id, [1], None), flush=True); os.kill(os.getpid(), 9)"
     )

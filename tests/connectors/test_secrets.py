@@ -7,12 +7,12 @@ from logging.handlers import BufferingHandler
 
 import pytest
 
-from connectors._transport import Transport
+from connectors.network.transport import Transport
 from pipelines.etl import steps
+from tests.pipelines.report.pages import embedded
 from tests.support.git_server import served
 from tests.support.project import NO_SITE, Project
 from tests.support.webhook import serving_webhook
-from tests.warehouse.report.pages import embedded
 
 VIEWS = ("ingests", "notices", "source_health", "raw_files")
 

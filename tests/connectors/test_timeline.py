@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from connectors.timeline import journal_file, timeline
+from connectors.storage.timeline import journal_file, timeline
 
 START = datetime(2026, 9, 1, 3, tzinfo=UTC)
 

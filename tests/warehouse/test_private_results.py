@@ -7,9 +7,9 @@ import shutil
 import pytest
 
 from pipelines.etl import steps
+from tests.pipelines.report.pages import embedded
 from tests.support.importer import Importer, line, result, write
 from tests.support.upstreams import EAGER, Site, small_repository, timings
-from tests.warehouse.report.pages import embedded
 from warehouse.shareable import shareable
 
 

@@ -115,7 +115,7 @@ def command(
         json_text(answer) if as_json else render(comparison_text.blocks(answer, limit), style)
     )
     if out:
-        from warehouse.report import render_comparison
+        from pipelines.report import render_comparison
 
         write_page(render_comparison(answer), out)
     if answer["gate"] and not answer["gate"]["passed"]:

@@ -18,7 +18,7 @@ from warehouse.shareable import has_imports
 @data_dir_option
 def command(out: Path, with_imports: bool, data_dir: Path) -> None:
     """Write the results as one HTML page that works offline."""
-    from warehouse.report import render_report
+    from pipelines.report import render_report
 
     check_page_target(out, data_dir)
     stale_after_hours = settings_from().stale_after_hours

@@ -1,6 +1,6 @@
 """What an import prints: read back from the published views, so that both say the same."""
 
-from pipelines.cli.import_answers import _liger, evaluation, replacement, timings, trace
+from pipelines.cli.import_answers import evaluation, liger, replacement, timings, trace
 from pipelines.cli.import_answers.answer import Answer
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.importing import Outcome, Standing
@@ -10,7 +10,7 @@ EXPLAINERS = {
     "timings": timings.explain,
     "eval": evaluation.explain,
     "trace": trace.explain,
-    "liger": _liger.explain,
+    "liger": liger.explain,
 }
 
 

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from connectors.kernelindex._sample import sample_export
+from connectors.kernelindex.sample import sample_export
 from connectors.sample_repository import Repository
 from tests.connectors.kernelindex.mirror import Mirror
 from tests.support.project import Project

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from connectors.kernelindex._sample import sample_export
-from connectors.kernelindex._sample_export import Export
+from connectors.kernelindex.sample import sample_export
+from connectors.kernelindex.sample_export import Export
 from connectors.sol_execbench.definition import Definition
 from connectors.sol_execbench.run_manifests import environment_of, protocol_of
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from connectors.kernelindex._sample import USERS
+from connectors.kernelindex.sample import USERS
 from pipelines.etl.watching import tell_news
 from tests.support.webhook import serving_webhook
 

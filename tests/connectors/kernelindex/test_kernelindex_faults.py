@@ -4,12 +4,13 @@ import pytest
 import time_machine
 
 from connectors.errors import BadInput
-from connectors.kernelindex import _export, _fetch
-from connectors.kernelindex._catalogue import Catalogue
-from connectors.kernelindex._export import check_whole, pack
-from connectors.kernelindex._fetch import POINTER_PATH
-from connectors.kernelindex._sample import USERS
-from connectors.kernelindex._sample_export import export_files
+from connectors.kernelindex import export
+from connectors.kernelindex import fetch as fetching
+from connectors.kernelindex.catalogue import Catalogue
+from connectors.kernelindex.export import check_whole, pack
+from connectors.kernelindex.fetch import POINTER_PATH
+from connectors.kernelindex.sample import USERS
+from connectors.kernelindex.sample_export import export_files
 from pipelines.etl import steps
 from tests.connectors.test_git_faults import fetch, git
 from tests.support.git_server import served
@@ -57,7 +58,7 @@ def test_bad_export_fails_and_changes_nothing(index):
     ids=["long line", "more lines", "many lines", "large", "fewer lines", "no zstd"],
 )
 def test_limits(content, lines, cause, monkeypatch):
-    monkeypatch.setattr(_export, "MAX_UNPACKED_BYTES", 2**23)
+    monkeypatch.setattr(export, "MAX_UNPACKED_BYTES", 2**23)
     with pytest.raises(BadInput, match=cause):
         check_whole(content, lines)
 
@@ -133,7 +134,7 @@ def test_a_server_is_asked_only_for_what_is_read_and_no_clone_is_kept(
 ):
     project, clone = index.project, index.project.data_dir / "clones/kernelindex.git"
     git(index.repository.path, "config", "uploadpack.allowFilter", str(can_filter))
-    read, blobs = _fetch._read, []
+    read, blobs = fetching._read, []
 
     def read_and_count(*arguments):
         published = read(*arguments)
@@ -142,7 +143,7 @@ def test_a_server_is_asked_only_for_what_is_read_and_no_clone_is_kept(
         assert "127.0.0.1" not in (clone / "config").read_text()
         return published
 
-    monkeypatch.setattr(_fetch, "_read", read_and_count)
+    monkeypatch.setattr(fetching, "_read", read_and_count)
     with served(index.repository.path) as url:
         for run, ref in (("502", "main"), ("503", "HEAD"), ("504", None)):
             index.drop(index.run(run))

@@ -7,11 +7,11 @@ import time_machine
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from connectors.kernelindex._catalogue import Catalogue
-from connectors.kernelindex._export import pack
-from connectors.kernelindex._origins import ORIGINS
-from connectors.kernelindex._results import Results
-from connectors.kernelindex._sample import USERS, sample_export
+from connectors.kernelindex.catalogue import Catalogue
+from connectors.kernelindex.export import pack
+from connectors.kernelindex.origins import ORIGINS
+from connectors.kernelindex.results import Results
+from connectors.kernelindex.sample import USERS, sample_export
 from tests.support.reference import ROOT
 
 AT = "2026-08-10T00:00:00.000Z"

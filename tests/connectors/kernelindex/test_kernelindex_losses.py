@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 
 import time_machine
 
-from connectors.kernelindex._fetch import POINTER_PATH
-from connectors.kernelindex._sample import USERS
+from connectors.kernelindex.fetch import POINTER_PATH
+from connectors.kernelindex.sample import USERS
 from tests.connectors.kernelindex.mirror import AT, ingest_sol
 
 ANSWERS = ("runs", "ranks", "leaderboard", "operations", "workloads", "tensors", "teams", "changes")

@@ -8,8 +8,8 @@ import orjson
 import pytest
 from git import Git
 
-from connectors.kernelindex._export import lines_of, pack
-from connectors.kernelindex._sample_export import export_files
+from connectors.kernelindex.export import lines_of, pack
+from connectors.kernelindex.sample_export import export_files
 from connectors.sample_repository import Repository
 from tests.support.project import Project
 from tests.support.reference import standin

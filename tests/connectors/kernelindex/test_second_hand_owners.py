@@ -8,7 +8,7 @@ import pytest
 from connectors.conventions import instant
 from pipelines.etl.watching import _sentence
 from tests.connectors.kernelindex.mirror import AT, either_order, ingest_export, ingest_sol
-from warehouse import _relay
+from warehouse import relay
 from warehouse.catalog import statement
 
 LATER = "2026-08-10T00:00:00.000Z"
@@ -172,7 +172,7 @@ def test_rows_that_were_stored_unjudged_are_judged_on_a_night_without_news(
     mirror.sol_result(mirror.norm, 99, "Long gone", 19_500, LATER, score=0.9)
     with monkeypatch.context() as patch:
         patch.setattr(
-            _relay, "statement", lambda name: "SELECT 1" if "judge" in name else statement(name)
+            relay, "statement", lambda name: "SELECT 1" if "judge" in name else statement(name)
         )
         ingest_sol(index)
         ingest_export(index)

@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from connectors import confirmation
-from connectors.liger import _normalize
+from connectors.liger import normalize
 from tests.connectors.liger.files import MAIN_FILE, Upstream, csv_text, memory, project_of, speed
 from tests.connectors.test_git_faults import fetch, git
 
@@ -72,13 +72,13 @@ def test_a_quiet_night_reads_no_file_and_changes_nothing(liger, upstream, monkey
     before = liger.tables(*TABLES)
     upstream.publish({"README.md": "Another commit"})
     monkeypatch.delattr("connectors.git.Clone.read")
-    monkeypatch.delattr(_normalize, "read_results")
+    monkeypatch.delattr(normalize, "read_results")
     assert liger.ingest() == []
     assert liger.tables(*TABLES) == before
 
 
 def test_changed_and_dropped_rows_are_superseded_and_can_return(liger, upstream, monkeypatch):
-    monkeypatch.setattr(_normalize, "BATCH_RECORDS", 1)
+    monkeypatch.setattr(normalize, "BATCH_RECORDS", 1)
     first = liger.value("SELECT max(published_at) FROM ingests")
     runs = liger.rows("FROM runs ORDER BY ALL")
     upstream.publish({MAIN_FILE: [speed("torch", 0.4), speed("new", y_value_50="x"), *ROWS[::3]]})

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from connectors.kernelbench.sample import problem_source, timing_entry
-from connectors.liger._sample import csv_file
+from connectors.liger.sample import csv_file
 from connectors.sample_repository import Repository
 from tests.support.importer import Importer, line, result, write
 from tests.support.project import Project

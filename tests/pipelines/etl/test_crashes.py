@@ -15,7 +15,7 @@ import duckdb
 import psutil
 import pytest
 
-from connectors import pool
+from connectors.workers import pool
 from tests.support.project import Project
 from tests.support.serving import wait_for
 from tests.support.upstreams import EAGER, timings

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from connectors.publications import Publications
+from connectors.storage.publications import Publications
 from pipelines.etl import importing, loading, steps
 from pipelines.sources import BY_NAME, IMPORTS
 from tests.connectors.liger.files import csv_text, speed

@@ -137,7 +137,7 @@ def duplicating(monkeypatch):
 
     monkeypatch.setattr(KernelNight, "apply", apply_and_duplicate)
     # Worker processes would not have the fault.
-    monkeypatch.setattr("connectors.pool.WORKERS", 1)
+    monkeypatch.setattr("connectors.workers.pool.WORKERS", 1)
     return chosen
 
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import pytest
 
-from connectors.publications import Publication
+from connectors.storage.publications import Publication
 from pipelines.etl import steps
 from pipelines.sources import BY_NAME
 from tests.support.stories import FIRST_NIGHT, after

@@ -10,5 +10,10 @@ CREATE TABLE workload_history (
     axes MAP(VARCHAR, BIGINT) NOT NULL,
     case_id VARCHAR,
     baseline_ms DOUBLE,
-    bound_ms DOUBLE
+    bound_ms DOUBLE,
+    label VARCHAR,
+    parameters VARCHAR,
+    x_name VARCHAR,
+    x_value VARCHAR,
+    x_label VARCHAR
 );

@@ -1,0 +1,80 @@
+"""The demo's repository. Every name and figure in it is invented."""
+
+import csv
+import io
+import json
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import product
+from pathlib import Path
+
+from git import Repo
+
+from connectors.liger.fetch import MAIN_FILE, PAGES
+from connectors.liger.results import COLUMNS
+from connectors.sample_repository import Repository
+
+SIZES = (1024, 2048, 4096, 8192)
+PASSES = {"forward": 1, "full": 3}
+# For each provider: ms to launch, then ms and MB for every 1,024 tokens.
+KERNELS = {
+    "sample_norm": {
+        "liger": (0.05, 0.012, 24),
+        "huggingface": (0.01, 0.045, 64),
+        "torch_compile": (0.02, 0.024, 24),
+    },
+    "sample_loss": {"liger": (2.0, 1.1, 150), "huggingface": (0.1, 1.0, 900)},
+}
+# For each CI folder: its day, Liger's version, and the time that Liger takes against today's.
+SITTINGS = {
+    "5a3b1e0": ("2026-01-09", "0.1.0", 1.3),
+    "c47d2f9-v0.2.0": ("2026-01-23", "0.2.0", 1.0),
+    "e80a6b4": ("2026-02-06", "0.2.0", 1.12),
+}
+
+
+def csv_file(rows: Iterable[Mapping[str, object]]) -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, COLUMNS)
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue()
+
+
+def _sitting(card: str, day: str, version: str, slowdown: float) -> Iterator[dict[str, object]]:
+    for (kernel, providers), (mode, work), size in product(KERNELS.items(), PASSES.items(), SIZES):
+        for provider, (launch_ms, ms, mb) in providers.items():
+            median = (
+                (launch_ms + ms * size / 1024) * work * (slowdown if provider == "liger" else 1)
+            )
+            figures = [("speed", "ms", median, 0.02)]
+            figures += [("memory", "MB", mb * size / 1024, 0)] * (mode == "full")
+            for metric, unit, value, spread in figures:
+                quantiles = (round(value * share, 6) for share in (1, 1 - spread, 1 + spread))
+                parameters = json.dumps({"hidden_size": 4096, "dtype": "torch.bfloat16"})
+                cells = (kernel, provider, mode, metric, unit, "T", "tokens", size, *quantiles)
+                context = (parameters, card, f"{day} 09:30:00", version)
+                yield dict(zip(COLUMNS, (*cells, *context), strict=True))
+
+
+def write_sample_repository(path: Path) -> None:
+    repository = Repository(path)
+    rows = _sitting("NVIDIA L4", "2026-01-26", "0.2.0", 1)
+    main = repository.commit("2026-01-26T10:00:00Z", {MAIN_FILE: csv_file(rows)})
+    with Repo(path) as repo:
+        repo.git.checkout("-b", PAGES, main)
+    repository.commit(
+        "2026-02-06T10:00:00Z",
+        {
+            f"benchmarks/{folder}/benchmark.csv": csv_file(_sitting("NVIDIA H200", *sitting))
+            for folder, sitting in SITTINGS.items()
+        },
+    )
+
+
+@contextmanager
+def sample() -> Iterator[dict[str, object]]:
+    with tempfile.TemporaryDirectory() as folder:
+        write_sample_repository(Path(folder))
+        yield {"liger_repo": folder, "liger_ref": "main", "liger_pages_ref": PAGES}

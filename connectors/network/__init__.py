@@ -1,0 +1,1 @@
+"""What `connectors.git` and `connectors.http` stand on."""

@@ -1,0 +1,1 @@
+"""How batches are made on several cores and passed between processes."""

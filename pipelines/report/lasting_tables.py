@@ -1,0 +1,73 @@
+"""Keep a report's large tables for the next, since most nights change none of them."""
+
+import hashlib
+from contextlib import suppress
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from connectors.storage.disk import write_whole
+from pipelines.report.document import QUERIES
+from warehouse.catalog import declarations
+from warehouse.schema import Connection
+
+# Queries that an ingest can change only by adding or removing rows of history, or by naming
+# another current stack. Any other query is run for every report.
+LASTING = frozenset(
+    [
+        "results",
+        "cases",
+        "methods",
+        "contests",
+        "entries",
+        "records",
+        "holdings",
+        "losses",
+        "changes",
+        "entrants",
+        "listed",
+        "places",
+        "standings",
+        "comparisons",
+        "speedups",
+        "liger_cases",
+        "liger_rivals",
+        "liger_sittings",
+    ]
+)
+
+
+class Lasting(BaseModel):
+    edition: str
+    plain: dict[str, str]
+    """Each small table's JSON."""
+    packed: str
+
+
+def edition_of(connection: Connection) -> str:
+    """Differs whenever a lasting table could. History only grows, so its counts tell."""
+    counts = [
+        f"(SELECT [count(*), count(removed_by), max(added_by)] FROM {table.name})"
+        for table in declarations("tables")
+        if table.name.endswith("_history")
+    ]
+    counts += [
+        "(SELECT count(*) FROM retitle_log)",
+        "(SELECT list(s ORDER BY s)::VARCHAR FROM stacks AS s)",
+        "(SELECT list(DISTINCT source ORDER BY source) FROM ingest_log)",
+    ]
+    state = connection.execute(f"SELECT {', '.join(counts)}").fetchall()
+    code = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
+    made_of = (state, code, declarations("views"), declarations(QUERIES))
+    return hashlib.sha256(repr(made_of).encode()).hexdigest()
+
+
+def read(path: Path, edition: str) -> Lasting | None:
+    with suppress(FileNotFoundError, ValidationError):
+        if (kept := Lasting.model_validate_json(path.read_bytes())).edition == edition:
+            return kept
+    return None
+
+
+def write(path: Path, lasting: Lasting) -> None:
+    write_whole(path, lasting.model_dump_json().encode())

@@ -1,0 +1,100 @@
+"""The report: the results of the queries in sql/, and what shows them."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import orjson
+
+from pipelines.report import lasting_tables
+from pipelines.report.document import MODULES, QUERIES, render_document
+from pipelines.report.tables import by_column, packed
+from warehouse.answers import folder_caveats, rows_as_dicts
+from warehouse.catalog import declarations
+from warehouse.schema import Connection
+from warehouse.shareable import ever_had_imports, shareable
+
+SCRIPTS = " ".join(module.stem for module in MODULES)
+_MOST_PLAIN_ROWS = 1000
+# Views that many queries read, each after those that it reads. A temporary table of the same name
+# stands in for one, also within other views, so that it is worked out once.
+_MUCH_READ = {
+    "common": "operations workload_labels stacks standing_records team_entries "
+    "record_progression changes leaderboard",
+    "sol-execbench": "collection_standings",
+    "kernelbench": "compile_speedups",
+    "liger": "liger_runs",
+}
+
+
+def render_report(
+    connection: Connection,
+    stale_after_hours: float = 36,
+    *,
+    with_imports: bool = False,
+    kept: Path | None = None,
+) -> str:
+    """The same warehouse gives the same page. Its reader's clock decides what is stale.
+
+    `kept` is a file in which the large tables stay for this warehouse's next report.
+    """
+    with ExitStack() as scope:
+        # Declaring the views anew takes a second, and the page shows no source's address.
+        if ever_had_imports(connection):
+            scope.enter_context(shareable(connection, with_imports=with_imports))
+        return _render(connection, stale_after_hours, kept)
+
+
+def _render(connection: Connection, stale_after_hours: float, kept: Path | None) -> str:
+    # Planning a query costs as much as running it, so a folder is skipped without its source.
+    held = connection.execute("SELECT DISTINCT source FROM ingest_log ORDER BY ALL").fetchall()
+    folders = ["common", *(source for (source,) in held)]
+    queries = {q.name: q.sql for folder in folders for q in declarations(QUERIES / folder)}
+    edition = lasting_tables.edition_of(connection) if kept else ""
+    lasting = lasting_tables.read(kept, edition) if kept else None
+    with _worked_out_once(connection, [] if lasting else folders):
+        if not lasting:
+            lasting = _lasting_tables(connection, queries, edition)
+            if kept:
+                lasting_tables.write(kept, lasting)
+        tables = {name: orjson.Fragment(text) for name, text in lasting.plain.items()} | {
+            name: orjson.Fragment(by_column(connection.execute(sql).fetchnumpy()))
+            for name, sql in queries.items()
+            if name not in lasting_tables.LASTING
+        }
+    credits, caveats = rows_as_dicts(connection, queries["credits"]), folder_caveats(connection)
+    return render_document(
+        "report.html",
+        {"stale_after_hours": float(stale_after_hours), "caveats": caveats, "tables": tables},
+        packed=lasting.packed,
+        credits=credits,
+        caveats=caveats,
+    )
+
+
+@contextmanager
+def _worked_out_once(connection: Connection, folders: list[str]) -> Iterator[None]:
+    with ExitStack() as cleanup:
+        for view in (view for folder in folders for view in _MUCH_READ.get(folder, "").split()):
+            connection.execute(f"CREATE TEMP TABLE {view} AS FROM {view}")
+            cleanup.callback(connection.execute, f"DROP TABLE temp.{view}")
+        yield
+
+
+def _lasting_tables(
+    connection: Connection, queries: dict[str, str], edition: str
+) -> lasting_tables.Lasting:
+    small: dict[str, str] = {}
+
+    def large() -> Iterator[bytes]:
+        # The largest first, so that it is compressed while the others run.
+        for name in sorted(
+            queries.keys() & lasting_tables.LASTING, key=lambda n: (n != "results", n)
+        ):
+            columns = connection.execute(queries[name]).fetchnumpy()
+            if len(next(iter(columns.values()))) > _MOST_PLAIN_ROWS:
+                yield b"[%b,%b]\n" % (orjson.dumps(name), by_column(columns))
+            else:
+                small[name] = by_column(columns).decode()
+
+    return lasting_tables.Lasting(edition=edition, packed=packed(large()), plain=small)

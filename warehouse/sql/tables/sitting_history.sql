@@ -1,0 +1,13 @@
+-- One row per state that a source's account of a sitting has had.
+CREATE TABLE sitting_history (
+    source VARCHAR NOT NULL,
+    scope VARCHAR NOT NULL,
+    added_by INTEGER NOT NULL,
+    removed_by INTEGER,
+    host VARCHAR NOT NULL,
+    machine VARCHAR NOT NULL,
+    "commit" VARCHAR,
+    "release" VARCHAR,
+    commit_position BIGINT,
+    committed_at TIMESTAMPTZ
+);
