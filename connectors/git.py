@@ -98,6 +98,9 @@ class Clone:
         self._fetch(repository, "--prune", "--update-shallow", "--", repository, *refs)
         # Git looks at refs/HEAD only while the clone's own HEAD names no branch.
         self._run("symbolic-ref", "HEAD", "refs/heads/no-branch-of-upstream")
+        self._require_history()
+
+    def _require_history(self) -> None:
         if self._run("rev-parse", "--is-shallow-repository") == "true":
             raise FetchError(
                 "it is a shallow clone, which cannot tell when a timing was made "
@@ -124,6 +127,12 @@ class Clone:
             "rev-list", "--first-parent", "--reverse", "--timestamp", head, "--", folder
         )
         return _commits(listing)
+
+    def ancestry(self, commit: str) -> list[Commit]:
+        """The commit itself, and then all that it descends from."""
+        self._require_history()
+        revision = f"{commit}^{{commit}}"
+        return _commits(self._run("rev-list", "--timestamp", "--end-of-options", revision, "--"))
 
     def commit_bringing(self, file: Path) -> Commit | None:
         """The first-parent commit that first held this file's bytes, at any path."""

@@ -2,9 +2,8 @@
 
 from connectors.batch import Connector
 from connectors.journal import Recorder
-from connectors.liger import fetch, sample
+from connectors.liger import fetch, normalize, sample
 from connectors.liger.manifests import UPSTREAM
-from connectors.liger.normalize import normalize
 from connectors.rows import Credit
 from connectors.source import Options, RepositoryAddress, Source, Upstream, option
 
@@ -25,7 +24,9 @@ def _fetch_with(recorder: Recorder, options: LigerOptions) -> None:
 
 
 SOURCE = Source(
-    Connector("liger", Credit("Liger-Kernel", "LinkedIn", UPSTREAM, "BSD-2-Clause"), normalize),
+    Connector(
+        "liger", Credit("Liger-Kernel", "LinkedIn", UPSTREAM, "BSD-2-Clause"), normalize.normalize
+    ),
     Upstream(
         lambda options: options.liger_repo,
         _fetch_with,

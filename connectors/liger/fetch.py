@@ -2,10 +2,12 @@
 
 import logging
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from connectors.conventions import instant
 from connectors.errors import ArchiveError, BadInput, FetchError
 from connectors.git import Blob, Clone, read_repository
 from connectors.journal import Part, Recorder, timestamp
@@ -18,6 +20,7 @@ PAGES = "gh-pages"
 MAIN_FILE = "benchmark/data/all_benchmark_data.csv"
 FURTHER_FILE = re.compile(r"benchmark/data/all_benchmark_data_([^/]+)\.csv")
 CI_FILE = re.compile(r"benchmarks/([^/]+)/benchmark\.csv")
+CI_HOST = re.compile(r"ci/(?P<commit>[0-9a-f]{7,40})(?:-(?P<release>.+))?")
 
 
 class File(NamedTuple):
@@ -59,6 +62,7 @@ def _capture(recorder: Recorder, clone: Clone, ref: str, pages_ref: str) -> None
         parts,
         paths={series: file.path for series, file in files.items()},
         blobs={series: file.blob.sha for series, file in files.items()},
+        commits=_places(recorder, clone, files),
     )
     log.info("liger: %d benchmark files at %s", len(parts), head[:12])
 
@@ -80,6 +84,20 @@ def _ci_files(clone: Clone, commit: str) -> dict[str, File]:
         for path, blob in clone.files(commit, "benchmarks").items()
         if (found := CI_FILE.fullmatch(path))
     }
+
+
+def _places(recorder: Recorder, clone: Clone, hosts: Iterable[str]) -> dict[str, tuple[int, str]]:
+    """By each commit that CI ran: how many commits its history has, and when it was made."""
+    places: dict[str, tuple[int, str]] = {}
+    for capture in recorder.previous.captures if recorder.previous else ():
+        places |= capture.facts.get("commits", {})
+    named = {found["commit"] for host in hosts if (found := CI_HOST.fullmatch(host))}
+    for commit in sorted(named - places.keys()):
+        # A fork or a shallow clone need not have it, or all that came before it.
+        with suppress(FetchError):
+            ancestry = clone.ancestry(commit)
+            places[commit] = len(ancestry), instant(ancestry[0].committed_at)
+    return places
 
 
 def _kept_before(recorder: Recorder) -> dict[tuple[str, str], Part]:

@@ -1,6 +1,6 @@
 """Fold one snapshot of Liger's files into what the warehouse holds, a series at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 
 from connectors.archive import Archive
@@ -8,9 +8,10 @@ from connectors.batch import Batch, Memory
 from connectors.confirmation import is_confirmed
 from connectors.errors import BadInput
 from connectors.journal import Part, Snapshot
+from connectors.liger.fetch import CI_HOST
 from connectors.liger.records import Origin, add_results
 from connectors.liger.results import read_results
-from connectors.rows import Record, ScopeState, Sighting
+from connectors.rows import Record, ScopeState, Sighting, Sitting
 
 # A series is a scope. Its fingerprint is its file's hash, or RETIRED. Its state is empty, or the
 # time since which the file has been missing.
@@ -45,7 +46,19 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
             if len(batch.records) >= BATCH_RECORDS:
                 yield batch
                 batch = Batch()
+        # Also for unchanged files, whose commits an earlier fetch may not have found.
+        for host in capture.parts:
+            sitting = _sitting(host, capture.facts.get("commits", {}))
+            batch.replace("sitting_history", host, [sitting])
         yield batch
+
+
+def _sitting(host: str, places: Mapping[str, tuple[int, str]]) -> Sitting:
+    machine = host.partition("/")[0]
+    if named := CI_HOST.fullmatch(host):
+        place = places.get(named["commit"], (None, None))
+        return Sitting(host, machine, named["commit"], named["release"], *place)
+    return Sitting(host, machine)
 
 
 def _missing_message(series: list[str], since: datetime) -> str:

@@ -184,6 +184,18 @@ def _describe(speeds: list[Result], origin: Origin, batch: Batch) -> None:
                 tags=(f"x_name:{case.x_name}", f"x_value:{case.x_value}", f"x_label:{x_label}"),
             )
         )
-        workloads.append(Workload(case.kernel, digest, 1, definition.axes))
+        workloads.append(
+            Workload(
+                operation=case.kernel,
+                workload_digest=digest,
+                position=1,
+                axes=definition.axes,
+                label=f"{case.mode} {case.x_name}={case.x_value} {case.parameters}".lstrip(),
+                parameters=case.parameters,
+                x_name=case.x_name,
+                x_value=str(case.x_value),
+                x_label=x_label,
+            )
+        )
     batch.replace("operation_history", origin.scope, operations)
     batch.replace("workload_history", origin.scope, workloads)

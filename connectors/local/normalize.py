@@ -17,7 +17,7 @@ from connectors.local.imports import SOURCE, Import, import_in
 from connectors.local.rows import ImportRow
 from connectors.local.timings import host_records, replaced_runs
 from connectors.local.trace import read_trace
-from connectors.rows import Record, ScopeState, Sighting
+from connectors.rows import Record, ScopeState, Sighting, Sitting
 
 _TABLES = (
     "import_history",
@@ -25,6 +25,7 @@ _TABLES = (
     "evaluated_problem_history",
     "trace_history",
     "untimed_memory_history",
+    "sitting_history",
 )
 
 
@@ -65,6 +66,7 @@ def read_import(
     [(file_name, file)] = state.files.items()
     raw = archive.get(file.sha256)
     if state.kind == "liger":
+        batch.replace("sitting_history", state.scope, [Sitting(state.name, state.name)])
         return file_records(
             raw, host=state.name, scope=state.scope, file_name=file_name, now=now, batch=batch
         ), ()

@@ -190,3 +190,37 @@ def test_the_night_tells_which_dates_are_credible_and_refuses_to_guess(liger, up
     upstream.publish({MAIN_FILE: [speed(timestamp="1/2/2026"), speed(timestamp="2/1/2026")]})
     assert "do not tell day from month" in str(liger.ingest())
     assert sorted(liger.column(query)) == before
+
+
+def test_sittings_get_their_commits_places_even_if_no_file_changes(liger, upstream, monkeypatch):
+    older, newer = (upstream.publish({"README.md": text})[:7] for text in "ab")
+    folders = (f"{newer}-v1.0-rc1", older, "main")
+    upstream.publish({f"benchmarks/{name}/benchmark.csv": ROWS for name in folders}, "gh-pages")
+    query = (
+        'SELECT host, machine, "commit", "release", commit_position, committed_at::VARCHAR '
+        "FROM sitting_history WHERE removed_by IS NULL ORDER BY commit_position, host"
+    )
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr("connectors.liger.fetch._places", lambda *_: {})
+        assert liger.ingest() == []
+    assert {row[4] for row in liger.rows(query)} == {None}
+
+    assert liger.ingest() == []
+    sittings = [
+        (f"ci/{older}", "ci", older, None, 2, "2026-02-01 10:00:00+00"),
+        (f"ci/{newer}-v1.0-rc1", "ci", newer, "v1.0-rc1", 3, "2026-02-01 10:00:00+00"),
+        ("ci/abc1234", "ci", "abc1234", None, None, None),
+        ("ci/main", "ci", None, None, None, None),
+        ("main", "main", None, None, None, None),
+        ("tile", "tile", None, None, None, None),
+    ]
+    assert liger.rows(query) == sittings
+    liger.rebuild()
+    assert liger.rows(query) == sittings
+
+
+def test_a_workload_says_what_was_swept_and_what_was_held_fixed(liger):
+    fixed = '{"H":64,"bias":true,"dtype":"torch.bfloat16"}'
+    assert liger.rows(
+        "SELECT DISTINCT label, parameters, x_name, x_value, x_label FROM workload_history"
+    ) == [(f"forward T=1024 {fixed}", fixed, "T", "1024", "tokens")]
