@@ -4,7 +4,7 @@ import json
 import math
 import re
 import shutil
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, time
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Any
@@ -14,6 +14,10 @@ from rich.cells import cell_len
 from pipelines.etl.text import visible
 
 GAP = 2
+MANY_CELLS = 1000
+"""Rich takes a second for 10,000 cells, so a large table that fits is only padded."""
+RUNS_ON = "\ue000"
+"""Holds the place of a text that rich would cut. `visible` lets no such character through."""
 SHOWN_NOTICES = 10
 UNITS = (("s", 10**9), ("ms", 10**6), ("µs", 10**3))
 
@@ -55,20 +59,24 @@ def table(
 ) -> str:
     """Columns named in `right` are figures, aligned to the right. A null is left blank.
 
-    Nothing is cut to fit `width`, which is the terminal's by default. A text too long for its
-    column runs on, and its row goes on below. If that will not do, each row becomes a block.
+    Nothing is cut to fit `width`, which is the terminal's by default. Text wraps between words,
+    and a word too long for its column runs on. If that will not do, each row becomes a block.
     """
     width = width or _terminal_width()
     figures = set(right)
     is_figure = [header in figures for header in headers]
     titles = [visible(header) for header in headers]
     cells = [["" if value is None else visible(str(value)) for value in row] for row in rows]
-    sizes = _column_sizes(titles, cells, is_figure, width)
+    lengths = [set(map(cell_len, column)) for column in zip(titles, *cells, strict=True)]
+    sizes = _column_sizes(titles, lengths, is_figure, width)
     if sizes is None:
         blocks = [fields(zip(titles, row, strict=True), width) for row in cells]
         return "\n\n".join(blocks) if cells else paragraph(", ".join(titles), width)
-    rules = ["-" * size for size in sizes]
-    return "\n".join(_row(row, sizes, is_figure, width) for row in (titles, rules, *cells))
+    lines = [titles, ["-" * size for size in sizes], *cells]
+    fits = all(max(each) <= size for each, size in zip(lengths, sizes, strict=True))
+    if fits and len(cells) * len(titles) > MANY_CELLS:
+        return "\n".join(_padded(row, sizes, is_figure) for row in lines)
+    return "\n".join(_laid_out(lines, sizes, is_figure, width))
 
 
 def table_of(rows: Iterable[Mapping[str, object]], right: Iterable[str] = ()) -> str:
@@ -80,11 +88,10 @@ def table_of(rows: Iterable[Mapping[str, object]], right: Iterable[str] = ()) ->
 
 
 def _column_sizes(
-    titles: list[str], cells: list[list[str]], is_figure: list[bool], width: int
+    titles: list[str], lengths: list[set[int]], is_figure: list[bool], width: int
 ) -> list[int] | None:
-    """The widest columns of text give way first."""
+    """The widest columns of text give way first. Rich would narrow figures too, and cut them."""
     room = width - GAP * (len(titles) - 1)
-    lengths = [set(map(cell_len, column)) for column in zip(titles, *cells, strict=True)]
     sizes = [max(each) for each in lengths]
     airy = [max(size, cell_len(title) + GAP) for size, title in zip(sizes, titles, strict=True)]
     if sum(airy) <= room:
@@ -99,14 +106,41 @@ def _column_sizes(
     return sizes
 
 
-def _row(cells: list[str], sizes: list[int], is_figure: list[bool], width: int) -> str:
-    lines, start = [""], 0
-    for text, size, to_the_right in zip(cells, sizes, is_figure, strict=True):
-        if text:
-            indent = start + size - cell_len(text) if to_the_right else start
-            lines[-1:] = _placed(lines[-1], text, indent, width)
-        start += size + GAP
-    return "\n".join(lines)
+def _laid_out(
+    rows: list[list[str]], sizes: list[int], is_figure: list[bool], width: int
+) -> Iterator[str]:
+    from rich.align import Align
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    grid = Table.grid(*(Column(width=size) for size in sizes), padding=(0, GAP, 0, 0))
+    running_on = []
+    for row in rows:
+        cells: list[Text | Align] = []
+        for text, size, to_the_right in zip(row, sizes, is_figure, strict=True):
+            lines = _placed("", text, 0, size)
+            if max(map(cell_len, lines)) > size:
+                running_on.append(text)
+                grid.add_row(*cells, Text(RUNS_ON))
+                cells = [Text()] * (len(cells) + 1)
+            else:
+                cell = Text("\n".join(lines))
+                cells.append(Align.right(cell) if to_the_right and text else cell)
+        if any(cells) or not any(row):
+            grid.add_row(*cells)
+    for segments in Console(width=width, height=1).render_lines(grid, pad=False):
+        before, mark, _ = "".join(segment.text for segment in segments).partition(RUNS_ON)
+        line = before.rstrip()
+        yield from _placed(line, running_on.pop(0), cell_len(before), width) if mark else [line]
+
+
+def _padded(row: list[str], sizes: list[int], is_figure: list[bool]) -> str:
+    texts = []
+    for text, size, to_the_right in zip(row, sizes, is_figure, strict=True):
+        blank = " " * (size - cell_len(text))
+        texts.append(blank + text if to_the_right else text + blank)
+    return (" " * GAP).join(texts).rstrip()
 
 
 def _placed(line: str, text: str, indent: int, width: int) -> list[str]:

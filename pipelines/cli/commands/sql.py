@@ -15,6 +15,8 @@ from pipelines.etl.text import visible
 from warehouse.schema import Connection
 from warehouse.spreadsheet import as_spreadsheet_text
 
+MOST_FITTED_ROWS = 1000
+
 
 @click.command("sql")
 @click.argument("query")
@@ -57,8 +59,9 @@ def _print_table(names: list[str], rows: Iterator[tuple[Any, ...]]) -> None:
         for name, *values in zip(names, *held, strict=True)
         if any(isinstance(value, int | float | Decimal) for value in values)
     ]
-    # In a pipe a row stays on one line, for the program that reads it.
-    width = shutil.get_terminal_size((sys.maxsize, 0)).columns
+    # In a pipe or a long answer a row stays on one line, for the program that reads it.
+    is_long = len(held) > MOST_FITTED_ROWS
+    width = sys.maxsize if is_long else shutil.get_terminal_size((sys.maxsize, 0)).columns
     click.echo(table(names, [[_flat(value) for value in row] for row in held], numeric, width))
 
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from pipelines.cli.matching import Candidate, choose, suggestions
-from pipelines.cli.terminal import duration, fields, paragraph, rounded, table
+from pipelines.cli.terminal import MANY_CELLS, RUNS_ON, duration, fields, paragraph, rounded, table
 
 DIGEST = "sha256:" + "ab" * 32
 WORDS = st.text("abc_/核", min_size=1, max_size=39)
@@ -22,7 +22,7 @@ def test_a_table_fits_and_keeps_every_word_and_figure_whole(data, is_figure):
     text = table(headers, rows, right, width=80)
     assert max(map(cell_len, text.split("\n"))) <= 80
     shown = [word for word in text.split() if word not in headers and word[0] not in "-h"]
-    assert shown == [word for row in rows for cell in row for word in cell.split()]
+    assert sorted(shown) == sorted(word for row in rows for cell in row for word in cell.split())
     assert all(cell in text for row in rows for cell in row if cell[:1].isdigit())
 
 
@@ -34,6 +34,36 @@ def test_only_the_row_of_a_long_name_takes_two_lines():
         "short      8 µs",
         "a_name_that_is_far_too_long",
         "        12.5 µs",
+    ]
+
+
+def test_words_wrap_within_their_column():
+    rows = [("a short one", "8 µs"), ("it took 37.0 ms in all", "12.5 µs")]
+    assert table(["note", "latency"], rows, ["latency"], width=24).splitlines() == [
+        "note         latency",
+        "-----------  -------",
+        "a short one     8 µs",
+        "it took      12.5 µs",
+        "37.0 ms in",
+        "all",
+    ]
+
+
+@pytest.mark.parametrize("width", [1, 20, 40, 72, 80, 200])
+def test_no_width_cuts_a_digest_or_a_figure(width):
+    text = table(["digest", "n", "id"], [(DIGEST, 10**30, DIGEST)], ["n"], width)
+    assert text.split().count(DIGEST) == 2
+    assert str(10**30) in text.split()
+
+
+@pytest.mark.parametrize("repeats", [1, MANY_CELLS])
+def test_a_small_and_a_large_table_line_up_and_interpret_nothing(repeats, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    rows = [("[red]a[/] :dog:", "1*"), ("核函数", "2 "), (None, None), (f"\x1b[2J{RUNS_ON}", 3)]
+    assert table(["[b]name", "n"], rows * repeats, ["n"], 80).split("\n") == [
+        "[b]name            n",
+        "---------------  ---",
+        *["[red]a[/] :dog:   1*", "核函数            2", "", r"\x1b[2J\ue000      3"] * repeats,
     ]
 
 
