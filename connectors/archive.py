@@ -160,8 +160,10 @@ class Archive:
     def get(self, sha256: str) -> bytes:
         return self._sound_copy(sha256)[1]
 
-    def gzipped(self, sha256: str) -> bytes:
-        return self._sound_copy(sha256)[0].read()
+    def hashes_starting_with(self, prefix: str) -> list[str]:
+        self._read_new_indexes()
+        singles = (path.stem for path in self.root.glob("objects/*/*.gz"))
+        return sorted(each for each in {*self._places, *singles} if each.startswith(prefix))
 
 
 @cache

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field, HttpUrl, TypeAdapter, create_model
+from pydantic import AfterValidator, BeforeValidator, Field, HttpUrl, create_model
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from connectors.source import Options
@@ -14,13 +14,9 @@ from pipelines.sources import UPSTREAMS
 ENV_PREFIX = "KERNELRANK_"
 
 
-def _http_url(text: str) -> str:
-    return str(TypeAdapter(HttpUrl).validate_python(text))
-
-
 def _webhook_url(text: str) -> str:
     if text.strip().lower().startswith(("http:", "https:")):
-        return _http_url(text)
+        return str(HttpUrl(text))
     from pipelines.etl.webhook import chat_service
 
     chat_service(text.strip())
@@ -35,8 +31,6 @@ def _backup_url(text: str) -> str:
 def _words(value: object) -> object:
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
-
-Url = Annotated[str, AfterValidator(_http_url)]
 
 if TYPE_CHECKING:
     SourceOptions = Options

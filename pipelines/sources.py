@@ -5,13 +5,11 @@ from typing import TYPE_CHECKING
 
 from connectors import kernelbench, local
 from connectors.errors import BadInput
-from connectors.source import Source, Upstream
+from connectors.source import Source
 from pipelines.etl.folder import is_sample
 
 if TYPE_CHECKING:
     from pipelines.settings import Settings
-
-__all__ = ["IMPORTS", "KERNELBENCH_CLONE", "SOURCES", "Source", "Upstream", "enabled_sources"]
 
 PACKAGES = (
     "connectors.kernelbench",

@@ -11,12 +11,13 @@ from multiprocessing.connection import Connection
 from connectors.errors import ConnectorError, FetchError
 from connectors.journal import Snapshot
 from connectors.network.addresses import without_login, without_secrets
+from connectors.source import Source
 from connectors.storage.disk import is_disk_fault
 from connectors.storage.timeline import JournalFile
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.sample import sample_upstreams
 from pipelines.settings import Settings
-from pipelines.sources import Source, enabled_sources
+from pipelines.sources import enabled_sources
 
 _under_way: dict[str, Connection] = {}
 

@@ -16,6 +16,7 @@ from connectors.journal import Snapshot
 from connectors.local.imports import is_unfinished
 from connectors.progress import with_progress
 from connectors.rows import Credit, Record
+from connectors.source import Source
 from connectors.storage.disk import is_disk_fault
 from connectors.storage.publications import Publications
 from connectors.storage.timeline import JournalFile
@@ -25,7 +26,7 @@ from pipelines.etl.hold_back import Held, find_culprits
 from pipelines.etl.interrupts import interruptible
 from pipelines.etl.text import moment
 from pipelines.etl.verifying import mend_indexes
-from pipelines.sources import BY_NAME, IMPORTS, Source
+from pipelines.sources import BY_NAME, IMPORTS
 from warehouse import checks, ingests
 from warehouse.ingests import HELD_BACK
 from warehouse.load import Ingest, Load

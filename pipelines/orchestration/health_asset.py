@@ -5,6 +5,7 @@ from typing import Any
 
 import dagster as dg
 
+from connectors.source import Source
 from pipelines.etl import steps
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.health import SourceStatus, source_statuses
@@ -14,7 +15,7 @@ from pipelines.orchestration.previews import table_of
 from pipelines.orchestration.source_assets import load, snapshot_result, source_failure
 from pipelines.orchestration.step import LAST, Events, Step, step_asset
 from pipelines.orchestration.warehouse_assets import finish_the_night, freshness_policy
-from pipelines.sources import Source, enabled_sources
+from pipelines.sources import enabled_sources
 from warehouse.ingests import loaded_journals
 
 LAST_SUCCESS = "last success"

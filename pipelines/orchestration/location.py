@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import dagster as dg
 
+from connectors.source import Source
 from pipelines.settings import Settings
-from pipelines.sources import SOURCES, Source
+from pipelines.sources import SOURCES
 
 SHARED_ASSETS = ("ranks", "warehouse", "report", "watch", "housekeeping", "archive", "backup")
 

@@ -7,6 +7,7 @@ from typing import Any
 import dagster as dg
 
 from connectors.journal import Snapshot
+from connectors.source import Source
 from pipelines.etl import steps
 from pipelines.etl.loading import try_load_pending
 from pipelines.etl.text import visible
@@ -14,7 +15,6 @@ from pipelines.orchestration.chores import backed_up_on_failure
 from pipelines.orchestration.location import Location, group_of
 from pipelines.orchestration.previews import PREVIEW_ROWS, describe, table_of
 from pipelines.orchestration.step import JOURNAL, Events, Step, passed_on, step_asset
-from pipelines.sources import Source
 
 MANIFESTS_OF_SOURCE = """
     FROM manifests SEMI JOIN (

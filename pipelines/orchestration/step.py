@@ -6,13 +6,14 @@ from typing import Any
 import dagster as dg
 from dagster._core.definitions.source_asset import SYSTEM_METADATA_KEY_SOURCE_ASSET_OBSERVATION
 
+from connectors.source import Source
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.interrupts import interruptible
 from pipelines.orchestration.executor import NightExecutor
 from pipelines.orchestration.liveness import attending, is_to_stop
 from pipelines.orchestration.location import Location
 from pipelines.orchestration.resources import resource_defs, settings_of
-from pipelines.sources import Source, enabled_sources
+from pipelines.sources import enabled_sources
 
 JOURNAL = "journal"
 """The metadata by which a snapshot names what it archived."""

@@ -7,14 +7,13 @@ from pathlib import Path
 import orjson
 
 from pipelines.report import lasting_tables
-from pipelines.report.document import MODULES, QUERIES, render_document
+from pipelines.report.document import QUERIES, render_document
 from pipelines.report.tables import by_column, packed
 from warehouse.answers import folder_caveats, rows_as_dicts
 from warehouse.catalog import declarations
 from warehouse.schema import Connection
 from warehouse.shareable import ever_had_imports, shareable
 
-SCRIPTS = " ".join(module.stem for module in MODULES)
 _MOST_PLAIN_ROWS = 1000
 # Views that many queries read, each after those that it reads. A temporary table of the same name
 # stands in for one, also within other views, so that it is worked out once.

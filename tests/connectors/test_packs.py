@@ -1,6 +1,5 @@
 """The archive's packs, and what a kill or a power cut leaves of them."""
 
-import gzip
 import hashlib
 import random
 import shutil
@@ -12,19 +11,18 @@ from connectors.archive import Archive
 from connectors.storage.journals import Journal
 
 
-def test_an_ingest_is_one_pack_and_each_reply_still_has_a_gzip_file(sol, site):
+def test_an_ingest_is_one_pack_and_each_reply_can_be_printed(sol, site):
     site.enter(1, 1, 0.01)
     sol.ingest()
     sol.ingest()
     archive = sol.folder.archive.root
     assert sorted(path.suffix for path in archive.glob("packs/*")) == [".index", ".pack"]
     assert not (archive / "objects").exists()
-    shutil.rmtree(sol.data_dir / "raw")
-    sol.ingest()
-    files = sol.rows("SELECT raw_sha256, archive_path FROM raw_files")
-    assert len(files) > 10
-    for sha256, path in files:
-        content = gzip.decompress((sol.data_dir / path).read_bytes())
+    assert not (sol.data_dir / "raw").exists()
+    hashes = sol.column("SELECT raw_sha256 FROM raw_files")
+    assert len(hashes) > 10
+    for sha256 in hashes:
+        content = sol.invoke("raw", sha256).stdout_bytes
         assert hashlib.sha256(content).hexdigest() == sha256
 
 

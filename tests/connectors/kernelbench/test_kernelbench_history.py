@@ -1,6 +1,5 @@
 """What becomes of a KernelBench timing as the repository moves on."""
 
-import gzip
 import hashlib
 from datetime import UTC, datetime
 
@@ -33,11 +32,11 @@ def latest_changes(project):
 
 
 def traced_bytes(project, table, condition):
-    path = project.value(
-        f"SELECT DISTINCT archive_path FROM {table} JOIN raw_files USING (raw_sha256) "
+    sha256 = project.value(
+        f"SELECT DISTINCT raw_sha256 FROM {table} JOIN raw_files USING (raw_sha256) "
         f"WHERE {condition}"
     )
-    return gzip.decompress((project.data_dir / path).read_bytes())
+    return project.invoke("raw", sha256).stdout_bytes
 
 
 def test_a_readme_commit_gives_new_digests_but_is_no_change(repository, kb):

@@ -1,6 +1,5 @@
 """What becomes of a leaderboard result from one night to the next."""
 
-import gzip
 import json
 
 from tests.support.stories import NOT_FOUND, Stories, name_of, names
@@ -283,13 +282,13 @@ def test_a_boards_correction_replaces_two_figures_and_stands(kernel):
 
 
 def traced_bytes(kernel, row):
-    [(path,)] = kernel.rows(
-        "SELECT DISTINCT archive_path FROM runs JOIN raw_files USING (raw_sha256) "
+    [(sha256,)] = kernel.rows(
+        "SELECT DISTINCT raw_sha256 FROM runs JOIN raw_files USING (raw_sha256) "
         "WHERE kernel_id = ? AND external_id = ?",
         kernel.id,
         name_of(row),
     )
-    return gzip.decompress((kernel.project.data_dir / path).read_bytes())
+    return kernel.project.invoke("raw", sha256).stdout_bytes
 
 
 @story
