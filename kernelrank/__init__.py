@@ -24,10 +24,12 @@ def connect(data_dir: str | os.PathLike[str] | None = None) -> "duckdb.DuckDBPyC
     KERNELRANK_DATA_DIR, and then to `data`. The connection never blocks an ingest, and keeps
     showing what was published when it was made. Close it, or use it in a `with` block.
     """
+    from pipelines.etl.spelling import spell
     from warehouse.read_only import read_only
+    from warehouse.store import Store
 
     path = Path(data_dir or os.environ.get("KERNELRANK_DATA_DIR") or "data").expanduser()
-    return read_only(path)
+    return read_only(Store(path, spell))
 
 
 def query(

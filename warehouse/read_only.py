@@ -1,16 +1,15 @@
 """A connection that other programs can treat as one opened on the file itself."""
 
 import tempfile
-from pathlib import Path
 
 from warehouse.schema import Connection
 from warehouse.store import Store
 
 
-def read_only(path: Path) -> Connection:
+def read_only(store: Store) -> Connection:
     """A cursor, as pandas and threads use, starts in the first database that is attached. So the
     one in memory has to go, which is also the only one that can be written to."""
-    connection = Store(path).connect(allow_files=True)
+    connection = store.connect(allow_files=True)
     connection.execute("SET GLOBAL TimeZone = 'UTC'")
     if connection.execute("SELECT current_database()").fetchall() == [("memory",)]:
         _freeze_overlay(connection)
@@ -25,7 +24,7 @@ def _freeze_overlay(connection: Connection) -> None:
     with tempfile.TemporaryDirectory() as folder:
         views = _literal(f"{folder}/views.duckdb")
         connection.execute(f"""
-            ATTACH {views} AS today; COPY FROM DATABASE memory TO today (SCHEMA); DETACH today;
+            ATTACH {views} AS today; COPY FROM DATABASE memory TO today; DETACH today;
             ATTACH {views} AS today (READ_ONLY); USE today;
             DETACH kernelrank; ATTACH {_literal(path)} AS kernelrank (READ_ONLY, TYPE duckdb)
         """)

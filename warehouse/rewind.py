@@ -4,7 +4,7 @@ from datetime import datetime
 
 from warehouse.catalog import declarations, statement
 from warehouse.errors import WarehouseError
-from warehouse.schema import Connection
+from warehouse.schema import SPELLINGS, Connection
 
 
 def newest_publication(connection: Connection) -> datetime | None:
@@ -31,7 +31,8 @@ def rewind(connection: Connection, at: datetime) -> None:
     connection.execute("USE past")
     connection.execute(statement("rewind_manifests").replace("stored.", f"{stored}.main."))
     for declared in declarations("tables"):
-        rows = _as_it_was(connection, f"{stored}.main.{declared.name}")
+        table = f"{stored}.main.{declared.name}"
+        rows = f"FROM {table}" if declared.name in SPELLINGS else _as_it_was(connection, table)
         connection.execute(f"CREATE VIEW IF NOT EXISTS {declared.name} AS {rows}")
     for view in declarations("views"):
         connection.execute(view.sql)

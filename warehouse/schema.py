@@ -19,6 +19,8 @@ MIGRATIONS: Mapping[int, str] = {
 }
 """By version, the SQL that brings the previous version's rows up to it. Views, macros, new tables
 and new columns at a table's end need no step: they follow their files."""
+SPELLINGS = ("card_spellings", "dtype_spellings", "operation_families")
+"""The tables that each release fills anew from the others, with its own vocabulary."""
 
 
 @contextmanager
@@ -83,7 +85,7 @@ def overlay(connection: Connection, stored: str) -> None:
     for table in declarations("tables"):
         selected = f"FROM {stored}.{table.name}"
         missing = _missing_columns(connection, table, stored)
-        if missing is None:
+        if missing is None or table.name in SPELLINGS:
             connection.execute(table.sql)
             continue
         added = "".join(f', {default}::{kind} AS "{name}"' for name, kind, default in missing)

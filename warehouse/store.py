@@ -10,7 +10,7 @@ Callers of the methods that write hold the data folder's lock.
 
 import logging
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -31,7 +31,9 @@ _MOST_MEGABYTES = 1100
 
 
 class Store:
-    def __init__(self, data_dir: Path) -> None:
+    def __init__(self, data_dir: Path, spell: Callable[[Connection], None] | None = None) -> None:
+        """`spell` fills `schema.SPELLINGS` for a reader of an earlier release's file."""
+        self._spell = spell
         self.published = data_dir / "kernelrank.duckdb"
         self._folder = data_dir / "warehouse"
         self._generations = Generations(self._folder / "generations", self.published)
@@ -68,6 +70,8 @@ class Store:
             if not schema.is_declared_as_today(connection):
                 connection.execute("USE memory")
                 schema.overlay(connection, "kernelrank")
+                if self._spell:
+                    self._spell(connection)
             if not allow_files:
                 connection.execute("SET enable_external_access = false")
             on_failure.pop_all()

@@ -3,6 +3,7 @@
 from connectors.batch import Connector
 from connectors.journal import Recorder
 from connectors.kernelbench import fetch, sample
+from connectors.kernelbench.family import family_of
 from connectors.kernelbench.normalize import normalize
 from connectors.kernelbench.run_manifests import UPSTREAM
 from connectors.rows import Credit
@@ -27,6 +28,7 @@ CONNECTOR = Connector(
     "kernelbench",
     Credit("KernelBench", "Scaling Intelligence Lab, Stanford University", UPSTREAM, "MIT"),
     normalize,
+    family_of=family_of,
 )
 SOURCE = Source(
     CONNECTOR,

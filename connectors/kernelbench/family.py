@@ -1,8 +1,10 @@
-"""A problem's family, from the words of its file name."""
+"""A problem's family: the one that its manifest states, and the vocabulary's."""
 
 import re
 
-# The first word that matches any row decides, by the first such row.
+from connectors.vocabulary.families import family_in, stated_family
+
+# Hashed, so it cannot change. The first word that matches any row decides, by the first such row.
 FAMILIES = [
     *(
         (word, word)
@@ -23,7 +25,22 @@ FAMILIES = [
 ]
 
 
-def family_of(level: str, stem: str) -> str:
+# Model-labelled, where the manifest's family is wrong or is not in the vocabulary.
+_CORRECTIONS = {
+    "model": "level[34]/*",
+    "fused": "level2/*",
+    "pooling": "level1/*_Pooling_*",
+    "loss": "level1/*Loss",
+    "gemv": "level1/*_Matrix_vector_*",
+    "elementwise": "level1/*_Matrix_scalar_* level1/*_with_diagonal_matrices_",
+}
+
+
+def family_of(operation: str, stated: str | None) -> str | None:
+    return family_in(_CORRECTIONS, operation) or stated_family(operation, stated)
+
+
+def manifest_family(level: str, stem: str) -> str:
     if level == "level3":
         return "model"
     for word in stem.lower().split("_"):

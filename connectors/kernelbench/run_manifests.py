@@ -6,7 +6,7 @@ from functools import cache
 from connectors import manifests, specs
 from connectors.conventions import UNKNOWN, hardware_of, kebab, nanoseconds
 from connectors.describe import SEMANTICS, VARIABLE_AXIS
-from connectors.kernelbench.family import family_of
+from connectors.kernelbench.family import manifest_family
 from connectors.kernelbench.history import PROBLEM_FOLDER
 from connectors.kernelbench.problem import read_problem
 from connectors.kernelbench.timing import Entry, Mode
@@ -63,7 +63,7 @@ class Definition:
             sizeBytes=len(source),
         )
         self.spec = specs.OperationSpec(
-            family=family_of(self.level, self.stem),
+            family=manifest_family(self.level, self.stem),
             axes=dict.fromkeys([*problem.axes, "out"], VARIABLE_AXIS),
             inputs=[
                 {"name": each.name, "tensor": {"shape": each.dimensions, "dtype": each.dtype}}

@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager
 from connectors.archive import Archive
 from connectors.batch import Batch, Connector, Memory
 from connectors.journal import Recorder, Snapshot
+from connectors.kernelindex.families import family_of
 from connectors.kernelindex.origins import ORIGINS, UPSTREAM
 from connectors.rows import Credit
 from connectors.source import Options, RepositoryAddress, Source, Upstream, option
@@ -50,6 +51,7 @@ CONNECTOR = Connector(
     ),
     _normalize_export,
     {origin.source: origin.credit for origin in ORIGINS.values() if origin.credit},
+    family_of=family_of,
 )
 SOURCE = Source(
     CONNECTOR,

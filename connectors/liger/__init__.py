@@ -3,6 +3,7 @@
 from connectors.batch import Connector
 from connectors.journal import Recorder
 from connectors.liger import fetch, normalize, sample
+from connectors.liger.families import family_of
 from connectors.liger.manifests import UPSTREAM
 from connectors.rows import Credit
 from connectors.source import Options, RepositoryAddress, Source, Upstream, option
@@ -25,7 +26,10 @@ def _fetch_with(recorder: Recorder, options: LigerOptions) -> None:
 
 SOURCE = Source(
     Connector(
-        "liger", Credit("Liger-Kernel", "LinkedIn", UPSTREAM, "BSD-2-Clause"), normalize.normalize
+        "liger",
+        Credit("Liger-Kernel", "LinkedIn", UPSTREAM, "BSD-2-Clause"),
+        normalize.normalize,
+        family_of=family_of,
     ),
     Upstream(
         lambda options: options.liger_repo,

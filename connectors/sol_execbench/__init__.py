@@ -5,6 +5,7 @@ from connectors.http import Patience
 from connectors.journal import Recorder
 from connectors.rows import Credit
 from connectors.sol_execbench import fetch, sample
+from connectors.sol_execbench.families import family_of
 from connectors.sol_execbench.normalize import normalize
 from connectors.source import BaseUrl, Options, Source, Upstream, option
 
@@ -37,6 +38,7 @@ CONNECTOR = Connector(
     has_independent_captures=True,
     # Board by board, since a board that is in doubt also keeps its ranks.
     confirms_losses_itself=True,
+    family_of=family_of,
 )
 SOURCE = Source(
     CONNECTOR, Upstream(lambda options: options.sol_url, _fetch, SolOptions, sample.sample)

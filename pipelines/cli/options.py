@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pipelines.cli.analysis.formats import warn
+from pipelines.etl.spelling import spell
 from warehouse.rewind import newest_publication, rewind
 from warehouse.schema import Connection
 from warehouse.store import Store
@@ -55,7 +56,7 @@ as_of_option = click.option(
 def open_warehouse(
     data_dir: Path, as_of: datetime | None = None, *, allow_files: bool = False
 ) -> Iterator[Connection]:
-    with Store(data_dir).read(allow_files=allow_files) as connection:
+    with Store(data_dir, spell).read(allow_files=allow_files) as connection:
         if as_of:
             rewind(connection, as_of)
             if as_of > datetime.now(UTC) and (newest := newest_publication(connection)):

@@ -12,6 +12,7 @@ from connectors.storage.disk import write_whole
 from connectors.storage.journals import Journal
 from connectors.storage.lock import WAIT_SECONDS, Lock
 from connectors.storage.trial import TrialJournal
+from pipelines.etl.spelling import spell
 from warehouse.store import Store
 
 LOCK_WAIT_SECONDS = WAIT_SECONDS
@@ -30,7 +31,7 @@ class DataFolder:
         self.lock_wait_seconds = lock_wait_seconds
         self.archive = Archive(path / "archive")
         self.journal = Journal(self.archive, lock_wait_seconds)
-        self.store = Store(path)
+        self.store = Store(path, spell)
         self.dagster_home = path / "dagster"
         self.report = path / "report.html"
         self._trial_room = path / "importing"

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from connectors.storage.timeline import TOLERANCE, JournalFile
 from pipelines.etl.backup_log import LastBackUp, last_back_up, last_back_ups
 from pipelines.etl.folder import DataFolder
+from pipelines.etl.spelling import spell
 from pipelines.etl.text import moment
 from pipelines.etl.verifying import Survey
 from pipelines.settings import Settings
@@ -27,7 +28,7 @@ class SourceStatus(NamedTuple):
 def source_statuses(settings: Settings) -> list[SourceStatus]:
     # Before the warehouse is read, so that an ingest that ends meanwhile is not taken for killed.
     journalled = _journalled_while_idle(settings)
-    with Store(settings.data_dir).read() as connection:
+    with Store(settings.data_dir, spell).read() as connection:
         healths, loaded = health_by_source(connection), {*loaded_journals(connection).values()}
         runs = dict(connection.execute("SELECT source, count(*) FROM runs GROUP BY 1").fetchall())
     enabled, statuses = enabled_sources(settings), []

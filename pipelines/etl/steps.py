@@ -12,6 +12,7 @@ from pipelines.etl.fetching import snapshot as snapshot
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.interrupts import interruptible
 from pipelines.etl.loading import has_unfinished, is_outdated, load_pending, try_load_pending
+from pipelines.etl.spelling import spell
 from pipelines.etl.verifying import Survey
 from pipelines.report import render_report
 from pipelines.settings import Settings
@@ -87,6 +88,7 @@ def publish(
                     f"nothing was published, because ingest {min(lost)} would be lost: it was "
                     "published before and cannot be loaded now. `kernelrank rebuild` tells why."
                 )
+            spell(connection)
             ranks.recompute_if_stale(connection)
             results = run_checks(connection)
             held_back = ingests.held_back_scopes(connection)

@@ -13,6 +13,7 @@ from pydantic import AwareDatetime, BaseModel, TypeAdapter, ValidationError
 from connectors.errors import BadInput
 from connectors.parsing import explain
 from connectors.storage.disk import write_whole
+from pipelines.etl.spelling import spell
 from pipelines.etl.webhook import as_chat_text, deliver
 from warehouse.answers import rows_as_dicts
 from warehouse.catalog import statement
@@ -72,7 +73,7 @@ def tell_news(data_dir: Path, url: str, run_id: str) -> tuple[int, int]:
     if not read_watches(data_dir):
         return 0, 0
     arrivals = []
-    with editing_watches(data_dir) as watches, Store(data_dir).read() as connection:
+    with editing_watches(data_dir) as watches, Store(data_dir, spell).read() as connection:
         for watch in watches:
             if events := watch.untold(connection):
                 arrivals.append(deliver(url, _message(events, run_id)))

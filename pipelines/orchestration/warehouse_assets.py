@@ -5,6 +5,7 @@ from datetime import timedelta
 import dagster as dg
 
 from pipelines.etl import steps
+from pipelines.etl.spelling import spell
 from pipelines.orchestration.chores import GROUP, backed_up_on_failure, chores
 from pipelines.orchestration.location import Location
 from pipelines.orchestration.previews import describe, table_of_frame
@@ -59,6 +60,7 @@ def finish_the_night(step: Step) -> Events:
 def _rank(step: Step) -> Events:
     key = step.location.key("ranks")
     with backed_up_on_failure(step), steps.draft(step.folder()) as connection:
+        spell(connection)
         # Asked for on its own, it does the work whether or not anything has changed.
         is_alone = step.context.job_def.asset_layer.selected_asset_keys == {key}
         (ranks.recompute if is_alone else ranks.recompute_if_stale)(connection)

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from connectors.storage.disk import write_whole
 from pipelines.report.document import QUERIES
 from warehouse.catalog import declarations
-from warehouse.schema import Connection
+from warehouse.schema import SPELLINGS, Connection
 
 # Queries that an ingest can change only by adding or removing rows of history, or by naming
 # another current stack. Any other query is run for every report.
@@ -53,7 +53,7 @@ def edition_of(connection: Connection) -> str:
     ]
     counts += [
         "(SELECT count(*) FROM retitle_log)",
-        "(SELECT list(s ORDER BY s)::VARCHAR FROM stacks AS s)",
+        *(f"(SELECT list(s ORDER BY s)::VARCHAR FROM {t} AS s)" for t in ("stacks", *SPELLINGS)),
         "(SELECT list(DISTINCT source ORDER BY source) FROM ingest_log)",
     ]
     state = connection.execute(f"SELECT {', '.join(counts)}").fetchall()

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from connectors.conventions import dtype_name
 from connectors.errors import BadInput
-from connectors.kernelbench.family import family_of
+from connectors.kernelbench.family import manifest_family
 from connectors.kernelbench.problem import MAX_PROBLEM_BYTES, read_problem
 from tests.support.reference import kernelbench_clone, reference_lines
 
@@ -243,4 +243,4 @@ def test_arithmetic(expression):
     ],
 )
 def test_families(level, stem, family):
-    assert family_of(level, stem) == family
+    assert manifest_family(level, stem) == family
