@@ -1,11 +1,11 @@
-"""Find the run that an id means."""
+"""Find the run or the team that an id or a name means."""
 
 import re
 from typing import Any
 
 import click
 
-from pipelines.cli.matching import suggestions
+from pipelines.cli.matching import Candidate, choose, suggestions
 from pipelines.cli.terminal import table
 from warehouse.answers import rows_as_dicts
 from warehouse.catalog import statement
@@ -14,6 +14,15 @@ from warehouse.schema import Connection
 SHOWN_CANDIDATES = 30
 # Digests are printed with 12 characters, which may all be digits. Fewer are a submission's number.
 _NUMBER = re.compile(r"[0-9]{1,11}")
+
+
+def all_teams(connection: Connection) -> list[Candidate]:
+    return [Candidate(*row) for row in connection.execute(statement("team_names")).fetchall()]
+
+
+def find_team(connection: Connection, typed: str) -> Candidate:
+    teams = all_teams(connection)
+    return teams[choose(typed, teams, "team")]
 
 
 def find_run(connection: Connection, typed: str) -> str:

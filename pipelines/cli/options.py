@@ -16,6 +16,7 @@ from warehouse.schema import Connection
 from warehouse.store import Store
 
 if TYPE_CHECKING:
+    from pipelines.etl.folder import DataFolder
     from pipelines.settings import Settings
 
 _SPANS = {"h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
@@ -66,6 +67,13 @@ def open_warehouse(
                 )
                 warn([warning])
         yield connection
+
+
+def folder_to_write(data_dir: Path) -> "DataFolder":
+    """It waits for other writers as long as the settings say."""
+    from pipelines.etl.folder import DataFolder
+
+    return DataFolder(data_dir.absolute(), settings_from(data_dir=data_dir).lock_wait_seconds)
 
 
 def settings_from(**flags: Any) -> "Settings":

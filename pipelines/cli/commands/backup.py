@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from pipelines.cli.analysis.formats import counted, warn
-from pipelines.cli.options import data_dir_option, settings_from
+from pipelines.cli.options import data_dir_option, folder_to_write
 
 url_argument = click.argument("url", envvar="KERNELRANK_BACKUP_URL")
 
@@ -17,9 +17,8 @@ def command(url: str, data_dir: Path) -> None:
     URL is a path or an address such as s3://bucket/kernelrank. The default is
     KERNELRANK_BACKUP_URL."""
     from pipelines.etl.backup import back_up
-    from pipelines.etl.folder import DataFolder
 
-    folder = DataFolder(data_dir.absolute(), settings_from(data_dir=data_dir).lock_wait_seconds)
+    folder = folder_to_write(data_dir)
     copied = back_up(folder, url)
     warn(copied.warnings)
     click.echo(f"Backed up {counted(copied.files, 'file')}, {copied.size / 1e6:,.1f} MB.")

@@ -8,9 +8,10 @@ from typing import Any
 import click
 
 from pipelines.cli.caveats import print_caveats, print_json
-from pipelines.cli.matching import Candidate, choose
+from pipelines.cli.finding import find_team
+from pipelines.cli.matching import Candidate
 from pipelines.cli.options import data_dir_option, json_option, open_warehouse, read_time
-from pipelines.cli.terminal import duration, notice_lines, paragraph, table
+from pipelines.cli.terminal import duration, notice_lines, paragraph, table_of
 from pipelines.etl.text import moment
 from warehouse.answers import folder_caveats, rows_as_dicts
 from warehouse.catalog import statement
@@ -62,7 +63,7 @@ def command(
         for source, causes in failures.items():
             for line in notice_lines(source, "failure", causes):
                 click.echo(line, err=True)
-        user = None if team is None else _find_team(connection, team)
+        user = None if team is None else find_team(connection, team)
         since, period = (since, f"since {moment(since)}") if since else _newest(connection)
         answer = _answer(connection, since, user, limit or (None if as_json else _SHOWN))
         caveats = folder_caveats(connection) + [
@@ -78,26 +79,16 @@ def command(
 def _answer(
     connection: Connection, since: datetime, user: Candidate | None, limit: int | None
 ) -> Row:
-    chosen = {"since": since, "team": user and user.number}
-
-    def rows(name: str, **more: object) -> list[Row]:
-        """Another source may have a user of the same id."""
-        found = rows_as_dicts(connection, statement(name), chosen | more)
-        return [row for row in found if user is None or row["source"] == user.source]
-
-    counts = sorted(rows("changes_counts"), key=lambda row: [*TITLES].index(row["change"]))
+    chosen = {"since": since, "team": user and user.number, "source": user and user.source}
+    changes = rows_as_dicts(connection, statement("changes_listing"), chosen | {"limit": limit})
+    changes.sort(key=lambda row: [*TITLES].index(row["change"]))
+    counts = {(row["change"], row["source"]): row.pop("of_its_kind") for row in changes}
     return {
         "since": since,
         "team": user and {"source": user.source, "user_id": user.number, "username": user.name},
-        "counts": counts,
-        "changes": [
-            row
-            for kind in counts
-            for row in rows(
-                "changes_listing", change=kind["change"], source=kind["source"], limit=limit
-            )
-        ],
-        "lost_records": user and rows("changes_lost"),
+        "counts": [{"change": c, "source": s, "changes": n} for (c, s), n in counts.items()],
+        "changes": changes,
+        "lost_records": user and rows_as_dicts(connection, statement("changes_lost"), chosen),
     }
 
 
@@ -114,13 +105,6 @@ def _sections(answer: Row, period: str) -> Iterator[str]:
         rows, count = [_cells(row) for row in group], counted["changes"]
         more = f"\nand {count - len(rows):,} more; see --limit" if count > len(rows) else ""
         yield f"{TITLES[change]}, {source}: {count:,}\n{_listing(rows)}{more}"
-
-
-def _find_team(connection: Connection, typed: str) -> Candidate:
-    """SOURCE/ID tells two sources' users of one id apart."""
-    rows = connection.execute(statement("changes_teams")).fetchall()
-    teams = [Candidate(number, name, names, source) for number, name, names, source in rows]
-    return teams[choose(typed, teams, "team")]
 
 
 def _newest(connection: Connection) -> tuple[datetime, str]:
@@ -153,12 +137,9 @@ def _lost(rows: list[Row]) -> str:
 
 
 def _listing(cells: list[Row]) -> str:
-    """Leaves out the columns that say nothing about these rows."""
-    headers = [header for header in cells[0] if any(each[header] for each in cells)]
     if len({each["seen"] for each in cells}) == 1:
-        headers.remove("seen")
-    shown = [[each[header] for header in headers] for each in cells]
-    return table(headers, shown, right=["latency", "was", "now", "score", "score was"])
+        cells = [each | {"seen": None} for each in cells]
+    return table_of(cells, right=["latency", "was", "now", "score", "score was"])
 
 
 def _cells(row: Row) -> Row:

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from pipelines.cli.options import data_dir_option, open_warehouse, settings_from
+from pipelines.cli.options import data_dir_option, folder_to_write, open_warehouse
 
 
 @click.command("rebuild")
@@ -10,10 +10,9 @@ from pipelines.cli.options import data_dir_option, open_warehouse, settings_from
 @click.option("--accept-loss", is_flag=True, help="Go on without what is lost or damaged.")
 def command(data_dir: Path, accept_loss: bool) -> None:
     """Make the warehouse anew from the archive, history included, offline."""
-    from pipelines.etl.folder import DataFolder
     from pipelines.etl.steps import rebuild
 
-    folder = DataFolder(data_dir.absolute(), settings_from(data_dir=data_dir).lock_wait_seconds)
+    folder = folder_to_write(data_dir)
     rebuild(folder, accept_loss=accept_loss)
     with open_warehouse(data_dir) as connection:
         [(ingests, runs, exclusions)] = connection.execute(

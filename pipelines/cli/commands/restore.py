@@ -6,7 +6,7 @@ import click
 from pipelines.cli.analysis.formats import counted, warn
 from pipelines.cli.commands import rebuild
 from pipelines.cli.commands.backup import url_argument
-from pipelines.cli.options import data_dir_option, settings_from
+from pipelines.cli.options import data_dir_option, folder_to_write
 
 if TYPE_CHECKING:
     from pipelines.etl.merging import Age
@@ -27,9 +27,8 @@ def command(context: click.Context, url: str, data_dir: Path, own_nights: "Age |
 
     Newer nights in the folder are kept. The default URL is KERNELRANK_BACKUP_URL."""
     from pipelines.etl.backup import restore
-    from pipelines.etl.folder import DataFolder
 
-    folder = DataFolder(data_dir.absolute(), settings_from(data_dir=data_dir).lock_wait_seconds)
+    folder = folder_to_write(data_dir)
     with folder.lock():
         copied = restore(folder, url, own_nights)
         warn(copied.warnings)

@@ -12,7 +12,7 @@ from pipelines.etl.text import moment, visible
 @data_dir_option
 @json_option
 @click.pass_context
-def command(context: click.Context, data_dir: Path, as_json: bool = False) -> None:
+def command(context: click.Context, data_dir: Path, as_json: bool) -> None:
     """Show each source's health. Exits with 1 if one is stale or failing, or the back-up is, or
     the archive is damaged."""
     settings = settings_from(data_dir=data_dir)

@@ -6,11 +6,10 @@ from typing import Any
 import click
 
 from pipelines.cli.caveats import print_caveats, print_json
-from pipelines.cli.matching import Candidate, choose
+from pipelines.cli.finding import find_team
 from pipelines.cli.options import as_of_option, data_dir_option, json_option, open_warehouse
 from pipelines.cli.terminal import duration, paragraph, rounded, table_of
 from warehouse.answers import folder_caveats, team_answer
-from warehouse.catalog import statement
 
 _Row = dict[str, Any]
 
@@ -33,8 +32,7 @@ def command(typed: str, data_dir: Path, limit: int, as_of: datetime | None, as_j
     NAME is any name that the team has had, or its user id. SOURCE/NAME chooses among namesakes.
     """
     with open_warehouse(data_dir, as_of) as connection:
-        teams = [Candidate(*row) for row in connection.execute(statement("team_names")).fetchall()]
-        team = teams[choose(typed, teams, "team")]
+        team = find_team(connection, typed)
         answer = team_answer(connection, team.source, team.number)
         caveats = folder_caveats(connection)
     if as_json:

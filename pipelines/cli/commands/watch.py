@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from pipelines.cli.finding import all_teams, find_team
 from pipelines.cli.matching import Candidate, choose
 from pipelines.cli.options import data_dir_option, json_option, open_warehouse
 from pipelines.cli.terminal import json_text, paragraph, table
 from pipelines.etl.text import moment
-from warehouse.catalog import statement
 from warehouse.schema import Connection
 
 if TYPE_CHECKING:
@@ -29,9 +29,8 @@ def _add(name: str, data_dir: Path) -> None:
 
     _require_folder(data_dir)
     with open_warehouse(data_dir) as connection:
-        teams = list(_teams(connection).values())
+        team = find_team(connection, name)
         [(newest,)] = connection.execute("SELECT max(published_at) FROM ingest_log").fetchall()
-    team = teams[choose(name, teams, "team")]
     watch = Watch(source=team.source, user_id=team.number, name=team.name, told_until=newest)
     with editing_watches(data_dir) as watches:
         if is_new := all(_key(each) != _key(watch) for each in watches):
@@ -80,7 +79,7 @@ def _remove(name: str, data_dir: Path) -> None:
     with open_warehouse(data_dir) as connection, editing_watches(data_dir) as watches:
         # Among all teams, or an unwatched team's name could pass for part of a watched one's.
         watched = _watched(connection, watches)
-        teams = watched + [team for team in _teams(connection).values() if team not in watched]
+        teams = watched + [team for team in all_teams(connection) if team not in watched]
         is_named = any(name.strip() in (team.name, str(team.number)) for team in watched)
         position = choose(name, watched if is_named else teams, "team")
         if position >= len(watches):
@@ -98,13 +97,8 @@ def _key(watch: "Watch") -> tuple[str, int]:
     return watch.source, watch.user_id
 
 
-def _teams(connection: Connection) -> dict[tuple[str, int], Candidate]:
-    rows = connection.execute(statement("changes_teams")).fetchall()
-    return {(source, n): Candidate(n, name, names, source) for n, name, names, source in rows}
-
-
 def _watched(connection: Connection, watches: "list[Watch]") -> list[Candidate]:
-    teams = _teams(connection)
+    teams = {(team.source, team.number): team for team in all_teams(connection)}
     return [teams.get(_key(w), Candidate(w.user_id, w.name, (), w.source)) for w in watches]
 
 

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
+from tests.pipelines.cli.printed import output
 from tests.support.importer import Importer, line, result, write
 from tests.support.upstreams import EAGER, Site, small_repository, timings
 from warehouse.store import Store
@@ -22,12 +23,6 @@ ASKED = [
     ("team", "1"),
     ("team", "1", "--json"),
 ]
-
-
-def output(project, *arguments):
-    result = project.invoke(*arguments)
-    assert result.exit_code == 0, result.stderr
-    return result.stdout
 
 
 def answer(project, *arguments):

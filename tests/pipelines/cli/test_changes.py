@@ -6,49 +6,12 @@ import re
 import pytest
 
 from pipelines.etl.sample import sample_upstreams
+from tests.pipelines.cli.printed import ESCAPE, NAMES, SPELLED_OUT, cells, output
 from tests.support.project import Project
-from tests.support.upstreams import Site, small_repository, timings
-
-ESCAPE = "\x1b[2Jred\u202e\nline"
-NAMES = {11: "<script>alert(1)</script>", 12: "=SUM(A1)", 13: "Null", 14: ESCAPE, 15: "O'Neil %"}
-SPELLED_OUT = r"\x1b[2Jred\u202e\nline"
 
 
-@pytest.fixture(scope="module")
-def nights(tmp_path_factory):
-    """On the second night Beta takes Alpha's record, and Alpha takes another name."""
-    site, repository = Site(), small_repository(tmp_path_factory.mktemp("upstream"))
-    for name in ("001_norm", "002_gemm", "003_gemm_bias", "010_names"):
-        site.add_kernel(name, ["L1", "other"])
-    site.enter(1, 1, 0.01, username="Alpha")
-    site.enter(1, 1, 0.005, username="Alpha", evaluation_stack_version="v1.0")
-    site.enter(4, 1, 0.1, username="Alpha")
-    gone = "results/timing/Gone/baseline_time_torch.json"
-    repository.commit("2026-01-02T00:00:00Z", {gone: timings(9.0)})
-    repository.commit("2026-01-03T00:00:00Z", {gone: None})
-    with site.serve() as url:
-        project = Project(tmp_path_factory.mktemp("nights"), repository.path, url)
-        assert project.ingest() == []
-        site.enter(1, 2, 0.008, username="Beta", sol_score=0.6)
-        site.enter(3, 1, 0.02, username="Omega")
-        for user, name in NAMES.items():
-            site.enter(4, user, (20 - user % 15) / 1000, username=name)
-        assert project.ingest() == []
-    return project
-
-
-def output(project, *arguments):
-    result = project.invoke(*arguments)
-    assert result.exit_code == 0, result.stderr
-    return result.stdout
-
-
-def cells(text):
-    return [re.split(r"\s{2,}", line.strip()) for line in text.splitlines()]
-
-
-def test_changes_defaults_to_the_newest_publication(nights):
-    text = output(nights, "changes")
+def test_changes_defaults_to_the_newest_publication(rivals):
+    text = output(rivals, "changes")
     assert re.findall(r"(?m)^(\w[\w ]*), ([\w-]+): (\d+)$", text) == [
         ("New records", "sol-execbench", "3"),
         ("New leaders", "sol-execbench", "1"),
@@ -61,33 +24,33 @@ def test_changes_defaults_to_the_newest_publication(nights):
 
 
 @pytest.mark.parametrize("since", ["2020-01-01", "2020-01-01 10:00:00 UTC", "1h", "7d", "2w"])
-def test_changes_since_reaches_back(nights, since):
-    text = output(nights, "changes", "--since", since)
+def test_changes_since_reaches_back(rivals, since):
+    text = output(rivals, "changes", "--since", since)
     assert "New results, sol-execbench: 10" in text and "New results, kernelbench: 6" in text
 
 
-def test_since_honours_a_zone_and_defaults_to_utc(nights):
+def test_since_honours_a_zone_and_defaults_to_utc(rivals):
     for since in ("2999-01-01T12:00+02:00", "2999-01-01 10:00"):
-        text = output(nights, "changes", "--since", since)
+        text = output(rivals, "changes", "--since", since)
         assert text == "Changes since 2999-01-01 10:00:00 UTC\n\nNothing changed.\n"
 
 
 @pytest.mark.parametrize("since", ["soon", "", "2026-13-01", "0001-01-01T00:00+05:00"])
-def test_a_bad_time_is_refused(nights, since):
-    result = nights.invoke("changes", "--since", since)
+def test_a_bad_time_is_refused(rivals, since):
+    result = rivals.invoke("changes", "--since", since)
     assert result.exit_code == 2 and "is not a time like" in result.stderr
 
 
 @pytest.mark.parametrize("team", ["1", "omega", "Alpha", "omeega"])
-def test_a_team_sees_its_lost_record_under_any_of_its_names(nights, team):
-    text = output(nights, "changes", "--team", team)
+def test_a_team_sees_its_lost_record_under_any_of_its_names(rivals, team):
+    text = output(rivals, "changes", "--team", team)
     assert "for Omega (user 1)" in text and "Lost records: 2" in text
     assert ["001_norm", "v1.1", "10 µs", "8 µs", "Beta", "beaten"] in [c[:6] for c in cells(text)]
     assert "New results, sol-execbench: 1" in text
 
 
-def test_a_team_that_lost_nothing_is_told_so(nights):
-    assert "No record passed to another team." in output(nights, "changes", "--team", "beta")
+def test_a_team_that_lost_nothing_is_told_so(rivals):
+    assert "No record passed to another team." in output(rivals, "changes", "--team", "beta")
 
 
 def test_a_failed_night_does_not_pass_for_a_quiet_one(sol, site):
@@ -115,47 +78,47 @@ def test_a_first_ingest_stays_readable(real):
         ("sql", "SELECT implementation FROM leaderboard"),
     ],
 )
-def test_names_stay_text_on_the_terminal(nights, arguments):
-    text = output(nights, *arguments)
+def test_names_stay_text_on_the_terminal(rivals, arguments):
+    text = output(rivals, *arguments)
     assert all(name in text for name in (NAMES | {14: SPELLED_OUT}).values())
     assert text.replace("\n", "").isprintable()
 
 
 @pytest.mark.parametrize(("user", "name"), NAMES.items())
-def test_any_name_can_be_asked_for(nights, user, name):
+def test_any_name_can_be_asked_for(rivals, user, name):
     shown = SPELLED_OUT if name == ESCAPE else name
-    assert f"for {shown} (user {user})" in output(nights, "changes", "--team", name)
+    assert f"for {shown} (user {user})" in output(rivals, "changes", "--team", name)
 
 
-def test_names_are_unchanged_in_json_and_no_formula_in_csv(nights):
+def test_names_are_unchanged_in_json_and_no_formula_in_csv(rivals):
     query = "SELECT implementation FROM leaderboard WHERE user_id > 10 ORDER BY user_id"
-    assert nights.column(query) == list(NAMES.values())
-    text = output(nights, "sql", query, "--format", "json")
+    assert rivals.column(query) == list(NAMES.values())
+    text = output(rivals, "sql", query, "--format", "json")
     assert [row["implementation"] for row in json.loads(text)] == list(NAMES.values())
     assert "\x1b" not in text
-    text = output(nights, "sql", query, "--format", "csv")
+    text = output(rivals, "sql", query, "--format", "csv")
     rows = [row["implementation"] for row in csv.DictReader(io.StringIO(text))]
     assert rows == list((NAMES | {12: "'=SUM(A1)"}).values())
 
 
-def test_json_has_every_change_unless_it_is_limited(nights):
-    answer = json.loads(output(nights, "changes", "--json", "--since", "1d"))
-    assert len(answer["changes"]) == nights.value("SELECT count(*) FROM changes") > 20
-    limited = json.loads(output(nights, "changes", "--json", "--since", "1d", "--limit", 1))
+def test_json_has_every_change_unless_it_is_limited(rivals):
+    answer = json.loads(output(rivals, "changes", "--json", "--since", "1d"))
+    assert len(answer["changes"]) == rivals.value("SELECT count(*) FROM changes") > 20
+    limited = json.loads(output(rivals, "changes", "--json", "--since", "1d", "--limit", 1))
     assert limited["counts"] == answer["counts"]
     assert len(limited["changes"]) == len(answer["counts"])
 
 
-def test_json_of_a_team_has_what_it_lost(nights):
-    answer = json.loads(output(nights, "changes", "--json", "--team", "sol-execbench/alpha"))
+def test_json_of_a_team_has_what_it_lost(rivals):
+    answer = json.loads(output(rivals, "changes", "--json", "--team", "sol-execbench/alpha"))
     assert answer["team"] == {"source": "sol-execbench", "user_id": 1, "username": "Omega"}
     assert [row["operation"] for row in answer["lost_records"]] == ["001_norm", "010_names"]
     [lead] = [row for row in answer["changes"] if row["change"] == "new_leader"]
     assert (lead["operation"], lead["previous_implementation"]) == ("010_names", "Omega")
 
 
-def test_changes_fit_80_columns(nights):
-    assert max(map(len, output(nights, "changes", "--since", "1d").splitlines())) <= 80
+def test_changes_fit_80_columns(rivals):
+    assert max(map(len, output(rivals, "changes", "--since", "1d").splitlines())) <= 80
 
 
 def test_every_source_is_listed_with_what_tells_its_rankings_apart(tmp_path):

@@ -5,9 +5,11 @@ from datetime import UTC, datetime, timedelta
 import pytest
 import time_machine
 
+from pipelines.cli.commands.sql import MOST_FITTED_ROWS
 from pipelines.cli.terminal import duration
 from pipelines.etl import steps
 from pipelines.sources import enabled_sources
+from tests.pipelines.cli.printed import output
 from tests.support.project import NO_SITE, Project
 from tests.support.upstreams import EAGER, timings
 
@@ -93,34 +95,43 @@ def test_empty_folder_gets_a_message_and_stays_empty(tmp_path, arguments):
     assert not (tmp_path / "none").exists()
 
 
-def test_sql(kb, tmp_path):
-    kb.ingest()
-    query = "SELECT latency_ns, flags, observed_at, stack, 1.5 AS d FROM runs ORDER BY 1 LIMIT 1"
-    assert json.loads(kb.invoke("sql", query, "--format", "json").stdout) == [
+def test_sql(rivals, tmp_path):
+    query = (
+        "SELECT latency_ns, flags, observed_at, stack, 1.5 AS d FROM runs "
+        "WHERE source = 'kernelbench' ORDER BY 1 LIMIT 1"
+    )
+    assert json.loads(rivals.invoke("sql", query, "--format", "json").stdout) == [
         {
             "latency_ns": 250000,
             "flags": [],
-            "observed_at": "2026-01-01T00:00:00+00:00",
+            "observed_at": "2026-01-03T00:00:00+00:00",
             "stack": None,
             "d": 1.5,
         }
     ]
-    assert kb.invoke("sql", "-", "--format", "csv", input=query).stdout.splitlines() == [
+    assert rivals.invoke("sql", "-", "--format", "csv", input=query).stdout.splitlines() == [
         "latency_ns,flags,observed_at,stack,d",
-        "250000,[],2026-01-01 00:00:00+00:00,,1.5",
+        "250000,[],2026-01-03 00:00:00+00:00,,1.5",
     ]
-    assert kb.invoke("sql", query).stdout.splitlines()[2].split()[:2] == ["250000", "[]"]
-    assert json.loads(kb.invoke("sql", "FROM runs LIMIT 0", "--format", "json").stdout) == []
+    assert rivals.invoke("sql", query).stdout.splitlines()[2].split()[:2] == ["250000", "[]"]
+    assert json.loads(rivals.invoke("sql", "FROM runs LIMIT 0", "--format", "json").stdout) == []
     for refused in (
         "DELETE FROM rank_store",
         f"COPY runs TO '{tmp_path}/x.csv'",
         "FROM nothing",
         "",
     ):
-        result = kb.invoke("sql", refused)
+        result = rivals.invoke("sql", refused)
         assert result.exit_code != 0
         assert "Error" in result.stderr
     assert not (tmp_path / "x.csv").exists()
+
+
+@pytest.mark.parametrize(("rows", "lines_each"), [(2, 2), (MOST_FITTED_ROWS + 1, 1)])
+def test_sql_fits_the_terminal_unless_its_answer_is_long(rivals, monkeypatch, rows, lines_each):
+    monkeypatch.setenv("COLUMNS", "40")
+    text = output(rivals, "sql", f"SELECT repeat('x', 39) AS a, 7 AS n FROM range({rows})")
+    assert len(text.splitlines()) == 2 + rows * lines_each
 
 
 def test_show(both, site, repository):

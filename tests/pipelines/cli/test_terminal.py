@@ -6,6 +6,7 @@ from rich.cells import cell_len
 
 from pipelines.cli.matching import Candidate, choose, suggestions
 from pipelines.cli.terminal import MANY_CELLS, RUNS_ON, duration, fields, paragraph, rounded, table
+from tests.pipelines.cli.printed import output
 
 DIGEST = "sha256:" + "ab" * 32
 WORDS = st.text("abc_/核", min_size=1, max_size=39)
@@ -99,8 +100,7 @@ def test_a_misspelt_name_gets_suggestions():
     assert suggestions("zzz", names) == ""
 
 
-def test_a_copied_file_can_be_read(kb, tmp_path):
-    kb.ingest()
+def test_a_copied_file_can_be_read(rivals, tmp_path):
     copy = tmp_path / "it's a copy.duckdb"
-    copy.write_bytes((kb.data_dir / "kernelrank.duckdb").read_bytes())
-    assert kb.invoke("top", "relu", "--data-dir", copy).stdout == kb.invoke("top", "relu").stdout
+    copy.write_bytes((rivals.data_dir / "kernelrank.duckdb").read_bytes())
+    assert output(rivals, "top", "relu", "--data-dir", copy) == output(rivals, "top", "relu")

@@ -4,49 +4,12 @@ import click
 import pytest
 
 from pipelines.cli.matching import Candidate, choose
-from tests.support.project import Project
-from tests.support.upstreams import COMPILED, EAGER, Site, small_repository, timings
-
-ESCAPE = "\x1b[2Jred\u202e\nline"
-NAMES = {11: "<script>alert(1)</script>", 12: "=SUM(A1)", 13: "Null", 14: ESCAPE, 15: "O'Neil %"}
-SPELLED_OUT = r"\x1b[2Jred\u202e\nline"
+from tests.pipelines.cli.printed import cells, output
+from tests.support.upstreams import COMPILED, EAGER, timings
 
 
-@pytest.fixture(scope="module")
-def nights(tmp_path_factory):
-    """On the second night Beta takes Alpha's record, and Alpha takes another name."""
-    site, repository = Site(), small_repository(tmp_path_factory.mktemp("upstream"))
-    for name in ("001_norm", "002_gemm", "003_gemm_bias", "010_names"):
-        site.add_kernel(name, ["L1", "other"])
-    site.enter(1, 1, 0.01, username="Alpha")
-    site.enter(1, 1, 0.005, username="Alpha", evaluation_stack_version="v1.0")
-    site.enter(4, 1, 0.1, username="Alpha")
-    gone = "results/timing/Gone/baseline_time_torch.json"
-    repository.commit("2026-01-02T00:00:00Z", {gone: timings(9.0)})
-    repository.commit("2026-01-03T00:00:00Z", {gone: None})
-    with site.serve() as url:
-        project = Project(tmp_path_factory.mktemp("nights"), repository.path, url)
-        assert project.ingest() == []
-        site.enter(1, 2, 0.008, username="Beta", sol_score=0.6)
-        site.enter(3, 1, 0.02, username="Omega")
-        for user, name in NAMES.items():
-            site.enter(4, user, (20 - user % 15) / 1000, username=name)
-        assert project.ingest() == []
-    return project
-
-
-def output(project, *arguments):
-    result = project.invoke(*arguments)
-    assert result.exit_code == 0, result.stderr
-    return result.stdout
-
-
-def cells(text):
-    return [re.split(r"\s{2,}", line.strip()) for line in text.splitlines()]
-
-
-def test_top_shows_what_to_beat_by_latency_and_by_score(nights):
-    lines = cells(output(nights, "top", "norm"))
+def test_top_shows_what_to_beat_by_latency_and_by_score(rivals):
+    lines = cells(output(rivals, "top", "norm"))
     assert lines[0] == ["001_norm (kernel 1, L1, other)"]
     assert lines[2:7] == [
         ["Ranking", "NVIDIA B200, stack v1.1"],
@@ -63,18 +26,18 @@ def test_top_shows_what_to_beat_by_latency_and_by_score(nights):
     ]
 
 
-def test_top_names_the_board_leader_beyond_the_limit(nights):
-    text = output(nights, "top", "norm", "--limit", 1)
+def test_top_names_the_board_leader_beyond_the_limit(rivals):
+    text = output(rivals, "top", "norm", "--limit", 1)
     assert "0.727273 by Omega" in text and "10 µs" not in text and "and 1 more" in text
 
 
-def test_top_shows_earlier_rankings_apart_when_asked(nights):
-    assert "stack v1.0 (an earlier stack or definition)" in output(nights, "top", "1", "--all")
-    assert re.search(r"Gone, NVIDIA L4, .* \(retired\)", output(nights, "top", "relu", "--all"))
+def test_top_shows_earlier_rankings_apart_when_asked(rivals):
+    assert "stack v1.0 (an earlier stack or definition)" in output(rivals, "top", "1", "--all")
+    assert re.search(r"Gone, NVIDIA L4, .* \(retired\)", output(rivals, "top", "relu", "--all"))
 
 
-def test_top_of_a_kernelbench_problem(nights):
-    text = output(nights, "top", "relu")
+def test_top_of_a_kernelbench_problem(rivals):
+    text = output(rivals, "top", "relu")
     assert cells(text)[5:7] == [
         ["1", "1", "torch.compile (inductor)", "250 µs", "196 ns"],
         ["2", "2", "PyTorch eager", "500 µs", "196 ns", "+100.00%"],
@@ -91,8 +54,8 @@ def test_top_falls_back_on_retired_timings(kb, repository):
     assert "No current result counts." in text and "(retired)" in text and "500 µs" in text
 
 
-def test_top_of_a_kernel_without_entrants(nights):
-    assert cells(output(nights, "top", "gemm"))[2:] == [
+def test_top_of_a_kernel_without_entrants(rivals):
+    assert cells(output(rivals, "top", "gemm"))[2:] == [
         ["No current result counts."],
         ["Baseline", "20 µs"],
         ["Bound", "4 µs"],
@@ -115,23 +78,23 @@ def test_top_of_a_kernel_without_entrants(nights):
         ("matmull", "level1/2_Matmul"),
     ],
 )
-def test_top_forgives_how_a_name_is_typed(nights, typed, meant):
-    assert output(nights, "top", typed).startswith(f"{meant} (")
+def test_top_forgives_how_a_name_is_typed(rivals, typed, meant):
+    assert output(rivals, "top", typed).startswith(f"{meant} (")
 
 
-def test_a_near_miss_is_announced(nights):
-    assert "showing level1/2_Matmul" in nights.invoke("top", "matmull").stderr
+def test_a_near_miss_is_announced(rivals):
+    assert "showing level1/2_Matmul" in rivals.invoke("top", "matmull").stderr
 
 
-def test_an_ambiguous_name_lists_the_candidates(nights):
-    result = nights.invoke("top", "gem")
+def test_an_ambiguous_name_lists_the_candidates(rivals):
+    result = rivals.invoke("top", "gem")
     assert (result.exit_code, result.stdout) == (1, "")
     assert cells(result.stderr)[3:] == [["2", "002_gemm"], ["3", "003_gemm_bias"]]
 
 
 @pytest.mark.parametrize("typed", ["zebra", "", "%", "99", "7_Matmul", "level3/2_Matmul", "9" * 40])
-def test_an_unknown_name_is_refused(nights, typed):
-    result = nights.invoke("top", typed)
+def test_an_unknown_name_is_refused(rivals, typed):
+    result = rivals.invoke("top", typed)
     assert result.exit_code == 1 and "no operation has a name or id like" in result.stderr
 
 

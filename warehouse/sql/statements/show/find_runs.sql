@@ -1,6 +1,5 @@
 -- By external id, the current version of each record; by digest, the newest version that had it.
 SELECT DISTINCT ON (run_digest, source, record_key)
-    version,
     run_digest,
     external_id,
     operation,
