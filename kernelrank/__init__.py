@@ -5,7 +5,7 @@
 """
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,10 @@ if TYPE_CHECKING:
     import duckdb
     import pandas as pd
 
-__all__ = ["connect", "definitions", "query"]
+    from warehouse.analysis.compared import Comparison
+    from warehouse.analysis.scoring import Scores
+
+__all__ = ["compare", "connect", "definitions", "query", "score"]
 
 
 def connect(data_dir: str | os.PathLike[str] | None = None) -> "duckdb.DuckDBPyConnection":
@@ -41,6 +44,56 @@ def query(
     """The rows of one query. `parameters` fill its `?` or `$name` places."""
     with connect(data_dir) as connection:
         return connection.execute(sql, parameters).df()
+
+
+def compare(
+    base: str,
+    new: str,
+    *,
+    max_slowdown: float | None = None,
+    max_mean_slowdown: float | None = None,
+    max_memory: float | None = None,
+    require_all: bool | None = None,
+    allow_missing: bool = False,
+    gpu: str | None = None,
+    same_gpu: bool = False,
+    limit: int = 5,
+    data_dir: str | os.PathLike[str] | None = None,
+) -> "Comparison":
+    """Whether `new` is faster than `base`, as `kernelrank compare` tells it.
+
+    The three `max_` limits are in percent, and any of them makes this a gate. One that fails
+    raises nothing, so read `gate.passed`. Where there is no answer, WarehouseError says why.
+    """
+    from warehouse.analysis import comparison, gate
+
+    if allow_missing and require_all is None:
+        require_all = False
+    limits = gate.Limits(max_slowdown, max_mean_slowdown, max_memory, require_all)
+    with connect(data_dir) as connection:
+        return comparison.compare(connection, base, new, limits, gpu, same_gpu, limit)
+
+
+def score(
+    name: str,
+    *,
+    baseline: str | None = None,
+    level: int | Iterable[int] | None = None,
+    problems: str | int | Iterable[str | int] | None = None,
+    exclude: str | int | Iterable[str | int] | None = None,
+    p: float | Iterable[float] | None = None,
+    k: int | Iterable[int] | None = None,
+    data_dir: str | os.PathLike[str] | None = None,
+) -> "Scores":
+    """An evaluation's fast_p and pass@k, as `kernelrank score` gives them.
+
+    An option that the command can repeat takes one value or several. The result has every k,
+    and `k` only requires those that it names. Where there is no answer, WarehouseError says why.
+    """
+    from warehouse.analysis import scoring
+
+    with connect(data_dir) as connection:
+        return scoring.score(connection, name, baseline, level, problems, exclude, p, k)
 
 
 def definitions(prefix: str = "kernelrank") -> "dg.Definitions":

@@ -4,3 +4,7 @@ class WarehouseError(Exception):
 
 class UnreadableWarehouse(WarehouseError):
     """A file that DuckDB cannot open."""
+
+
+class BadArgument(WarehouseError, ValueError):
+    """An argument that is wrong whatever the warehouse holds."""

@@ -14,8 +14,8 @@ import duckdb
 
 from connectors.errors import ConnectorError
 from pipelines.cli import commands
-from pipelines.etl.text import visible
 from warehouse.errors import WarehouseError
+from warehouse.wording import visible
 
 
 class Progress(logging.Handler):

@@ -5,11 +5,12 @@ from typing import Any
 
 import click
 
-from pipelines.cli.matching import Candidate, choose, suggestions
+from pipelines.cli.matching import Candidate, choose
 from pipelines.cli.terminal import table
 from warehouse.answers import rows_as_dicts
 from warehouse.catalog import statement
 from warehouse.schema import Connection
+from warehouse.suggestions import suggestions
 
 SHOWN_CANDIDATES = 30
 # Digests are printed with 12 characters, which may all be digits. Fewer are a submission's number.

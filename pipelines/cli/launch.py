@@ -8,7 +8,7 @@ import dagster as dg
 
 from pipelines.cli.terminal import notice_lines, table
 from pipelines.etl.folder import DataFolder
-from pipelines.etl.text import INTERRUPTED, visible
+from pipelines.etl.text import INTERRUPTED
 from pipelines.etl.webhook import report_failure
 from pipelines.orchestration import command_runs
 from pipelines.orchestration.instance import open_instance
@@ -19,6 +19,7 @@ from pipelines.settings import Settings
 from pipelines.sources import BY_NAME, IMPORTS, enabled_sources
 from warehouse.catalog import statement
 from warehouse.ingests import health_by_source
+from warehouse.wording import visible
 
 WAREHOUSE = dg.AssetKey("warehouse")
 

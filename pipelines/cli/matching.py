@@ -1,22 +1,19 @@
 """Find what a person means by a name that they typed from memory."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import islice
 from typing import NamedTuple
 
 import click
 
 from pipelines.cli.terminal import table
-from pipelines.etl.text import visible
+from warehouse.suggestions import offer, similar_names, words_of
+from warehouse.wording import visible
 
 SHOWN_CANDIDATES = 20
 NEAR_MISS = 0.8
 """The least similarity, as difflib measures it, at which a name counts as mistyped."""
-SHOWN_SUGGESTIONS = 5
-SUGGESTED = 0.6
-"""The least similarity at which a name is worth offering."""
 
 
 class Candidate(NamedTuple):
@@ -44,8 +41,8 @@ def choose(typed: str, candidates: Sequence[Candidate], noun: str) -> int:
             click.echo(f"No {noun} is called {typed!r}; showing {name}.", err=True)
     if not found:
         owners = {name: each.name for each in candidates for name in (*each.aliases, each.name)}
-        similar = dict.fromkeys(owners[name] for name in _similar(typed, owners))
-        raise click.ClickException(f"no {noun} has a name or id like {typed!r}{_offer(similar)}")
+        similar = dict.fromkeys(owners[name] for name in similar_names(typed, owners))
+        raise click.ClickException(f"no {noun} has a name or id like {typed!r}{offer(similar)}")
     if len(found) > 1:
         # The tests that remain are the more forgiving ones.
         looser = [n for fits in tests for n, each in enumerate(candidates) if fits(each)]
@@ -63,42 +60,13 @@ def choose(typed: str, candidates: Sequence[Candidate], noun: str) -> int:
     return found[0]
 
 
-def suggestions(typed: str, names: Iterable[str]) -> str:
-    """The end of a sentence that refuses a name: the likeliest ones meant, or nothing."""
-    return _offer(_similar(typed, names))
-
-
-def _similar(typed: str, names: Iterable[str]) -> list[str]:
-    """Best first. A name is also compared by its parts, since people type only part of one."""
-    words = _words(typed)
-    matcher = SequenceMatcher(b="".join(words), autojunk=False)
-
-    def likeness(name: str) -> tuple[float, float]:
-        own = _words(name)
-        parts = [own[start : start + len(words)] for start in range(len(own))]
-        ratios = []
-        for part in (own, *parts):
-            matcher.set_seq1("".join(part))
-            ratios.append(matcher.ratio() if matcher.quick_ratio() >= SUGGESTED else 0)
-        return max(ratios), ratios[0]
-
-    scores = {name: likeness(name) for name in names} if words else {}
-    close = [name for name, (best, _) in scores.items() if best >= SUGGESTED]
-    return sorted(close, key=lambda name: scores[name], reverse=True)
-
-
-def _offer(names: Iterable[str]) -> str:
-    lines = "".join(f"\n  {visible(name)}" for name in islice(names, SHOWN_SUGGESTIONS))
-    return lines and f". Did you mean:{lines}"
-
-
 def _tests(typed: str) -> Iterator[Callable[[Candidate], bool]]:
     """From the strictest to the most forgiving."""
     yield lambda each: each.number is not None and str(each.number) == typed
     yield lambda each: each.name.strip() == typed
-    if words := _words(typed):
+    if words := words_of(typed):
         joined = "".join(words)
-        yield lambda each: _words(each.name) == words
+        yield lambda each: words_of(each.name) == words
         yield lambda each: any("".join(name) == joined for name in _names(each))
         yield lambda each: any(set(words) <= set(name) for name in _names(each))
         yield lambda each: any(_has_fragments(name, words) for name in _names(each))
@@ -112,7 +80,7 @@ def _has_fragments(name: list[str], words: list[str]) -> bool:
 
 
 def _near_misses(typed: str, candidates: Sequence[Candidate]) -> list[int]:
-    words = _words(typed)
+    words = words_of(typed)
     # Names that differ in a number are different things, however alike they look.
     numbers = _numbers(words)
     return [
@@ -128,12 +96,7 @@ def _near_misses(typed: str, candidates: Sequence[Candidate]) -> list[int]:
 
 
 def _names(candidate: Candidate) -> list[list[str]]:
-    return [_words(name) for name in (candidate.name, *candidate.aliases)]
-
-
-def _words(text: str) -> list[str]:
-    """Without case, separators or leading zeros."""
-    return [word.lstrip("0") or "0" for word in re.findall(r"[^\W_]+", text.casefold())]
+    return [words_of(name) for name in (candidate.name, *candidate.aliases)]
 
 
 def _numbers(words: list[str]) -> set[str]:

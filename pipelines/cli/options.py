@@ -1,5 +1,6 @@
 """What the commands share."""
 
+import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from pipelines.cli.analysis.formats import warn
+from pipelines.cli.formats import warn
 from pipelines.etl.spelling import spell
 from warehouse.rewind import newest_publication, rewind
 from warehouse.schema import Connection
@@ -87,3 +88,20 @@ def settings_from(**flags: Any) -> "Settings":
         return Settings(**{name: value for name, value in flags.items() if value not in (None, ())})
     except ValidationError as error:
         raise click.UsageError(f"bad setting {explain(error)}") from None
+
+
+class Quantity(click.ParamType[float]):
+    """A finite number from 0 up, with or without its unit. click's own range lets nan through."""
+
+    name = "number"
+
+    def __init__(self, unit: str) -> None:
+        self._unit = unit
+
+    def convert(
+        self, value: object, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        number: float = click.FLOAT(str(value).removesuffix(self._unit), param, ctx)
+        if not 0 <= number < math.inf:
+            self.fail(f"{value!r} is not a finite number from 0 up", param, ctx)
+        return number

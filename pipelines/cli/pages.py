@@ -13,6 +13,8 @@ from connectors.storage.disk import flush_to_disk
 
 _KEPT = ("archive", "warehouse", "clones", "dagster", "watches.*", "*.lock")
 """What a data folder holds beside its database and its report."""
+_COMPARISON_TITLE = b"<title>kernelrank comparison</title>"
+_HEAD_BYTES = 2048
 
 
 def check_page_target(out: Path, data_dir: Path) -> None:
@@ -32,6 +34,20 @@ def write_page(page: str, out: Path) -> None:
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(out)) from None
     click.echo(f"Wrote {out}", err=True)
+
+
+def discard_page(out: Path | None) -> None:
+    """The verdict of an earlier comparison must not outlast a run that fails. Any other file
+    stays. So does a link, through which the next page is written."""
+    if not out or not (page := Path(os.path.realpath(out.expanduser()))).is_file():
+        return
+    with page.open("rb") as file:
+        if _COMPARISON_TITLE not in file.read(_HEAD_BYTES):
+            return
+    if os.access(page.parent, os.W_OK):
+        page.unlink()
+    else:
+        page.write_bytes(b"")
 
 
 def _is_stream(out: Path) -> bool:

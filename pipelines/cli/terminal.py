@@ -11,7 +11,7 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from pipelines.etl.text import visible
+from warehouse.wording import visible
 
 GAP = 2
 MANY_CELLS = 1000

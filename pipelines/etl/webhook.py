@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl
 import requests
 
 from connectors.network.proxies import ProxyAdapter
-from pipelines.etl.text import visible
+from warehouse.wording import visible
 
 if TYPE_CHECKING:
     from apprise import NotifyBase

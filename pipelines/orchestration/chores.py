@@ -8,12 +8,12 @@ import dagster as dg
 
 from pipelines.etl import steps
 from pipelines.etl.backup import back_up
-from pipelines.etl.text import visible
 from pipelines.etl.verifying import check_a_share
 from pipelines.etl.watching import tell_news
 from pipelines.orchestration.instance import forget_old_runs
 from pipelines.orchestration.location import Location
 from pipelines.orchestration.step import Events, Step, step_asset
+from warehouse.wording import visible
 
 GROUP = "warehouse"
 MOST_TOLD = 5

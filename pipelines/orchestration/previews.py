@@ -6,8 +6,8 @@ from typing import Any
 import dagster as dg
 import pandas as pd
 
-from pipelines.etl.text import visible
 from warehouse.schema import Connection
+from warehouse.wording import visible
 
 PREVIEW_ROWS = 5
 

@@ -10,11 +10,11 @@ from connectors.journal import Snapshot
 from connectors.source import Source
 from pipelines.etl import steps
 from pipelines.etl.loading import try_load_pending
-from pipelines.etl.text import visible
 from pipelines.orchestration.chores import backed_up_on_failure
 from pipelines.orchestration.location import Location, group_of
 from pipelines.orchestration.previews import PREVIEW_ROWS, describe, table_of
 from pipelines.orchestration.step import JOURNAL, Events, Step, passed_on, step_asset
+from warehouse.wording import visible
 
 MANIFESTS_OF_SOURCE = """
     FROM manifests SEMI JOIN (

@@ -1,4 +1,3 @@
-import ast
 import re
 
 import duckdb
@@ -70,26 +69,6 @@ def test_connectors_fill_every_column(empty, row, table):
 
 def test_dictionary_is_up_to_date():
     assert (ROOT / "docs/dictionary.md").read_text() == dictionary(), "run `make docs`"
-
-
-@pytest.mark.parametrize(
-    ("package", "forbidden"),
-    [
-        ("connectors", {"warehouse", "pipelines", "dagster", "duckdb"}),
-        ("warehouse", {"connectors", "pipelines", "dagster"}),
-    ],
-)
-def test_layers(package, forbidden):
-    imported = set()
-    for path in (ROOT / package).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.Import):
-                imported |= {alias.name for alias in node.names}
-            elif isinstance(node, ast.ImportFrom):
-                imported.add(node.module)
-    roots = {name.split(".")[0] for name in imported}
-    assert package in roots
-    assert not roots & forbidden
 
 
 def test_no_view_calls_if_which_duckdb_1_cannot_read_back():

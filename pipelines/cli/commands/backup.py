@@ -2,8 +2,9 @@ from pathlib import Path
 
 import click
 
-from pipelines.cli.analysis.formats import counted, warn
+from pipelines.cli.formats import warn
 from pipelines.cli.options import data_dir_option, folder_to_write
+from warehouse.wording import counted
 
 url_argument = click.argument("url", envvar="KERNELRANK_BACKUP_URL")
 

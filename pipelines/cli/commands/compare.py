@@ -1,18 +1,16 @@
+from dataclasses import asdict
 from pathlib import Path
 
 import click
 
-from pipelines.cli.analysis import comparison_text
-from pipelines.cli.analysis.comparison import Pairing, compare
-from pipelines.cli.analysis.comparison_gate import Limits, judge, refusal
-from pipelines.cli.analysis.comparison_page import discard_page
-from pipelines.cli.analysis.formats import format_option, render
-from pipelines.cli.analysis.quantities import Quantity
-from pipelines.cli.analysis.sides import find_cards, find_sides
-from pipelines.cli.options import data_dir_option, json_option, open_warehouse
-from pipelines.cli.pages import check_page_target, write_page
+from pipelines.cli import comparison_text
+from pipelines.cli.formats import format_option, render
+from pipelines.cli.options import Quantity, data_dir_option, json_option, open_warehouse
+from pipelines.cli.pages import check_page_target, discard_page, write_page
 from pipelines.cli.terminal import json_text
-from pipelines.etl.text import visible
+from warehouse.analysis.comparison import compare
+from warehouse.analysis.gate import Limits
+from warehouse.wording import visible
 
 _GATE_FAILED = 3
 
@@ -77,9 +75,6 @@ def command(
     base: str,
     new: str,
     data_dir: Path,
-    max_slowdown: float | None,
-    max_mean_slowdown: float | None,
-    max_memory: float | None,
     require_all: bool | None,
     gpu: str | None,
     same_gpu: bool,
@@ -87,6 +82,7 @@ def command(
     out: Path | None,
     style: str,
     as_json: bool,
+    **maxima: float | None,
 ) -> None:
     """Tell whether NEW is faster than BASE, workload by workload.
 
@@ -98,28 +94,20 @@ def command(
     if out:
         check_page_target(out, data_dir)
         discard_page(out)
-    limits = Limits(max_slowdown, max_mean_slowdown, max_memory)
-    if require_all is not None and not limits.is_gate:
+    if require_all is not None and all(each is None for each in maxima.values()):
         flag = "--require-all" if require_all else "--allow-missing"
         raise click.UsageError(f"{flag} needs --max-slowdown, --max-mean-slowdown or --max-memory")
+    limits = Limits(**maxima, require_all=require_all)
     with open_warehouse(data_dir) as connection:
-        sides = find_sides(connection, base, new)
-        cards = [] if gpu is None else find_cards(connection, gpu, sides)
-        pairing = Pairing(cards, same_gpu or limits.is_gate, limits.is_gate)
-        answer = compare(connection, *sides, pairing, limit)
-    if why := refusal(answer, limits):
-        raise click.ClickException(visible(why))
-    if limits.is_gate:
-        answer = judge(answer, limits, require_all is not False)
-    click.echo(
-        json_text(answer) if as_json else render(comparison_text.blocks(answer, limit), style)
-    )
+        answer = compare(connection, base, new, limits, gpu, same_gpu, limit)
+    blocks = comparison_text.blocks(answer, limit)
+    click.echo(json_text(asdict(answer)) if as_json else render(blocks, style))
     if out:
         from pipelines.report import render_comparison
 
-        write_page(render_comparison(answer), out)
-    if answer["gate"] and not answer["gate"]["passed"]:
-        click.echo(f"The gate failed: {visible(answer['gate']['verdict'])}", err=True)
+        write_page(render_comparison(asdict(answer)), out)
+    if answer.gate and not answer.gate.passed:
+        click.echo(f"The gate failed: {visible(answer.gate.verdict)}", err=True)
         raise SystemExit(_GATE_FAILED)
-    if not (answer["pairs"] or answer["gate"]):
+    if not (answer.pairs or answer.gate):
         raise click.ClickException("nothing to pair: no workload has a time on both sides")

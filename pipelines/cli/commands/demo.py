@@ -7,7 +7,7 @@ from click.core import ParameterSource
 
 from pipelines.cli.options import data_dir_option, open_warehouse, settings_from
 from pipelines.cli.terminal import duration, table
-from pipelines.etl.text import visible
+from warehouse.wording import visible
 
 # The first three of each source's largest ranking.
 RANKING = """

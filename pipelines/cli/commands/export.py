@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
-from pipelines.cli.matching import suggestions
 from pipelines.cli.options import as_of_option, data_dir_option, open_warehouse
-from pipelines.etl.text import visible
 from warehouse.export import COPY_OPTIONS, connectors_by_source, export
 from warehouse.schema import Connection
 from warehouse.shareable import has_imports
+from warehouse.suggestions import suggestions
+from warehouse.wording import visible
 
 
 def _local_folder(_context: click.Context, _parameter: click.Parameter, text: str) -> Path:

@@ -7,9 +7,10 @@ import click
 
 from pipelines.cli.options import data_dir_option, json_option, open_warehouse, settings_from
 from pipelines.cli.terminal import json_text, table
-from pipelines.etl.text import moment, visible
+from pipelines.etl.text import moment
 from warehouse.answers import rows_as_dicts
 from warehouse.catalog import statement
+from warehouse.wording import visible
 
 if TYPE_CHECKING:
     from connectors.local.imports import Import

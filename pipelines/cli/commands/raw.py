@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from pipelines.cli.options import data_dir_option
-from pipelines.etl.text import visible
+from warehouse.wording import visible
 
 SHOWN_HASHES = 5
 

@@ -3,10 +3,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from pipelines.cli.analysis.formats import counted, warn
 from pipelines.cli.commands import rebuild
 from pipelines.cli.commands.backup import url_argument
+from pipelines.cli.formats import warn
 from pipelines.cli.options import data_dir_option, folder_to_write
+from warehouse.wording import counted
 
 if TYPE_CHECKING:
     from pipelines.etl.merging import Age

@@ -11,9 +11,9 @@ import click
 
 from pipelines.cli.options import data_dir_option, json_option, open_warehouse
 from pipelines.cli.terminal import plain, table
-from pipelines.etl.text import visible
 from warehouse.schema import Connection
 from warehouse.spreadsheet import as_spreadsheet_text
+from warehouse.wording import visible
 
 MOST_FITTED_ROWS = 1000
 

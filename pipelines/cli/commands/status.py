@@ -5,7 +5,8 @@ import click
 
 from pipelines.cli.options import data_dir_option, json_option, settings_from
 from pipelines.cli.terminal import json_text, notice_lines, table
-from pipelines.etl.text import moment, visible
+from pipelines.etl.text import moment
+from warehouse.wording import visible
 
 
 @click.command("status")

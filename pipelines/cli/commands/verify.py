@@ -4,7 +4,7 @@ import click
 
 from pipelines.cli.options import data_dir_option, json_option
 from pipelines.cli.terminal import json_text
-from pipelines.etl.text import visible
+from warehouse.wording import visible
 
 
 @click.command("verify")

@@ -5,10 +5,10 @@ from typing import Any
 from connectors.local.imports import Import
 from connectors.local.timings import REPLACED
 from pipelines.cli.terminal import table
-from pipelines.etl.text import visible
 from warehouse.answers import rows_as_dicts
 from warehouse.catalog import statement
 from warehouse.schema import Connection
+from warehouse.wording import visible
 
 SHOWN_EXAMPLES = 5
 Row = dict[str, Any]

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from connectors.local.imports import Import
-from pipelines.cli.analysis.formats import counted, five_digits, notes
-from pipelines.cli.analysis.scoring import merged_caveats
+from pipelines.cli.formats import five_digits, notes
 from pipelines.cli.import_answers.answer import Answer, Row
+from warehouse.analysis.scoring import Caveat, merged_caveats
+from warehouse.wording import counted
 
 
 def explain(held: Import, answer: Answer) -> None:
@@ -21,7 +22,7 @@ def explain(held: Import, answer: Answer) -> None:
         f"pass@1: {passes['share']:.1%} of {counted(passes['problems'], 'problem')}.",
         *_scores(scores),
     )
-    if caveats := merged_caveats(answer.rows("caveats", *key)):
+    if caveats := merged_caveats([Caveat(**row) for row in answer.rows("caveats", *key)]):
         answer.blocks.append(notes(caveats))
     answer.say(
         f"For more, run `kernelrank score {shlex.quote(held.name)}` or `kernelrank compare`.",

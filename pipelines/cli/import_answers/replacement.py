@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from connectors.local.imports import Import
-from pipelines.cli.analysis.formats import a_few, five_digits
+from pipelines.cli.formats import five_digits
 from pipelines.cli.import_answers.answer import Answer, Row
 from pipelines.etl.importing import Standing
+from warehouse.wording import a_few
 
 
 def explain(host: Import, before: Standing, after: Standing, answer: Answer) -> None:

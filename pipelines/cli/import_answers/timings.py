@@ -2,8 +2,8 @@ from collections import Counter
 
 from connectors.local.imports import Import
 from connectors.local.timings import REPLACED, mode_for
-from pipelines.cli.analysis.formats import a_few
 from pipelines.cli.import_answers.answer import Answer, figure
+from warehouse.wording import a_few
 
 # Microseconds read as milliseconds are off by 1,000, and no two GPUs differ by this much.
 IMPLAUSIBLE_RATIO = 300

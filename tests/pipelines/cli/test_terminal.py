@@ -4,9 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from pipelines.cli.matching import Candidate, choose, suggestions
+from pipelines.cli.matching import Candidate, choose
 from pipelines.cli.terminal import MANY_CELLS, RUNS_ON, duration, fields, paragraph, rounded, table
 from tests.pipelines.cli.printed import output
+from warehouse.suggestions import suggestions
 
 DIGEST = "sha256:" + "ab" * 32
 WORDS = st.text("abc_/核", min_size=1, max_size=39)

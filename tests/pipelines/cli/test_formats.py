@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from pipelines.cli.analysis.formats import Grid, render
+from pipelines.cli.formats import Grid, render
 
 PIECES = [*"\\`*_[]()<>|~$#@&!a1 .", "<b>", "&amp;", "https://a.b", "www.a.b", "__", "é"]
 TEXTS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=8).map("".join).map(str.strip)

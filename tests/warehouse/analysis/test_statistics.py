@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from pipelines.cli.analysis.statistics import estimate
+from warehouse.analysis.statistics import estimate
 
 TRIALS = 1000
 TRUE_MEAN = 0.06

@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
-import click
-
-from pipelines.cli.matching import suggestions
-from pipelines.etl.text import visible
 from warehouse.catalog import statement
+from warehouse.errors import WarehouseError
 from warehouse.schema import Connection
+from warehouse.suggestions import suggestions
+from warehouse.wording import visible
 
 _EAGER = "torch"
 
@@ -49,14 +48,14 @@ def find_sides(connection: Connection, base: str, new: str) -> tuple[Side, Side]
 
 
 def find_cards(connection: Connection, typed: str, sides: tuple[Side, Side]) -> list[str]:
-    """The cards that --gpu names, as each side spells them."""
+    """The cards that `typed` names, as each side spells them."""
     cards = []
     for side in sides:
         named = {"typed": typed, "cards": side.gpus}
         found = connection.execute(statement("compare_cards"), named).fetchall()
         if not found:
             cause = f"{side.shown_name!r} has no result on {typed!r}"
-            raise _refusal(cause, side.gpus) if side.gpus else click.ClickException(cause)
+            raise _refusal(cause, side.gpus) if side.gpus else WarehouseError(cause)
         cards += [card for (card,) in found]
     return cards
 
@@ -74,7 +73,7 @@ def _find(typed: str, sides: list[Side]) -> Side:
         raise _refusal(f"{name!r} has no implementation {implementation!r}", parts)
     names = [side.label for side in sides if (side.implementation is None) != (":" in typed)]
     hint = suggestions(typed, names) or ". `kernelrank hosts` lists them."
-    raise click.ClickException(f"no host, evaluation or trace is called {typed!r}{hint}")
+    raise WarehouseError(f"no host, evaluation or trace is called {typed!r}{hint}")
 
 
 def _narrowed(side: Side, other: Side) -> Side:
@@ -93,6 +92,6 @@ def _is_bare_host(side: Side) -> bool:
     return side.kind == "host" and side.implementation is None
 
 
-def _refusal(cause: str, choices: list[str]) -> click.ClickException:
+def _refusal(cause: str, choices: list[str]) -> WarehouseError:
     listed = "".join(f"\n  {visible(choice)}" for choice in choices)
-    return click.ClickException(f"{cause}. Name one of:{listed}")
+    return WarehouseError(f"{cause}. Name one of:{listed}")

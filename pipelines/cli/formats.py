@@ -10,9 +10,9 @@ import click
 import duckdb
 
 from pipelines.cli.terminal import paragraph, table
-from pipelines.etl.text import visible
 from warehouse.catalog import declarations
 from warehouse.schema import Connection
+from warehouse.wording import visible
 
 # An underscore within a word is no markup. GitHub would link an address.
 _MARKDOWN_MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
@@ -57,19 +57,9 @@ def warn(warnings: Iterable[str]) -> None:
         click.echo(paragraph(f"warning: {warning}"), err=True)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def five_digits(mean: float | None) -> str:
     """A geometric mean of ratios, or an end of its interval."""
     return "none" if mean is None else f"{mean:.5g}"
-
-
-def a_few(names: Iterable[object], most: int = 5) -> str:
-    distinct = list(dict.fromkeys(map(str, names)))
-    more = len(distinct) - most
-    return ", ".join(distinct[:most]) + f" and {more:,} more" * (more > 0)
 
 
 def _plain(block: Block) -> str:

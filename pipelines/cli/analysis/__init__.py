@@ -1,1 +1,0 @@
-"""What `compare` and `score` work out from the warehouse's answers, and how they print it."""

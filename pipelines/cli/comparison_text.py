@@ -1,0 +1,100 @@
+"""A comparison, as people read it."""
+
+from collections.abc import Iterator, Sized
+
+from pipelines.cli.formats import Block, Grid, five_digits
+from pipelines.cli.terminal import rounded
+from warehouse.analysis.compared import Card, Comparison, Pair, grouped
+from warehouse.wording import a_few, counted
+
+
+def blocks(answer: Comparison, limit: int) -> Iterator[Block]:
+    for role, side in (("Base", answer.base), ("New", answer.new)):
+        on = f" on {a_few(side.gpus)}" if side.gpus else ""
+        yield f"{role}: {side.name}, {counted(side.results, 'result')}{on}."
+    if gate := answer.gate:
+        yield f"Gate {'passed' if gate.passed else 'failed'}: {gate.verdict}"
+    for card in answer.cards:
+        yield _verdict(card, is_named=len(answer.cards) > 1)
+    first, *others = _grids(answer, limit)
+    yield first._replace(caveats=answer.warnings)
+    yield from others
+
+
+def _grids(answer: Comparison, limit: int) -> Iterator[Grid]:
+    if answer.cards:
+        yield _summary(answer.cards)
+    if over := answer.gate and answer.gate.over_limit:
+        cells = [
+            [r.label, r.gpu or "", r.metric, f"{r.pairs:,}", five_digits(r.geomean)]
+            for r in over[:limit]
+        ]
+        headers = ["operation", "GPU", "metric", "pairs", "geomean"]
+        yield Grid(_first("Over the limit", over, limit), headers, cells, headers[3:])
+    for change, rows in (("Stopped", answer.stopped_passing), ("Began", answer.began_passing)):
+        if rows:
+            cells = [[row.label, *_times(row)] for row in rows[:limit]]
+            yield Grid(_first(f"{change} passing", rows, limit), ["workload", "base", "new"], cells)
+    for title, largest in (("Largest losses", answer.losses), ("Largest wins", answer.wins)):
+        if largest:
+            cells = [[row.label, *_times(row), f"{row.ratio:#.4g}"] for row in largest]
+            yield Grid(title, ["workload", "base", "new", "ratio"], cells, ["base", "new", "ratio"])
+    if answer.unpaired:
+        cells = [
+            [why, f"{len(own):,}", a_few((row.operation for row in own), limit)]
+            for (why,), own in sorted(grouped(answer.unpaired, "reason").items())
+        ]
+        yield Grid("Not paired", ["why", "count", "operations"], cells, ["count"])
+
+
+def _first(title: str, rows: Sized, limit: int) -> str:
+    return f"{title}: {len(rows):,}" + f", of which the first {limit:,}" * (len(rows) > limit)
+
+
+def _verdict(card: Card, is_named: bool) -> str:
+    mean = card.geomean
+    text = f"On {card.gpu or 'an unnamed GPU'}, new" if is_named else "New"
+    text += f" is {five_digits(mean)} times as fast as base"
+    text += f", or {1 / mean - 1:.2%} slower." if mean < 1 else "."
+    if card.ci95_low is None or card.ci95_high is None:
+        text += " One operation gives no interval and no test."
+    elif card.ci95_low <= 1 <= card.ci95_high:
+        text += " The interval includes no change."
+    if card.memory_ratio and abs(card.memory_ratio - 1) > 0.01:
+        text += f" It needs {five_digits(1 / card.memory_ratio)} times the peak memory."
+    return text
+
+
+def _summary(cards: list[Card]) -> Grid:
+    rows = [
+        {
+            "GPU": (card.gpu or "unnamed") if len(cards) > 1 else "",
+            "pairs": f"{card.pairs:,}",
+            "operations": f"{card.operations:,}",
+            "geomean": five_digits(card.geomean),
+            "95% interval": _interval(card),
+            "Wilcoxon p": _p_value(card.p_value),
+            "faster": f"{card.faster:,}",
+            "slower": f"{card.slower:,}",
+        }
+        for card in cards
+    ]
+    headers = [header for header in rows[0] if any(row[header] for row in rows)]
+    cells = [[row[header] for header in headers] for row in rows]
+    return Grid("Base time over new time", headers, cells, [h for h in headers if h != "GPU"])
+
+
+def _interval(card: Card) -> str:
+    low, high = card.ci95_low, card.ci95_high
+    return "" if low is None else f"{five_digits(low)}–{five_digits(high)}"
+
+
+def _p_value(p: float | None) -> str:
+    if p is None:
+        return ""
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def _times(row: Pair) -> list[str]:
+    sides = (row.base_ns, row.base_status), (row.new_ns, row.new_status)
+    return [rounded(nanoseconds) or status or "" for nanoseconds, status in sides]

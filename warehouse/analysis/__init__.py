@@ -1,0 +1,1 @@
+"""What SQL cannot work out alone: comparisons, their gate and statistics, and scores."""

@@ -1,0 +1,168 @@
+"""An evaluation's scores on the problems chosen."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from warehouse.answers import rows_as_dicts
+from warehouse.catalog import statement
+from warehouse.errors import BadArgument, WarehouseError
+from warehouse.schema import Connection
+from warehouse.suggestions import suggestions
+from warehouse.wording import a_few, visible
+
+THRESHOLDS = (0, 0.5, 0.8, 1, 1.5, 2)
+_SPAN = re.compile(r"(?:(?:level|l)?(\d{1,9})[/:])?(\d{1,15})(?:[-–](\d{1,15}))?", re.IGNORECASE)
+_CAVEATS = "SELECT baseline, caveat FROM score_caveats(?, false) WHERE name = ?"
+_Problem = dict[str, Any]
+_Problems = str | int | Iterable[str | int]
+
+
+@dataclass(frozen=True)
+class Score:
+    measure: str
+    baseline: str | None
+    p: float | None
+    k: int | None
+    level: int | None
+    share: float
+    problems: int
+    ci95_low: float
+    ci95_high: float
+
+
+@dataclass(frozen=True)
+class Caveat:
+    baseline: str | None
+    caveat: str
+
+
+@dataclass(frozen=True)
+class Scores:
+    name: str
+    hosts: list[str]
+    levels: list[int]
+    subset: list[str] | None
+    scores: list[Score]
+    level_hosts: dict[int, str | None]
+    caveats: list[Caveat] = field(repr=False)
+    warnings: list[str]
+
+
+class Span(NamedTuple):
+    """Problem numbers from `first` to `last`, of one level or of each."""
+
+    typed: str
+    level: int | None
+    first: int
+    last: int
+
+    def holds(self, problem: _Problem) -> bool:
+        is_in_level = self.level in (None, problem["level"])
+        return is_in_level and self.first <= problem["problem"] <= self.last
+
+
+def score(
+    connection: Connection,
+    name: str,
+    baseline: str | None = None,
+    level: int | Iterable[int] | None = None,
+    problems: _Problems | None = None,
+    exclude: _Problems | None = None,
+    p: float | Iterable[float] | None = None,
+    k: int | Iterable[int] | None = None,
+) -> Scores:
+    thresholds = [float(each) for each in _listed(THRESHOLDS if p is None else p)]
+    if not all(0 <= each < math.inf for each in thresholds):
+        raise BadArgument(f"p takes finite numbers from 0 up, and not {p!r}")
+    _check_name(connection, name)
+    held = rows_as_dicts(connection, statement("score_problems"), [name])
+    chosen = _chosen(name, held, level, problems, exclude)
+    labels = [problem["label"] for problem in chosen]
+    found = rows_as_dicts(connection, "FROM scores(?, ?, ?)", [name, labels, thresholds])
+    doubts = rows_as_dicts(connection, _CAVEATS, [labels, name])
+    modes = sorted({row["baseline"] for row in found} - {None})
+    scores = [Score(**row) for row in found if _concerns(row, baseline)]
+    caveats = [Caveat(**row) for row in doubts if _concerns(row, baseline)]
+    if baseline not in (None, *modes):
+        why = f"It has: {', '.join(modes)}." if modes else " ".join(merged_caveats(caveats))
+        raise WarehouseError(visible(f"{name!r} has no speedups against {baseline!r}. {why}"))
+    if beyond := set(_listed(k)) - {row.k for row in scores}:
+        raise WarehouseError(f"no problem has the {min(beyond):,} samples that k asks for")
+    return Scores(
+        name=name,
+        hosts=list(dict.fromkeys(problem["host"] for problem in chosen if problem["host"])),
+        levels=sorted({problem["level"] for problem in chosen}),
+        subset=labels if len(chosen) < len(held) else None,
+        scores=scores,
+        level_hosts={problem["level"]: problem["host"] for problem in chosen},
+        caveats=caveats,
+        warnings=merged_caveats(caveats),
+    )
+
+
+def spans(problems: _Problems | None) -> Iterator[Span]:
+    for text in map(str, _listed(problems)):
+        for item in re.findall(r"[^,\s]+", re.sub(r"\s*([-–])\s*", r"\1", text)) or [text]:
+            if not (parts := _SPAN.fullmatch(item)):
+                raise BadArgument(f"{item!r} is not like 19, 1-50 or level2/1-50")
+            level, first, last = parts.groups()
+            yield Span(item, int(level) if level else None, int(first), int(last or first))
+
+
+def merged_caveats(caveats: list[Caveat]) -> list[str]:
+    """Each once. One that holds against only some baseline modes names them."""
+    modes = defaultdict(list)
+    for row in caveats:
+        modes[row.caveat].append(row.baseline)
+    every = {row.baseline for row in caveats} - {None}
+    return [
+        caveat if None in own or every <= set(own) else f"Against {a_few(own)}: {caveat}"
+        for caveat, own in modes.items()
+    ]
+
+
+def _concerns(row: dict[str, Any], baseline: str | None) -> bool:
+    return baseline is None or row["baseline"] in (None, baseline)
+
+
+def _listed(given: object) -> list[Any]:
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return list(given)
+    return [] if given is None else [given]
+
+
+def _check_name(connection: Connection, name: str) -> None:
+    listed = connection.execute("SELECT name FROM imports WHERE kind = 'eval' ORDER BY name")
+    names = [each for (each,) in listed.fetchall()]
+    if name not in names:
+        hint = suggestions(name, names) or ". `kernelrank import eval` adds one."
+        raise WarehouseError(f"no evaluation is called {name!r}{hint}")
+
+
+def _chosen(
+    name: str,
+    held: list[_Problem],
+    level: int | Iterable[int] | None,
+    problems: _Problems | None,
+    exclude: _Problems | None,
+) -> list[_Problem]:
+    levels, only, without = _listed(level), list(spans(problems)), list(spans(exclude))
+    if absent := set(levels) - {problem["level"] for problem in held}:
+        raise WarehouseError(f"{name!r} has no level {min(absent)!r}")
+    for span in (*only, *without):
+        if not any(map(span.holds, held)):
+            raise WarehouseError(f"{name!r} has no problem {span.typed}")
+    chosen = [
+        problem
+        for problem in held
+        if (level is None or problem["level"] in levels)
+        and (problems is None or any(span.holds(problem) for span in only))
+        and not any(span.holds(problem) for span in without)
+    ]
+    if not chosen:
+        raise WarehouseError(f"no problem of {name!r} is left to score")
+    return chosen

@@ -1,0 +1,20 @@
+"""Names and numbers, made fit for a sentence."""
+
+from collections.abc import Iterable
+
+
+def visible(text: str) -> str:
+    """Control and direction characters, spelled out so that they cannot steer the terminal."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def a_few(names: Iterable[object], most: int = 5) -> str:
+    distinct = list(dict.fromkeys(map(str, names)))
+    more = len(distinct) - most
+    return ", ".join(distinct[:most]) + f" and {more:,} more" * (more > 0)
