@@ -9,7 +9,7 @@ from connectors.archive import Archive
 from connectors.journal import Part, Snapshot
 from connectors.manifests import Manifest
 from connectors.rows import Credit, Notice, RawFile, Record, Relayed, ScopeState, Sighting
-from connectors.vocabulary.families import stated_family
+from connectors.vocabulary.families import FamilyOf, family_table
 from connectors.workers.frames import frame_of
 
 if TYPE_CHECKING:
@@ -158,6 +158,6 @@ class Connector:
     be loaded is then held back alone, and otherwise the whole snapshot is."""
     confirms_losses_itself: bool = False
     """Whether `normalize` waits before it believes a mass loss. Otherwise the warehouse does."""
-    family_of: Callable[[str, str | None], str | None] = stated_family
-    """An operation's family in the vocabulary, from its name and the family that it states. It is
-    also asked for the names of users' imports, with no stated family."""
+    family_of: FamilyOf = field(default=family_table({}))
+    """An operation's family, from its name and its stated one; a word outside the vocabulary counts
+    as none. It is asked about users' imports too, with no stated family."""

@@ -2,7 +2,7 @@
 
 import re
 
-from connectors.vocabulary.families import family_in, stated_family
+from connectors.vocabulary.families import family_table
 
 # Hashed, so it cannot change. The first word that matches any row decides, by the first such row.
 FAMILIES = [
@@ -34,10 +34,7 @@ _CORRECTIONS = {
     "gemv": "level1/*_Matrix_vector_*",
     "elementwise": "level1/*_Matrix_scalar_* level1/*_with_diagonal_matrices_",
 }
-
-
-def family_of(operation: str, stated: str | None) -> str | None:
-    return family_in(_CORRECTIONS, operation) or stated_family(operation, stated)
+family_of = family_table(_CORRECTIONS)
 
 
 def manifest_family(level: str, stem: str) -> str:

@@ -1,6 +1,6 @@
 """The family of each of Liger's kernels, model-labelled from its benchmark scripts."""
 
-from connectors.vocabulary.families import family_in, stated_family
+from connectors.vocabulary.families import family_table
 
 _KERNELS = {
     "rmsnorm": "rms_norm fused_add_rms_norm megatron_rms_norm",
@@ -18,7 +18,4 @@ _KERNELS = {
     "fused": "mhc_(coeffs|pre|post_res)",
     "model": "mhc_llama_like_lm",
 }
-
-
-def family_of(operation: str, stated: str | None) -> str | None:
-    return family_in(_KERNELS, operation) or stated_family(operation, stated)
+family_of = family_table(_KERNELS)

@@ -3,12 +3,13 @@
 A kernel's tags give its topic, not what it computes: a quantized GEMM is tagged `quantization`.
 """
 
-from connectors.vocabulary.families import family_in
+import re
+
+from connectors.vocabulary.families import family_table
 
 # A chain of unlike steps is named after all of them, so `fused` goes before the steps' families.
 _KERNELS = {
-    "rmsnorm": r"""(fused_add_)?rmsnorm_h\d+ (fused_residual_)?rms_norm post_norm_residual
-        *_rmsnorm_qk sample_rmsnorm""",
+    "rmsnorm": r"(fused_(add|residual)_)?rms_?norm(_h\d+)? post_norm_residual *_rmsnorm_qk",
     "fused": """*(de|en)coder_(complete_)?layer* *_decoder_prenorm_* *_block *_block_(with|res|att)*
         *_layer_stack *_two_way_transformer convnextv2_* *_window_partition_* *_vae_encoder_*
         *_feature_pyramid *_multimodal_fusion *_hypernetwork_* *_final_layer_* altup_* mtp_*
@@ -20,10 +21,10 @@ _KERNELS = {
         fp8_attention_qkv_projection""",
     "mlp": "*shared_expert_mlp *feedforward* *_mlp(_gelu|_silu*)? ffn_* fused_linear_gelu_*",
     "moe": "(*_)?(moe|expert)_* group_limited_topk_routing",
-    "gemm": r"""gemm_n\d+_k\d+ *_linear_layer lm_head_* *_(qkv|output|value|context|in|out)_proj*
-        *_reshape_and_projection *_patch_merge_with_projection *_modulation_extraction
+    "gemm": r"""(quantized_)?gemm(_n\d+_k\d+)? *_(qkv|output|value|context|in|out)_proj*
+        *_reshape_and_projection *_patch_merge_with_projection *_modulation_extraction lm_head_*
         *_sequence_processing_with_split repeat_kv_attention_matmul attention_*_matmul_with_*
-        attention_score_value_matmul""",
+        attention_score_value_matmul *_linear_layer""",
     "linear-attention": "*_linear_attention time_decay_*",
     "ssm": "*mamba2?_*(scan|discretization|ssm|chunk)*",
     "softmax": "attention_softmax_with_* masked_softmax_*",
@@ -41,5 +42,5 @@ _KERNELS = {
 
 
 def family_of(operation: str, _stated: str | None) -> str | None:
-    number, _, name = operation.removesuffix("_backward").partition("_")
-    return family_in(_KERNELS, name) if number.isdigit() else None
+    numbered = re.fullmatch(r"\d+_(?:sample_)?(.*?)(?:_backward)?", operation)
+    return family_table(_KERNELS)(numbered[1], None) if numbered else None

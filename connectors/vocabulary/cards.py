@@ -2,66 +2,54 @@
 
 import re
 import unicodedata
-from typing import NamedTuple
 
 from connectors.conventions import UNKNOWN, architecture_of
 
-# Each pattern is matched against a whole name, in capitals and without spaces or the words below.
-# Its groups follow the brand.
-_PRODUCTS = {
+# Each pattern is matched against a whole name, in capitals and without its spaces, its variant and
+# the words that say nothing. The product is the brand, followed by the pattern's groups.
+_BRANDS = {
     r"(?:NVIDIA|TESLA|NVIDIATESLA)(G?[ABHKLMPTV]\d{1,4}[GS]?)": "NVIDIA",
-    r"(?:NVIDIA)?(?:GEFORCE)?([GR]TX)([1-5]\d[5-9]0)(TI)?(SUPER|D)?(LAPTOP)?": "NVIDIA GeForce",
-    r"(?:NVIDIA)?(RTX)(?:(A\d{3,4})|(\d{3,4})(SFF)?(ADA)(?:GENERATION)?)(LAPTOP)?": "NVIDIA",
-    r"(?:NVIDIA)?(RTX)(PRO)(\d{3,4}D?)(?:BLACKWELL)?(SFF|LAPTOP)?": "NVIDIA",
-    r"(?:NVIDIA)?(QUADRO)(RTX)?([A-Z]{0,2}\d{3,4})": "NVIDIA",
-    r"(?:NVIDIA)?(TITAN)(RTX|V|XP?)": "NVIDIA",
+    r"(?:NVIDIA)?(?:GEFORCE)?([GR]TX)(\d[06][5-9]0)(TI)?(SUPER|D)?(LAPTOP)?": "NVIDIA GeForce",
+    r"(?:NVIDIA)?(RTX)(?:(A\d{3,4})|(\d{3,4})(SFF)?(ADA))(LAPTOP)?": "NVIDIA",
+    r"(?:NVIDIA)?(RTX)(PRO)(\d{3,4}D?)(SFF|LAPTOP)?": "NVIDIA",
+    r"(?:NVIDIA)?(?:(QUADRO)(RTX)?([A-Z]{0,2}\d{3,4})|(TITAN)(RTX|V|XP?))": "NVIDIA",
     r"(?:AMD)?(?:RADEON)?(?:INSTINCT)?(MI\d{2,3}[AX]?(?:/MI\d{2,3})?)": "AMD Instinct",
     r"(?:AMD)?(?:RADEON)?(RX)(\d{3,4}[MS]?)(XTX?|GRE)?": "AMD Radeon",
     r"(?:AMD)?RADEON(AI)?(PRO)?([RVW]\d{3,4}|\d{3,4}[MS]|VII)": "AMD Radeon",
     r"(?:INTEL)?(?:DATACENTER)?(MAX|FLEX)(\d{3,4})": "Intel Data Center GPU",
     r"(?:INTEL)?ARC(PRO)?([AB]\d{2,3}M?|\d{3}[TV])": "Intel Arc",
 }
-_VARIANT = re.compile(
-    r"\b(?:(?P<form>SXM|PCIE|NVL|SERVER|MAX Q|WORKSTATION)\d?|(?P<memory>\d+) ?GB?"
-    r"|MIG (?P<slice>\d+G\.\d+GB))\b"
+_FORM = r"\b(SXM|PCIE|NVL|SERVER|MAX Q|WORKSTATION)\d*\b"
+_MEMORY = r"(?<!MIG )(?<!\.)\b(\d+) ?GB?\b"
+_SLICE = r"\bMIG (\d+G\.\d+GB)\b"
+_SAYS_NOTHING = (
+    r"\((R|TM)\)|\b(GPU|GRAPHICS|TENSOR CORE|BLACKWELL|GENERATION|EDITION|WITH|DESIGN|DUAL SLOT"
+    r"|HBM\dE?|OAM|VF|AC)\b"
 )
-_SAYS_NOTHING = re.compile(r"\((R|TM)\)|\b(GPU|GRAPHICS|TENSOR CORE|EDITION|HBM\dE?|OAM|AC)\b")
 _USUAL_MEMORY = {"H100": ("80", "94"), "H800": ("80",), "H200": ("141",), "B200": ("180", "192")}
-_MIXED_CASE = ("Ti", "Ada", "Laptop", "Quadro", "Max", "Flex", "PCIe", "Server", "Workstation")
-_SPELLED = {word.upper(): word for word in _MIXED_CASE} | {"MAX Q": "Max-Q"}
+_MIXED_CASE = "Ti Xp Ada Laptop Quadro Max Flex PCIe Server Workstation"
+_SPELLED = {word.upper(): word for word in _MIXED_CASE.split()} | {"MAX Q": "Max-Q"}
 
 
-class Card(NamedTuple):
-    gpu: str | None = None
-    gpu_variant: str | None = None
-
-
-def card_of(name: str) -> Card:
-    """A name with any word that is not understood gives no card, since that word may matter."""
-    text = unicodedata.normalize("NFKC", re.sub("[®™]", " ", name)).upper()
-    text = re.sub(r"[\s_-]+", " ", text)
-    # Its driver does not say that this is the SXM one.
-    text = re.sub(r"H100 80 ?GB HBM3\b", "H100 SXM", text)
-    model = _SAYS_NOTHING.sub("", _VARIANT.sub("", text)).replace(" ", "")
+def card_of(name: str) -> tuple[str | None, str | None]:
+    """`gpu` and `gpu_variant`. Any word that is not understood may matter, so it gives neither."""
+    text = unicodedata.normalize("NFKC", re.sub(r"(?:[^\w./()+]|_)+", " ", name)).upper()
+    # Their drivers name these variants by the kind of memory.
+    text = text.replace("H100 80GB HBM3", "H100 SXM").replace("H20 3E", "H20 141GB")
+    model = re.sub(f"{_FORM}|{_MEMORY}|{_SLICE}|{_SAYS_NOTHING}| ", "", text)
     # Other makers use such codes too, so only a well-known one may stand without NVIDIA's name.
-    if model.isalnum() and architecture_of(model) != UNKNOWN:
+    if architecture_of(model) != UNKNOWN:
         model = f"NVIDIA{model}"
-    for pattern, brand in _PRODUCTS.items():
+    for pattern, brand in _BRANDS.items():
         if found := re.fullmatch(pattern, model):
             words = [_SPELLED.get(word, word) for word in found.groups() if word]
-            return Card(" ".join([brand, *words]), _variant(text, words[0]))
-    return Card()
+            return " ".join([brand, *words]), _variant(text, words[0])
+    return None, None
 
 
 def _variant(text: str, model: str) -> str | None:
-    said: dict[str | None, str] = {}
-    for found in _VARIANT.finditer(text):
-        said.setdefault(found.lastgroup, found[str(found.lastgroup)])
-    words = []
-    if form := said.get("form"):
-        words.append(_SPELLED.get(form, form))
-    if (memory := said.get("memory")) and memory not in _USUAL_MEMORY.get(model, ()):
-        words.append(f"{memory}GB")
-    if part := said.get("slice"):
-        words.append(f"MIG {part.lower()}")
+    usual = _USUAL_MEMORY.get(model, ())
+    words = [_SPELLED.get(form, form) for form in re.findall(_FORM, text)[:1]]
+    words += [f"{size}GB" for size in re.findall(_MEMORY, text) if size not in usual]
+    words += [f"MIG {part.lower()}" for part in re.findall(_SLICE, text)]
     return " ".join(words) or None

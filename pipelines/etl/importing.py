@@ -39,6 +39,7 @@ from connectors.storage.trial import Overtaken
 from pipelines.etl import steps
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.loading import try_load_pending
+from pipelines.etl.spelling import is_misspelled
 from pipelines.sources import IMPORTS, KERNELBENCH_CLONE
 from warehouse.answers import rows_as_dicts
 from warehouse.catalog import statement
@@ -264,11 +265,13 @@ def _carry_out(folder: DataFolder, path: Path, plan: Plan, replace: bool) -> Out
 
 
 def _is_waiting(folder: DataFolder) -> bool:
-    """Whether the archive has an import that readers do not, as after a kill at the last moment."""
+    """Whether the archive has an import that readers do not, as after a kill at the last moment,
+    or this release spells the published rows otherwise."""
     if not (journalled := {file.name for file in folder.journal.sealed(SOURCE)}):
         return False
     with folder.store.read() as connection:
-        return not journalled <= {*loaded_journals(connection).values()}
+        is_published = journalled <= {*loaded_journals(connection).values()}
+        return not is_published or is_misspelled(connection)
 
 
 def _publish(folder: DataFolder, record: Callable[[Journal], None]) -> None:

@@ -4,29 +4,43 @@ Every command imports this and few call it, so what is slow to import is importe
 """
 
 from connectors.vocabulary.dtypes import dtype_of
-from connectors.vocabulary.families import FAMILIES, stated_family
+from connectors.vocabulary.families import FAMILIES
 from warehouse import spellings
-from warehouse.schema import Connection, transaction
+from warehouse.catalog import statement
+from warehouse.schema import Connection
 
 
 def spell(connection: Connection) -> None:
     """Always from all the stored rows, so that a better vocabulary corrects old ones too."""
+    for table, rows in _spelled(connection).items():
+        spellings.replace(connection, table, rows)
+
+
+def is_misspelled(connection: Connection) -> bool:
+    spelled = _spelled(connection).items()
+    return any({*rows} != {*connection.table(table).fetchall()} for table, rows in spelled)
+
+
+def _spelled(connection: Connection) -> dict[str, list[tuple[str | None, ...]]]:
     from connectors.vocabulary.cards import card_of
 
-    with transaction(connection):
-        spellings.fill(connection, "card_spellings", lambda name: (name, *card_of(name)))
-        spellings.fill(connection, "dtype_spellings", lambda name: (name, dtype_of(name)))
-        spellings.fill(connection, "operation_families", _with_family)
+    cards, dtypes, operations = (
+        connection.execute(statement(f"stated_{names}")).fetchall()
+        for names in ("cards", "dtypes", "operations")
+    )
+    return {
+        "card_spellings": [(name, *card_of(name)) for (name,) in cards if name is not None],
+        "dtype_spellings": [(name, dtype_of(name)) for (name,) in dtypes if name is not None],
+        "operation_families": [(*row[:2], _family(*row)) for row in operations],
+    }
 
 
-def _with_family(source: str, operation: str, stated: str | None) -> tuple[str, str, str | None]:
+def _family(source: str, operation: str, stated: str | None) -> str | None:
     from pipelines.sources import IMPORTS, SOURCES
 
-    if source == IMPORTS.name:
-        # Any source may know the name of what a user has timed.
-        found = [each.connector.family_of(operation, None) for each in SOURCES]
-        found.append(stated_family(operation, stated))
-    else:
-        owners = [each.connector for each in SOURCES if source in each.row_sources]
-        found = [connector.family_of(operation, stated) for connector in owners]
-    return source, operation, next((family for family in found if family in FAMILIES), None)
+    # Any source may know the name of what a user has timed.
+    found = [
+        each.connector.family_of(operation, None) for each in SOURCES if source == IMPORTS.name
+    ]
+    found += [s.connector.family_of(operation, stated) for s in SOURCES if source in s.row_sources]
+    return next((family for family in found if family in FAMILIES), None)

@@ -1,8 +1,0 @@
-SELECT stated FROM (
-    SELECT "precision" AS stated FROM record_history
-    UNION SELECT "precision" FROM import_history
-    UNION SELECT unnest(dtypes) FROM operation_history
-    UNION SELECT dtype FROM argument_history
-)
-WHERE stated IS NOT NULL
-ORDER BY stated
