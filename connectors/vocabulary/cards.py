@@ -17,7 +17,8 @@ _BRANDS = {
     r"(?:AMD)?(?:RADEON)?(RX)(\d{3,4}[MS]?)(XTX?|GRE)?": "AMD Radeon",
     r"(?:AMD)?RADEON(AI)?(PRO)?([RVW]\d{3,4}|\d{3,4}[MS]|VII)": "AMD Radeon",
     r"(?:INTEL)?(?:DATACENTER)?(MAX|FLEX)(\d{3,4})": "Intel Data Center GPU",
-    r"(?:INTEL)?ARC(PRO)?([AB]\d{2,3}M?|\d{3}[TV])": "Intel Arc",
+    r"(?:INTEL)?ARC([AB]\d{3}M?|\d{3}[TV])": "Intel Arc",
+    r"(?:INTEL)?ARCPRO([AB]\d\dM?)": "Intel Arc Pro",
 }
 _FORM = r"\b(SXM|PCIE|NVL|SERVER|MAX Q|WORKSTATION)\d*\b"
 _MEMORY = r"(?<!MIG )(?<!\.)\b(\d+) ?GB?\b"
