@@ -1,15 +1,18 @@
 import gc
 import os
+import re
 import shutil
 
 import pytest
 from hypothesis import settings
 
+from tests.support.databases import DATABASES
 from tests.support.importer import Importer
 from tests.support.project import NO_REPOSITORY, NO_SITE, Project
 from tests.support.reference import PIN, kernelbench_clone, standin
 from tests.support.upstreams import Site, small_repository
-from warehouse import store
+
+IN_MEMORY = "/dev/shm"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -26,20 +29,29 @@ def pytest_configure():
         os.environ[f"KERNELRANK_{source}_REPO"] = NO_REPOSITORY
     os.environ["KERNELRANK_SOL_URL"] = NO_SITE
     os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
+    # Its idle threads spin in each process that imports NumPy.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    if _has_room_for_tests(IN_MEMORY):
+        os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", IN_MEMORY)
+
+
+def _has_room_for_tests(folder):
+    if not os.access(folder, os.W_OK):
+        return False
+    allows_programs = not os.statvfs(folder).f_flag & os.ST_NOEXEC
+    return allows_programs and shutil.disk_usage(folder).free > 4 * 10**9
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    is_real = "real" in re.split(r"[\W_]", item.nodeid)
+    DATABASES.is_plain = is_real or item.get_closest_marker("plain_duckdb") is not None
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _declare_the_schema_once(tmp_path_factory):
-    """Declaring it takes longer than the rest of a small ingest, so tests share one empty file."""
-    create, empty = store._create_empty, tmp_path_factory.mktemp("empty") / "empty.duckdb"
-
-    def copy(path):
-        if not empty.exists():
-            create(empty)
-        shutil.copyfile(empty, path)
-
+def _reuse_databases(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(store, "_create_empty", copy)
+        DATABASES.install(patch, tmp_path_factory.mktemp("databases"))
         yield
 
 

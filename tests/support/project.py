@@ -5,7 +5,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import duckdb
 from click.testing import CliRunner
 
 from pipelines.cli import kernelrank
@@ -13,6 +12,7 @@ from pipelines.etl import steps
 from pipelines.etl.folder import DataFolder
 from pipelines.settings import Settings
 from pipelines.sources import enabled_sources
+from tests.support.databases import DATABASES
 
 KERNELRANK = str(Path(sys.executable).with_name("kernelrank"))
 # Where an upstream that a test has not set up points, so that nothing reaches the live defaults.
@@ -53,8 +53,8 @@ class Project:
 
     def rows(self, query, *parameters):
         """Read the published file, as an analyst would."""
-        with duckdb.connect(self.data_dir / "kernelrank.duckdb", read_only=True) as connection:
-            connection.execute("SET TimeZone = 'UTC'")
+        with DATABASES.published(self.data_dir / "kernelrank.duckdb") as connection:
+            connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
             return connection.execute(query, parameters).fetchall()
 
     def column(self, query, *parameters):

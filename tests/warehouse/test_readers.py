@@ -105,6 +105,7 @@ def test_attach_as_the_docs_advise(kb, tmp_path):
         assert mine.sql("SELECT count(*) FROM favourites").fetchall() == [(4,)]
 
 
+@pytest.mark.plain_duckdb
 def test_file_has_the_storage_format_that_duckdb_1_reads(kb):
     kb.ingest()
     kb.ingest()

@@ -181,6 +181,7 @@ def leave_free(disk, free_bytes):
         os.posix_fallocate(ballast.fileno(), 0, shutil.disk_usage(disk).free - free_bytes)
 
 
+@pytest.mark.plain_duckdb
 def test_full_disk_at_any_point(evening, small_disk, tmp_path):
     before = evening.tables("runs", "ranks")
     undisturbed = copy_of(evening, tmp_path / "undisturbed")
@@ -200,6 +201,7 @@ def test_full_disk_at_any_point(evening, small_disk, tmp_path):
 
 
 @pytest.mark.parametrize("free_bytes", [100_000, 3_000_000])
+@pytest.mark.plain_duckdb
 def test_full_disk_is_one_clear_message(evening, small_disk, free_bytes):
     project = copy_of(evening, small_disk / "data")
     leave_free(small_disk, free_bytes)

@@ -1,0 +1,120 @@
+"""Spare the tests DuckDB's fixed costs, which far outweigh their few rows.
+
+Declaring the schema takes a second, and starting an instance and opening a file take longer than
+most queries. So within a test's process all three are reused. A test marked `plain_duckdb`, a test
+of real data and a command in a process of its own reuse no instance and no open file.
+"""
+
+import shutil
+from contextlib import contextmanager, suppress
+from itertools import count
+
+import duckdb
+
+from warehouse import store
+
+SMALL = {"threads": 1, "default_block_size": 16384}
+_MOST_READERS = 3
+_SESSION_SETTINGS = ("TimeZone", "search_path", "enable_progress_bar")
+_connect, _read, _create_empty = duckdb.connect, store.Store.read, store._create_empty
+
+
+def _identity(path):
+    status = path.stat()
+    return path.absolute(), status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+class Databases:
+    def __init__(self):
+        self.is_plain = False
+        self._folder, self._numbers = None, count()
+        self._spare_writers, self._readers = [], {}
+        self._analyst = self._analysed = None
+
+    def install(self, patch, folder):
+        self._folder = folder
+        patch.setattr(duckdb, "connect", self._connect)
+        patch.setattr(store, "_create_empty", self.create_empty)
+        patch.setattr(store.Store, "read", lambda own, **options: self._read(own, **options))
+
+    def create_empty(self, path):
+        template = self._folder / f"{'plain' if self.is_plain else 'small'}.duckdb"
+        if not template.exists():
+            _create_empty(partial := template.with_suffix(".partial"))
+            partial.replace(template)
+        shutil.copyfile(template, path)
+
+    @contextmanager
+    def published(self, path):
+        """As an analyst opens it. A copy stays open, so that the file itself is never locked."""
+        path = path.resolve()
+        if self.is_plain or not path.exists() or path.with_suffix(".duckdb.wal").exists():
+            with duckdb.connect(path, read_only=True) as connection:
+                yield connection
+            return
+        self._analyst = self._analyst or _connect(config=SMALL)
+        if self._analysed != (identity := _identity(path)):
+            self._analysed = None
+            copy = shutil.copyfile(path, self._folder / f"{next(self._numbers)}.duckdb")
+            self._analyst.execute("DETACH DATABASE IF EXISTS kernelrank")
+            self._analyst.execute(f"ATTACH '{copy}' AS kernelrank (READ_ONLY)")
+            copy.unlink()
+            self._analysed = identity
+        with self._analyst.cursor() as connection:
+            yield connection.execute("USE kernelrank")
+
+    def _connect(self, database=":memory:", read_only=False, config=None):
+        config = config or {}
+        if database != ":memory:":
+            # The test may be about to write to a file that one of them holds.
+            self._readers.clear()
+        if self.is_plain:
+            return _connect(database, read_only, config)
+        if database == ":memory:" and "temp_directory" in config:
+            return self._writer(SMALL | config)
+        return _connect(database, read_only, SMALL | config)
+
+    @contextmanager
+    def _writer(self, config):
+        """A new connection to an instance on which nothing is attached and nothing has failed."""
+        instance = None
+        # One that has spilled to disk cannot move its temporary folder.
+        with suppress(IndexError, duckdb.Error):
+            spare = self._spare_writers.pop()
+            instance = spare.execute("SET temp_directory = ?", [config["temp_directory"]])
+        instance = instance or _connect(config=config)
+        try:
+            with instance.cursor() as connection:
+                yield connection
+            for (name,) in instance.execute("SHOW DATABASES").fetchall():
+                if name != "memory":
+                    instance.execute(f"DETACH {name}")
+        except BaseException:
+            instance.close()
+            raise
+        self._spare_writers.append(instance)
+
+    @contextmanager
+    def _read(self, own, **options):
+        """A new connection to the instance that the store opened, while the file is the same."""
+        if self.is_plain or not own.current.exists():
+            with _read(own, **options) as connection:
+                yield connection
+            return
+        key = (_identity(own.current), options.get("allow_files", False))
+        instance, session = self._readers.pop(key, None) or _opened(own, options)
+        self._readers = dict([*self._readers.items(), (key, (instance, session))][-_MOST_READERS:])
+        with instance.cursor() as connection:
+            yield connection.execute(session)
+
+
+def _opened(own, options):
+    """The store's connection, and the statements that set another one up alike."""
+    instance = own.connect(**options)
+    asked = ", ".join(f"current_setting('{name}')" for name in _SESSION_SETTINGS)
+    [values] = instance.execute(f"SELECT {asked}").fetchall()
+    settings = zip(_SESSION_SETTINGS, values, strict=True)
+    return instance, "; ".join(f"SET {name} = '{value}'" for name, value in settings)
+
+
+DATABASES = Databases()
