@@ -3,17 +3,19 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 from connectors.archive import Archive
 from connectors.journal import Part, Snapshot
 from connectors.manifests import Manifest
-from connectors.rows import Credit, Notice, RawFile, Record, Relayed, ScopeState, Sighting
+from connectors.rows import AnyRow, Credit, Notice, RawFile, Record, Relayed, ScopeState, Sighting
 from connectors.vocabulary.families import FamilyOf, family_table
 from connectors.workers.frames import frame_of
 
 if TYPE_CHECKING:
     import pandas as pd
+
+Kind = TypeVar("Kind", bound=Record)
 
 
 class Memory(Protocol):
@@ -24,14 +26,13 @@ class Memory(Protocol):
     def states(self, scopes: Collection[str]) -> dict[str, str]: ...
 
     def records(
-        self, whole_scopes: Collection[str], named: Mapping[str, Collection[str]]
-    ) -> list[Record]:
-        """Every record of `whole_scopes`; of the scopes in `named`, those that answer to one of
-        the ids, as external id or as alias."""
-
-
-class _In(NamedTuple):
-    scope: str
+        self,
+        kind: type[Kind],
+        whole_scopes: Collection[str],
+        named: Mapping[str, Collection[str]] | None = None,
+    ) -> list[Kind]:
+        """Every record of `whole_scopes`, as the type that the connector gave it; of the scopes in
+        `named`, those that answer to one of the ids, as external id or as alias."""
 
 
 @dataclass
@@ -46,13 +47,13 @@ class Batch:
     raw_files: list[RawFile] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     states: list[ScopeState] = field(default_factory=list)
-    replacements: dict[str, dict[str, Sequence[NamedTuple]]] = field(
+    replacements: dict[str, dict[str, Sequence[AnyRow]]] = field(
         default_factory=lambda: defaultdict(dict)
     )
     source: str | None = None
     """The `source` of its rows, if not the connector's name: one of its `other_sources`."""
 
-    def replace(self, table: str, scope: str, rows: Sequence[NamedTuple]) -> None:
+    def replace(self, table: str, scope: str, rows: Sequence[AnyRow]) -> None:
         """Make `rows` all that the history table holds for `scope` from now on."""
         self.replacements[table][scope] = rows
 
@@ -90,7 +91,7 @@ class Batch:
 
     def frames(self) -> dict[str, "pd.DataFrame"]:
         """The batch as DataFrames, by name. Empty ones are left out."""
-        listed: dict[str, Sequence[NamedTuple]] = {
+        listed: dict[str, Sequence[AnyRow]] = {
             "record_history": self.records,
             "manifest_store": list(self.manifests.values()),
             "sightings": self.sightings,
@@ -101,10 +102,8 @@ class Batch:
         frames = {name: frame_of(rows) for name, rows in listed.items() if rows}
         for table, by_scope in self.replacements.items():
             if rows := [row for rows in by_scope.values() for row in rows]:
-                scopes = [
-                    row for scope, rows in by_scope.items() for row in [_In(scope)] * len(rows)
-                ]
-                frames[table] = frame_of(rows).assign(scope=frame_of(scopes)["scope"])
+                scopes = [scope for scope, rows in by_scope.items() for _ in rows]
+                frames[table] = frame_of(rows).assign(scope=scopes)
         return frames
 
 

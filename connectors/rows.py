@@ -3,7 +3,9 @@
 Instants are text, as `conventions.instant` writes them. Lists and mappings travel as JSON.
 """
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self, TypeAlias
+
+from msgspec import Struct, structs
 
 Reason = Literal[
     "incorrect",
@@ -18,61 +20,70 @@ Reason = Literal[
 ]
 
 
-class Record(NamedTuple):
-    """One upstream record. It counts, as a run, exactly when it has no `reason`.
+class Row(Struct, frozen=True, gc=False):
+    """Used like a named tuple, but a subclass can add fields. Each is a column of its table."""
 
-    With a `host` it is a timing, which stands until that host times the same thing again. Without
-    one it is an entry in a contest, where results pile up and the fastest holds the record.
-    """
+    def _replace(self, **changes: Any) -> Self:
+        return structs.replace(self, **changes)
+
+    def _asdict(self) -> dict[str, Any]:
+        return structs.asdict(self)
+
+
+AnyRow: TypeAlias = "Row | NamedTuple"
+
+
+class Record(Row, frozen=True):
+    """What entries and timings share. One counts, as a run, exactly when it has no `reason`."""
 
     scope: str
     record_key: str
     external_id: str
     operation: str
     raw_sha256: str
-    alias_id: str | None = None
     reason: Reason | None = None
     detail: str | None = None
     implementation: str | None = None
-    mode: str | None = None
-    user_id: int | None = None
-    kernel_id: int | None = None
     gpu: str | None = None
     hardware: str | None = None
-    host: str | None = None
     stack: str | None = None
-    precision: str | None = None
     run_digest: str | None = None
     comparison_key: str | None = None
     workload_digest: str | None = None
     latency_ns: int | None = None
+    latency_ms: float | None = None
+    statistic: str = "mean"
     ci95_low_ns: int | None = None
     ci95_high_ns: int | None = None
     std_ns: int | None = None
     min_ns: int | None = None
     max_ns: int | None = None
     samples: int | None = None
-    sol_score: float | None = None
-    latency_ms: float | None = None
-    avg_speedup: float | None = None
-    fast_1_count: int | None = None
-    fast_1_total: int | None = None
-    worker_id: str | None = None
-    listed_score: float | None = None
-    listed_latency_ms: float | None = None
-    was_on_board: bool = False
-    submitted_at: str | None = None
     observed_at: str | None = None
     measured_at: str | None = None
     flags: tuple[str, ...] = ()
-    statistic: str = "mean"
-    spread_low_ns: int | None = None
-    spread_high_ns: int | None = None
-    peak_memory_mb: float | None = None
+
+
+class Entry(Record, frozen=True):
+    """A result in a contest, where results pile up and the fastest holds the record."""
+
+    user_id: int | None = None
+    submitted_at: str | None = None
     unrounded_ns: float | None = None
 
 
-class Operation(NamedTuple):
+class Timing(Record, frozen=True, kw_only=True):
+    """A measurement, which stands until its host times the same thing again."""
+
+    host: str
+    mode: str | None = None
+    precision: str | None = None
+    spread_low_ns: int | None = None
+    spread_high_ns: int | None = None
+    peak_memory_mb: float | None = None
+
+
+class Operation(Row, frozen=True):
     operation: str
     workload_digest: str
     operation_digest: str
@@ -83,13 +94,9 @@ class Operation(NamedTuple):
     workloads: int
     is_current: bool
     raw_sha256: str
-    kernel_id: int | None = None
     description: str | None = None
     tags: tuple[str, ...] = ()
     models: tuple[str, ...] = ()
-    baseline_ns: int | None = None
-    bound_ns: int | None = None
-    submission_count: int | None = None
     problem_uri: str | None = None
 
 
@@ -132,35 +139,6 @@ class Argument(NamedTuple):
     name: str
     dtype: str
     dimensions: list[str]
-
-
-class BoardEntry(NamedTuple):
-    kernel_id: int
-    operation: str
-    gpu: str
-    stack: str
-    board_rank: int | None
-    record_key: str | None
-    submission_id: int | None
-    user_id: int | None
-    username: str
-    sol_score: float | None
-    latency_ns: int | None
-    submitted_at: str | None
-
-
-class CollectionEntry(NamedTuple):
-    collection_id: int
-    collection: str
-    gpu: str
-    stack: str
-    board_rank: int | None
-    user_id: int | None
-    username: str
-    sol_score: float
-    solved_count: int | None
-    solved_total: int | None
-    submitted_at: str | None
 
 
 class User(NamedTuple):

@@ -1,11 +1,14 @@
 """Read back what earlier ingests of a source left, for its connector to build on."""
 
-from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from collections.abc import Collection, Mapping
+from typing import TypeVar
 
 import pandas as pd
+from msgspec import Struct
 
 from warehouse.schema import Connection
+
+Kind = TypeVar("Kind", bound=Struct)
 
 
 class Recall:
@@ -27,27 +30,28 @@ class Recall:
         )
         return dict(self._connection.execute(query, [self._source]).fetchall())
 
-    def record_rows(
+    def records(
         self,
-        columns: Sequence[str],
+        kind: type[Kind],
         whole_scopes: Collection[str],
-        named: Mapping[str, Collection[str]],
-    ) -> list[tuple[Any, ...]]:
+        named: Mapping[str, Collection[str]] | None = None,
+    ) -> list[Kind]:
         """Current records, oldest version first, with times as ISO text to the millisecond."""
         if not (whole_scopes or named):
             return []
-        names = [(scope, name) for scope, ids in named.items() for name in ids]
+        names = [(scope, name) for scope, ids in (named or {}).items() for name in ids]
         self._register_scopes(whole_scopes)
         self._connection.register(
             "names", pd.DataFrame(names, columns=["scope", "name"], dtype=object)
         )
+        columns = kind.__struct_fields__
         selected = ", ".join(
             f"strftime(make_timestamp(epoch_us(r.{name})), '%Y-%m-%dT%H:%M:%S.%gZ')"
             if name.endswith("_at")
             else f'r."{name}"'
             for name in columns
         )
-        return self._connection.execute(
+        rows = self._connection.execute(
             f"""
             WITH held AS NOT MATERIALIZED (
                 FROM record_history WHERE removed_by IS NULL AND source IN $sources
@@ -64,3 +68,5 @@ class Recall:
             """,
             {"sources": [self._source, *self._others]},
         ).fetchall()
+        found = (dict(zip(columns, row, strict=True)) for row in rows)
+        return [kind(**fields | {"flags": tuple(fields["flags"])}) for fields in found]

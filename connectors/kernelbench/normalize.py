@@ -1,7 +1,7 @@
 """Fold one KernelBench snapshot into what the warehouse already holds."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from pydantic import BaseModel
@@ -14,7 +14,7 @@ from connectors.journal import Capture, Snapshot
 from connectors.kernelbench.records import READING, RecordMaker
 from connectors.kernelbench.run_manifests import Origin
 from connectors.kernelbench.timing import KNOWN_ENTRY_KEYS, mode_of, read_timing_file
-from connectors.rows import Record, ScopeState, Sighting
+from connectors.rows import Record, ScopeState, Sighting, Timing
 
 
 class FileState(BaseModel):
@@ -54,7 +54,7 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
             _take_readable_files(capture, state, archive, batch)
             maker = RecordMaker(archive, batch, scope)
             now = [r for item in state.files.items() for r in _records(*item, maker, archive)]
-            held = memory.records([scope], {})
+            held = memory.records(Timing, [scope])
             batch.replace_records(held, [*now, *superseded(held, now)])
             ref, head = snapshot.facts.get("ref", state.ref), snapshot.facts.get("head")
             is_newer = state.last_observed_at() > observed_before
@@ -117,7 +117,7 @@ def _take_readable_files(capture: Capture, state: State, archive: Archive, batch
             batch.warn("drift", capture.scope, f"{path}: entries have the unknown key {key!r}")
 
 
-def _records(path: str, file: FileState, maker: RecordMaker, archive: Archive) -> Iterator[Record]:
+def _records(path: str, file: FileState, maker: RecordMaker, archive: Archive) -> Iterator[Timing]:
     *_, host, file_name = path.split("/")
     origin = Origin(
         source="kernelbench",
@@ -139,7 +139,7 @@ def _records(path: str, file: FileState, maker: RecordMaker, archive: Archive) -
         yield record
 
 
-def superseded(held: list[Record], now: list[Record]) -> Iterator[Record]:
+def superseded(held: Sequence[Record], now: Sequence[Record]) -> Iterator[Record]:
     """Results that their file no longer holds. An entry that was never timed just goes."""
     current = {record.record_key for record in now}
     for record in held:
@@ -149,7 +149,7 @@ def superseded(held: list[Record], now: list[Record]) -> Iterator[Record]:
 
 
 def _retirement(
-    held: list[Record], now: list[Record], before: State, ref: str, is_newer: bool
+    held: list[Timing], now: list[Timing], before: State, ref: str, is_newer: bool
 ) -> str | None:
     current = {r.record_key for r in held if r.reason is None and "retired" not in r.flags}
     retired = sum(r.record_key in current and "retired" in r.flags for r in now)

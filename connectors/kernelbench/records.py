@@ -18,7 +18,7 @@ from connectors.kernelbench.run_manifests import (
     run_of,
 )
 from connectors.kernelbench.timing import Entry, read_entry
-from connectors.rows import Argument, Operation, RawFile, Record, Workload
+from connectors.rows import Argument, Operation, RawFile, Timing, Workload
 
 ProblemIndex = Mapping[str, ProblemFile]
 READING = 3
@@ -38,9 +38,9 @@ class RecordMaker:
 
     def record(
         self, origin: Origin, name: str, value: object, problems: ProblemIndex, *, complete: bool
-    ) -> Record:
+    ) -> Timing:
         """The record of the entry for the problem `name`, such as level1/19_ReLU.py."""
-        record = Record(
+        record = Timing(
             scope=self._scope,
             record_key=f"{self._scope}/{origin.host}/{origin.file_name}/{name}",
             external_id=f"{origin.host}/{origin.mode.name}/{name}",
@@ -75,7 +75,7 @@ class RecordMaker:
             self._definitions[name, file] = definition
         return self._definitions[name, file]
 
-    def _timed(self, record: Record, entry: Entry, origin: Origin, problem: Definition) -> Record:
+    def _timed(self, record: Timing, entry: Entry, origin: Origin, problem: Definition) -> Timing:
         spec, key, manifests = run_of(entry, origin, problem, record.external_id)
         self._batch.add_manifests(manifests)
         hardware, _ = environment_of(entry.hardware, origin.timing_host, origin.precision)

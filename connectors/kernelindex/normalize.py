@@ -14,7 +14,7 @@ from connectors.kernelindex.catalogue import Catalogue
 from connectors.kernelindex.export import check_whole
 from connectors.kernelindex.origins import ORIGINS, READ_FIRST_HAND
 from connectors.kernelindex.results import Results
-from connectors.rows import Record, ScopeState, Sighting, User
+from connectors.rows import Entry, ScopeState, Sighting, User
 
 SCOPE = "export"
 """Its state lists each source's scopes."""
@@ -61,14 +61,14 @@ def _exports(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[B
             ]
             _warn_of_invalid(own, capture, records, f"runs of {source}")
             if results.origin.credit is None:
-                batch.records = records
+                batch.records += records
                 own.relay(batch)
                 continue
             _fold(batch, records, known.get(source, []), memory)
             known[source] = sorted({*known.get(source, []), *(r.scope for r in records)})
             yield batch
         _warn_of_invalid(own, capture, strays, "lines")
-        own.replace_records(memory.records([SCOPE], {}), strays)
+        own.replace_records(memory.records(Entry, [SCOPE]), strays)
         own.add_raw_files(capture.parts.values())
         own.states += [
             ScopeState(SCOPE, _fingerprint(capture), json.dumps(known)),
@@ -81,7 +81,7 @@ def _fingerprint(capture: Capture) -> str:
     return f"{capture.parts['export'].sha256}/{capture.facts['lines']}"
 
 
-def _read(capture: Capture, archive: Archive, own: Batch) -> tuple[list[Results], list[Record]]:
+def _read(capture: Capture, archive: Archive, own: Batch) -> tuple[list[Results], list[Entry]]:
     """Each source's results, and the exclusions of lines whose source cannot be told."""
     sha256 = str(capture.parts["export"].sha256)
     export = archive.get(sha256)
@@ -117,13 +117,13 @@ def _read(capture: Capture, archive: Archive, own: Batch) -> tuple[list[Results]
         message = f"the export now gives {ORIGINS[slug].source} the licence {licence!r}"
         own.warn("drift", SCOPE, message)
     strays = [
-        Record(SCOPE, f"line {n}", f"line {n}", UNKNOWN, sha256, reason="invalid", detail=cause)
+        Entry(SCOPE, f"line {n}", f"line {n}", UNKNOWN, sha256, reason="invalid", detail=cause)
         for n, cause in sorted(faults.items())
     ]
     return list(by_slug.values()), strays
 
 
-def _warn_of_invalid(own: Batch, capture: Capture, records: list[Record], what: str) -> None:
+def _warn_of_invalid(own: Batch, capture: Capture, records: list[Entry], what: str) -> None:
     if bad := [record for record in records if record.reason == "invalid"]:
         message = (
             f"{capture.facts['file']}: {what} excluded as invalid: {len(bad):,}, "
@@ -132,8 +132,8 @@ def _warn_of_invalid(own: Batch, capture: Capture, records: list[Record], what: 
         own.warn("bad_row", SCOPE, message)
 
 
-def _fold(batch: Batch, records: list[Record], known_scopes: list[str], memory: Memory) -> None:
-    held = {record.record_key: record for record in memory.records(known_scopes, {})}
+def _fold(batch: Batch, records: list[Entry], known_scopes: list[str], memory: Memory) -> None:
+    held = {record.record_key: record for record in memory.records(Entry, known_scopes)}
     names = {}
     for record in records:
         old = held.pop(record.record_key, None)

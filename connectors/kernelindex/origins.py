@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from connectors.errors import BadInput
-from connectors.rows import Credit, Record
+from connectors.rows import Credit, Entry
+from connectors.sol_execbench.rows import Submission
 
 if TYPE_CHECKING:
     from connectors.kernelindex.run import Run
@@ -20,15 +21,16 @@ READ_FIRST_HAND = re.compile("kernelbench|liger")
 
 class Origin(NamedTuple):
     source: str
-    name: Callable[[Record, Run], Record]
+    name: Callable[[Entry, Run], Entry]
     """Adds who made a run and where, and what its source calls it."""
     credit: Credit | None = None
     """None for a source that has a connector of its own. Its rows are relayed."""
     licence: str | None = None
     """As the export words it. `credit` was written from this, so another takes its place there."""
+    kind: type[Entry] = Entry
 
 
-def _gpu_mode(record: Record, run: Run) -> Record:
+def _gpu_mode(record: Entry, run: Run) -> Entry:
     hardware = run.environment["hardware"]
     return record._replace(
         external_id=run.native.get("externalId", record.external_id),
@@ -47,7 +49,7 @@ def _user_id(host_id: str) -> int | None:
     return number if number < 2**63 else -(number % 10**18) - 1
 
 
-def _flashinfer_bench(record: Record, run: Run) -> Record:
+def _flashinfer_bench(record: Entry, run: Run) -> Entry:
     solution = run.implementation.title or run.implementation.author
     software = run.environment["software"]
     versions = {"CUDA": software.get("cudaToolkit")}
@@ -62,7 +64,7 @@ def _flashinfer_bench(record: Record, run: Run) -> Record:
     )
 
 
-def _sol_execbench(record: Record, run: Run) -> Record:
+def _sol_execbench(record: Entry, run: Run) -> Entry:
     """Spelled as the connector of NVIDIA's API spells them, since the two are matched on these."""
     stack = run.environment["software"].get("libraries", {}).get("evaluation_stack")
     if not stack or "benchmark" not in run.native or "externalId" not in run.native:
@@ -104,6 +106,6 @@ ORIGINS = {
         ),
         "Apache-2.0",
     ),
-    "sol-execbench": Origin("sol-execbench", _sol_execbench),
+    "sol-execbench": Origin("sol-execbench", _sol_execbench, kind=Submission),
 }
 """By the export's slug."""

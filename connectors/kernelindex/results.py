@@ -12,21 +12,21 @@ from connectors.kernelindex.catalogue import Catalogue, Workload
 from connectors.kernelindex.origins import Origin
 from connectors.kernelindex.run import Run
 from connectors.manifests import Manifest
-from connectors.rows import Record
+from connectors.rows import Entry
 
 MODEL_PREFIX = "model:"
 
 
-class Entry(NamedTuple):
+class Listed(NamedTuple):
     published_at: str
     row_id: str
-    record: Record
+    record: Entry
 
 
 class Results:
     def __init__(self, origin: Origin, raw_sha256: str) -> None:
         self.origin, self._raw_sha256 = origin, raw_sha256
-        self._entries: list[Entry] = []
+        self._entries: list[Listed] = []
         self._successors: dict[str, str] = {}
         self._manifests: dict[str, Manifest] = {}
         self._workloads: dict[tuple[str, str], Workload] = {}
@@ -36,7 +36,7 @@ class Results:
 
     def take(self, line: int, raw: dict[str, Any], catalogue: Catalogue) -> None:
         name = f"{raw.get('runDigest') or raw.get('id') or f'line {line}'!s:.100}"
-        record = Record("", name, name, UNKNOWN, self._raw_sha256)
+        record = self.origin.kind("", name, name, UNKNOWN, self._raw_sha256)
         try:
             run = Run(raw, catalogue)
             record = self.origin.name(record._replace(operation=run.workload.operation.slug), run)
@@ -50,11 +50,11 @@ class Results:
             if older := run.row.get("supersedesId"):
                 self._successors[older] = run.row["runDigest"]
         record = record._replace(scope=self._scope(record.operation))
-        self._entries.append(Entry(str(raw.get("publishedAt")), str(raw.get("id")), record))
+        self._entries.append(Listed(str(raw.get("publishedAt")), str(raw.get("id")), record))
 
-    def records(self) -> list[Record]:
+    def records(self) -> list[Entry]:
         """Of rows that name the same result, the one that KernelIndex published last stands."""
-        by_key: dict[str, Record] = {}
+        by_key: dict[str, Entry] = {}
         for _, row_id, record in sorted(self._entries, key=self._precedence, reverse=True):
             successor = self._successors.get(row_id)
             if record.record_key in by_key:
@@ -65,7 +65,7 @@ class Results:
             by_key[record.record_key] = record
         return [by_key[key] for key in sorted(by_key)]
 
-    def _precedence(self, entry: Entry) -> tuple[bool, bool, str, str]:
+    def _precedence(self, entry: Listed) -> tuple[bool, bool, str, str]:
         is_readable = entry.record.reason != "invalid"
         return entry.row_id not in self._successors, is_readable, entry.published_at, entry.row_id
 

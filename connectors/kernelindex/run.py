@@ -9,7 +9,7 @@ from connectors.kernelindex import shapes as shapes
 from connectors.kernelindex.catalogue import Catalogue, manifest_of, require_digest
 from connectors.manifests import Manifest, digest_of
 from connectors.parsing import MAX_SAFE_INTEGER
-from connectors.rows import Reason, Record
+from connectors.rows import Entry, Reason
 
 NANOSECONDS_IN = {"s": 1e9, "ms": 1e6, "us": 1e3, "ns": 1.0}
 REASONS: dict[str, Reason] = {
@@ -49,7 +49,7 @@ class Run:
         operations = (self.workload.operation.manifest, self.implementation.operation.manifest)
         return [*operations, *(manifest for manifest, _ in claims.values())]
 
-    def judge(self, record: Record) -> Record:
+    def judge(self, record: Entry) -> Entry:
         """The record with the run's figures, or with the reason why it does not count."""
         row = self.row
         record = record._replace(
@@ -113,7 +113,7 @@ class Run:
                 return each["value"]
         return None
 
-    def _with_spread(self, record: Record, latency_ns: int) -> Record:
+    def _with_spread(self, record: Entry, latency_ns: int) -> Entry:
         timing = self.spec.get("timing", {})
         timed, samples = timing.get("latencyNs", {}), timing.get("samples")
         fastest, slowest = timed.get("minimum"), timed.get("maximum")

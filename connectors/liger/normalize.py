@@ -11,7 +11,7 @@ from connectors.journal import Part, Snapshot
 from connectors.liger.fetch import CI_HOST
 from connectors.liger.records import Origin, add_results
 from connectors.liger.results import read_results
-from connectors.rows import Record, ScopeState, Sighting, Sitting
+from connectors.rows import ScopeState, Sighting, Sitting, Timing
 
 # A series is a scope. Its fingerprint is its file's hash, or RETIRED. Its state is empty, or the
 # time since which the file has been missing.
@@ -75,7 +75,7 @@ def _retire(series: str, memory: Memory) -> Batch:
     batch = Batch(states=[ScopeState(series, RETIRED, "")])
     batch.records = [
         record._replace(flags=("retired", *record.flags))
-        for record in memory.records([series], {})
+        for record in memory.records(Timing, [series])
         if record.reason is None
     ]
     batch.warn("missing", series, f"the file of the series {series} is gone; its runs are retired")
@@ -108,7 +108,7 @@ def _load(
     if series.startswith("ci/") and len(results.versions) > 1:
         cause = f"{path} names {len(results.versions)} versions of Liger, so it is not one sitting"
         now = [_superseded(record, cause) for record in now]
-    held = memory.records([series], {})
+    held = memory.records(Timing, [series])
     current = {record.record_key for record in now}
     gone = [
         _superseded(record, f"{path} no longer has this {record.latency_ms} ms")
@@ -119,11 +119,11 @@ def _load(
     batch.states.append(ScopeState(series, part.sha256, ""))
 
 
-def _superseded(record: Record, cause: str) -> Record:
+def _superseded(record: Timing, cause: str) -> Timing:
     return record if record.reason else record._replace(reason="superseded", detail=cause)
 
 
-def _with_first_file(now: list[Record], held: list[Record]) -> Iterator[Record]:
+def _with_first_file(now: list[Timing], held: list[Timing]) -> Iterator[Timing]:
     """An unchanged row keeps the file that brought it, so that history grows only by changes."""
     brought_by = {record.run_digest: record.raw_sha256 for record in held if record.run_digest}
     for record in now:

@@ -14,7 +14,7 @@ from connectors.conventions import nanoseconds
 from connectors.errors import BadInput
 from connectors.liger.records import Origin, add_results
 from connectors.liger.results import Result, read_results
-from connectors.rows import Record
+from connectors.rows import Timing
 
 
 class Inspection(NamedTuple):
@@ -48,7 +48,7 @@ def _figures(result: Result) -> object:
 
 def file_records(
     raw: bytes, *, host: str, scope: str, file_name: str, now: str, batch: Batch
-) -> list[Record]:
+) -> list[Timing]:
     """A record for each speed row and each bad row, which has its `reason` and `detail`.
 
     Their manifests are added to `batch`, and the scope's operations, workloads and untimed memory

@@ -17,7 +17,7 @@ from connectors.liger.manifests import (
     run_of,
 )
 from connectors.liger.results import Case, Rejected, Result, Results
-from connectors.rows import Operation, Record, Workload
+from connectors.rows import Operation, Timing, Workload
 
 COLLECTION = "Liger"
 """What the views know Liger's operations by, in public results and in imports alike."""
@@ -44,7 +44,7 @@ class UntimedMemory(NamedTuple):
     measured_at: str
 
 
-def add_results(results: Results, origin: Origin, batch: Batch) -> list[Record]:
+def add_results(results: Results, origin: Origin, batch: Batch) -> list[Timing]:
     """A record for each speed row and each bad row. Their manifests go into the batch, and their
     operations and the memory rows without a time replace those of the scope."""
     timed = list(_timed(results, origin, batch))
@@ -58,7 +58,7 @@ def add_results(results: Results, origin: Origin, batch: Batch) -> list[Record]:
     return records
 
 
-def _timed(results: Results, origin: Origin, batch: Batch) -> Iterator[Record]:
+def _timed(results: Results, origin: Origin, batch: Batch) -> Iterator[Timing]:
     keys: dict[tuple[Case, str], str] = {}
     for result in reversed(results.speeds):
         case, provider, gpu = result.subject
@@ -86,7 +86,7 @@ def _timed(results: Results, origin: Origin, batch: Batch) -> Iterator[Record]:
         latency_ns = nanoseconds(result.median)
         figures = (keys[case, gpu], provider, latency_ns, result.spread_ns, result.version)
         cause = _again(successor) + ", and this one is dated in the future" * result.is_future
-        yield Record(
+        yield Timing(
             scope=origin.scope,
             record_key=_record_key(origin, ascii(figures)),
             external_id=external_id,
@@ -137,11 +137,11 @@ def _again(successor: int | None) -> str:
     return f"line {successor} times the same again"
 
 
-def _rejected(row: Rejected, results: Results, origin: Origin) -> Record:
+def _rejected(row: Rejected, results: Results, origin: Origin) -> Timing:
     if row.reason == "not_timed" and (successor := results.successors.get(row.line.number)):
         row = row._replace(reason="superseded", cause=_again(successor))
     subject = row.subject
-    return Record(
+    return Timing(
         scope=origin.scope,
         record_key=_record_key(origin, row.line.text),
         external_id=f"{origin.host}/line-{row.line.number}",

@@ -17,7 +17,7 @@ from connectors.local.imports import SOURCE, Import, import_in
 from connectors.local.rows import ImportRow
 from connectors.local.timings import host_records, replaced_runs
 from connectors.local.trace import read_trace
-from connectors.rows import Record, ScopeState, Sighting, Sitting
+from connectors.rows import Record, ScopeState, Sighting, Sitting, Timing
 
 _TABLES = (
     "import_history",
@@ -39,7 +39,9 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
         batch.add_raw_files(capture.parts.values())
         for table in _TABLES:
             batch.replace(table, scope, [])
-        held = memory.records([scope], {})
+        # An evaluation's or a trace's records are only its rejected lines, which have no host.
+        kind = Record if state and state.kind in ("eval", "trace") else Timing
+        held = memory.records(kind, [scope])
         first_seen: dict[str, str] = {}
         if state is None:
             batch.replace_records(held, [])
@@ -55,7 +57,7 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
 
 def read_import(
     state: Import, archive: Archive, batch: Batch, first_seen: dict[str, str], now: str
-) -> tuple[list[Record], Sequence[NamedTuple]]:
+) -> tuple[Sequence[Record], Sequence[NamedTuple]]:
     """Its records, and an evaluation's samples or a trace's lines. The batch gets all but the
     records."""
     maker = RecordMaker(archive, batch, state.scope)
@@ -96,7 +98,7 @@ def read_import(
 
 
 def _describe(
-    state: Import, records: list[Record], other_rows: int, now: str, batch: Batch
+    state: Import, records: Sequence[Record], other_rows: int, now: str, batch: Batch
 ) -> None:
     batch.sightings += [Sighting(state.scope, record.external_id) for record in records]
     row = ImportRow(

@@ -10,7 +10,7 @@ from connectors.errors import BadInput
 from connectors.local.imports import Import, Plan
 from connectors.local.normalize import read_import
 from connectors.local.rows import SampleRow, TraceRow
-from connectors.rows import Record
+from connectors.rows import Timing
 
 
 class _WithPlanned(Archive):
@@ -47,7 +47,7 @@ def _results(state: Import, archive: Archive, now: str) -> Iterator[object]:
     batch = Batch()
     records, rows = read_import(state, archive, batch, {}, now)
     for record in records:
-        if record.reason is None:
+        if isinstance(record, Timing) and record.reason is None:
             # A timing's id holds its mode, which the user may correct.
             subject = record.operation if state.kind == "timings" else record.external_id
             yield subject, record.hardware, record.latency_ns
@@ -64,7 +64,7 @@ def _results(state: Import, archive: Archive, now: str) -> Iterator[object]:
                 yield row.operation, row.solution, sizes, row.status, row.hardware, row.latency_ms
 
 
-def _memory(row: Record) -> object:
+def _memory(row: Timing) -> object:
     """Rounded, since a spreadsheet drops digits. A row without a time has the same fields."""
     megabytes = round(row.peak_memory_mb or 0, 3)
     return row.workload_digest, row.implementation, row.hardware, megabytes

@@ -1,7 +1,7 @@
 """A host's timing files as records: one run for each mode and problem."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from connectors.archive import Archive
@@ -11,7 +11,7 @@ from connectors.kernelbench.run_manifests import Origin
 from connectors.kernelbench.timing import KNOWN_MODES, Mode, TimingFile, is_level, mode_of
 from connectors.local.documents import content_of
 from connectors.local.imports import SOURCE, File, Import, fingerprint_of
-from connectors.rows import Record
+from connectors.rows import Record, Timing
 
 # What scripts add for a part of the benchmark, and file managers for a copy.
 NO_MODE = re.compile(r"(_test|_level_?\d+| \(\d+\)|[ _]copy( \d+)?)+(?=\.json$)", re.IGNORECASE)
@@ -38,7 +38,7 @@ def mode_for(file_name: str, stated: str | None) -> Mode:
 
 def host_records(
     host: Import, maker: RecordMaker, archive: Archive, first_seen: dict[str, str], now: str
-) -> Iterator[Record]:
+) -> Iterator[Timing]:
     """`first_seen` gains each entry that is new, so that it keeps its observedAt until the user
     states another."""
     counted: dict[str, str] = {}
@@ -56,7 +56,7 @@ def host_records(
             yield record
 
 
-def replaced_runs(held: list[Record], now: list[Record]) -> Iterator[Record]:
+def replaced_runs(held: Sequence[Record], now: Sequence[Record]) -> Iterator[Record]:
     """The cause may be the file, or the ref or mode that it is now read with."""
     for record in superseded(held, now):
         yield record._replace(detail=f"{REPLACED} of {record.latency_ms} ms")
@@ -76,7 +76,7 @@ def _file_records(
     archive: Archive,
     first_seen: dict[str, str],
     now: str,
-) -> Iterator[Record]:
+) -> Iterator[Timing]:
     problems = maker.index(file.problems.index) if file.problems else {}
     mode = mode_for(file_name, file.mode)
     for name, value in timing_file(content_of(archive.get(file.sha256))).entries():

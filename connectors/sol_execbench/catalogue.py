@@ -5,11 +5,11 @@ from connectors.batch import Batch
 from connectors.errors import BadInput
 from connectors.journal import Capture
 from connectors.parsing import foreign_unit
-from connectors.rows import Record
 from connectors.sol_execbench.boards import data_in
 from connectors.sol_execbench.definition import Definition
 from connectors.sol_execbench.drift import report_unknown_keys
 from connectors.sol_execbench.replies import data_of
+from connectors.sol_execbench.rows import Submission
 from connectors.sol_execbench.run_manifests import Contest
 
 # Stored, and matched when the definition arrives, so it must never be reworded.
@@ -77,9 +77,7 @@ class Catalogue:
             return
         scope, facts = self._capture.scope, self._capture.facts
         operations = [
-            each.operation_row(each is self.current, facts["submission_count"])._replace(
-                kernel_id=facts["kernel_id"]
-            )
+            each.operation_row(facts["kernel_id"], each is self.current, facts["submission_count"])
             for each in self.definitions
         ]
         self._batch.replace("operation_history", scope, operations)
@@ -90,7 +88,7 @@ class Catalogue:
             self._batch.replace("argument_history", scope, arguments)
             self._batch.add_manifests([self.current.operation, self.current.workload])
 
-    def file(self, record: Record) -> Record:
+    def file(self, record: Submission) -> Submission:
         """Give a record with figures its manifests: under its own definition, or today's if new."""
         if record.run_digest is None and record.reason is not None:
             return record

@@ -11,7 +11,6 @@ from connectors.confirmation import is_confirmed
 from connectors.errors import BadInput
 from connectors.journal import Capture
 from connectors.parsing import validate
-from connectors.rows import CollectionEntry
 from connectors.sol_execbench.boards import (
     NO_SUCH_BOARD,
     Board,
@@ -23,6 +22,7 @@ from connectors.sol_execbench.boards import (
 )
 from connectors.sol_execbench.names import Names
 from connectors.sol_execbench.replies import COLLECTION_ROW, rows_of
+from connectors.sol_execbench.rows import CollectionEntry
 from connectors.sol_execbench.run_manifests import hardware_for
 from connectors.sol_execbench.window import whole_number
 

@@ -11,8 +11,9 @@ from connectors.conventions import dtype_name, kebab, nanoseconds
 from connectors.describe import SEMANTICS, VARIABLE_AXIS, argument_rows, input_dtypes
 from connectors.errors import BadInput
 from connectors.parsing import validate
-from connectors.rows import Argument, Operation, Workload
+from connectors.rows import Argument, Workload
 from connectors.sol_execbench import replies
+from connectors.sol_execbench.rows import Kernel
 
 COLLECTION_TAGS = ("L1", "L2", "Quant", "FlashInfer-Bench")
 MODEL_PREFIX = "model:"
@@ -73,9 +74,9 @@ class Definition:
         same_spec = {**self.spec, "family": ""} == {**other.spec, "family": ""}
         return same_spec and self.cases == other.cases
 
-    def operation_row(self, is_current: bool, submission_count: int | None) -> Operation:
+    def operation_row(self, number: int, is_current: bool, submission_count: int | None) -> Kernel:
         tags = self.kernel["tags"]
-        return Operation(
+        return Kernel(
             operation=self.name,
             workload_digest=self.workload.digest,
             operation_digest=self.operation.digest,
@@ -86,7 +87,7 @@ class Definition:
             workloads=len(self.cases),
             is_current=is_current,
             raw_sha256=self.raw_sha256,
-            kernel_id=self.kernel["id"],
+            kernel_id=number,
             description=self.kernel.get("description"),
             tags=tuple(tags),
             models=tuple(t.removeprefix(MODEL_PREFIX) for t in tags if t.startswith(MODEL_PREFIX)),

@@ -13,7 +13,7 @@ from connectors.conventions import nanoseconds
 from connectors.errors import BadInput
 from connectors.journal import Capture
 from connectors.parsing import foreign_unit, validate
-from connectors.rows import BoardEntry, Record, Sighting
+from connectors.rows import Sighting
 from connectors.sol_execbench import replies
 from connectors.sol_execbench.boards import (
     Board,
@@ -27,6 +27,7 @@ from connectors.sol_execbench.catalogue import AWAITING_DEFINITION, Catalogue
 from connectors.sol_execbench.drift import report_unknown_keys
 from connectors.sol_execbench.ledger import Ledger
 from connectors.sol_execbench.names import Names
+from connectors.sol_execbench.rows import BoardEntry, Submission
 from connectors.sol_execbench.run_manifests import hardware_for
 from connectors.sol_execbench.unread_row import UnreadRow
 from connectors.sol_execbench.window import CLOSED, external_id_of, read_listing
@@ -117,7 +118,7 @@ class KernelNight:
                 self._batch.warn("overflow", self.scope, message)
         state.submission_count, state.window_ids = count, sorted(self.ids)
 
-    def apply(self, held: list[Record], names: Names) -> None:
+    def apply(self, held: list[Submission], names: Names) -> None:
         ledger = Ledger(self.scope, self._kernel_id, self._name, held)
         before = dict(ledger.records)
         for record in held:
@@ -143,7 +144,7 @@ class KernelNight:
         self._catalogue.describe()
         self.state.definitions = [d.raw_sha256 for d in self._catalogue.definitions]
 
-    def _flag_date(self, record: Record, old: Record | None) -> Record:
+    def _flag_date(self, record: Submission, old: Submission | None) -> Submission:
         """A date that was impossible when it was first seen stays in doubt."""
         latest = max(record.submitted_at or "", record.observed_at or "")
         was_flagged = old and future.FLAG in old.flags and old.observed_at == record.observed_at
@@ -247,6 +248,6 @@ class KernelNight:
         return entries
 
 
-def _differs(record: Record, old: Record | None) -> bool:
+def _differs(record: Submission, old: Submission | None) -> bool:
     """Being listed again in another reply is no difference."""
     return old is None or (record != old and record._replace(raw_sha256=old.raw_sha256) != old)

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from connectors.rows import Record
 from connectors.sol_execbench.replies import BoardRow, Result
+from connectors.sol_execbench.rows import Submission
 from connectors.sol_execbench.run_manifests import ID_PREFIX
 from connectors.sol_execbench.window import Listing
 
@@ -15,30 +15,34 @@ FINAL_REASONS = ("disqualified", "incorrect")
 class Ledger:
     """A kernel's records. Each keeps the key it was first given, whatever it is called later."""
 
-    def __init__(self, scope: str, kernel_id: int, operation: str, held: Iterable[Record]) -> None:
+    def __init__(
+        self, scope: str, kernel_id: int, operation: str, held: Iterable[Submission]
+    ) -> None:
         self._scope, self._kernel_id, self._operation = scope, kernel_id, operation
-        self.records: dict[str, Record] = {}
+        self.records: dict[str, Submission] = {}
         self._keys_by_id: dict[str | None, list[str]] = defaultdict(list)
         self._ruled_by_window: set[str] = set()
         for record in held:
             self.put(record)
 
-    def put(self, record: Record) -> Record:
+    def put(self, record: Submission) -> Submission:
         self.records[record.record_key] = record
         for name in (record.external_id, record.alias_id):
             if name and record.record_key not in self._keys_by_id[name]:
                 self._keys_by_id[name].append(record.record_key)
         return record
 
-    def _answering_to(self, name: str | None) -> list[Record]:
+    def _answering_to(self, name: str | None) -> list[Submission]:
         once_called = [self.records[key] for key in self._keys_by_id.get(name, ())]
         return [record for record in once_called if name in (record.external_id, record.alias_id)]
 
-    def _new(self, feed: str, name: str, gpu: str | None, stack: str | None, raw: str) -> Record:
+    def _new(
+        self, feed: str, name: str, gpu: str | None, stack: str | None, raw: str
+    ) -> Submission:
         key = f"{self._scope}/{gpu}/{stack}/{feed}/{name.removeprefix(ID_PREFIX)}"
-        return Record(self._scope, key, name, self._operation, raw, kernel_id=self._kernel_id)
+        return Submission(self._scope, key, name, self._operation, raw, kernel_id=self._kernel_id)
 
-    def _find_listed(self, listing: Listing) -> Record | None:
+    def _find_listed(self, listing: Listing) -> Submission | None:
         place = (listing.gpu_type, listing.stack)
         named = self._answering_to(listing.external_id)
         same_id = [record for record in named if record.external_id == listing.external_id]
@@ -56,7 +60,9 @@ class Ledger:
                 return record
         return None
 
-    def find_ranked(self, name: str, board: tuple[str, str], user_id: int | None) -> Record | None:
+    def find_ranked(
+        self, name: str, board: tuple[str, str], user_id: int | None
+    ) -> Submission | None:
         """The record that a board's row names, by its id or its collection upload's."""
         candidates = [
             record
@@ -105,10 +111,10 @@ class Ledger:
                 del changes["sol_score"], changes["latency_ms"]
                 if listed != (record.sol_score, record.latency_ms):
                     del changes["raw_sha256"]
-        self.put(record._replace(**changes))  # type: ignore[arg-type]
+        self.put(record._replace(**changes))
         return None
 
-    def take_ranked(self, row: BoardRow, board: tuple[str, str], raw: str) -> Record:
+    def take_ranked(self, row: BoardRow, board: tuple[str, str], raw: str) -> Submission:
         """Apply a board's row. Boards are fetched after the window, so their figures are newer."""
         name = f"{ID_PREFIX}{row['submission_id']}"
         record = self.find_ranked(name, board, row["user_id"]) or self._new(
@@ -124,9 +130,11 @@ class Ledger:
             changes |= {"sol_score": row["sol_score"], "latency_ms": row["latency_ms"]}
             changes["raw_sha256"] = raw
         changes["implementation"] = row["username"]
-        return self.put(record._replace(**changes))  # type: ignore[arg-type]
+        return self.put(record._replace(**changes))
 
-    def take_bad_ranked(self, name: str, board: tuple[str, str], raw: str, cause: str) -> Record:
+    def take_bad_ranked(
+        self, name: str, board: tuple[str, str], raw: str, cause: str
+    ) -> Submission:
         """Account for a board's row that cannot be read, by the known result if there is one."""
         if known := self.find_ranked(name, board, None):
             return known if known.reason else self.put(known._replace(was_on_board=True))

@@ -13,7 +13,7 @@ from connectors.archive import Archive
 from connectors.batch import Batch, FramedBatch, Memory
 from connectors.journal import Capture, Snapshot
 from connectors.progress import with_progress
-from connectors.rows import Record, ScopeState
+from connectors.rows import ScopeState
 from connectors.sol_execbench.collection import (
     COLLECTIONS,
     normalize_collection,
@@ -24,6 +24,7 @@ from connectors.sol_execbench.homes import KERNEL, LIST, Homes
 from connectors.sol_execbench.kernel import KernelNight
 from connectors.sol_execbench.names import Names
 from connectors.sol_execbench.replies import data_of
+from connectors.sol_execbench.rows import Submission
 from connectors.sol_execbench.window import CLOSED
 from connectors.workers import pool
 
@@ -105,7 +106,7 @@ def _listing(homes: Homes, archive: Archive) -> Batch:
     for home, state in homes.delisted_states().items():
         number = homes.registry.labels[home].id
         definitions = (Definition(data_of(archive.get(raw)), raw) for raw in state.definitions)
-        rows = [each.operation_row(False, None)._replace(kernel_id=number) for each in definitions]
+        rows = [each.operation_row(number, False, None) for each in definitions]
         batch.replace("operation_history", home, rows)
         for board in state.boards:
             batch.replace("board_history", f"{home}/{board}", [])
@@ -126,9 +127,10 @@ def _fold(task: _Task, memory: Memory, names: Names) -> Batch:
         elif scope.startswith("collection/"):
             state = normalize_collection(capture, states[scope], now, archive, batch, names)
             states[scope] = state.model_dump_json()
-    held: dict[str, list[Record]] = defaultdict(list)
+    held: dict[str, list[Submission]] = defaultdict(list)
     if known := [night for night in nights if night.scope in saved]:
         for record in memory.records(
+            Submission,
             [night.scope for night in known if night.needs_all_records],
             {night.scope: night.ids for night in known},
         ):

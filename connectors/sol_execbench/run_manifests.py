@@ -5,8 +5,8 @@ from functools import cache
 from connectors import manifests, specs
 from connectors.conventions import UNKNOWN, architecture_of, hardware_of, kebab, nanoseconds
 from connectors.manifests import Manifest
-from connectors.rows import Record
 from connectors.sol_execbench.definition import CORRECTNESS, Definition
+from connectors.sol_execbench.rows import Submission
 
 ID_PREFIX = "submission/"
 METRICS = ("sol_score", "latency_ms", "avg_speedup", "fast_1_count", "fast_1_total")
@@ -78,7 +78,7 @@ class Contest:
             dtypes=definition.dtypes,
         )
 
-    def file(self, record: Record) -> tuple[Record, Manifest, Manifest]:
+    def file(self, record: Submission) -> tuple[Submission, Manifest, Manifest]:
         """The record with its digests, its run manifest and its implementation manifest."""
         assert record.latency_ms is not None and record.observed_at is not None
         definition, hardware = self._definition, self._hardware

@@ -3,23 +3,28 @@
 from collections.abc import Sequence
 from functools import cache
 from types import NoneType, UnionType
-from typing import TYPE_CHECKING, Any, NamedTuple, Union, get_args, get_origin, get_type_hints
+from typing import TYPE_CHECKING, Any, Union, get_args, get_origin, get_type_hints
 
 import orjson
+
+from connectors.rows import AnyRow
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def frame_of(rows: Sequence[NamedTuple]) -> "pd.DataFrame":
-    """Types come from the row's annotations: inferred, integers beside a null would be floats."""
+def frame_of(rows: Sequence[AnyRow]) -> "pd.DataFrame":
+    """Types come from the rows' annotations: inferred, integers beside a null would be floats.
+    A field that only some of the rows have is null in the others."""
     # Here, so that a fetch starts without waiting for it.
     import pandas as pd
 
+    dtypes: dict[str, str] = {}
+    for row_type in dict.fromkeys(map(type, rows)):
+        dtypes |= _dtypes(row_type)
     columns: dict[str, Any] = {}
-    for (name, dtype), values in zip(
-        _dtypes(type(rows[0])).items(), zip(*rows, strict=True), strict=True
-    ):
+    for name, dtype in dtypes.items():
+        values = [getattr(row, name, None) for row in rows]
         if dtype == "json":
             columns[name] = pd.Series([orjson.dumps(v).decode() for v in values], dtype=object)
         else:

@@ -3,7 +3,7 @@
 import json
 import logging
 import re
-from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from itertools import chain
 
@@ -15,7 +15,7 @@ from connectors.errors import ArchiveError, ConnectorError
 from connectors.journal import Snapshot
 from connectors.local.imports import is_unfinished
 from connectors.progress import with_progress
-from connectors.rows import Credit, Record
+from connectors.rows import Credit
 from connectors.source import Source
 from connectors.storage.disk import is_disk_fault
 from connectors.storage.publications import Publications
@@ -46,15 +46,6 @@ _NO_MEMORY = re.compile(
 _UNFINISHED = (
     "the import of {} did not finish. Repeat it, or see `kernelrank import list` and remove it"
 )
-
-
-class WarehouseMemory(Recall):
-    def records(
-        self, whole_scopes: Collection[str], named: Mapping[str, Collection[str]]
-    ) -> list[Record]:
-        rows = self.record_rows(Record._fields, whole_scopes, named)
-        at = Record._fields.index("flags")
-        return [Record._make((*row[:at], tuple(row[at]), *row[at + 1 :])) for row in rows]
 
 
 def is_outdated(connection: Connection, sealed: Sequence[JournalFile]) -> bool:
@@ -169,7 +160,7 @@ class _Night:
         self, snapshot: Snapshot, held: Sequence[Held] = (), *, keep: bool = False
     ) -> str | None:
         connection, connector = self._connection, self._connector
-        memory = WarehouseMemory(connection, connector.source, connector.other_sources)
+        memory = Recall(connection, connector.source, connector.other_sources)
         try:
             with _shortages_named(), interruptible(), transaction(connection, commit=keep):
                 with closing(self._batches(snapshot, memory)) as batches:

@@ -10,6 +10,7 @@ import pytest
 import time_machine
 
 from connectors.batch import Batch
+from connectors.rows import Record
 from pipelines.etl import steps
 from pipelines.settings import Settings
 from pipelines.sources import ALL, BY_NAME, SOURCES, UPSTREAMS
@@ -171,7 +172,7 @@ def test_a_mass_loss_waits_12_hours_with_no_code_of_its_own(source, project, mon
             return
         for name in names:
             batch = Batch(source=name)
-            held = memory.records(scopes, {})
+            held = memory.records(Record, scopes)
             batch.replace_records([r for r in held if sources_by_key[r.record_key] == name], [])
             for scope in scopes:
                 batch.replace("operation_history", scope, [])

@@ -1,9 +1,11 @@
 import re
+from typing import get_type_hints
 
 import duckdb
 import pytest
 
 from connectors import rows
+from connectors.sol_execbench import rows as sol_rows
 from tests.support.reference import ROOT
 from warehouse import schema
 from warehouse.catalog import declarations
@@ -52,19 +54,20 @@ def test_no_time_is_without_a_zone(empty):
 
 
 @pytest.mark.parametrize(
-    ("row", "table"),
+    ("kinds", "table"),
     [
-        (rows.Record, "record_history"),
-        (rows.Operation, "operation_history"),
-        (rows.Workload, "workload_history"),
-        (rows.Argument, "argument_history"),
-        (rows.BoardEntry, "board_history"),
-        (rows.CollectionEntry, "collection_history"),
+        ([rows.Timing, sol_rows.Submission], "record_history"),
+        ([sol_rows.Kernel], "operation_history"),
+        ([rows.Workload], "workload_history"),
+        ([rows.Argument], "argument_history"),
+        ([sol_rows.BoardEntry], "board_history"),
+        ([sol_rows.CollectionEntry], "collection_history"),
     ],
 )
-def test_connectors_fill_every_column(empty, row, table):
+def test_connectors_fill_every_column(empty, kinds, table):
     stamped = {"source", "scope", "added_by", "removed_by", "version"}
-    assert set(row._fields) - stamped == set(empty.table(table).columns) - stamped
+    fields = {name for kind in kinds for name in get_type_hints(kind)}
+    assert fields - stamped == set(empty.table(table).columns) - stamped
 
 
 def test_dictionary_is_up_to_date():

@@ -12,7 +12,7 @@ from connectors.conventions import hardware_of, instant, kebab, nanoseconds
 from connectors.errors import BadInput
 from connectors.journal import Snapshot
 from connectors.parsing import Count, Milliseconds, Text, parse_json, validate
-from connectors.rows import Operation, Record, Sighting, User
+from connectors.rows import Entry, Operation, Sighting, User
 
 FILE = "results.json"
 GPU = "NVIDIA L4"
@@ -53,7 +53,7 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
         batch.replace("operation_history", FILE, operations)
         batch.replace("user_history", FILE, list(users.values()))
         # A result that is the same in a newer file has not changed.
-        before = memory.records([FILE], {})
+        before = memory.records(Entry, [FILE])
         held = {record._replace(raw_sha256=part.sha256): record for record in before}
         batch.replace_records(before, [held.get(record, record) for record in records])
         yield batch
@@ -116,9 +116,9 @@ class Contest:
             raw_sha256=raw_sha256,
         )
 
-    def record_of(self, row: dict[str, Any]) -> Record:
+    def record_of(self, row: dict[str, Any]) -> Entry:
         name, id = self.operation.operation, _id_of(row)
-        record = Record(FILE, id, id, name, self.operation.raw_sha256)
+        record = Entry(FILE, id, id, name, self.operation.raw_sha256)
         try:
             result = validate(RESULT, row)
         except BadInput as error:

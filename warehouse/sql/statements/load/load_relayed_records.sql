@@ -49,7 +49,8 @@ WHERE held.source = $source AND held.removed_by IS NULL AND held.record_key = se
 
 DELETE FROM offered WHERE record_key IN (SELECT record_key FROM seen_first_hand);
 
-UPDATE offered SET flags = list_append(flags, 'second_hand') WHERE 'second_hand' NOT IN flags;
+UPDATE offered SET flags = list_append(flags, 'second_hand'), was_on_board = false
+WHERE 'second_hand' NOT IN flags;
 
 -- A record finds its baseline and bound through its scope.
 UPDATE offered SET scope = own.scope
