@@ -9,12 +9,14 @@ from pipelines.etl.fetching import head_start
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.text import INTERRUPTED
 from pipelines.settings import Settings
+from pipelines.sources import enabled_sources
 
 _CHECKED_BY_DAGSTER = ("schedule", "executor", "executor_config")
 
 
 def run_night(settings: Settings) -> None:
     """The nightly job, with its fetches begun before Dagster has taken its seconds to start."""
+    enabled_sources(settings)  # An unknown one is refused before anything is begun.
     given = settings.model_dump(include={*_CHECKED_BY_DAGSTER}, exclude_defaults=True)
     if any(given.values()):
         from pipelines.cli.launch import checked_definitions

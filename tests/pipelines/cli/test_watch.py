@@ -1,8 +1,13 @@
 import json
+import time
 
 import pytest
+from dagster._core import remote_origin as origins
+from dagster._core.scheduler import instigation
 
 from pipelines.etl.watching import tell_news
+from pipelines.orchestration.instance import open_instance
+from pipelines.orchestration.nightly import JOB_NAME
 from tests.support.misbehaviour import reply
 from tests.support.project import KERNELRANK, Project
 from tests.support.serving import serving, wait_for
@@ -161,11 +166,28 @@ def test_a_copied_file_keeps_no_watches(unwatched):
     assert result.exit_code == 2 and "kept in a data folder" in result.stderr
 
 
+def backdate_schedule(project):
+    """As if it had just missed a tick, which Dagster makes up without waiting for a minute."""
+    now = time.time()
+    project.configure(schedule=f"{time.gmtime(now).tm_min} * * * *")
+    code = origins.RemoteRepositoryOrigin(
+        origins.RegisteredCodeLocationOrigin("kernelrank"), "__repository__"
+    )
+    state = instigation.InstigatorState(
+        code.get_instigator_origin(f"{JOB_NAME}_schedule"),
+        instigation.InstigatorType.SCHEDULE,
+        instigation.InstigatorStatus.DECLARED_IN_CODE,
+        instigation.ScheduleInstigatorData(project.settings.schedule, now - 120),
+    )
+    with open_instance(project.folder) as instance:
+        instance.add_instigator_state(state)
+
+
 @pytest.mark.slow
 def test_the_schedule_fires_and_delivers_both_news_and_failures(watching, site, webhook, tmp_path):
     site.enter(1, 2, 0.011, sol_score=0.9)
     site.faults["/kernels/2$"] = (500, b"")
-    watching.configure(schedule="* * * * *")
+    backdate_schedule(watching)
     environment = watching.settings.as_environment()
     with serving([KERNELRANK, "ui"], environment, tmp_path / "ui.log", as_job=True):
         wait_for(lambda: any(m["failures"] for m in webhook.messages), "the sensor", 420)
