@@ -17,7 +17,8 @@ Migration = Callable[[Path], None]
 
 # Format 2 adds packs. The single files of format 1 stay where they are, and are read as before.
 # Format 3 lets journals share a number, and publications correct times and accept losses.
-MIGRATIONS: Mapping[int, Migration] = {2: lambda root: None, 3: lambda root: None}
+# Format 4 changed only the warehouse, which an earlier release would take for damaged.
+MIGRATIONS: Mapping[int, Migration] = dict.fromkeys((2, 3, 4), lambda root: None)
 """By version, the step that brings the previous format up to it. A step must be repeatable."""
 
 

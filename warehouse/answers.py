@@ -24,10 +24,10 @@ def team_answer(
         query = f"FROM {view} WHERE source = ? AND user_id = ? ORDER BY {order}"
         return rows_as_dicts(connection, query, [source, user_id])
 
-    kernels = rows("team_kernels", "collection, operation, gpu, comparison_key")
+    kernels = rows("team_kernels", "collection, operation, card, comparison_key")
     gains = [row for row in kernels if row["score_gain"]]
     return {
-        "collections": rows("team_places", "collection, gpu"),
+        "collections": rows("team_places", "collection, card"),
         "leads": [row for row in kernels if row["leads"]],
         "records": [row for row in kernels if row["holds_record"]],
         "lost": rows("team_losses", "lost_at DESC, operation, lost, run_digest"),

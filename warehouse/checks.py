@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from warehouse.catalog import declarations
+from warehouse.catalog import Declaration, declarations
 from warehouse.errors import WarehouseError
 from warehouse.schema import Connection
 
@@ -35,6 +35,29 @@ class UnsoundIngest(WarehouseError):
     """An ingest that would break an invariant."""
 
 
+def repeated_keys(relation: Declaration, *, of_new_rows: bool = False) -> str:
+    """A query for the values of a relation's key that several of its rows have."""
+    key = ", ".join(f'"{column}"' for column in relation.key)
+    rows, places = relation.full_name, ""
+    if of_new_rows:
+        new = f"SELECT {key} FROM {rows} WHERE added_by >= getvariable('checked_from')"
+        rows += f" SEMI JOIN ({new}) AS new USING ({key})"
+        places = ", string_agg(DISTINCT scope, ' and ' ORDER BY scope) AS scopes"
+    return (
+        f"SELECT '{relation.name}' AS relation, concat_ws(' ', {key}) AS key, count(*) AS rows"
+        f"{places} FROM {rows} GROUP BY {key} HAVING count(*) > 1"
+    )
+
+
+def every_check() -> list[Declaration]:
+    """Those in sql/checks, and the keys of the rows that an ingest adds. All other keys follow
+    from these, so only the tests check them."""
+    loaded = (view for view in declarations("staging") if view.name.startswith(("held", "counted")))
+    keys = " UNION ALL ".join(repeated_keys(view, of_new_rows=True) for view in loaded if view.key)
+    description = "No two runs share a digest, and no record, user or sitting is given twice."
+    return [*declarations("checks"), Declaration("keys_unique", "QUERY", keys, description)]
+
+
 def require_sound(connection: Connection, ingest_id: int) -> None:
     """For the transaction that loads it, and so before it is ranked."""
     results = _run(connection, f"ingest_id = {ingest_id:d}", is_ranked=False)
@@ -57,5 +80,6 @@ def _run(connection: Connection, which_ingests: str, is_ranked: bool) -> list[Ch
     )
     return [
         CheckResult(check.name, connection.execute(f"FROM ({check.sql}) LIMIT {SHOWN_ROWS}").df())
-        for check in declarations("checks")
+        for check in every_check()
+        if is_ranked or "rank_store" not in check.reads
     ]

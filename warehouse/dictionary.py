@@ -1,71 +1,82 @@
-"""Print docs/dictionary.md from the descriptions that an empty warehouse holds."""
+"""Print docs/dictionary.md: the public views and macros, as their SQL files describe them."""
+
+import re
 
 import duckdb
 
 from warehouse import schema
-from warehouse.catalog import declarations, shared_columns
+from warehouse.catalog import Declaration, views
 from warehouse.schema import Connection
 
 OPENING = """# Data dictionary
 
-`make docs` generates this page from the descriptions in the database, which `duckdb_views()`,
-`duckdb_columns()` and `duckdb_functions()` show in their `comment` column.
-Times are `TIMESTAMPTZ`, which clients show in their own zone.
-"""
-STORAGE = """## Storage
+This page lists every view and macro that you can rely on. If you are new to them, begin with
+[the eight that most questions need](queries.md#where-to-start). A view's **key** is the columns
+that tell its rows apart. Times are `TIMESTAMPTZ`, which clients show in their own zone.
 
-The views above are made from these tables and macros. Their columns are described in the database.
-"""
-OBJECTS = """
-    SELECT view_name, NULL, comment FROM duckdb_views() WHERE NOT internal
-    UNION ALL SELECT function_name, parameters, comment FROM duckdb_functions() WHERE NOT internal
-    UNION ALL SELECT table_name, NULL, comment FROM duckdb_tables()
-    ORDER BY 1
-"""
+`make docs` generates this page. The database holds the same descriptions, in the `comment` column
+of `duckdb_views()`, `duckdb_columns()` and `duckdb_functions()`."""
+CHAPTERS = {
+    "Results and their context": ("core", "staging", "results"),
+    "Contests": ("contests",),
+    "Timings": ("timings", "comparisons"),
+    "Imported evaluations and traces": ("evaluations",),
+}
+FIRST = ("runs", "ranks", "operations", "workloads", "sittings", "exclusions", "changes")
 
 
 def dictionary() -> str:
+    public = sorted((view for view in views() if view.is_public), key=_place)
+    contents, sections = [], []
+    first_with: dict[str, str] = {}
     with duckdb.connect() as connection:
         schema.create(connection)
-        tables = {table.name for table in declarations("tables")}
-        names, sections, storage = [], [], []
-        for name, parameters, comment in connection.execute(OBJECTS).fetchall():
-            if name in tables or comment.endswith("Internal."):
-                storage.append([f"`{name}`", comment])
-                continue
-            call = "" if parameters is None else f"({', '.join(parameters)})"
-            columns = _columns(connection, name, parameters)
-            listing = _table(["Column", "Type", "Meaning"], columns) if columns else ""
-            names.append(f"[`{name}`](#{name})")
-            sections.append(
-                f"## {name}\n\n{f'`{name}{call}`: ' if call else ''}{comment}\n\n{listing}"
-            )
-    parts = [OPENING, " · ".join(names), *sections, STORAGE, _table(["Name", "Holds"], storage)]
-    return "\n\n".join(part.strip() for part in parts) + "\n"
+        for title, folders in CHAPTERS.items():
+            chapter = [view for view in public if view.folder in folders]
+            contents.append(f"- **{title}:** {', '.join(_link(view.name) for view in chapter)}")
+            sections.append(f"## {title}")
+            for view in chapter:
+                columns = _columns(connection, view)
+                if columns and (like := first_with.setdefault(columns, view.name)) != view.name:
+                    columns = f"It has the columns of {_link(like)}."
+                sections += [f"### {view.name}", _summary(view), columns]
+    return "\n\n".join(filter(None, [OPENING, "\n".join(contents), *sections])) + "\n"
 
 
-def _columns(connection: Connection, name: str, parameters: list[str] | None) -> list[list[str]]:
-    if parameters is None:
-        query = "SELECT column_name, data_type, comment FROM duckdb_columns() WHERE table_name = ?"
-        rows = connection.execute(query + " ORDER BY column_index", [name]).fetchall()
-    else:
-        # DuckDB keeps no comments on a macro's columns. One that declares none mirrors a view.
-        [own] = [view.columns for view in declarations("views") if view.name == name]
-        if not own:
-            return []
-        result = connection.sql(f"FROM {name}({', '.join(['NULL'] * len(parameters))})")
-        described = shared_columns() | own
-        rows = [(c, t, described[c]) for c, t in zip(result.columns, result.types, strict=True)]
-    return [
-        [f"`{column}`", str(kind).replace("TIMESTAMP WITH TIME ZONE", "TIMESTAMPTZ"), comment]
-        for column, kind, comment in rows
+def _place(view: Declaration) -> tuple[int, bool, str]:
+    return (*FIRST, view.name).index(view.name), view.kind != "VIEW", view.name
+
+
+def _link(name: str) -> str:
+    return f"[`{name}`](#{name})"
+
+
+def _parameters(view: Declaration) -> list[str]:
+    declared = re.match(r"CREATE MACRO [\w.]+\((.*?)\)", view.sql)
+    return declared[1].split(", ") if declared else []
+
+
+def _summary(view: Declaration) -> str:
+    if view.kind == "VIEW":
+        return f"{view.description}\n\nKey: {', '.join(f'`{column}`' for column in view.key)}."
+    return f"`{view.name}({', '.join(_parameters(view))})`: {view.description}"
+
+
+def _columns(connection: Connection, view: Declaration) -> str:
+    if view.kind == "MACRO":
+        return ""
+    call = f"({', '.join('NULL' for _ in _parameters(view))})" * (view.kind != "VIEW")
+    result = connection.sql(f"FROM {view.name}{call}")
+    # A macro whose opening comment tells of its columns lists none.
+    if not view.columns.keys() >= set(result.columns):
+        return ""
+    rows = [
+        [f"`{name}`", str(kind).replace(" WITH TIME ZONE", "TZ"), view.columns[name]]
+        for name, kind in zip(result.columns, result.types, strict=True)
     ]
-
-
-def _table(headers: list[str], rows: list[list[str]]) -> str:
-    lines = [headers, ["---"] * len(headers), *rows]
+    lines = [["Column", "Type", "Meaning"], ["---"] * 3, *rows]
     return "\n".join(
-        "| " + " | ".join(c.replace("|", r"\|") for c in line) + " |" for line in lines
+        f"| {' | '.join(cell.replace('|', '&#124;') for cell in row)} |" for row in lines
     )
 
 

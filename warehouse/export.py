@@ -17,6 +17,9 @@ from warehouse.spreadsheet import FORMULA_START
 TABLES = (
     "runs",
     "ranks",
+    "all_runs",
+    "all_ranks",
+    "sittings",
     "exclusions",
     "changes",
     "operations",
@@ -24,7 +27,6 @@ TABLES = (
     "tensors",
     "boards",
     "collection_boards",
-    "users",
     "teams",
     "sources",
     "evaluation_pairs",
@@ -43,7 +45,7 @@ _OF_IMPORTS = f"list_contains($sources, '{IMPORTS}')"
 # Other tables are chosen by their column source or, having none, are about imports.
 _CHOSEN_ROWS = {
     "ranks": f"run_digest IN (SELECT run_digest FROM runs WHERE {_OF_SOURCES})",
-    "users": "list_contains($sources, 'sol-execbench')",
+    "all_ranks": f"run_digest IN (SELECT run_digest FROM all_runs WHERE {_OF_SOURCES})",
     "ingests": "list_contains($connectors, source)",
 }
 COPY_OPTIONS = {
@@ -54,7 +56,7 @@ COPY_OPTIONS = {
 
 
 def connectors_by_source(connection: Connection) -> dict[str, list[str]]:
-    return dict(connection.execute(statement("export_sources")).fetchall())
+    return dict(connection.execute("FROM source_connectors").fetchall())
 
 
 def export(

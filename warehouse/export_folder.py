@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Collection, Iterator
@@ -52,7 +53,11 @@ def _earlier_export(folder: Path, tables: Collection[str], forms: Collection[str
         for form, names in by_form.items()
         if form == _stated_format(folder) or 2 * len(names & present) > len(names)
     ]
-    return _IN_EVERY_FORMAT.union(*held) & present if held else set()
+    if not held:
+        return set()
+    # Another release may have written other tables.
+    sums = (folder / CHECKSUMS).read_text(errors="replace") if CHECKSUMS in present else ""
+    return _IN_EVERY_FORMAT.union(*held, re.findall(r"(?m)^\w{64}  (.*)", sums)) & present
 
 
 def _stated_format(folder: Path) -> object:

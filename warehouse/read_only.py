@@ -2,7 +2,7 @@
 
 import tempfile
 
-from warehouse.schema import Connection
+from warehouse.schema import Connection, current_database, literal, use_as_client
 from warehouse.store import Store
 
 
@@ -11,8 +11,9 @@ def read_only(store: Store) -> Connection:
     one in memory has to go, which is also the only one that can be written to."""
     connection = store.connect(allow_files=True)
     connection.execute("SET GLOBAL TimeZone = 'UTC'")
-    if connection.execute("SELECT current_database()").fetchall() == [("memory",)]:
+    if current_database(connection) == "memory":
         _freeze_overlay(connection)
+    use_as_client(connection)
     connection.execute("DETACH memory")
     return connection
 
@@ -22,13 +23,9 @@ def _freeze_overlay(connection: Connection) -> None:
     stored = "SELECT path FROM duckdb_databases() WHERE database_name = 'kernelrank'"
     [(path,)] = connection.execute(stored).fetchall()
     with tempfile.TemporaryDirectory() as folder:
-        views = _literal(f"{folder}/views.duckdb")
+        views = literal(f"{folder}/views.duckdb")
         connection.execute(f"""
             ATTACH {views} AS today; COPY FROM DATABASE memory TO today; DETACH today;
             ATTACH {views} AS today (READ_ONLY); USE today;
-            DETACH kernelrank; ATTACH {_literal(path)} AS kernelrank (READ_ONLY, TYPE duckdb)
+            DETACH kernelrank; ATTACH {literal(path)} AS kernelrank (READ_ONLY, TYPE duckdb)
         """)
-
-
-def _literal(text: str) -> str:
-    return "'" + text.replace("'", "''") + "'"

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from warehouse import schema
 from warehouse.catalog import declarations, statement
 from warehouse.errors import WarehouseError
 from warehouse.schema import SPELLINGS, Connection
@@ -24,23 +25,23 @@ def rewind(connection: Connection, at: datetime) -> None:
         raise WarehouseError(f"nothing had been published by {at.isoformat()}.{began}")
     if at >= newest:
         return
-    connection.execute("ATTACH ':memory:' AS past")
+    schema.begin_scratch(connection, "past")
+    schema.use(connection, stored)
     published = "SELECT ingest_id FROM ingest_log WHERE published_at <= ?"
-    connection.execute(f"CREATE TABLE past.published AS {published}", [at])
-    connection.execute("CREATE TABLE past.rank_store AS FROM ranking_as_of(?)", [at])
-    connection.execute("USE past")
-    connection.execute(statement("rewind_manifests").replace("stored.", f"{stored}.main."))
+    connection.execute(f"CREATE TABLE past.main.published AS {published}", [at])
+    connection.execute("CREATE TABLE past.internal.rank_store AS FROM ranking_as_of(?)", [at])
+    schema.use(connection, "past")
+    connection.execute(statement("rewind_manifests").replace("stored.", f"{stored}.internal."))
     for declared in declarations("tables"):
-        table = f"{stored}.main.{declared.name}"
+        table = f"{stored}.internal.{declared.name}"
         rows = f"FROM {table}" if declared.name in SPELLINGS else _as_it_was(connection, table)
         connection.execute(f"CREATE VIEW IF NOT EXISTS {declared.name} AS {rows}")
-    for view in declarations("views"):
-        connection.execute(view.sql)
+    schema.declare_views(connection)
 
 
 def _as_it_was(connection: Connection, table: str) -> str:
     columns = connection.sql(f"FROM {table}").columns
-    published = "IN (FROM past.published)"
+    published = "IN (FROM past.main.published)"
     selected = "*"
     if "removed_by" in columns:
         selected += f" REPLACE (CASE WHEN removed_by {published} THEN removed_by END AS removed_by)"

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import PurePosixPath
 
+from warehouse import schema
 from warehouse.catalog import declarations, statement
-from warehouse.schema import Connection, literal
+from warehouse.schema import SPELLINGS, Connection, literal
 
 IMPORTS = "local"
 _MAY_NAME_PATHS = ("address", "detail", "message", "problem_uri", "problem_version")
@@ -28,24 +29,27 @@ def shareable(connection: Connection, *, with_imports: bool) -> Iterator[None]:
     `with_imports` adds each import as it stands, without its earlier states. Of a path on this
     machine, only the last part is left.
     """
-    [(stored,)] = connection.execute("SELECT current_database()").fetchall()
     with_imports = with_imports and has_imports(connection)
     folders = literal(_folders_pattern(connection))
-    connection.execute("ATTACH ':memory:' AS shareable; USE shareable")
-    try:
+    with schema.scratch(connection, "shareable") as stored:
         connection.execute(
             f"CREATE MACRO without_folders(text) AS regexp_replace(text, {folders}, '\\1', 'g')"
         )
-        _declare_tables(connection, f"{stored}.main", with_imports)
-        connection.execute("\n;".join(view.sql for view in declarations("views")))
+        _declare_tables(connection, stored, with_imports)
+        schema.declare_views(connection)
         yield
-    finally:
-        connection.execute(f"USE {stored}; DETACH shareable")
 
 
 def _declare_tables(connection: Connection, stored: str, with_imports: bool) -> None:
+    # The first that has tables of its own, which no rewinding has changed.
+    [(present,)] = connection.execute(
+        "SELECT arg_min(database_name, database_oid) || '.internal' FROM duckdb_tables() "
+        "WHERE schema_name = 'internal' AND table_name = 'warehouse_format'"
+    ).fetchall()
+
     def run(name: str) -> None:
-        connection.execute(statement(name).replace("stored.", f"{stored}."))
+        sql = statement(name).replace("stored.", f"{stored}.")
+        connection.execute(sql.replace("present.", f"{present}."))
 
     standing = "removed_by IS NULL AND scope NOT IN (FROM removed_imports)"
     if with_imports:
@@ -71,7 +75,7 @@ def _declare_tables(connection: Connection, stored: str, with_imports: bool) -> 
     run("shareable_logs")
     run("shareable_manifests")
     for name, columns in tables.items():
-        rows = _rows(stored, name, columns, None)
+        rows = f"FROM {stored}.{name}" if name in SPELLINGS else _rows(stored, name, columns, None)
         if "ingest_id" in columns:
             rows = f"FROM ({rows}) WHERE ingest_id IN (FROM shown_ingests)"
         connection.execute(f"CREATE VIEW IF NOT EXISTS {name} AS {rows}")

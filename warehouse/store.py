@@ -18,7 +18,7 @@ from typing import Any
 
 import duckdb
 
-from warehouse import schema
+from warehouse import migration, schema
 from warehouse.errors import UnreadableWarehouse, WarehouseError
 from warehouse.generations import Generations, flush_to_disk
 from warehouse.schema import Connection
@@ -60,16 +60,17 @@ class Store:
             connection = on_failure.enter_context(duckdb.connect(config=OFFLINE))
             connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
             try:
-                _attach_to_read(connection, self._readable)
+                is_as_today = _attach_to_read(connection, self._readable)
             except duckdb.Error as error:
                 if self._readable != self.current:
                     raise UnreadableWarehouse(
                         f"{self._readable.absolute()} is no kernelrank warehouse: {error}"
                     ) from None
                 raise UnreadableWarehouse(f"{error}\n`kernelrank rebuild` makes it anew.") from None
-            if not schema.is_declared_as_today(connection):
-                connection.execute("USE memory")
-                schema.overlay(connection, "kernelrank")
+            if is_as_today:
+                schema.use(connection, "kernelrank")
+            else:
+                migration.overlay(connection, "kernelrank")
                 if self._spell:
                     self._spell(connection)
             if not allow_files:
@@ -88,6 +89,11 @@ class Store:
         """The draft, begun from the published content if there is none."""
         with ExitStack() as stack:
             connection = self._open_draft(stack)
+            if not migration.is_declared_as_today(connection, "draft"):
+                stack.close()
+                self._upgrade_draft()
+                connection = self._open_draft(stack)
+            schema.use(connection, "draft")
             connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
             # DuckDB fills what it is given, and spills to disk beyond it.
             megabytes = 300 + self.draft.stat().st_size // 10**6
@@ -95,7 +101,6 @@ class Store:
             connection.execute(f"SET memory_limit = '{megabytes}MB'")
             # Each checkpoint compresses a table's newest rows anew.
             connection.execute("SET checkpoint_threshold = '192MB'")
-            schema.upgrade(connection)
             yield connection
             # Closing would hide a failure to write.
             connection.execute("CHECKPOINT")
@@ -115,14 +120,31 @@ class Store:
     def begin_draft(self, *, empty: bool) -> None:
         self.discard_draft()
         self._folder.mkdir(parents=True, exist_ok=True)
-        partial = self.draft.with_suffix(".partial")
-        with _removed_on_failure(partial):
+        with self._replacing_draft() as partial:
             if empty:
                 # Another release may read the same archive into other rows.
                 self.report_tables.unlink(missing_ok=True)
                 _create_empty(partial)
             else:
                 shutil.copyfile(self.current, partial)
+
+    def _upgrade_draft(self) -> None:
+        """Into a new file, which keeps nothing that today's declarations lack."""
+        with self._replacing_draft() as partial:
+            _create_empty(partial)
+            with _attached(partial) as connection:
+                connection.execute(f"SET memory_limit = '{_MOST_MEGABYTES}MB'")
+                _attach_to_read(connection, self.draft)
+                schema.use(connection, "draft")
+                migration.copy_rows(connection, "kernelrank")
+                connection.execute("CHECKPOINT")
+
+    @contextmanager
+    def _replacing_draft(self) -> Iterator[Path]:
+        partial = self.draft.with_suffix(".partial")
+        partial.unlink(missing_ok=True)
+        with _removed_on_failure(partial):
+            yield partial
             flush_to_disk(partial)
         partial.replace(self.draft)
 
@@ -158,12 +180,12 @@ class Store:
         ]
 
 
-def _attach_to_read(connection: Connection, path: Path) -> None:
-    """Attached, because connect() would share an older copy that this process has open."""
+def _attach_to_read(connection: Connection, path: Path) -> bool:
+    """Attached, because connect() would share an older copy that this process has open. Returns
+    whether its tables and views are today's."""
     name = schema.literal(str(path.absolute()))
     connection.execute(f"ATTACH {name} AS kernelrank (READ_ONLY, TYPE duckdb)")
-    connection.execute("USE kernelrank")
-    schema.stored_version(connection)
+    return migration.is_declared_as_today(connection, "kernelrank")
 
 
 @contextmanager
@@ -175,7 +197,7 @@ def _attached(draft: Path) -> Iterator[Connection]:
     ):
         options = "RECOVERY_MODE no_wal_writes, TYPE duckdb"
         name = schema.literal(str(path.absolute()))
-        connection.execute(f"ATTACH {name} AS draft ({options}); USE draft")
+        connection.execute(f"ATTACH {name} AS draft ({options})")
         yield connection
 
 

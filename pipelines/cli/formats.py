@@ -119,5 +119,5 @@ def _latex_text(text: str) -> str:
 @cache
 def _latex_macro() -> Connection:
     """Citations are escaped in SQL, and tables by the same macro."""
-    [macro] = (each for each in declarations("views") if each.name == "latex_text")
-    return duckdb.connect().execute(macro.sql)
+    [macro] = (each for each in declarations("marts") if each.name == "latex_text")
+    return duckdb.connect().execute(macro.sql.replace("internal.", ""))

@@ -11,14 +11,14 @@ from pipelines.etl.folder import DataFolder
 from pipelines.orchestration.location import Location
 from pipelines.orchestration.previews import column_schema, describe, row_count
 from warehouse import schema
-from warehouse.catalog import declarations, views_read_by
+from warehouse.catalog import views, views_behind
 
 warnings.filterwarnings("ignore", "Virtual assets", dg.PreviewWarning)
 
 GROUP = "views"
 MAIN_VIEWS = (
     "runs",
-    "ranked_runs",
+    "ranks",
     "exclusions",
     "changes",
     "operations",
@@ -35,11 +35,14 @@ PUBLICATION = "publication"
 
 def view_assets(location: Location) -> list[dg.AssetSpec]:
     key = partial(location.key, GROUP)
-    described = {view.name: view.description for view in declarations("views")}
+    described = {view.name: view.description for view in views()}
     return [
         dg.AssetSpec(
             key(name),
-            deps=[location.key("warehouse"), *map(key, sorted(views_read_by(name, MAIN_VIEWS)))],
+            deps=[
+                location.key("warehouse"),
+                *map(key, sorted(views_behind([name], MAIN_VIEWS) & {*MAIN_VIEWS})),
+            ],
             is_virtual=True,
             group_name=location.name(GROUP),
             kinds={"duckdb", "view"},

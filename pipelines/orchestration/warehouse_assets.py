@@ -13,8 +13,7 @@ from pipelines.orchestration.step import Events, Step, step_asset
 from pipelines.orchestration.view_assets import describe_published
 from pipelines.sources import SOURCES
 from warehouse import ranks
-from warehouse.catalog import declarations
-from warehouse.checks import CheckResult
+from warehouse.checks import CheckResult, every_check
 
 
 def freshness_policy(location: Location) -> dg.FreshnessPolicy:
@@ -38,7 +37,7 @@ def shared_assets(location: Location) -> list[dg.AssetsDefinition]:
     # The checks run inside its step, so that no other writer can come between them and the swap.
     checks = [
         dg.AssetCheckSpec(check.name, asset=warehouse.key, description=check.description)
-        for check in declarations("checks")
+        for check in every_check()
     ]
     return [
         step_asset(location, _rank, ranked, group=GROUP),

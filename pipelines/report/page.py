@@ -1,7 +1,7 @@
 """The report: the results of the queries in sql/, and what shows them."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 
 import orjson
@@ -9,21 +9,26 @@ import orjson
 from pipelines.report import lasting_tables
 from pipelines.report.document import QUERIES, render_document
 from pipelines.report.tables import by_column, packed
+from warehouse import schema
 from warehouse.answers import folder_caveats, rows_as_dicts
-from warehouse.catalog import declarations
+from warehouse.catalog import Declaration, declarations
 from warehouse.schema import Connection
 from warehouse.shareable import ever_had_imports, shareable
 
 _MOST_PLAIN_ROWS = 1000
-# Views that many queries read, each after those that it reads. A temporary table of the same name
-# stands in for one, also within other views, so that it is worked out once.
-_MUCH_READ = {
-    "common": "operations workload_labels stacks standing_records team_entries "
-    "record_progression changes leaderboard",
-    "sol-execbench": "collection_standings",
-    "kernelbench": "compile_speedups",
-    "liger": "liger_runs",
-}
+# Views that many queries read, and that are therefore worked out once.
+_MUCH_READ = [
+    "operations",
+    "workload_labels",
+    "stacks",
+    "standing_records",
+    "team_entries",
+    "record_progression",
+    "changes",
+    "all_leaderboards",
+    "collection_standings",
+    "compile_speedups",
+]
 
 
 def render_report(
@@ -48,10 +53,11 @@ def _render(connection: Connection, stale_after_hours: float, kept: Path | None)
     # Planning a query costs as much as running it, so a folder is skipped without its source.
     held = connection.execute("SELECT DISTINCT source FROM ingest_log ORDER BY ALL").fetchall()
     folders = ["common", *(source for (source,) in held)]
-    queries = {q.name: q.sql for folder in folders for q in declarations(QUERIES / folder)}
+    declared = [query for folder in folders for query in declarations(QUERIES / folder)]
+    queries = {query.name: query.sql for query in declared}
     edition = lasting_tables.edition_of(connection) if kept else ""
     lasting = lasting_tables.read(kept, edition) if kept else None
-    with _worked_out_once(connection, [] if lasting else folders):
+    with nullcontext() if lasting else _worked_out_once(connection, declared):
         if not lasting:
             lasting = _lasting_tables(connection, queries, edition)
             if kept:
@@ -72,11 +78,11 @@ def _render(connection: Connection, stale_after_hours: float, kept: Path | None)
 
 
 @contextmanager
-def _worked_out_once(connection: Connection, folders: list[str]) -> Iterator[None]:
-    with ExitStack() as cleanup:
-        for view in (view for folder in folders for view in _MUCH_READ.get(folder, "").split()):
-            connection.execute(f"CREATE TEMP TABLE {view} AS FROM {view}")
-            cleanup.callback(connection.execute, f"DROP TABLE temp.{view}")
+def _worked_out_once(connection: Connection, queries: Iterable[Declaration]) -> Iterator[None]:
+    with schema.scratch(connection, "report") as stored:
+        for table in declarations("tables"):
+            connection.execute(f"CREATE VIEW {table.name} AS FROM {stored}.{table.name}")
+        schema.declare_views(connection, {n for query in queries for n in query.reads}, _MUCH_READ)
         yield
 
 

@@ -18,7 +18,7 @@ from pipelines.etl.backup import back_up, restore
 from tests.support.importer import line, result, write
 from tests.support.project import Project
 from tests.support.upstreams import COMPILED, EAGER, Site, small_repository, timings
-from warehouse.schema import MIGRATIONS
+from warehouse.schema import FORMAT_VERSION
 
 VIEWS = "runs ranks manifests exclusions changes operations workloads boards fast_p projections"
 
@@ -89,7 +89,7 @@ def anonymous(member):
 
 
 def main():
-    target = Path(__file__).with_name(f"v{max(MIGRATIONS, default=1)}.tar.xz")
+    target = Path(__file__).with_name(f"v{FORMAT_VERSION}.tar.xz")
     with tempfile.TemporaryDirectory() as name, contextlib.chdir(name):
         project = live_two_nights(Path(name))
         Path("answers.json").write_text(json.dumps(answers(project)))

@@ -52,9 +52,10 @@ class Project:
         steps.rebuild(self.folder)
 
     def rows(self, query, *parameters):
-        """Read the published file, as an analyst would."""
+        """Read the published file, with the schema internal in reach."""
         with DATABASES.published(self.data_dir / "kernelrank.duckdb") as connection:
             connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
+            connection.execute("SET search_path = 'main,internal'")
             return connection.execute(query, parameters).fetchall()
 
     def column(self, query, *parameters):

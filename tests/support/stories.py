@@ -165,7 +165,7 @@ class Stories:
                 project.ingest()
             assert project.rows("FROM load_faults") == []
             with duckdb.connect(project.data_dir / "kernelrank.duckdb", read_only=True) as reader:
-                advance(reader)
+                advance(reader.execute("SET search_path = 'main,internal'"))
             if not running:
                 break
         assert not running, "a story needs more nights"

@@ -54,7 +54,7 @@ def test_contents(project, tmp_path):
     files = export(project, tmp_path / "out", "parquet")
     exported = duckdb.read_parquet(str(tmp_path / "out/runs.parquet"))
     assert exported.fetchall() == project.tables("runs")["runs"]
-    users = duckdb.read_parquet(str(tmp_path / "out/users.parquet"))
+    users = duckdb.read_parquet(str(tmp_path / "out/teams.parquet"))
     assert users.fetchall() == list(enumerate(NAMES))
     lines = [json.loads(line) for line in files["manifests.jsonl"].splitlines()]
     stored = dict(project.rows("SELECT digest, manifest FROM manifests"))

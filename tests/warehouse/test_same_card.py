@@ -1,7 +1,7 @@
 import duckdb
 import pytest
 
-from warehouse.catalog import declarations
+from warehouse import schema
 
 
 @pytest.mark.parametrize(
@@ -26,8 +26,7 @@ from warehouse.catalog import declarations
 )
 def test_two_names_of_cards(a, b, is_same):
     with duckdb.connect() as connection:
-        for macro in declarations("views"):
-            if macro.name in ("card_words", "card_edition", "same_card"):
-                connection.execute(macro.sql)
+        connection.execute("CREATE SCHEMA internal; USE internal")
+        schema.declare_views(connection, ["same_card"])
         found = connection.execute("SELECT same_card($1, $2), same_card($2, $1)", [a, b]).fetchone()
     assert found == (is_same, is_same)

@@ -11,7 +11,7 @@ import click
 
 from pipelines.cli.options import data_dir_option, json_option, open_warehouse
 from pipelines.cli.terminal import plain, table
-from warehouse.schema import Connection
+from warehouse.schema import Connection, use_as_client
 from warehouse.spreadsheet import as_spreadsheet_text
 from warehouse.wording import visible
 
@@ -40,6 +40,7 @@ def command(query: str, data_dir: Path, form: str, as_json: bool) -> None:
     with open_warehouse(data_dir) as connection:
         if not connection.extract_statements(query):
             raise click.UsageError("the query is empty")
+        use_as_client(connection)
         connection.execute(query)
         names = [column[0] for column in connection.description]
         {"table": _print_table, "csv": _print_csv, "json": _print_json}[form](

@@ -26,21 +26,19 @@ def spoil_record(**changes):
     return spoil
 
 
-def spoil_manifest(batch):
-    digest = batch.records[0].run_digest
-    batch.manifests[digest] = batch.manifests[digest]._replace(body="{}")
-
-
 FAULTS = {
     "ZeroDivisionError": lambda batch: 1 / 0,
     "ConversionException": spoil_record(observed_at="never"),
     "intervals_ordered": spoil_record(latency_ns=0),
     "references_resolve": spoil_record(run_digest="sha256:none"),
-    "digests_match": spoil_manifest,
     "records_accounted_for": lambda batch: batch.sightings.append(Sighting("x", "unseen")),
-    "given 2 times": lambda batch: batch.records.append(batch.records[0]._replace(reason="failed")),
-    "shared by 2 runs": lambda b: b.records.append(b.records[0]._replace(record_key="twin")),
-    "named 2 times": lambda b: b.replace("user_history", "u", [User(1, "a"), User(1, "b")]),
+    "relation held_records": lambda batch: batch.records.append(
+        batch.records[0]._replace(reason="failed")
+    ),
+    "relation counted_records": lambda b: b.records.append(
+        b.records[0]._replace(record_key="twin")
+    ),
+    "relation held_users": lambda b: b.replace("user_history", "u", [User(1, "a"), User(1, "b")]),
 }
 
 
@@ -93,7 +91,7 @@ def test_rebuild_does_not_drop_a_published_night_unasked(kb, repository, spoil):
     kb.ingest()
     repository.commit("2026-02-01T00:00:00Z", {EAGER: timings(relu=0.4)})
     kb.ingest()
-    spoil(FAULTS["digests_match"])
+    spoil(FAULTS["references_resolve"])
     refused = kb.invoke("rebuild")
     assert refused.exit_code == 1 and "ingest 2 was published before" in refused.stderr
     assert kb.value(RELU) == 400_000

@@ -15,7 +15,7 @@ from pipelines.orchestration.nightly import JOB_NAME, build_definitions
 from pipelines.settings import Settings
 from pipelines.sources import enabled_sources
 from tests.support.project import Project
-from warehouse.catalog import declarations
+from warehouse.checks import every_check
 
 pytestmark = pytest.mark.slow
 
@@ -74,7 +74,7 @@ def test_assets_show_counts_schemas_and_previews(both, site):
         assert len(assets[key]["preview"].records) == min(count, 5)
     assert "001_norm" in both.folder.report.read_text()
     assert [check.passed for check in result.get_asset_check_evaluations()] == [True] * len(
-        declarations("checks")
+        every_check()
     )
 
     site.requests.clear()
@@ -101,12 +101,11 @@ def test_failed_source_is_published_around_under_a_team_s_executor_too(both, sit
 @pytest.mark.parametrize(
     ("check", "damage"),
     [
-        ("digests_match", "UPDATE manifest_store SET body = replace(body, 'passed', 'failed')"),
         ("references_resolve", "DELETE FROM manifest_store WHERE kind = 'ImplementationRevision'"),
         ("references_resolve", "DELETE FROM raw_file_log"),
         ("intervals_ordered", "UPDATE record_history SET ci95_low_ns = latency_ns + 1"),
         (
-            "runs_ranked_once",
+            "keys_unique",
             "INSERT INTO record_history SELECT * REPLACE (1 AS version) FROM record_history",
         ),
     ],

@@ -1,5 +1,5 @@
--- One row per argument that an operation's version has had. Query tensors instead.
-CREATE TABLE argument_history (
+-- One row per argument that an operation's version has had.
+CREATE TABLE internal.argument_history (
     source VARCHAR NOT NULL,
     scope VARCHAR NOT NULL,
     added_by INTEGER NOT NULL,

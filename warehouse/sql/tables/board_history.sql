@@ -1,6 +1,6 @@
--- One row per state that a row of a kernel's board has had. Query boards instead.
+-- One row per state that a row of a kernel's board has had.
 -- @username The name that the board showed.
-CREATE TABLE board_history (
+CREATE TABLE internal.board_history (
     source VARCHAR NOT NULL,
     scope VARCHAR NOT NULL,
     added_by INTEGER NOT NULL,

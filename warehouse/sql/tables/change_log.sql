@@ -1,7 +1,6 @@
--- One row per difference that an ingest made. Query changes instead.
--- @source The result's source. Format 1 has none: there it is the ingest's.
+-- One row per difference that an ingest made.
 -- @previous_implementation For new_record, the name that the former holder had then.
-CREATE TABLE change_log (
+CREATE TABLE internal.change_log (
     ingest_id INTEGER NOT NULL,
     external_id VARCHAR NOT NULL,
     operation VARCHAR,

@@ -1,4 +1,4 @@
--- One row per ingest that passed the checks as it was loaded. Internal.
-CREATE TABLE checked_ingests (
+-- One row per ingest that passed the checks as it was loaded.
+CREATE TABLE internal.checked_ingests (
     ingest_id INTEGER NOT NULL
 );

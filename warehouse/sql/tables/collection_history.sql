@@ -1,6 +1,6 @@
--- One row per state that a row of a collection's board has had. Query collection_boards instead.
+-- One row per state that a row of a collection's board has had.
 -- @username The name that the board showed.
-CREATE TABLE collection_history (
+CREATE TABLE internal.collection_history (
     source VARCHAR NOT NULL,
     scope VARCHAR NOT NULL,
     added_by INTEGER NOT NULL,

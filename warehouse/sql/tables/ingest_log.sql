@@ -1,5 +1,5 @@
--- One row per ingest that is loaded. Query ingests instead.
-CREATE TABLE ingest_log (
+-- One row per ingest that is loaded.
+CREATE TABLE internal.ingest_log (
     ingest_id INTEGER NOT NULL,
     source VARCHAR NOT NULL,
     journal VARCHAR NOT NULL,

@@ -1,8 +1,8 @@
--- One row per digest ever stored. Query manifests instead.
+-- One row per digest ever stored.
 -- @kind The kind of manifest, such as BenchmarkRun.
 -- @body The canonical JSON that was hashed.
 -- @metadata The newest metadata seen for the digest, as JSON.
-CREATE TABLE manifest_store (
+CREATE TABLE internal.manifest_store (
     digest VARCHAR NOT NULL,
     kind VARCHAR NOT NULL,
     body VARCHAR NOT NULL,

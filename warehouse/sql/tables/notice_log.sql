@@ -1,5 +1,5 @@
--- One row per failure or warning of an ingest. Query notices instead.
-CREATE TABLE notice_log (
+-- One row per failure or warning of an ingest.
+CREATE TABLE internal.notice_log (
     ingest_id INTEGER NOT NULL,
     level VARCHAR NOT NULL,
     kind VARCHAR NOT NULL,

@@ -1,5 +1,5 @@
--- One row per state that an operation's version has had. Query operations instead.
-CREATE TABLE operation_history (
+-- One row per state that an operation's version has had.
+CREATE TABLE internal.operation_history (
     source VARCHAR NOT NULL,
     scope VARCHAR NOT NULL,
     added_by INTEGER NOT NULL,

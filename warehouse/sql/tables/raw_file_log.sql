@@ -1,5 +1,5 @@
--- One row per content and address in the archive. Query raw_files instead.
-CREATE TABLE raw_file_log (
+-- One row per content and address in the archive.
+CREATE TABLE internal.raw_file_log (
     source VARCHAR NOT NULL,
     ingest_id INTEGER NOT NULL,
     raw_sha256 VARCHAR NOT NULL,

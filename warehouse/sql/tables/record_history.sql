@@ -1,4 +1,4 @@
--- One row per version of an upstream record, counted or not. Query runs and exclusions instead.
+-- One row per version of an upstream record, counted or not.
 -- @alias_id Another id that boards may use for it: its collection upload's.
 -- @implementation The mode's title, or the user's name when this version was seen.
 -- @latency_ms The latency as published, in milliseconds.
@@ -11,7 +11,7 @@
 -- @was_on_board Whether a board ever showed it.
 -- @flags The flags that the connector set. runs adds noisy and beats_sol_bound.
 -- @unrounded_ns latency_ns before rounding, where the source's own records go by the fraction.
-CREATE TABLE record_history (
+CREATE TABLE internal.record_history (
     source VARCHAR NOT NULL,
     scope VARCHAR NOT NULL,
     added_by INTEGER NOT NULL,

@@ -1,6 +1,6 @@
--- One row per time that an ingest gave a stored digest other metadata. Internal.
+-- One row per time that an ingest gave a stored digest other metadata.
 -- @metadata The metadata that the digest had before, as JSON.
-CREATE TABLE retitle_log (
+CREATE TABLE internal.retitle_log (
     ingest_id INTEGER NOT NULL,
     digest VARCHAR NOT NULL,
     metadata VARCHAR NOT NULL

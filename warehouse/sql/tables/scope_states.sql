@@ -1,7 +1,7 @@
--- One row per scope: what its connector remembers between ingests. Internal.
+-- One row per scope: what its connector remembers between ingests.
 -- @fingerprint The hash of the replies last loaded; equal replies are skipped.
 -- @state The connector's own JSON.
-CREATE TABLE scope_states (
+CREATE TABLE internal.scope_states (
     source VARCHAR NOT NULL,
     scope VARCHAR NOT NULL,
     fingerprint VARCHAR,

@@ -1,5 +1,5 @@
--- One row per credit that a source has had. Query sources instead.
-CREATE TABLE source_history (
+-- One row per credit that a source has had.
+CREATE TABLE internal.source_history (
     source VARCHAR NOT NULL,
     scope VARCHAR NOT NULL,
     added_by INTEGER NOT NULL,

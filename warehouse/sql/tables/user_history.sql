@@ -1,6 +1,6 @@
--- One row per name that a user has had. Query teams instead.
+-- One row per name that a user has had.
 -- @username The user's name from added_by until removed_by.
-CREATE TABLE user_history (
+CREATE TABLE internal.user_history (
     source VARCHAR NOT NULL,
     scope VARCHAR NOT NULL,
     added_by INTEGER NOT NULL,

@@ -1,5 +1,5 @@
--- One row per state that a workload has had, revised bounds included. Query workloads instead.
-CREATE TABLE workload_history (
+-- One row per state that a workload has had, revised bounds included.
+CREATE TABLE internal.workload_history (
     source VARCHAR NOT NULL,
     scope VARCHAR NOT NULL,
     added_by INTEGER NOT NULL,

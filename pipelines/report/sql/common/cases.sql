@@ -1,7 +1,7 @@
 -- What each version of an operation runs. An axis is given with the range of its sizes.
 WITH sizes AS (
     SELECT workload_digest, axis.key AS name, min(axis.value) AS least, max(axis.value) AS most
-    FROM (SELECT workload_digest, unnest(map_entries(axes)) AS axis FROM workload_history)
+    FROM (SELECT workload_digest, unnest(map_entries(axes)) AS axis FROM workload_versions)
     GROUP BY ALL
 ),
 
@@ -18,8 +18,8 @@ arguments AS (
         workload_digest,
         direction,
         "position",
-        concat(name, ': ', dtype, '[', array_to_string(dimensions, ', '), ']') AS tensor
-    FROM argument_history
+        concat(name, ': ', coalesce(dtype, stated_dtype), '[', array_to_string(dimensions, ', '), ']') AS tensor
+    FROM argument_versions
     ORDER BY workload_digest, direction, "position", added_by DESC, tensor
 ),
 
@@ -30,13 +30,6 @@ signatures AS (
         list(tensor ORDER BY "position") FILTER (WHERE direction = 'output') AS outputs
     FROM arguments
     GROUP BY workload_digest
-),
-
-described AS (
-    SELECT DISTINCT ON (source, operation, workload_digest)
-        source, operation, workload_digest, workloads, problem_uri
-    FROM operation_history
-    ORDER BY source, operation, workload_digest, removed_by DESC NULLS FIRST, added_by DESC, scope
 )
 
 SELECT
@@ -52,13 +45,13 @@ SELECT
     inputs,
     outputs,
     count(*) OVER () AS total
-FROM described
-JOIN workload_labels USING (source, operation, workload_digest)
+FROM known_operations
+LEFT JOIN workload_labels USING (source, operation, workload_digest)
 LEFT JOIN ranges USING (workload_digest)
 LEFT JOIN signatures USING (workload_digest)
 LEFT JOIN (
     SELECT digest AS workload_digest, json_extract_string(body, '$.spec.scalars') AS scalars
-    FROM manifest_store
+    FROM stored_manifests
     WHERE kind = 'WorkloadCase'
 ) USING (workload_digest)
 ORDER BY source NOT IN ('local', 'sol-execbench'), source, operation, workload_digest

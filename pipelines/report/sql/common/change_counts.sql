@@ -6,7 +6,7 @@ SELECT
     change,
     count(*) AS changes,
     seen_at = min(seen_at) OVER (PARTITION BY source) AS is_first,
-    seen_at = (SELECT max(published_at) FROM ingest_log WHERE source <> 'local') AS is_newest
+    seen_at = (SELECT max(published_at) FROM logged_ingests WHERE source <> 'local') AS is_newest
 FROM changes
 WHERE source <> 'local'
 GROUP BY source, seen_at, change

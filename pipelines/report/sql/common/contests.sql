@@ -1,8 +1,8 @@
 -- The contests of operations without a kernel id. Those with one have a view of their own.
 WITH first_hand AS (
     SELECT o.source, operation, min(started_at) AS watched_from
-    FROM operation_history AS o
-    JOIN ingest_log AS i ON i.ingest_id = o.added_by AND i.source = o.source
+    FROM operation_versions AS o
+    JOIN logged_ingests AS i ON i.ingest_id = o.added_by AND i.source = o.source
     GROUP BY ALL
 )
 
@@ -11,7 +11,7 @@ SELECT
     operation,
     substr(comparison_key, 8, 12) AS contest,
     workload AS label,
-    gpu,
+    card AS gpu,
     stack,
     user_id::VARCHAR AS team,
     holder,
@@ -22,7 +22,7 @@ SELECT
     watched_from,
     count(*) OVER () AS total
 FROM standing_records
-JOIN workload_labels USING (source, operation, workload_digest)
+LEFT JOIN workload_labels USING (source, operation, workload_digest)
 LEFT JOIN first_hand USING (source, operation)
 ANTI JOIN (FROM operations WHERE kernel_id IS NOT NULL) USING (source, operation)
 WHERE source <> 'local'

@@ -7,11 +7,9 @@ SELECT
     coalesce(any_value(results), 0) AS results,
     count(*) OVER () AS total
 FROM teams AS t
-JOIN user_history AS h USING (source, user_id)
+JOIN user_versions AS h USING (source, user_id)
 LEFT JOIN (
-    SELECT source, user_id, count(*) AS results FROM record_history
-    WHERE reason IS NULL AND removed_by IS NULL
-    GROUP BY source, user_id
+    SELECT source, user_id, count(*) AS results FROM counted_entries GROUP BY source, user_id
 ) USING (source, user_id)
 GROUP BY source, user_id, t.username
 ORDER BY source <> 'sol-execbench', source, results DESC, user_id

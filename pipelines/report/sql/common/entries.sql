@@ -13,7 +13,7 @@ SELECT
     list_contains(flags, 'second_hand') AS is_second_hand,
     substr(run_digest, 8, 12) AS run,
     count(*) OVER () AS total
-FROM leaderboard
-WHERE host IS NULL AND source <> 'local'
+FROM all_leaderboards
+WHERE host IS NULL
 ORDER BY place, board_rank, run_digest
 LIMIT 50000;

@@ -16,7 +16,7 @@ about AS (
 
 names AS (
     SELECT source, kernel_id, arg_max(operation, added_by) AS operation
-    FROM operation_history
+    FROM operation_versions
     WHERE kernel_id IS NOT NULL
     GROUP BY source, kernel_id
 )

@@ -4,20 +4,19 @@ WITH added AS (
     SELECT
         source,
         added_by AS ingest_id,
-        count(*) FILTER (WHERE reason IS NULL) AS results,
+        count(*) FILTER (WHERE reason IS NULL AND NOT is_retired) AS results,
         count(reason) AS excluded
-    FROM record_history
-    WHERE removed_by IS NULL
+    FROM held_records
     GROUP BY source, added_by
 ),
 
 held AS (
     SELECT
-        if(a.source IN (SELECT source FROM ingest_log), a.source, i.source) AS source,
+        if(a.source IN (SELECT source FROM logged_ingests), a.source, i.source) AS source,
         sum(results)::BIGINT AS results,
         sum(excluded)::BIGINT AS excluded
     FROM added AS a
-    JOIN ingest_log AS i USING (ingest_id)
+    JOIN logged_ingests AS i USING (ingest_id)
     GROUP BY 1
 )
 

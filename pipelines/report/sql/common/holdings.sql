@@ -6,7 +6,7 @@ SELECT
     substr(comparison_key, 8, 12) AS contest,
     workload AS label,
     collection,
-    gpu,
+    card AS gpu,
     stack,
     place,
     entrants,

@@ -5,7 +5,7 @@ SELECT
     lost_at,
     operation,
     workload AS label,
-    gpu,
+    card AS gpu,
     stack,
     taken_by_user_id::VARCHAR AS taken_by_team,
     taken_by,

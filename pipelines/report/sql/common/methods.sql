@@ -1,5 +1,5 @@
 -- Protocols and environments, which are few.
 SELECT substr(digest, 8, 12) AS id, digest, metadata, body
-FROM manifest_store
+FROM stored_manifests
 WHERE kind IN ('BenchmarkProtocol', 'ExecutionEnvironment')
 ORDER BY digest;

@@ -5,19 +5,19 @@ WITH candidates AS NOT MATERIALIZED (
     SELECT
         version, rank, tier, group_size, board_rank, best_ns,
         source <> 'local' AS is_public,
-        source <> 'local' AND host IS NULL AS is_entry,
+        source <> 'local' AND is_entry AS is_contested,
         least(board_rank, coalesce(rank, 1)) AS standing
-    FROM record_history
-    LEFT JOIN rank_store USING (version)
-    WHERE removed_by IS NULL AND run_digest IS NOT NULL
+    FROM held_records
+    LEFT JOIN stored_ranks USING (version)
+    WHERE run_digest IS NOT NULL
 ),
 
 -- Contests have a limit of their own, since their results pile up and take the most room.
 chosen AS (
     FROM (
-        (FROM candidates WHERE is_entry ORDER BY standing, version DESC LIMIT 30000)
+        (FROM candidates WHERE is_contested ORDER BY standing, version DESC LIMIT 30000)
         UNION ALL
-        FROM candidates WHERE NOT is_entry
+        FROM candidates WHERE NOT is_contested
     )
     ORDER BY is_public, standing, version DESC
     LIMIT 100000
@@ -26,20 +26,20 @@ chosen AS (
 -- Two results can share a digest, and holding it once is no cut.
 distinct_runs AS (
     SELECT arg_max(version, (reason IS NULL, version)) AS version
-    FROM record_history SEMI JOIN chosen USING (version)
+    FROM record_versions SEMI JOIN chosen USING (version)
     GROUP BY run_digest
 ),
 
 tally AS (
     SELECT if(count(*) > (SELECT count(*) FROM chosen), count(*), (SELECT count(*) FROM distinct_runs))
         AS total
-    FROM record_history
-    WHERE removed_by IS NULL AND run_digest IS NOT NULL
+    FROM held_records
+    WHERE run_digest IS NOT NULL
 ),
 
 held AS MATERIALIZED (
     SELECT *, coalesce(comparison_key, run_digest) AS method
-    FROM record_history JOIN (FROM chosen SEMI JOIN distinct_runs USING (version)) USING (version)
+    FROM record_versions JOIN (FROM chosen SEMI JOIN distinct_runs USING (version)) USING (version)
 ),
 
 -- The runs of one comparison key share a protocol and an environment. A failed run has no key.
@@ -48,20 +48,13 @@ methods AS (
         method,
         json_extract_string(body, ['$.spec.protocolDigest', '$.spec.environmentDigest']) AS digests
     FROM (SELECT method, min(run_digest) AS digest FROM held GROUP BY method)
-    JOIN manifest_store USING (digest)
+    JOIN stored_manifests USING (digest)
 ),
 
 retrieved AS (
     SELECT run_digest, min(added_by) AS ingest_id
-    FROM record_history SEMI JOIN held USING (run_digest)
+    FROM record_versions SEMI JOIN held USING (run_digest)
     GROUP BY run_digest
-),
-
-bounds AS (
-    SELECT DISTINCT ON (source, operation, workload_digest)
-        source, operation, workload_digest, baseline_ns, bound_ns
-    FROM operation_history
-    ORDER BY source, operation, workload_digest, removed_by DESC NULLS FIRST, added_by DESC, scope
 )
 
 SELECT
@@ -75,7 +68,7 @@ SELECT
     r.operation,
     r.user_id::VARCHAR AS team,
     coalesce(username, r.implementation) AS implementation,
-    r.gpu,
+    r.card AS gpu,
     h.label AS host,
     r.stack,
     r."precision",
@@ -112,11 +105,11 @@ SELECT
     (FROM tally) AS total
 FROM held AS r
 JOIN retrieved USING (run_digest)
-JOIN ingest_log AS i USING (ingest_id)
+JOIN logged_ingests AS i USING (ingest_id)
 LEFT JOIN methods USING (method)
 LEFT JOIN host_labels AS h ON h.source = r.source AND h.host = r.host
 LEFT JOIN teams AS t ON t.source = r.source AND t.user_id = r.user_id
-LEFT JOIN bounds AS b
+LEFT JOIN known_operations AS b
     ON b.source = r.source AND b.operation = r.operation AND b.workload_digest = r.workload_digest
 ORDER BY r.source, r.operation, r.workload_digest, r.host, r.comparison_key, r.rank, r.observed_at,
     r.external_id, r.run_digest;

@@ -2,13 +2,13 @@
 SELECT
     (
         SELECT max(finished_at) FROM ingests
-        WHERE source <> 'local' AND (outcome = 'ok' OR ingest_id IN (SELECT ingest_id FROM change_log))
+        WHERE source <> 'local' AND (outcome = 'ok' OR ingest_id IN (SELECT ingest_id FROM logged_changes))
     ) AS as_of,
     (
-        SELECT started_at FROM ingest_log
+        SELECT started_at FROM logged_ingests
         WHERE ingest_id = (
-            SELECT min(added_by) FROM record_history
-            WHERE source <> 'local' AND host IS NULL AND reason IS NULL
+            SELECT min(added_by) FROM record_versions
+            WHERE source <> 'local' AND is_entry AND reason IS NULL
         )
     ) AS watched_from,
     count(*) AS results,

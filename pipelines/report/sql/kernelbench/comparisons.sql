@@ -2,4 +2,4 @@
 SELECT * EXCLUDE (grain, family)
 FROM compile_summary
 WHERE grain IN ('host', 'level')
-ORDER BY retired, host, mode, collection NULLS FIRST;
+ORDER BY host, mode, collection NULLS FIRST;

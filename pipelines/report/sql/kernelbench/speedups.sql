@@ -2,7 +2,6 @@
 SELECT
     host,
     mode,
-    retired,
     operation,
     collection,
     family,
@@ -16,10 +15,10 @@ SELECT
     round(eager_low_ns / compiled_high_ns, 6) AS speedup_low,
     round(eager_high_ns / compiled_low_ns, 6) AS speedup_high,
     verdict,
-    [flag FOR flag IN flags IF flag <> 'retired'] AS flags,
+    flags,
     substr(eager_digest, 8, 12) AS eager_run,
     substr(compiled_digest, 8, 12) AS compiled_run,
     count(*) OVER () AS total
 FROM compile_speedups
-ORDER BY retired, host, mode, speedup DESC, operation
+ORDER BY host, mode, speedup DESC, operation
 LIMIT 50000;

@@ -1,1 +1,4 @@
-SELECT DISTINCT host, commit_id, release, sitting_at FROM liger_history ORDER BY sitting_at, host;
+SELECT host, "position", "commit" AS commit_id, "release", began_at AS sitting_at
+FROM sittings
+WHERE source = 'liger' AND machine = 'ci'
+ORDER BY "position";

@@ -1,7 +1,7 @@
 -- Without the files' paths, since the page may be passed on.
 SELECT
     kind,
-    if(kind IN ('timings', 'liger'), coalesce(label, name), name) AS name,
+    if(kind NOT IN ('eval', 'trace'), coalesce(label, name), name) AS name,
     level,
     coalesce(label, i.host) AS host,
     records,

@@ -1,14 +1,14 @@
 -- A kernel is watched from the first ingest of the leaderboard itself that read it.
 WITH watched AS (
     SELECT kernel_id, min(started_at) AS watched_from
-    FROM operation_history
-    JOIN ingest_log ON ingest_id = added_by AND ingest_log.source = 'sol-execbench'
+    FROM operation_versions
+    JOIN logged_ingests ON ingest_id = added_by AND logged_ingests.source = 'sol-execbench'
     GROUP BY kernel_id
 ),
 
 overflows AS (
     SELECT scope, count(DISTINCT ingest_id) AS overflows
-    FROM notice_log
+    FROM logged_notices
     WHERE kind = 'overflow'
     GROUP BY scope
 )
@@ -20,7 +20,7 @@ SELECT
     k.collection,
     k.family,
     o.models,
-    k.gpu,
+    k.card AS gpu,
     k.stack,
     k.entrants,
     k.top_score,
@@ -40,4 +40,4 @@ FROM kernel_overview AS k
 JOIN operations AS o USING (kernel_id, operation, workload_digest)
 LEFT JOIN watched USING (kernel_id)
 LEFT JOIN overflows ON scope = 'kernel/' || k.kernel_id
-ORDER BY k.is_current_stack DESC, k.gpu, k.stack DESC, k.entrants DESC, k.kernel_id;
+ORDER BY k.is_current_stack DESC, k.card, k.stack DESC, k.entrants DESC, k.kernel_id;

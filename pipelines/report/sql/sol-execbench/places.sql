@@ -1,5 +1,5 @@
 SELECT
-    * EXCLUDE (user_id, username, next_user_id),
+    * EXCLUDE (user_id, username, next_user_id, card) REPLACE (card AS gpu),
     user_id::VARCHAR AS team,
     next_user_id::VARCHAR AS next_team_id,
     count(*) OVER () AS total

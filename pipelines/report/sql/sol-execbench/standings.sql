@@ -1,7 +1,7 @@
 -- A team's place is as in team_places, which has the current stack only.
 SELECT
     collection,
-    gpu,
+    card AS gpu,
     stack,
     user_id::VARCHAR AS team,
     username,
@@ -20,6 +20,6 @@ SELECT
     END AS place,
     count(*) OVER () AS total
 FROM collection_standings
-WINDOW board AS (PARTITION BY collection, gpu, stack)
-ORDER BY place, is_current_stack DESC, collection, gpu, stack DESC, mean_score DESC, user_id
+WINDOW board AS (PARTITION BY collection, card, stack)
+ORDER BY place, is_current_stack DESC, collection, card, stack DESC, mean_score DESC, user_id
 LIMIT 50000;

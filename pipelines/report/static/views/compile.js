@@ -5,7 +5,7 @@ import { nameColumn, numberColumn, richColumn, textColumn } from "../columns.js"
 import { choose } from "../controls.js";
 import { cutNote, rows, valuesOf } from "../data.js";
 import { badge, breakable, card, figures, flagNote, heading, note, padded, small } from "../dom.js";
-import { count, counted, duration, fineTimes, joined, span, times } from "../format.js";
+import { count, counted, duration, fineTimes, span, times } from "../format.js";
 import { latencyLink, runHref } from "../links.js";
 import { table } from "../table.js";
 
@@ -74,21 +74,19 @@ function chosenComparison() {
   const [host, hostMenu] = choose("host", "Host", valuesOf("comparisons", "host"), {
     clears: ["mode", "level"],
   });
-  const modeOf = (each) => joined(each.mode, each.retired && "retired");
-  const onHost = rows("comparisons", { host });
-  const [mode, modeMenu] = choose("mode", "Mode", [...new Set(onHost.map(modeOf))], {
+  const [mode, modeMenu] = choose("mode", "Mode", valuesOf("comparisons", "mode", { host }), {
     clears: ["level"],
   });
   const levelOf = (each) => each.collection ?? "all";
-  const inMode = onHost.filter((each) => modeOf(each) === mode);
+  const inMode = rows("comparisons", { host, mode });
   const [level, levelMenu] = choose("level", "Level", inMode.map(levelOf));
   return [inMode.find((each) => levelOf(each) === level), [hostMenu, modeMenu, levelMenu]];
 }
 
 export function compile() {
   const [summary, menus] = chosenComparison();
-  const { host, mode, retired, collection } = summary;
-  const problems = rows("speedups", { host, mode, retired, ...(collection && { collection }) });
+  const { host, mode, collection } = summary;
+  const problems = rows("speedups", { host, mode, ...(collection && { collection }) });
   const [filter, filterMenu] = choose("show", "Compiled is", Object.keys(FILTERS));
   const overview = padded(
     figures({
@@ -102,7 +100,6 @@ export function compile() {
     note(
       "Each point is a problem, and its bar spans what the two means' 95% intervals allow; a short bar ",
       "hides behind its point. “Within noise” also allows for upstream's rounding to three digits.",
-      retired && " Upstream has deleted these timings; the problems may have changed since.",
       summary.unpaired > 0 &&
         ` Left out, with no eager run to compare: ${counted(summary.unpaired, "compiled run")}.`,
     ),

@@ -16,7 +16,6 @@ import {
   warning,
 } from "../dom.js";
 import {
-  DAY_MS,
   MISSING,
   count,
   day,
@@ -39,7 +38,7 @@ const RIVAL_COLUMNS = [
       { kernel: r.operation, series: r.host, gpu: r.gpu, pass: passName(r.pass) },
       breakable(r.operation),
     ),
-    small(joined(r.pass, r.gpu, r.retired && "retired")),
+    small(joined(r.pass, r.gpu)),
   ]),
   textColumn("Against", "rival", (r) => [
     r.rival,
@@ -101,7 +100,7 @@ function tabs(current, parameters = {}) {
 export function liger() {
   const [host, menu] = choose(
     "series",
-    "Series",
+    "Host",
     inOrder(valuesOf("results", "host", { source: "liger" })),
   );
   const listing = table({
@@ -116,7 +115,7 @@ export function liger() {
     footnote: cutNote("liger_rivals", "liger_summary"),
   });
   const about =
-    "Liger's providers against the others, over all sizes. A series is a file of results, or one sitting of CI.";
+    "Liger's providers against the others, over all sizes. A host is a file of results, or one sitting of CI.";
   return [tabs("liger"), heading("Liger-Kernel", about, menu), card(null, null, listing)];
 }
 
@@ -220,7 +219,7 @@ export function ligerSizes() {
   const hosts = inOrder(
     valuesOf("results", "host", { operation: kernel, source: "liger", reason: null }),
   );
-  const [host, hostMenu] = choose("series", "Series", hosts, { clears: LATER.slice(1) });
+  const [host, hostMenu] = choose("series", "Host", hosts, { clears: LATER.slice(1) });
   const [runs, menus, { sweep }] = narrowed(runsOf(kernel, { host }), CASE_STEPS);
   if (runs.length === 0) return warning("This page holds none of Liger's runs.");
   const title = runs[0].x_label || runs[0].x_name;
@@ -267,12 +266,15 @@ export function ligerCommits() {
   ]);
   const runs = found
     .map((run) => Object.assign(run, sittings.get(run.host)))
-    .toSorted((a, b) => Date.parse(a.sitting_at) - Date.parse(b.sitting_at));
-  const xOf = (run) => Date.parse(run.sitting_at) / DAY_MS;
+    .toSorted((a, b) => a.position - b.position);
+  const hosts = distinct(runs, "host");
+  const xOf = (run) => hosts.indexOf(run.host);
   const x = {
-    format: (days) => day(days * DAY_MS),
-    least: xOf(runs[0]) - 4,
-    most: xOf(runs.at(-1)) + 4,
+    title: "Commit, oldest first",
+    format: (i) => sittings.get(hosts[i])?.commit_id ?? "",
+    ticks: hosts.map((_, i) => i).filter((i) => i % Math.ceil(hosts.length / 5) === 0),
+    least: -0.5,
+    most: hosts.length - 0.5,
   };
   const about =
     `${runs[0].x_name}=${size} in the sweep of ${sweep}. Each sitting had a machine of its own, so a change that the other ` +
@@ -286,8 +288,8 @@ export function ligerCommits() {
       describe: (run) => joined(run.commit_id, run.release, day(run.sitting_at)),
     }),
     runTable(runs.toReversed(), [
-      textColumn("Sitting", "sitting_at", (run) => day(run.sitting_at)),
-      textColumn("Commit", "commit_id", (run) => [run.commit_id, small(run.release)]),
+      textColumn("Commit", "position", (run) => [run.commit_id, small(run.release)]),
+      textColumn("Timed on", "sitting_at", (run) => day(run.sitting_at)),
     ]),
   ];
 }

@@ -15,13 +15,13 @@ WITH listed AS MATERIALIZED (
 -- What tells an operation's rankings apart. A KernelBench problem has one workload.
 settings AS (
     SELECT DISTINCT ON (run_digest)
-        run_digest, gpu, CASE WHEN source <> 'kernelbench' THEN workload END AS workload
-    FROM record_history
+        run_digest, gpu, card, CASE WHEN source <> 'kernelbench' THEN workload END AS workload
+    FROM record_versions
     LEFT JOIN workload_labels USING (source, operation, workload_digest)
     WHERE run_digest IN (SELECT run_digest FROM listed)
 )
 
-SELECT listed.* EXCLUDE (turn), gpu, workload
+SELECT listed.* EXCLUDE (turn), gpu, card, workload
 FROM listed
 LEFT JOIN settings USING (run_digest)
 ORDER BY source DESC, change, turn;

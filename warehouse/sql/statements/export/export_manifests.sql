@@ -1,8 +1,8 @@
 -- The manifests of some sources' runs and operations, and those that these refer to.
 WITH roots AS MATERIALIZED (
-    SELECT run_digest AS digest FROM record_history WHERE list_contains($sources, source)
+    SELECT run_digest AS digest FROM record_versions WHERE list_contains($sources, source)
     UNION
-    SELECT unnest([workload_digest, operation_digest]) FROM operation_history
+    SELECT unnest([workload_digest, operation_digest]) FROM operation_versions
     WHERE list_contains($sources, source)
 ),
 
@@ -10,7 +10,7 @@ needed AS (
     FROM roots
     UNION
     SELECT unnest(regexp_extract_all(body, 'sha256:[0-9a-f]{64}'))
-    FROM manifest_store
+    FROM stored_manifests
     SEMI JOIN roots USING (digest)
 )
 

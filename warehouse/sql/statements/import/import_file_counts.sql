@@ -3,6 +3,6 @@ SELECT
     split_part(record_key[length($1 || '/' || $2 || '/') + 1:], '/', 1) AS file_name,
     count(*) - count(reason) AS runs,
     count(reason) AS excluded
-FROM record_history
-WHERE scope = $1 AND removed_by IS NULL AND (reason IS NULL OR NOT starts_with(detail, $3))
+FROM record_versions
+WHERE scope = $1 AND is_held AND (reason IS NULL OR NOT starts_with(detail, $3))
 GROUP BY ALL

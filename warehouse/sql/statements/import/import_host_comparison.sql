@@ -3,9 +3,9 @@ WITH timed AS (
     SELECT
         r.source, r.scope, r.host, r.hardware, r.mode, r.operation, r.latency_ms,
         o.raw_sha256 AS problem
-    FROM record_history AS r
+    FROM record_versions AS r
     JOIN operations AS o USING (source, operation, workload_digest)
-    WHERE r.reason IS NULL AND r.removed_by IS NULL AND r.mode IS NOT NULL
+    WHERE r.reason IS NULL AND r.is_held AND r.mode IS NOT NULL
 )
 
 SELECT

@@ -1,19 +1,19 @@
 WITH found AS (
     SELECT
-        change_log.source,
+        logged_changes.source,
         count(*) FILTER (WHERE change IN ('new_result', 'restored')) AS new,
         count(*) FILTER (WHERE change IN ('revised_result', 'retired')) AS changed,
         count(*) FILTER (WHERE change = 'excluded') AS newly_excluded
-    FROM change_log
-    JOIN ingest_log USING (ingest_id)
-    WHERE published_at = (SELECT max(published_at) FROM ingest_log)
-    GROUP BY change_log.source
+    FROM logged_changes
+    JOIN logged_ingests USING (ingest_id)
+    WHERE published_at = (SELECT max(published_at) FROM logged_ingests)
+    GROUP BY logged_changes.source
 ),
 
 held AS (
     SELECT source, count(*) - count(reason) AS runs, count(reason) AS excluded
-    FROM record_history
-    WHERE removed_by IS NULL
+    FROM record_versions
+    WHERE is_held
     GROUP BY source
 )
 

@@ -5,7 +5,7 @@ FROM stored.manifest_store AS m
 LEFT JOIN (
     SELECT digest, arg_min(metadata, ingest_id) AS metadata
     FROM stored.retitle_log
-    WHERE ingest_id NOT IN (FROM past.published)
+    WHERE ingest_id NOT IN (FROM past.main.published)
     GROUP BY digest
 ) AS former USING (digest)
-WHERE added_by IN (FROM past.published)
+WHERE added_by IN (FROM past.main.published)

@@ -6,12 +6,12 @@ SELECT DISTINCT ON (source, record_key)
     coalesce(label, stack) AS place,
     reason,
     detail,
-    removed_by IS NULL AND reason IS NULL AS counts,
+    is_held AND reason IS NULL AS counts,
     true AS is_named
-FROM record_history
+FROM record_versions
 LEFT JOIN host_labels USING (source, host)
 WHERE run_digest IN (
-    SELECT digest FROM manifest_store
+    SELECT digest FROM stored_manifests
     WHERE contains(metadata, $1) AND json_extract_string(metadata, '$.name') = $1
 )
 ORDER BY source, record_key, version DESC;

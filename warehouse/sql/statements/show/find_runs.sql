@@ -7,9 +7,9 @@ SELECT DISTINCT ON (run_digest, source, record_key)
     reason,
     detail,
     $id IN (external_id, source || '/' || external_id) AS is_named,
-    removed_by IS NULL AND reason IS NULL AS counts
-FROM record_history
+    is_held AND reason IS NULL AS counts
+FROM record_versions
 LEFT JOIN host_labels USING (source, host)
-WHERE (removed_by IS NULL AND $id IN (external_id, alias_id, source || '/' || external_id))
+WHERE (is_held AND $id IN (external_id, alias_id, source || '/' || external_id))
     OR starts_with(run_digest, $prefix)
 ORDER BY run_digest, source, record_key, version DESC;

@@ -1,4 +1,4 @@
-SELECT DISTINCT ON (direction, "position") direction, name, dtype, dimensions
-FROM argument_history
+SELECT DISTINCT ON (direction, "position") direction, name, coalesce(dtype, stated_dtype) AS dtype, dimensions
+FROM argument_versions
 WHERE workload_digest = $1
 ORDER BY direction, "position", added_by DESC;

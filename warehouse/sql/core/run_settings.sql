@@ -1,0 +1,7 @@
+-- The card and the workload, in words, of each run in a list of digests.
+CREATE MACRO internal.run_settings(digests) AS TABLE
+SELECT run_digest, min(gpu) AS gpu, min(card) AS card, min(workload) AS workload
+FROM record_versions
+LEFT JOIN workload_labels USING (source, operation, workload_digest)
+WHERE run_digest IN (SELECT unnest(digests))
+GROUP BY run_digest;

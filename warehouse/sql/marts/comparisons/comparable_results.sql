@@ -1,0 +1,144 @@
+-- One row per result, passed or failed, that a side of a comparison can hold.
+-- @kind host, evaluation or trace.
+-- @prefix Tells namesakes apart: a host's source, eval or trace.
+-- @name The host's name, or the import's.
+-- @implementation A KernelBench mode, a provider or a trace's solution; of an evaluation, first for
+--   each problem's first sample, and best for every sample, of which paired_results takes one.
+-- @pairing_key Equal for results that may be of the same workload.
+-- @operation What was timed. For an evaluation of unknown version, its level and number.
+-- @workload Which of the operation's workloads, in words; null if it has only one.
+-- @parameters The workload's other parameters, where the source lists them.
+-- @status The source's verdict, such as timed, incorrect or PASSED.
+-- @passed Whether it ran, and was correct if that was checked.
+-- @latency_ms The latency in milliseconds; null unless it passed and was timed.
+-- @problem_sha256 The hash of the KernelBench problem's file.
+-- @is_assumed Whether that version of the problem is only assumed.
+-- @is_outdated Whether upstream has edited the problem since it was timed.
+-- @predates_l2_flush Whether it is a KernelBench timing from before the L2 cache was flushed.
+-- @uuid A trace's own id for the workload.
+-- @turn Orders a trace's workloads that have the same axes.
+-- @in_graph Whether it was timed inside a CUDA graph.
+-- @stamped_at The result's own time stamp, where its file gives one.
+-- @level The level that an evaluation was imported as.
+-- @is_excessive As in evaluation_samples.
+-- @sample_id As in evaluation_samples.
+-- @is_impossible Whether no kernel can be this fast. trace_lines has further rules for a trace.
+CREATE VIEW internal.comparable_results AS
+WITH timings AS (
+    SELECT
+        r.*,
+        w.label,
+        w.parameters,
+        o.raw_sha256 AS problem_sha256,
+        regexp_matches(r.operation, '^level[^/]*/') AS is_problem
+    FROM held_records AS r
+    LEFT JOIN held_operations AS o
+        ON o.source = r.source AND o.scope = r.scope AND o.workload_digest = r.workload_digest
+    LEFT JOIN workload_versions AS w
+        ON w.source = r.source AND w.scope = r.scope AND w.workload_digest = r.workload_digest
+        AND w.is_held
+    WHERE NOT r.is_entry AND r.implementation IS NOT NULL
+        AND (r.reason IS NULL OR r.reason IN ('failed', 'not_timed', 'incorrect'))
+),
+
+hosted AS (
+    SELECT
+        'host' AS kind,
+        source AS prefix,
+        host AS name,
+        CASE WHEN is_problem THEN mode ELSE implementation END AS implementation,
+        CASE WHEN is_problem THEN regexp_replace(operation, '/0*(\d+).*', '/\1')
+            ELSE coalesce(workload_digest, external_id)
+        END AS pairing_key,
+        operation,
+        CASE WHEN NOT is_problem THEN replace(label, ' ' || timings.parameters, '') END AS workload,
+        CASE WHEN NOT is_problem THEN parameters END AS parameters,
+        coalesce(reason, 'timed') AS status,
+        reason IS NULL AS passed,
+        nullif(coalesce(latency_ms, latency_ns / 1e6), 0) AS latency_ms,
+        coalesce(hardware, stated_gpu) AS hardware,
+        "precision",
+        CASE WHEN is_problem THEN problem_sha256 END AS problem_sha256,
+        list_contains(flags, 'problem_assumed') AS is_assumed,
+        list_contains(flags, 'problem_changed') OR timings.problem_sha256 IN (
+            SELECT raw_sha256 FROM operations WHERE source = 'kernelbench' AND NOT is_current
+        ) AS is_outdated,
+        is_problem AND before_l2_flush(measured_at) AS predates_l2_flush,
+        flags,
+        run_digest,
+        workload_digest,
+        nullif(peak_memory_mb, 0) AS peak_memory_mb,
+        NOT is_problem AND regexp_matches(coalesce(mode, ''), '(^|-)graph$') AS in_graph,
+        -- A KernelBench timing has no more than the date of its file.
+        CASE WHEN NOT is_problem THEN measured_at END AS stamped_at,
+        raw_sha256
+    FROM timings
+    -- A timing stands in for a retired or failed one of the same thing, as from another file.
+    QUALIFY rank() OVER (
+        PARTITION BY source, host, timings.implementation, mode, operation,
+            CASE WHEN NOT is_problem THEN [pairing_key, timings.hardware] END
+        ORDER BY is_retired, reason IS NOT NULL
+    ) = 1
+),
+
+chosen_samples AS (
+    SELECT *, 'first' AS implementation FROM evaluation_samples WHERE is_first
+    UNION ALL
+    SELECT *, 'best' AS implementation FROM evaluation_samples
+),
+
+evaluated AS (
+    SELECT
+        'evaluation' AS kind,
+        'eval' AS prefix,
+        s.name,
+        s.implementation,
+        'level' || s.level || '/' || s.problem AS pairing_key,
+        coalesce(s.operation, pairing_key) AS operation,
+        s.outcome AS status,
+        s.outcome IN ('correct', 'not_timed') AS passed,
+        s.latency_ms,
+        s.hardware,
+        s."precision",
+        s.problem_sha256,
+        false AS is_assumed,
+        s.level,
+        s.sample_id,
+        s.is_excessive,
+        s.raw_sha256
+    FROM chosen_samples AS s
+),
+
+traced AS (
+    SELECT
+        'trace' AS kind,
+        'trace' AS prefix,
+        l.name,
+        l.solution AS implementation,
+        array_to_string([e.key || '=' || e.value FOR e IN map_entries(l.axes)], ' ') AS sizes,
+        to_json([l.operation, coalesce(w.case_id, sizes)])::VARCHAR AS pairing_key,
+        l.operation,
+        sizes AS workload,
+        l.status,
+        upper(l.status) = 'PASSED' AS passed,
+        l.latency_ms,
+        l.hardware,
+        h.uuid,
+        coalesce(l."position", h.variant, h.occurrence) AS turn,
+        l.is_impossible,
+        h.measured_at AS stamped_at,
+        l.raw_sha256
+    FROM trace_lines AS l
+    JOIN imports AS i ON i.kind = 'trace' AND i.name = l.name
+    JOIN held_trace_lines AS h ON h.scope = i.scope AND h.line = l.line
+    LEFT JOIN (
+        FROM workloads JOIN operations USING (source, operation, workload_digest)
+        SELECT operation, "position", case_id
+        WHERE source = 'sol-execbench' AND is_current
+    ) AS w ON w.operation = l.operation AND w."position" = l."position"
+    QUALIFY l.line = max(l.line) OVER (PARTITION BY l.name, l.solution, l.hardware, pairing_key, turn)
+)
+
+SELECT *, NOT is_possible_time(latency_ms) AS is_impossible
+FROM (FROM hosted UNION ALL BY NAME FROM evaluated) AS without_bounds
+UNION ALL BY NAME SELECT * EXCLUDE (sizes) FROM traced;

@@ -1,0 +1,26 @@
+-- What can be compared? One row per host, imported evaluation and imported trace.
+-- key: kind, source, name
+-- @kind host, evaluation or trace.
+-- @source A host's source; local for imports.
+-- @name The host's name, or the import's.
+-- @side What to call it in `kernelrank compare`: its name, behind a prefix if it has a namesake.
+-- @implementations What can follow the side and a colon, sorted.
+-- @gpus The GPUs, as the source wrote them, sorted.
+-- @results Number of results, failed ones included. An evaluation has one for each problem.
+-- @retired Whether upstream has deleted all of them.
+CREATE VIEW internal.comparable_sides AS
+SELECT
+    kind,
+    CASE WHEN kind = 'host' THEN prefix ELSE 'local' END AS source,
+    name,
+    CASE
+        WHEN count(*) OVER (PARTITION BY name) > 1 THEN prefix || '/' || name
+        ELSE coalesce(min(h.label), name)
+    END AS side,
+    list_sort(list(DISTINCT implementation)) AS implementations,
+    list_sort(list_distinct(list(DISTINCT hardware))) AS gpus,
+    count(*) FILTER (WHERE kind <> 'evaluation' OR implementation = 'first') AS results,
+    bool_and(coalesce(list_contains(flags, 'retired'), false)) AS retired
+FROM comparable_results
+LEFT JOIN host_labels AS h ON h.source = prefix AND h.host = name
+GROUP BY kind, prefix, name;

@@ -1,0 +1,92 @@
+-- How do teams stand in each collection? One row per SOL collection, card, stack and user who is on
+-- its official board or has a result for one of its kernels as defined today. The official
+-- columns are NVIDIA's; the others are counted from the results that this warehouse holds.
+-- key: collection, card, stack, user_id
+-- @official_rank The rank on the collection's official board; null if not on it.
+-- @official_score The official mean score over the collection, a missing kernel counting 0.
+-- @official_solved Number of kernels that the official board counts as solved.
+-- @kernels Number of kernels in the collection.
+-- @kernels_entered Number of those for which the user has a result.
+-- @coverage kernels_entered / kernels.
+-- @mean_score The mean of the user's scores in team_entries, a missing kernel counting 0.
+-- @firsts Number of kernels whose official board, by score, the user leads.
+-- @top_fives Number of kernels on whose official board the user is among the first five.
+-- @records Number of kernels whose latency record the user holds.
+CREATE VIEW collection_standings AS
+-- A collection that is newer than this release is known by its board, whose title is a tag.
+WITH titles AS (SELECT list(DISTINCT collection) AS titles FROM collection_boards),
+
+kernels AS (
+    SELECT * FROM (
+        SELECT
+            source, operation, workload_digest,
+            coalesce(collection, list_min(list_intersect(tags, titles))) AS collection
+        FROM operations CROSS JOIN titles
+        WHERE source = 'sol-execbench' AND is_current
+    )
+    WHERE collection IS NOT NULL
+),
+
+sizes AS (
+    SELECT collection, count(*) AS kernels FROM kernels GROUP BY collection
+),
+
+entered AS MATERIALIZED (
+    SELECT
+        collection,
+        gpu,
+        card,
+        stack,
+        user_id,
+        count(*) AS kernels_entered,
+        -- Decimals add up to the same total in any order.
+        sum(sol_score::DECIMAL(18, 12))::DOUBLE AS total_score,
+        count(*) FILTER (WHERE board_rank = 1) AS firsts,
+        count(*) FILTER (WHERE board_rank <= 5) AS top_fives
+    FROM team_entries
+    JOIN kernels USING (source, operation, workload_digest)
+    GROUP BY collection, gpu, card, stack, user_id
+),
+
+held AS (
+    SELECT collection, card, stack, user_id, count(*) AS records
+    FROM standing_records
+    JOIN kernels USING (source, operation, workload_digest)
+    GROUP BY collection, card, stack, user_id
+),
+
+official AS (
+    SELECT * FROM collection_boards WHERE source = 'sol-execbench' AND NOT is_reference
+),
+
+entrants AS (
+    SELECT collection, gpu, card, stack, user_id FROM entered
+    UNION
+    SELECT collection, gpu, card, stack, user_id FROM official
+)
+
+SELECT
+    collection,
+    entrants.gpu,
+    card,
+    stack,
+    coalesce(is_current_stack, false) AS is_current_stack,
+    user_id,
+    coalesce(teams.username, official.username) AS username,
+    official.board_rank AS official_rank,
+    official.sol_score AS official_score,
+    official.solved_count AS official_solved,
+    sizes.kernels,
+    coalesce(kernels_entered, 0) AS kernels_entered,
+    coalesce(kernels_entered, 0) / sizes.kernels AS coverage,
+    coalesce(total_score, 0) / sizes.kernels AS mean_score,
+    coalesce(firsts, 0) AS firsts,
+    coalesce(top_fives, 0) AS top_fives,
+    coalesce(records, 0) AS records
+FROM entrants
+LEFT JOIN entered USING (collection, card, stack, user_id)
+LEFT JOIN official USING (collection, card, stack, user_id)
+LEFT JOIN held USING (collection, card, stack, user_id)
+LEFT JOIN sizes USING (collection)
+LEFT JOIN stacks USING (card, stack)
+LEFT JOIN (SELECT * FROM teams WHERE source = 'sol-execbench') AS teams USING (user_id);

@@ -1,0 +1,13 @@
+-- Who leads this kernel, and what must I beat? One row per comparison key, operation and entrant:
+-- in a contest each user's fastest entry, and else each implementation's timing. place is by
+-- latency and board_rank by score, and the two can disagree. It holds today's rankings only:
+-- the current stack, today's definition of each kernel, and no retired timing.
+-- key: run_digest
+-- @is_current Always true, since earlier rankings are left out.
+-- @place Dense rank by latency among the entrants. Unlike rank, it skips a user's slower results.
+-- @tier Like place, but timings within noise of each other share a tier. Null for entries.
+-- @behind_ns How much slower than first place, in nanoseconds.
+-- @sol_score This result's score.
+-- @board_rank The user's rank on NVIDIA's board, by score; null if not on it.
+-- @board_score The user's score on NVIDIA's board, which can belong to another of their results.
+CREATE VIEW leaderboard AS FROM all_leaderboards WHERE is_current;

@@ -1,0 +1,39 @@
+-- Did a team lose a record? One row per latency record that passed from one user to another
+-- between two ingests. A record that was excluded and left no successor is only in changes.
+-- @user_id Who lost the record.
+-- @username The newest name of who lost the record.
+-- @latency_ns The record that was lost, in nanoseconds.
+-- @taken_by_user_id Who took the record; null for a second-hand result that is nobody's.
+-- @taken_by The newest name of who took the record.
+-- @new_latency_ns The new record, in nanoseconds.
+-- @cause beaten, or 'no longer stands' if the old record was excluded or revised.
+-- @external_id The new record's id.
+-- @run_digest The new record's digest.
+CREATE VIEW internal.lost_records AS
+WITH lost AS MATERIALIZED (
+    FROM changes
+    WHERE NOT is_import(source) AND change = 'new_record'
+        AND previous_user_id IS NOT NULL AND previous_user_id IS DISTINCT FROM user_id
+),
+
+settings AS (FROM run_settings((SELECT list(run_digest) FROM lost)))
+
+SELECT
+    seen_at,
+    operation,
+    stack,
+    previous_user_id AS user_id,
+    previous_implementation AS username,
+    previous_latency_ns AS latency_ns,
+    c.user_id AS taken_by_user_id,
+    implementation AS taken_by,
+    c.latency_ns AS new_latency_ns,
+    CASE WHEN c.latency_ns < previous_latency_ns THEN 'beaten' ELSE 'no longer stands' END AS cause,
+    external_id,
+    run_digest,
+    source,
+    gpu,
+    card,
+    workload
+FROM lost AS c
+LEFT JOIN settings USING (run_digest);

@@ -1,0 +1,34 @@
+-- One row per comparison key and operation of a contest: the entry that holds the latency record
+-- now. Of equal latencies, the earlier holds it. A delisted kernel has none.
+-- key: source, comparison_key, operation
+-- @observed_at When the evaluation finished. For an entry flagged future_dated, when it was fetched.
+-- @holder The newest name of who holds the record.
+CREATE VIEW internal.standing_records AS
+SELECT
+    coalesce(e.kernel_id, o.kernel_id) AS kernel_id,
+    operation,
+    gpu,
+    card,
+    stack,
+    user_id,
+    coalesce(username, implementation) AS holder,
+    latency_ns,
+    sol_score,
+    observed_at,
+    external_id,
+    run_digest,
+    comparison_key,
+    workload_digest,
+    source,
+    group_size
+FROM dated_entries AS e
+JOIN stored_ranks USING (version)
+SEMI JOIN listed_operations USING (source, operation)
+LEFT JOIN teams USING (source, user_id)
+LEFT JOIN operations AS o USING (source, operation, workload_digest)
+WHERE rank = 1 OR comparison_key IN (
+    SELECT comparison_key FROM record_versions WHERE list_contains(flags, 'shared_name')
+)
+QUALIFY row_number() OVER (
+    PARTITION BY source, comparison_key, operation ORDER BY exact_ns, observed_at, external_id
+) = 1;

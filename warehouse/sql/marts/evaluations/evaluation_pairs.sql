@@ -1,0 +1,96 @@
+-- One row per evaluation and baseline of its host and level, with the reason if that baseline is
+-- left out of the scores. evaluation_speedups has the others.
+-- key: name, level, version
+-- @operation The problem that the baseline timed.
+-- @why_left_out Why the two are not compared, in words; null if they are.
+-- @evaluated_operation The problem of that number that the evaluation ran; null if not known.
+-- @run_digest The baseline's run.
+-- @version The baseline's version in record_versions.
+-- @is_implausible Whether the evaluation's runtimes are too far from their baselines to be of the
+--   same problems, in the same unit.
+CREATE VIEW internal.evaluation_pairs AS
+WITH results AS MATERIALIZED (
+    SELECT name, level, problem, hardware, latency_ms, is_first FROM evaluation_samples
+),
+
+-- A problem whose first sample names no card is taken to share one with the rest of the file.
+file_cards AS (
+    SELECT
+        r.name,
+        r.level,
+        b.hardware,
+        bool_and(same_card(r.hardware, b.hardware) IS FALSE) AS differs,
+        min(r.hardware) AS card
+    FROM (SELECT DISTINCT name, level, hardware FROM results WHERE hardware IS NOT NULL) AS r
+    CROSS JOIN (SELECT DISTINCT hardware FROM counted_timings) AS b
+    GROUP BY r.name, r.level, b.hardware
+),
+
+matched AS (
+    SELECT
+        i.name,
+        i.level,
+        b.baseline,
+        b.problem,
+        b.operation,
+        CASE
+            WHEN f.fault IS NOT NULL THEN f.fault
+            WHEN CASE WHEN s.hardware IS NULL THEN c.differs ELSE NOT same_card(s.hardware, b.hardware) END
+                THEN 'the GPU differs: ' || coalesce(s.hardware, c.card) || ' here, and '
+                    || b.hardware || ' in the baseline'
+            WHEN i."precision" <> b."precision"
+                THEN 'the precision differs: ' || i."precision" || ' here, and ' || b."precision"
+                    || ' in the baseline'
+            WHEN i.problem_version IS NULL THEN 'the problems'' version is unknown'
+            WHEN b.problem IS NULL THEN 'the baseline''s problem has no number'
+            WHEN count(*) OVER (PARTITION BY i.name, i.level, b.baseline, b.problem) > 1
+                THEN 'two baselines share the number'
+            WHEN e.problem_sha256 = b.problem_sha256 THEN NULL
+            WHEN e.problem_sha256 IS NULL
+                THEN 'the evaluated version has no single problem of that number'
+            WHEN e.operation <> b.operation THEN 'the baseline timed a different problem of that number'
+            ELSE 'the baseline timed a different version of the problem'
+        END AS mismatch,
+        CASE WHEN mismatch IS NULL THEN ln(b.latency_ms / s.latency_ms) END AS log_speedup,
+        e.operation AS evaluated_operation,
+        b.run_digest,
+        b.version
+    FROM imports AS i
+    JOIN problem_baselines AS b
+        ON b.source = i.baseline_source AND b.host = i.host AND b.level = i.level
+    LEFT JOIN held_problems AS e
+        ON e.scope = i.scope AND e.problem = b.problem
+    LEFT JOIN results AS s
+        ON s.name = i.name AND s.level = i.level AND s.problem = b.problem AND s.is_first
+    LEFT JOIN file_cards AS c ON c.name = i.name AND c.level = i.level AND c.hardware = b.hardware
+    LEFT JOIN level_faults AS f ON f.name = i.name AND f.level = i.level
+),
+
+-- Another unit is off by 1,000, and the problems' old sizes by 30. Generated kernels can truly be
+-- 100 times as slow as PyTorch, and a few as much faster, but no level is 20 times as fast.
+measured AS (
+    SELECT
+        *,
+        avg(log_speedup) OVER one_mode NOT BETWEEN -ln(300)
+            AND ln(CASE WHEN count(log_speedup) OVER one_mode < 10 THEN 300 ELSE 20 END) AS is_far_off
+    FROM matched
+    WINDOW one_mode AS (PARTITION BY name, level, baseline)
+)
+
+SELECT
+    name,
+    level,
+    baseline,
+    problem,
+    operation,
+    CASE
+        WHEN bool_or(is_far_off) OVER one_file
+            THEN 'the unit or the version is wrong: runtimes and baselines are too far apart'
+        ELSE mismatch
+    END AS why_left_out,
+    evaluated_operation,
+    run_digest,
+    version,
+    coalesce(bool_or(is_far_off) OVER one_file, false) AS is_implausible
+FROM measured
+WINDOW one_file AS (PARTITION BY name, level);

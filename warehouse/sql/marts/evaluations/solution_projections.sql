@@ -1,0 +1,119 @@
+-- One row per imported trace, kernel, solution and card, scored against today's bounds and board.
+-- projections describes the columns.
+-- key: name, operation, solution, hardware
+CREATE VIEW internal.solution_projections AS
+WITH entrants AS (
+    SELECT operation, card AS gpu, stack, sol_score
+    FROM boards
+    JOIN stacks USING (source, card, stack)
+    WHERE is_current_stack AND NOT is_reference
+),
+
+unread AS (
+    SELECT operation FROM logged_notices JOIN operation_versions USING (scope)
+    WHERE source = 'sol-execbench' AND level = 'failure'
+        AND ingest_id = (SELECT max(ingest_id) FROM logged_ingests WHERE source = 'sol-execbench')
+),
+
+tallied AS (
+    SELECT
+        name,
+        operation,
+        solution,
+        hardware,
+        count(*) FILTER (WHERE is_counted) AS attempted,
+        count(latency_ms) FILTER (WHERE is_counted) AS workloads_timed,
+        count(sol_score) FILTER (WHERE is_counted) AS scored,
+        sum(sol_score ORDER BY line) FILTER (WHERE is_counted) AS total,
+        exp(avg(ln(latency_ms) ORDER BY line) FILTER (WHERE is_counted)) AS latency_ms,
+        bool_or(is_counted AND is_impossible) AS is_impossible
+    FROM trace_lines
+    GROUP BY name, operation, solution, hardware
+),
+
+boards_of_cards AS (
+    SELECT
+        hardware,
+        min(gpu) FILTER (WHERE len(card_words(hardware)) > 0 AND same_card(hardware, gpu) IS NOT FALSE)
+            AS gpu,
+        string_agg(gpu, ' or ' ORDER BY gpu) AS official
+    FROM (SELECT DISTINCT hardware FROM tallied) AS cards
+    CROSS JOIN board_gpus
+    GROUP BY hardware
+),
+
+judged AS (
+    SELECT
+        t.*,
+        o.workloads,
+        b.gpu,
+        CASE WHEN t.scored = t.attempted THEN t.total / o.workloads END AS sol_score,
+        CASE WHEN t.scored = t.attempted THEN t.total / nullif(t.workloads_timed, 0) END
+            AS timed_score,
+        CASE WHEN o.workloads IS NULL THEN 'unknown kernel' ELSE nullif(concat_ws(
+            '; ',
+            CASE WHEN t.workloads_timed < t.attempted THEN
+                'failed run: ' || (t.attempted - t.workloads_timed) || ' of ' || t.attempted
+                || ' workloads did not pass with a latency'
+            END,
+            CASE WHEN t.attempted < o.workloads THEN
+                'partial run: ' || t.attempted || ' of ' || o.workloads || ' workloads'
+            END,
+            CASE WHEN t.is_impossible THEN
+                'impossible time: no kernel is this fast, so check that it runs and is timed in ms'
+            END,
+            CASE
+                WHEN b.gpu IS NULL THEN 'other GPU: it ran on '
+                    || coalesce(t.hardware, 'an unnamed GPU') || ', and the board is for ' || b.official
+                WHEN t.scored < t.attempted AND NOT t.is_impossible
+                    THEN 'a workload has no usable baseline and bound'
+            END,
+            CASE WHEN t.operation NOT IN (SELECT operation FROM entrants)
+                AND t.operation IN (SELECT operation FROM unread)
+                THEN 'the last ingest could not read the board'
+            END
+        ), '') END AS why_unranked
+    FROM tallied AS t
+    JOIN boards_of_cards AS b ON b.hardware IS NOT DISTINCT FROM t.hardware
+    LEFT JOIN operations AS o
+        ON o.source = 'sol-execbench' AND o.is_current AND o.operation = t.operation
+),
+
+placed AS (
+    SELECT
+        j.name,
+        j.operation,
+        j.solution,
+        j.hardware,
+        max(e.stack) AS stack,
+        count(*) AS board_size,
+        max(e.sol_score) AS best_score,
+        -- Boards give six decimals.
+        count(*) FILTER (WHERE e.sol_score > round(j.sol_score, 6)) AS ahead
+    FROM judged AS j
+    JOIN entrants AS e ON e.operation = j.operation
+    WHERE j.gpu IS NULL OR e.gpu = j.gpu
+    GROUP BY j.name, j.operation, j.solution, j.hardware
+)
+
+SELECT
+    j.name,
+    j.operation,
+    CASE WHEN j.workloads IS NOT NULL THEN j.workloads_timed END AS workloads_timed,
+    j.workloads,
+    j.sol_score,
+    floor(j.latency_ms * 1e6 + 0.5)::BIGINT AS latency_ns,
+    CASE WHEN j.why_unranked IS NULL THEN coalesce(p.ahead, 0) + 1 END AS projected_rank,
+    j.why_unranked,
+    j.solution,
+    j.timed_score,
+    j.hardware,
+    p.stack,
+    coalesce(p.board_size, 0) AS board_size,
+    p.best_score,
+    j.attempted - j.workloads_timed AS workloads_failed,
+    j.is_impossible
+FROM judged AS j
+LEFT JOIN placed AS p
+    ON p.name = j.name AND p.operation = j.operation AND p.solution = j.solution
+    AND p.hardware IS NOT DISTINCT FROM j.hardware;

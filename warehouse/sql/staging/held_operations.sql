@@ -1,0 +1,2 @@
+-- One row per scope and version of an operation, as it is described now.
+CREATE VIEW internal.held_operations AS FROM operation_versions WHERE is_held;

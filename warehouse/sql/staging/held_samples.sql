@@ -1,0 +1,2 @@
+-- One row per sample of an imported evaluation.
+CREATE VIEW internal.held_samples AS FROM sample_history WHERE removed_by IS NULL;

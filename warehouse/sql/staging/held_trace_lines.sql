@@ -1,0 +1,2 @@
+-- One row per line of an imported trace.
+CREATE VIEW internal.held_trace_lines AS FROM trace_history WHERE removed_by IS NULL;

@@ -1,0 +1,2 @@
+-- One row per state that a source's account of a sitting has had.
+CREATE VIEW internal.sitting_versions AS FROM sitting_history;

@@ -1,0 +1,2 @@
+-- One row per counted record, ranked when the warehouse was published.
+CREATE VIEW internal.stored_ranks AS FROM rank_store;

@@ -1,4 +1,0 @@
--- The first five of a list, and how many more it has, for a sentence. Internal.
-CREATE MACRO a_few(items) AS
-array_to_string(items[1:5], ', ')
-|| CASE WHEN len(items) > 5 THEN ' and ' || (len(items) - 5) || ' more' ELSE '' END;

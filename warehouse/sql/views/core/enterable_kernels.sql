@@ -1,8 +1,0 @@
--- One row per source and operation that a team could enter now. Internal.
-CREATE VIEW enterable_kernels AS
-SELECT source, operation, max(kernel_id) AS kernel_id, max(collection) AS collection
-FROM operations
-WHERE is_current
-GROUP BY source, operation
--- A SOL kernel without an id is known only at second hand: NVIDIA does not list it.
-HAVING source <> 'sol-execbench' OR max(kernel_id) IS NOT NULL;

@@ -1,5 +1,0 @@
--- One row per doubt that holds for every figure in this warehouse. Internal.
-CREATE VIEW folder_caveats AS
-SELECT DISTINCT 'This is the invented sample: no name or figure in it is real.' AS caveat
-FROM sources
-WHERE starts_with(title, 'Invented sample');

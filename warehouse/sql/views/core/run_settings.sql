@@ -1,7 +1,0 @@
--- The GPU and the workload, in words, of each run in a list of digests. Internal.
-CREATE MACRO run_settings(digests) AS TABLE
-SELECT run_digest, min(gpu) AS gpu, min(workload) AS workload
-FROM record_history
-LEFT JOIN workload_labels USING (source, operation, workload_digest)
-WHERE run_digest IN (SELECT unnest(digests))
-GROUP BY run_digest;

@@ -1,3 +1,0 @@
--- runs, as the warehouse held it at time t. Give t a zone, as in '2026-11-24 12:00:00Z'.
-CREATE MACRO runs_as_of(t) AS TABLE
-SELECT * EXCLUDE (version) FROM run_versions_as_of(t);

@@ -1,3 +1,0 @@
--- Whether a list such as ['level1/19'] has that problem. A null list has every problem. Internal.
-CREATE MACRO is_chosen(chosen, level, problem) AS
-chosen IS NULL OR list_contains(chosen::VARCHAR[], 'level' || level || '/' || problem);
