@@ -109,7 +109,7 @@ class Workload(NamedTuple):
     baseline_ms: float | None = None
     bound_ms: float | None = None
     label: str | None = None
-    """Words that tell it from the operation's other workloads, where `axes` do not."""
+    """Tells it from the operation's other workloads. The cases of a suite share it."""
     parameters: str | None = None
     """A JSON object of all that was held fixed, where that is more than `axes`."""
     x_name: str | None = None

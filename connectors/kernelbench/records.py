@@ -129,7 +129,8 @@ class RecordMaker:
                     problem_uri=definition.uri,
                 )
             )
-            workloads.append(Workload(name, digest, 1, definition.problem.axes))
+            label = f"problem version {digest.removeprefix('sha256:')[:12]}"
+            workloads.append(Workload(name, digest, 1, definition.problem.axes, label=label))
             arguments += [
                 Argument(
                     name, digest, "input", at, each.name, each.dtype, [*map(str, each.dimensions)]

@@ -28,6 +28,8 @@ class Origin(NamedTuple):
     licence: str | None = None
     """As the export words it. `credit` was written from this, so another takes its place there."""
     kind: type[Entry] = Entry
+    has_labels: bool = True
+    """False where an operation has one suite of workloads, so there are none to tell apart."""
 
 
 def _gpu_mode(record: Entry, run: Run) -> Entry:
@@ -106,6 +108,6 @@ ORIGINS = {
         ),
         "Apache-2.0",
     ),
-    "sol-execbench": Origin("sol-execbench", _sol_execbench, kind=Submission),
+    "sol-execbench": Origin("sol-execbench", _sol_execbench, kind=Submission, has_labels=False),
 }
 """By the export's slug."""

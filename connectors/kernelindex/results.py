@@ -86,10 +86,12 @@ class Results:
             }
             tables["operation_history", scope].append(self._operation(name, workload, inputs))
             tables["argument_history", scope] += argument_rows(name, digest, inputs, outputs)
-            tables["workload_history", scope] += [
-                rows.Workload(name, digest, at, constants | case["axes"], case.get("externalId"))
-                for at, case in enumerate(workload.cases, start=1)
-            ]
+            for at, case in enumerate(workload.cases, start=1):
+                axes = constants | case["axes"]
+                label = _label(axes, len(workload.cases)) if self.origin.has_labels else None
+                tables["workload_history", scope].append(
+                    rows.Workload(name, digest, at, axes, case.get("externalId"), label=label)
+                )
         for (table, scope), described in tables.items():
             batch.replace(table, scope, described)
         return batch
@@ -113,3 +115,9 @@ class Results:
             tags=tags,
             models=tuple(t.removeprefix(MODEL_PREFIX) for t in tags if t.startswith(MODEL_PREFIX)),
         )
+
+
+def _label(axes: dict[str, int], cases: int) -> str | None:
+    if cases > 1:
+        return f"{cases} workloads"
+    return " ".join(f"{name}={size}" for name, size in axes.items()) or None
