@@ -13,6 +13,7 @@ from connectors.kernelindex.sample_export import export_files
 from connectors.sample_repository import Repository
 from tests.support.project import Project
 from tests.support.reference import standin
+from tests.support.vocabulary import runs_by_family
 
 COMMIT = "12b3a583bee55f6c02a6a82475b4f36139e5322f"
 FILE = "registry/exports/catalog-2026-08-16-0022af0b.jsonl.zst"
@@ -151,3 +152,8 @@ def test_commit_without_its_export_fails_alone(clone, ingested, site, tmp_path):
     [failure] = project.ingest()
     assert "catalog-2026-08-20-c7f1578f.jsonl.zst is missing from the repository" in failure
     assert project.value("SELECT count(*) FROM runs WHERE 'second_hand' NOT IN flags") == 7066 + 1
+
+
+def test_real_cards_and_operations_are_in_the_vocabulary(ingested):
+    assert runs_by_family(ingested, "flashinfer-bench")["rmsnorm"] == 98
+    assert runs_by_family(ingested, "gpu-mode")["attention"] == 222 + 79

@@ -8,6 +8,7 @@ import pytest
 from tests.connectors.liger.files import documented
 from tests.support.project import Project
 from tests.support.reference import reference_lines
+from tests.support.vocabulary import runs_by_family
 
 MAIN = "ead96b618e5c67bddc6a6e9bcb99bfe6b5ab661c"
 PAGES = "a4809939c2d8ba409d1c8025adeb8cad5f202f6a"
@@ -74,3 +75,7 @@ def test_the_manual_shows_what_its_queries_give(liger):
             " ".join(str(cell) for cell in row if cell is not None).split()
             for row in liger.rows(query)
         ]
+
+
+def test_real_cards_and_kernels_are_in_the_vocabulary(liger):
+    assert runs_by_family(liger, "liger")["rmsnorm"] == 1_224 + 1_572 + 45

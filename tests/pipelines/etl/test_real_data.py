@@ -11,6 +11,7 @@ from connectors.kernelbench.problem import read_problem
 from connectors.manifests import digest_of_bytes
 from tests.support.project import Project
 from tests.support.reference import PIN, kernelbench_clone, reference, reference_lines, standin
+from tests.support.vocabulary import runs_by_family
 
 CURRENT = "source = 'kernelbench' AND 'retired' NOT IN flags"
 SOL_RECORDS = [f"sol-submission-{number}" for number in (2137, 3289, 15851, 19844)]
@@ -165,3 +166,13 @@ def test_kernel_10_from_september_to_november(tmp_path):
             between,
         )
     )
+
+
+def test_real_cards_and_operations_are_in_the_vocabulary(real):
+    assert runs_by_family(real, "sol-execbench")["rmsnorm"] == 77
+    problems = runs_by_family(real, "kernelbench")
+    assert (problems["rmsnorm"], problems["pooling"]) == (4, 6 * 4)
+    assert real.rows(
+        "SELECT DISTINCT operation[:6], family FROM runs "
+        "WHERE source = 'kernelbench' AND operation >= 'level2' ORDER BY ALL"
+    ) == [("level2", "fused"), ("level3", "model")]
