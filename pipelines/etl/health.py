@@ -23,6 +23,8 @@ class SourceStatus(NamedTuple):
     last_success_at: datetime | None
     failures: list[str]
     warnings: list[str]
+    runs_without_gpu: int = 0
+    runs_without_family: int = 0
 
 
 def source_statuses(settings: Settings) -> list[SourceStatus]:
@@ -31,6 +33,7 @@ def source_statuses(settings: Settings) -> list[SourceStatus]:
     with Store(settings.data_dir, spell).read() as connection:
         healths, loaded = health_by_source(connection), {*loaded_journals(connection).values()}
         runs = dict(connection.execute("SELECT source, count(*) FROM runs GROUP BY 1").fetchall())
+        gaps = {row[:2]: row[2] for row in connection.execute("FROM vocabulary_gaps").fetchall()}
     enabled, statuses = enabled_sources(settings), []
     for source in SOURCES:
         health = healths.get(source.name, Health())
@@ -60,8 +63,9 @@ def source_statuses(settings: Settings) -> list[SourceStatus]:
         own = [name for name in source.row_sources if name == source.name or name not in UPSTREAMS]
         times = health.last_ingest_at, health.last_success_at
         count = sum(runs.get(name, 0) for name in own)
+        lacks = (sum(gaps.get((name, kind), 0) for name in own) for kind in ("gpu", "family"))
         statuses.append(
-            SourceStatus(source.name, state, count, *times, failures, [*health.warnings])
+            SourceStatus(source.name, state, count, *times, failures, [*health.warnings], *lacks)
         )
     return statuses
 

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import click
 
-from pipelines.cli.options import data_dir_option, json_option, settings_from
+from pipelines.cli.options import data_dir_option, json_option, open_warehouse, settings_from
 from pipelines.cli.terminal import json_text, notice_lines, table
 from pipelines.etl.text import moment
-from warehouse.wording import visible
+from warehouse.wording import counted, visible
 
 
 @click.command("status")
@@ -27,7 +27,7 @@ def command(context: click.Context, data_dir: Path, as_json: bool) -> None:
     else:
         rows: list[tuple[str, ...]] = []
         notes = []
-        for source, state, runs, ingested_at, succeeded_at, failures, warnings in statuses:
+        for source, state, runs, ingested_at, succeeded_at, failures, warnings, *_ in statuses:
             # With the zone in each cell, "never ingested" would push a row past 80 columns.
             times = (moment(at).removesuffix(" UTC") for at in (ingested_at, succeeded_at))
             rows.append((source, state, f"{runs:,}" * (len(rows) < len(sources)), *times))
@@ -39,6 +39,10 @@ def command(context: click.Context, data_dir: Path, as_json: bool) -> None:
         notes += [f"note: {visible(note)}" for note in Store(settings.data_dir).kept_notes()]
         headers = ["source", "state", "runs", "last ingest (UTC)", "last success (UTC)"]
         click.echo("\n".join([table(headers, rows, ["runs"]), *[""] * bool(notes), *notes]))
+    # Imports have gaps most often, and a row only when they fail.
+    with open_warehouse(settings.data_dir) as connection:
+        for name, kind, count in connection.execute("FROM vocabulary_gaps ORDER BY ALL").fetchall():
+            click.echo(f"note: {name} has {counted(count, 'run')} of an unknown {kind}", err=True)
     states = {status.state for status in statuses}
     if states & {"failing", "stale"} or not any(s.state == "ok" for s in sources):
         context.exit(1)

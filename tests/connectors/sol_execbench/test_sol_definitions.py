@@ -22,7 +22,7 @@ def test_new_tags_move_every_result_to_the_new_key(kernel):
     assert len(keys) == 1 and keys != old_keys
     assert kernel.runs("rank") == {name_of(best): 1, name_of(forgotten): 2, name_of(newest): 3}
     assert kernel.changes() == {("new_result", name_of(newest))}
-    query = "SELECT family FROM operations WHERE operation = ?"
+    query = "SELECT family FROM operation_history WHERE operation = ? AND removed_by IS NULL"
     assert kernel.rows(query, kernel.name) == [("fused-attention",)]
 
 

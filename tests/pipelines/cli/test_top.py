@@ -10,7 +10,7 @@ from tests.support.upstreams import COMPILED, EAGER, timings
 
 def test_top_shows_what_to_beat_by_latency_and_by_score(rivals):
     lines = cells(output(rivals, "top", "norm"))
-    assert lines[0] == ["001_norm (kernel 1, L1, other)"]
+    assert lines[0] == ["001_norm (kernel 1, L1)"]
     assert lines[2:7] == [
         ["Ranking", "NVIDIA B200, stack v1.1"],
         ["Record", "8 µs by Beta, 2026-08-01 00:04:00 UTC"],

@@ -1,5 +1,7 @@
 """The vocabulary reaches every reader, whichever release wrote the rows."""
 
+import json
+import tarfile
 from datetime import UTC, datetime
 
 import pytest
@@ -9,8 +11,8 @@ from connectors.vocabulary import cards
 from pipelines.cli.options import open_warehouse
 from pipelines.etl import steps
 from tests.connectors.liger.files import csv_text, speed
-from tests.formats.test_formats import unpack
 from tests.support.importer import Importer, write
+from tests.support.reference import ROOT
 
 CARDS = "SELECT DISTINCT gpu, gpu_variant FROM runs ORDER BY ALL"
 FAMILIES = "SELECT DISTINCT operation, family FROM runs"
@@ -39,6 +41,22 @@ def test_an_import_is_spelled_as_the_public_source_is_and_the_rest_is_null(user)
     }
 
 
+def test_status_counts_what_the_vocabulary_lacks_and_does_not_fail(sol, site, benchmark_file):
+    for kernel, team in ((1, 1), (1, 2), (2, 1)):
+        site.enter(kernel, team, 0.01)
+    sol.ingest()
+    Importer(sol.data_dir).liger(benchmark_file)
+    status = sol.invoke("status", "--json")
+    assert status.exit_code == 0
+    [row] = (row for row in json.loads(status.stdout) if row["runs"])
+    assert (row["runs"], row["runs_without_gpu"], row["runs_without_family"]) == (3, 0, 2)
+    assert status.stderr.splitlines() == [
+        "note: local has 1 run of an unknown family",
+        "note: local has 1 run of an unknown gpu",
+        "note: sol-execbench has 2 runs of an unknown family",
+    ]
+
+
 @pytest.mark.parametrize("step", ["publish", "repeat the import"])
 def test_a_better_vocabulary_is_published_though_no_row_changed(
     step, user, benchmark_file, monkeypatch
@@ -59,8 +77,9 @@ def test_the_past_is_spelled_as_the_present_is(user, benchmark_file):
 
 
 def test_an_earlier_releases_file_is_spelled_when_it_is_only_read(tmp_path):
-    project, _ = unpack(1, tmp_path)
-    with kernelrank.connect(project.data_dir / "kernelrank.duckdb") as connection:
+    with tarfile.open(ROOT / "tests/formats/v1.tar.xz") as stored:
+        stored.extractall(tmp_path, filter="data")
+    with kernelrank.connect(tmp_path / "data/kernelrank.duckdb") as connection:
         assert connection.cursor().sql(CARDS).fetchall() == [
             ("NVIDIA B200", None),
             ("NVIDIA L4", None),
