@@ -124,9 +124,9 @@ def test_an_unknown_gpu_loads_under_a_key_of_its_own(kernel):
     kernel.definition["gpu_types"] = ["B200", "Z9000"]
     kernel.show_on_board(usual)
     yield
-    assert kernel.runs("(gpu, rank, flags)") == {
-        name_of(usual): ("NVIDIA B200", 1, []),
-        name_of(exotic): ("Z9000", 1, ["unknown_gpu"]),
+    assert kernel.runs("(gpu, card, rank, flags)") == {
+        name_of(usual): ("NVIDIA B200", "NVIDIA B200", 1, []),
+        name_of(exotic): (None, "Z9000", 1, ["unknown_gpu"]),
     }
     assert kernel.notices() == set()
 

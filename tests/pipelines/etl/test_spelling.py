@@ -79,7 +79,7 @@ def test_the_past_is_spelled_as_the_present_is(user, benchmark_file):
 def test_an_earlier_releases_file_is_spelled_when_it_is_only_read(tmp_path):
     with tarfile.open(ROOT / "tests/formats/v1.tar.xz") as stored:
         stored.extractall(tmp_path, filter="data")
-    with kernelrank.connect(tmp_path / "data/kernelrank.duckdb") as connection:
+    with kernelrank.connect(tmp_path / "data/warehouse/current.duckdb") as connection:
         assert connection.cursor().sql(CARDS).fetchall() == [
             ("NVIDIA B200", None),
             ("NVIDIA L4", None),
