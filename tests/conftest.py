@@ -2,6 +2,7 @@ import gc
 import os
 import re
 import shutil
+import sys
 
 import pytest
 from hypothesis import settings
@@ -46,13 +47,16 @@ def _has_room_for_tests(folder):
 def pytest_runtest_setup(item):
     is_real = "real" in re.split(r"[\W_]", item.nodeid)
     DATABASES.is_plain = is_real or item.get_closest_marker("plain_duckdb") is not None
+    # Tests that do without Dagster do not wait for its import.
+    if "dagster" in sys.modules:
+        from tests.support import dagster_storage
+
+        dagster_storage.install()
 
 
 @pytest.fixture(scope="session", autouse=True)
 def _reuse_databases(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        DATABASES.install(patch, tmp_path_factory.mktemp("databases"))
-        yield
+    DATABASES.install(tmp_path_factory.mktemp("databases"))
 
 
 @pytest.fixture

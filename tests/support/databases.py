@@ -1,10 +1,11 @@
 """Spare the tests DuckDB's fixed costs, which far outweigh their few rows.
 
 Declaring the schema takes a second, and starting an instance and opening a file take longer than
-most queries. So within a test's process all three are reused. A test marked `plain_duckdb`, a test
-of real data and a command in a process of its own reuse no instance and no open file.
+most queries. So within a test's process all three are reused. A test marked `plain_duckdb` and a
+test of real data reuse no instance and no open file.
 """
 
+import os
 import shutil
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -27,20 +28,19 @@ def _identity(path):
 class Databases:
     def __init__(self):
         self.is_plain = False
-        self._folder, self._numbers = None, count()
+        self.folder, self._numbers = None, count()
         self._spare_writers, self._readers = [], {}
         self._analyst = self._analysed = None
 
-    def install(self, patch, folder):
-        self._folder = folder
-        patch.setattr(duckdb, "connect", self._connect)
-        patch.setattr(store, "_create_empty", self.create_empty)
-        patch.setattr(store.Store, "read", lambda own, **options: self._read(own, **options))
+    def install(self, folder):
+        self.folder = folder
+        duckdb.connect, store._create_empty = self._connect, self.create_empty
+        store.Store.read = lambda own, **options: self._read(own, **options)
 
     def create_empty(self, path):
-        template = self._folder / f"{'plain' if self.is_plain else 'small'}.duckdb"
+        template = self.folder / f"{'plain' if self.is_plain else 'small'}.duckdb"
         if not template.exists():
-            _create_empty(partial := template.with_suffix(".partial"))
+            _create_empty(partial := template.with_suffix(f".{os.getpid()}"))
             partial.replace(template)
         shutil.copyfile(template, path)
 
@@ -55,7 +55,7 @@ class Databases:
         self._analyst = self._analyst or _connect(config=SMALL)
         if self._analysed != (identity := _identity(path)):
             self._analysed = None
-            copy = shutil.copyfile(path, self._folder / f"{next(self._numbers)}.duckdb")
+            copy = shutil.copyfile(path, self.folder / f"{next(self._numbers)}.duckdb")
             self._analyst.execute("DETACH DATABASE IF EXISTS kernelrank")
             self._analyst.execute(f"ATTACH '{copy}' AS kernelrank (READ_ONLY)")
             copy.unlink()

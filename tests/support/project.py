@@ -1,6 +1,5 @@
 """Drive kernelrank on one data folder."""
 
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +12,7 @@ from pipelines.etl.folder import DataFolder
 from pipelines.settings import Settings
 from pipelines.sources import enabled_sources
 from tests.support.databases import DATABASES
+from tests.support.processes import Command
 
 KERNELRANK = str(Path(sys.executable).with_name("kernelrank"))
 # Where an upstream that a test has not set up points, so that nothing reaches the live defaults.
@@ -79,22 +79,22 @@ class Project:
             **options,
         )
 
-    def start(self, *arguments, environment=(), **options):
+    def start(self, *arguments, prepare=None):
         """Start a command as a process of its own, in a process group of its own."""
-        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
-        return subprocess.Popen(
-            [KERNELRANK, *map(str, arguments)],
-            env=self.settings.as_environment() | dict(environment),
-            text=True,
-            start_new_session=True,
-            **options,
-        )
+        return Command(list(map(str, arguments)), self.settings.as_environment(), prepare)
 
     def run(self, *arguments, **options):
         with self.start(*arguments, **options) as process:
-            try:
-                stdout, stderr = process.communicate(timeout=600)
-            except subprocess.TimeoutExpired:
-                os.killpg(process.pid, 9)
-                raise
-        return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
+            stdout, stderr = process.communicate()
+        return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
+
+    def run_installed(self, *arguments, environment=(), stdout=subprocess.PIPE):
+        """As a shell runs it, which takes seconds longer."""
+        return subprocess.run(
+            [KERNELRANK, *map(str, arguments)],
+            env=self.settings.as_environment() | dict(environment),
+            stdout=stdout,
+            stderr=subprocess.PIPE,
+            text=True,
+            timeout=600,
+        )

@@ -23,7 +23,7 @@ def summary(result):
 def test_ingest_tells_progress_and_what_it_found(both, site):
     site.enter(1, 1, 0.01)
     site.enter(1, 2, 0.02, is_correct=False)
-    first = both.run("ingest", environment={"TZ": "Asia/Kathmandu"})
+    first = both.run_installed("ingest", environment={"TZ": "Asia/Kathmandu"})
     assert first.returncode == 0
     assert "6 kernels and collections fetched" in first.stderr
     assert summary(first) == {"kernelbench": [4, 0, 0, 0, 0], "sol-execbench": [1, 0, 0, 1, 1]}

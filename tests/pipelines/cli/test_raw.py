@@ -71,7 +71,7 @@ def test_damaged_bytes_are_not_printed_until_a_gzip_copy_mends_them(project):
 
 def test_a_terminal_gets_control_characters_spelled_out(project):
     screen, terminal = pty.openpty()
-    assert project.run("raw", sha256(BINARY), stdout=terminal).returncode == 0
+    assert project.run_installed("raw", sha256(BINARY), stdout=terminal).returncode == 0
     os.close(terminal)
     with os.fdopen(screen, "rb", buffering=0) as shown:
         assert shown.read(100).splitlines() == [rb"\x1b[2J\xff\x00\r", b"no end of line"]

@@ -2,7 +2,6 @@
 
 import errno
 import gzip
-import multiprocessing
 import os
 import random
 import shutil
@@ -22,9 +21,6 @@ from tests.support.upstreams import EAGER, timings
 
 pytestmark = pytest.mark.slow
 
-# Forks from a process that has imported everything, so that kills land in the work, not start-up.
-PROCESSES = multiprocessing.get_context("forkserver")
-PROCESSES.set_forkserver_preload(["pipelines.cli.launch", __name__])
 KILLS = 7
 TABLES = ("runs", "ranks", "manifests", "exclusions", "operations", "workloads", "boards", "users")
 
@@ -54,20 +50,9 @@ def evening(both, site, repository):
     return both
 
 
-def ingest_command(project, started):
-    os.setsid()
-    # So that kills meet the worker processes too, though there is little to do.
+def use_a_pool():
+    """So that kills meet the worker processes too, though there is little to do."""
     pool.WORKERS, pool.WORTH_A_POOL = 2, 0
-    started.send(True)
-    os._exit(project.invoke("ingest").exit_code)
-
-
-def start_ingest(project):
-    ours, theirs = PROCESSES.Pipe()
-    process = PROCESSES.Process(target=ingest_command, args=(project, theirs))
-    process.start()
-    ours.recv()
-    return process
 
 
 def living_in_session(leader):
@@ -82,22 +67,22 @@ def living_in_session(leader):
 def test_ingests_killed_at_random_moments_end_like_an_undisturbed_one(evening, tmp_path):
     before = evening.tables("runs", "ranks")
     undisturbed = copy_of(evening, tmp_path / "undisturbed")
-    process, began = start_ingest(undisturbed), time.monotonic()
-    process.join()
+    process, began = undisturbed.start("ingest", prepare=use_a_pool), time.monotonic()
+    process.wait()
     duration, expected = time.monotonic() - began, contents(undisturbed)
-    assert process.exitcode == 0
+    assert process.returncode == 0
+    after = undisturbed.tables("runs", "ranks")
     chance, kills = random.Random(1), 0
     while kills < KILLS:
         project = copy_of(evening, tmp_path / "killed")
-        process = start_ingest(project)
+        process = project.start("ingest", prepare=use_a_pool)
         # One kill in each part of the run. An ingest that outruns its kill is tried again.
-        process.join(duration * (kills + chance.random()) / KILLS)
-        if process.exitcode is None:
-            process.kill()
-            process.join()
+        if process.wait(duration * (kills + chance.random()) / KILLS) is None:
+            process.send_signal(signal.SIGKILL)
+            process.wait()
             kills += 1
             wait_for(lambda pid=process.pid: not living_in_session(pid), "its helpers to end", 60)
-            assert project.tables("runs", "ranks") in (before, undisturbed.tables("runs", "ranks"))
+            assert project.tables("runs", "ranks") in (before, after)
             if kills % 4:
                 assert project.ingest() == []
             else:
@@ -119,8 +104,8 @@ def test_what_a_killed_fetch_got_is_kept_and_the_rest_is_no_disappearance(sol, s
         os.killpg(process.pid, signal.SIGKILL)
 
     site.faults["/kernels/2"] = kill_once_the_first_kernel_is_journalled
-    process = start_ingest(sol)
-    process.join()
+    process = sol.start("ingest")
+    process.wait()
     site.faults.clear()
     site.submissions[1].remove(fleeting)
     site.enter(1, 1, 0.03)
@@ -147,9 +132,7 @@ def test_abandoned_rebuild_is_finished_by_the_next_ingest(evening):
 
 def test_ctrl_c_says_what_happens_next(sol, site):
     site.faults["/kernels/2"] = lambda request: process.send_signal(signal.SIGINT)
-    with sol.start(
-        "ingest", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    ) as process:
+    with sol.start("ingest") as process:
         _, said = process.communicate()
     assert process.returncode == 1
     assert said.splitlines()[-1] == "Error: interrupted; the next ingest finishes the job"
@@ -186,6 +169,7 @@ def test_full_disk_at_any_point(evening, small_disk, tmp_path):
     before = evening.tables("runs", "ranks")
     undisturbed = copy_of(evening, tmp_path / "undisturbed")
     undisturbed.ingest()
+    expected = contents(undisturbed)
     size = evening.folder.store.current.stat().st_size
     # From the first reply, through the draft's copy and checkpoint, to the published copy.
     for free_bytes in (0, 40_000, size // 2, size + 600_000, size * 2):
@@ -196,7 +180,7 @@ def test_full_disk_at_any_point(evening, small_disk, tmp_path):
         assert project.tables("runs", "ranks") == before
         (small_disk / "ballast").unlink()
         assert project.ingest() == []
-        assert contents(project) == contents(undisturbed)
+        assert contents(project) == expected
         shutil.rmtree(project.data_dir)
 
 

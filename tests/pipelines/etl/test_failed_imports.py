@@ -3,7 +3,6 @@
 import errno
 import json
 import os
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -15,6 +14,7 @@ from pipelines.sources import BY_NAME, IMPORTS
 from tests.connectors.liger.files import csv_text, speed
 from tests.support.damage import archived
 from warehouse import checks, ranks
+from warehouse.store import Store
 
 OWN_RUNS = "SELECT count(*) FROM runs WHERE source = 'local'"
 
@@ -71,18 +71,14 @@ def test_a_fetch_does_not_wait_for_an_import(sol, site, command, monkeypatch):
     assert sol.invoke("verify").exit_code == 0
 
 
+def die_before_publishing():
+    Store.publishing = lambda *_: os.kill(os.getpid(), 9)
+
+
 @pytest.mark.slow
 def test_a_kill_after_the_load(sol, command):
     before = archived(sol, "**/*")
-    script = (
-        "import os, pipelines.cli, warehouse.store\n"
-        "warehouse.store.Store.publishing = lambda *_: os.kill(os.getpid(), 9)\n"
-        "pipelines.cli.main()"
-    )
-    killed = subprocess.run(
-        [sys.executable, "-c", script, *command], env=sol.settings.as_environment()
-    )
-    assert killed.returncode == -9
+    assert sol.run(*command, prepare=die_before_publishing).returncode == -9
     assert archived(sol, "**/*") == before
     assert sol.ingest() == []
     assert sol.value(OWN_RUNS) == 0

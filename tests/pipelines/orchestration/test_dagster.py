@@ -198,7 +198,9 @@ def test_multiprocess_executor_gives_the_same_tables(both, site, tmp_path):
     other.configure(executor="dagster:multiprocess_executor")
     # Forked, so that each step need not import everything again. In a process of its own, since a
     # process has one fork server, which keeps the environment of whoever started it.
-    forking = {"forkserver": {"preload_modules": ["pipelines.definitions"]}}
+    forking = {
+        "forkserver": {"preload_modules": ["pipelines.definitions", "tests.support.preloaded"]}
+    }
     environment = other.settings.as_environment() | {
         "KERNELRANK_EXECUTOR_CONFIG": json.dumps({"max_concurrent": 3, "start_method": forking}),
         "DAGSTER_HOME": str(other.folder.dagster_home),
