@@ -2,11 +2,14 @@
 
 import json
 import shutil
+from contextlib import contextmanager
 from unittest import mock
 
 from connectors.local.planning import Stated
 from pipelines.cli.import_answers import answer_to
 from pipelines.etl import importing, steps
+from pipelines.etl.loading import load_pending
+from pipelines.sources import IMPORTS
 from tests.support.project import Project
 
 LOCAL_RUNS = "FROM runs WHERE source = 'local'"
@@ -47,6 +50,24 @@ class Importer(Project):
 
     def remove(self, name, kind=None, level=None):
         return self._without_report(importing.remove, name, kind, level).plan.warnings
+
+    @contextmanager
+    def together(self):
+        """The imports made within are published once, at the end. So none of them prints
+        anything, or can name another as its host."""
+
+        def record(folder, write_to):
+            write_to(folder.journal)
+
+        with (
+            mock.patch.object(importing, "_publish", record),
+            mock.patch.object(importing, "_standing"),
+            mock.patch.object(self, "_printed"),
+        ):
+            yield
+        with steps.draft(self.folder) as connection:
+            load_pending(connection, self.folder, IMPORTS)
+        steps.publish(self.folder)
 
     def files(self):
         """What a trace in the archive or the warehouse would change."""

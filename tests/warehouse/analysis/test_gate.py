@@ -3,11 +3,10 @@
 import pytest
 
 from tests.connectors.liger.files import csv_text, memory, speed
-from tests.pipelines.cli.test_compare import compare, refused
 from tests.support.importer import Importer, line, write
 from tests.support.upstreams import Site
+from tests.warehouse.analysis.test_comparison import compare, failed, passed, refused
 
-GATE = ("--max-slowdown", "5")
 LATER = {"timestamp": "2026-03-02 10:00:00"}
 A100, MI300X = {"gpu_name": "NVIDIA A100-SXM4-80GB"}, {"gpu_name": "AMD Instinct MI300X"}
 
@@ -59,95 +58,96 @@ def ci(tmp_path_factory):
         "timed": [*untimed_memory(300, **LATER), speed(kernel_operation_mode="full")],
         "silent": untimed_memory(100, **LATER)[:-1],
     }
-    for host, rows in hosts.items():
-        ci.liger(write(folder / f"{host}.csv", csv_text(rows)), host)
     first = [traced(1, "ref", 1), traced(4, "ref", 2, "NVIDIA A800"), traced(1, "ref", 1, size=9)]
-    ci.trace(write(folder / "first.jsonl", first), "first")
     again = [traced(1, "new", 3, key="device"), traced(2, "new", 4, key="device")]
-    ci.trace(write(folder / "second.jsonl", [*first, traced(3, "ref", 5), *again]), "second")
+    with ci.together():
+        for host, rows in hosts.items():
+            ci.liger(write(folder / f"{host}.csv", csv_text(rows)), host)
+        ci.trace(write(folder / "first.jsonl", first), "first")
+        ci.trace(write(folder / "second.jsonl", [*first, traced(3, "ref", 5), *again]), "second")
     return ci
 
 
 def test_rows_that_are_carried_over_are_no_evidence(ci):
-    answer = compare(ci, "base", "carried", "--max-mean-slowdown", "5", status=3)
-    assert (answer["pairs"], answer["geomean"]) == (1, 0.5)
-    assert [row["reason"] for row in answer["unpaired"]] == ["carried over"] * 50
-    assert compare(ci, "carried", "base", *GATE)["gate"]["passed"]
-    assert "nothing was timed again" in refused(ci, "base", "resaved", *GATE)
+    answer = failed(ci, "base", "carried", max_mean_slowdown=5)
+    assert (answer.pairs, answer.geomean) == (1, 0.5)
+    assert [row.reason for row in answer.unpaired] == ["carried over"] * 50
+    passed(ci, "carried", "base", max_slowdown=5)
+    assert "nothing was timed again" in refused(ci, "base", "resaved", max_slowdown=5)
 
 
 def test_one_kernel_fails_the_gate_though_the_mean_passes(ci):
-    answer = compare(ci, "base", "one", "--gpu", "h100", *GATE, status=3)
-    assert answer["geomean"] == pytest.approx(0.95499, abs=1e-5)
-    assert answer["gate"]["failures"] == ["toy_0 (liger) is 900.00% slower, and the limit is 5%"]
-    compare(ci, "base", "one", "--gpu", "h100", "--max-mean-slowdown", "5")
+    answer = failed(ci, "base", "one", gpu="h100", max_slowdown=5)
+    assert answer.geomean == pytest.approx(0.95499, abs=1e-5)
+    assert answer.gate.failures == ["toy_0 (liger) is 900.00% slower, and the limit is 5%"]
+    passed(ci, "base", "one", gpu="h100", max_mean_slowdown=5)
 
 
 def test_a_card_that_new_lacks_is_missing_and_never_a_partner(ci):
-    answer = compare(ci, "base", "one", "--max-mean-slowdown", "5", status=3)
-    assert "not comparable: 1 result of base" in answer["gate"]["verdict"]
-    compare(ci, "base", "one", "--max-mean-slowdown", "5", "--allow-missing")
+    answer = failed(ci, "base", "one", max_mean_slowdown=5)
+    assert "not comparable: 1 result of base" in answer.gate.verdict
+    passed(ci, "base", "one", max_mean_slowdown=5, require_all=False)
 
 
 def test_a_newer_nan_has_stopped_passing(ci):
-    answer = compare(ci, "box:greedy", "box:nan", *GATE, status=3)
-    assert (answer["pairs"], answer["gate"]["failures"]) == (0, ["1 workload stopped passing"])
+    answer = failed(ci, "box:greedy", "box:nan", max_slowdown=5)
+    assert (answer.pairs, answer.gate.failures) == (0, ["1 workload stopped passing"])
 
 
 def test_a_time_inside_a_graph_is_judged_with_its_like(ci):
-    [over] = compare(ci, "box:ref", "box:graph", *GATE, status=3)["gate"]["over_limit"]
-    assert over["label"] == "norm (graph) in a CUDA graph"
-    assert over["geomean"] == pytest.approx(1 / 3)
+    [over] = failed(ci, "box:ref", "box:graph", max_slowdown=5).gate.over_limit
+    assert over.label == "norm (graph) in a CUDA graph"
+    assert over.geomean == pytest.approx(1 / 3)
 
 
 def test_memory_is_told_and_can_be_limited(ci):
-    sides = ("box:ref", "box:greedy", "--allow-missing")
-    assert "needs 2 times the peak memory" in ci.invoke("compare", *sides, *GATE).stdout
-    answer = compare(ci, *sides, "--max-memory", "5", status=3)
-    assert (answer["geomean"], answer["memory_ratio"]) == (1, 0.5)
-    compare(ci, *sides, "--max-memory", "100")
-    assert "nothing to judge" in refused(ci, "box:ref", "box:graph", "--max-memory", "5")
+    sides = ("box:ref", "box:greedy")
+    said = ci.invoke("compare", *sides, "--allow-missing", "--max-slowdown=5")
+    assert "needs 2 times the peak memory" in said.stdout
+    answer = failed(ci, *sides, require_all=False, max_memory=5)
+    assert (answer.geomean, answer.memory_ratio) == (1, 0.5)
+    passed(ci, *sides, require_all=False, max_memory=100)
+    assert "nothing to judge" in refused(ci, "box:ref", "box:graph", max_memory=5)
 
 
 @pytest.mark.parametrize("new", ["greedy", "timed"])
 def test_memory_without_a_time_is_judged(ci, new):
-    answer = compare(ci, "lean", new, "--max-memory", "5", status=3)
-    [over] = answer["gate"]["over_limit"]
-    assert (over["pairs"], answer["pairs"]) == (2, 1)
-    assert over["geomean"] == answer["memory_ratio"] == pytest.approx(3**-0.5)
+    answer = failed(ci, "lean", new, max_memory=5)
+    [over] = answer.gate.over_limit
+    assert (over.pairs, answer.pairs) == (2, 1)
+    assert over.geomean == answer.memory_ratio == pytest.approx(3**-0.5)
 
 
 def test_memory_without_a_time_can_be_missing_or_carried_over(ci):
-    gate = compare(ci, "lean", "silent", "--max-memory", "5", status=3)["gate"]
-    assert "1 memory figure of base" in gate["verdict"]
-    compare(ci, "lean", "silent", *GATE)
-    [kept] = compare(ci, "lean", "kept", "--max-memory", "5")["unpaired"]
-    assert (kept["reason"], kept["memory_ratio"]) == ("carried over", None)
+    gate = failed(ci, "lean", "silent", max_memory=5).gate
+    assert "1 memory figure of base" in gate.verdict
+    passed(ci, "lean", "silent", max_slowdown=5)
+    [kept] = passed(ci, "lean", "kept", max_memory=5).unpaired
+    assert (kept.reason, kept.memory_ratio) == ("carried over", None)
 
 
 def test_an_impossible_time_cannot_hide_a_slowdown(ci):
-    limit = ("--max-mean-slowdown", "10", "--gpu", "h100", "--allow-missing")
-    answer = compare(ci, "base", "instant", *limit, status=3)
-    assert answer["geomean"] == pytest.approx(1 / 1.2)
-    assert [row["reason"] for row in answer["unpaired"]] == ["impossible time"]
+    answer = failed(ci, "base", "instant", max_mean_slowdown=10, gpu="h100", require_all=False)
+    assert answer.geomean == pytest.approx(1 / 1.2)
+    assert [row.reason for row in answer.unpaired] == ["impossible time"]
 
 
 def test_each_card_has_its_own_figure(ci):
     answer = compare(ci, "box:torch", "box:liger")
-    figures = {card["gpu"]: round(card["geomean"], 9) for card in answer["cards"]}
+    figures = {card.gpu: round(card.geomean, 9) for card in answer.cards}
     assert figures == {"AMD Instinct MI300X": 0.8, "NVIDIA A100-SXM4-80GB": 4}
-    assert (answer["geomean"], answer["ci95_low"], answer["p_value"]) == (None, None, None)
-    assert all(row["gpu"] in row["label"] for row in answer["rows"])
-    assert {round(each["geomean"], 9) for each in answer["operations"]} == {0.8, 4}
-    compare(ci, "box:torch", "box:liger", "--max-mean-slowdown", "5", status=3)
-    assert compare(ci, "box:torch", "box:liger", "--gpu", "A100", *GATE)["geomean"] == 4
+    assert (answer.geomean, answer.ci95_low, answer.p_value) == (None, None, None)
+    assert all(row.gpu in row.label for row in answer.rows)
+    assert {round(each.geomean, 9) for each in answer.operations} == {0.8, 4}
+    failed(ci, "box:torch", "box:liger", max_mean_slowdown=5)
+    assert passed(ci, "box:torch", "box:liger", gpu="A100", max_slowdown=5).geomean == 4
 
 
 def test_a_trace_pairs_its_last_line_on_each_card(ci):
-    answer = compare(ci, "first:ref", "second:new", *GATE, "--allow-missing", status=3)
-    assert [(row["ratio"], row["new_gpu"]) for row in answer["rows"]] == [(0.5, "NVIDIA B200")]
+    answer = failed(ci, "first:ref", "second:new", max_slowdown=5, require_all=False)
+    assert [(row.ratio, row.new_gpu) for row in answer.rows] == [(0.5, "NVIDIA B200")]
 
 
 def test_lines_that_a_trace_carries_over_are_no_evidence(ci):
     answer = compare(ci, "first:ref", "second:ref")
-    assert (answer["pairs"], answer["geomean"]) == (1, pytest.approx(1 / 3))
+    assert (answer.pairs, answer.geomean) == (1, pytest.approx(1 / 3))
