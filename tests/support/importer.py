@@ -6,10 +6,9 @@ from contextlib import contextmanager
 from unittest import mock
 
 from connectors.local.planning import Stated
+from connectors.storage.trial import TRIED
 from pipelines.cli.import_answers import answer_to
 from pipelines.etl import importing, steps
-from pipelines.etl.loading import load_pending
-from pipelines.sources import IMPORTS
 from tests.support.project import Project
 
 LOCAL_RUNS = "FROM runs WHERE source = 'local'"
@@ -56,17 +55,20 @@ class Importer(Project):
         """The imports made within are published once, at the end. So none of them prints
         anything, or can name another as its host."""
 
-        def record(folder, write_to):
-            write_to(folder.journal)
+        @contextmanager
+        def record(source, address):
+            with self.folder.journal.record(source, address) as recorder:
+                recorder.note(**{TRIED: True})
+                yield recorder
 
         with (
-            mock.patch.object(importing, "_publish", record),
+            mock.patch.object(
+                importing, "_publish", lambda _, write: write(mock.Mock(record=record))
+            ),
             mock.patch.object(importing, "_standing"),
             mock.patch.object(self, "_printed"),
         ):
             yield
-        with steps.draft(self.folder) as connection:
-            load_pending(connection, self.folder, IMPORTS)
         steps.publish(self.folder)
 
     def files(self):
