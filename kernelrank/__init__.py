@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
     from warehouse.analysis.compared import Comparison
     from warehouse.analysis.scoring import Scores
+    from warehouse.store import Store
 
 __all__ = ["compare", "connect", "definitions", "query", "score"]
 
@@ -27,12 +28,9 @@ def connect(data_dir: str | os.PathLike[str] | None = None) -> "duckdb.DuckDBPyC
     KERNELRANK_DATA_DIR, and then to `data`. The connection never blocks an ingest, and keeps
     showing what was published when it was made. Close it, or use it in a `with` block.
     """
-    from pipelines.etl.spelling import spell
     from warehouse.read_only import read_only
-    from warehouse.store import Store
 
-    path = Path(data_dir or os.environ.get("KERNELRANK_DATA_DIR") or "data").expanduser()
-    return read_only(Store(path, spell))
+    return read_only(_store(data_dir))
 
 
 def query(
@@ -70,7 +68,7 @@ def compare(
     if allow_missing and require_all is None:
         require_all = False
     limits = gate.Limits(max_slowdown, max_mean_slowdown, max_memory, require_all)
-    with connect(data_dir) as connection:
+    with _store(data_dir).read() as connection:
         return comparison.compare(connection, base, new, limits, gpu, same_gpu, limit)
 
 
@@ -92,7 +90,7 @@ def score(
     """
     from warehouse.analysis import scoring
 
-    with connect(data_dir) as connection:
+    with _store(data_dir).read() as connection:
         return scoring.score(connection, name, baseline, level, problems, exclude, p, k)
 
 
@@ -106,3 +104,11 @@ def definitions(prefix: str = "kernelrank") -> "dg.Definitions":
     from pipelines.settings import Settings
 
     return build_definitions(Settings(), prefix)
+
+
+def _store(data_dir: str | os.PathLike[str] | None) -> "Store":
+    from pipelines.etl.spelling import spell
+    from warehouse.store import Store
+
+    path = Path(data_dir or os.environ.get("KERNELRANK_DATA_DIR") or "data").expanduser()
+    return Store(path, spell)
