@@ -2,6 +2,8 @@
 
 import math
 import re
+from collections import Counter
+from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from connectors.specs import Hardware
@@ -67,3 +69,16 @@ def hardware_of(card: str) -> Hardware:
     if card in H100_FORM_FACTORS:
         hardware.update({"product": "NVIDIA H100", "formFactor": H100_FORM_FACTORS[card]})
     return hardware
+
+
+def card_key(name: str | None) -> str:
+    """The same for names that differ only by case or by their kind of space."""
+    return " ".join((name or "").replace("_", " ").casefold().split())
+
+
+def one_spelling(cards: Iterable[str | None]) -> dict[str | None, str]:
+    """For each name that is a rarer spelling of another, that other."""
+    uses = Counter(filter(None, cards))
+    rarest_first = sorted(uses, key=lambda name: (-uses[name], len(name), name), reverse=True)
+    usual = {card_key(name): name for name in rarest_first}
+    return {name: usual[card_key(name)] for name in uses if name != usual[card_key(name)]}

@@ -1,10 +1,10 @@
 """Liger-Kernel's benchmark files: those on its main branch, and the history that its CI keeps."""
 
 from connectors.batch import Connector
+from connectors.formats.liger import UPSTREAM
 from connectors.journal import Recorder
 from connectors.liger import fetch, normalize, sample
 from connectors.liger.families import family_of
-from connectors.liger.manifests import UPSTREAM
 from connectors.rows import Credit
 from connectors.source import Options, RepositoryAddress, Source, Upstream, option
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from connectors.conventions import instant
 from connectors.errors import ArchiveError, BadInput, FetchError
+from connectors.formats.liger import UPSTREAM
 from connectors.git import Blob, Clone, read_repository
 from connectors.journal import Part, Recorder, timestamp
-from connectors.liger.manifests import UPSTREAM
 from connectors.parsing import check_size
 
 log = logging.getLogger("kernelrank")
@@ -52,16 +52,16 @@ def _capture(recorder: Recorder, clone: Clone, ref: str, pages_ref: str) -> None
     files = _main_files(clone, head) | (_ci_files(clone, pages_head) if pages_head else {})
     kept = _kept_before(recorder)
     parts = {
-        series: kept.get((series, file.blob.sha)) or _keep(recorder, clone, file)
-        for series, file in files.items()
+        host: kept.get((host, file.blob.sha)) or _keep(recorder, clone, file)
+        for host, file in files.items()
     }
     recorder.note(ref=ref, head=head, pages_ref=pages_ref, pages_head=pages_head)
     # One capture, so that an interrupted fetch cannot look like missing files.
     recorder.capture(
         "files",
         parts,
-        paths={series: file.path for series, file in files.items()},
-        blobs={series: file.blob.sha for series, file in files.items()},
+        paths={host: file.path for host, file in files.items()},
+        blobs={host: file.blob.sha for host, file in files.items()},
         commits=_places(recorder, clone, files),
     )
     log.info("liger: %d benchmark files at %s", len(parts), head[:12])
@@ -101,14 +101,14 @@ def _places(recorder: Recorder, clone: Clone, hosts: Iterable[str]) -> dict[str,
 
 
 def _kept_before(recorder: Recorder) -> dict[tuple[str, str], Part]:
-    """By series and git's id, the files that need not be read again."""
+    """By host and git's id, the files that need not be read again."""
     kept = {}
     for capture in recorder.previous.captures if recorder.previous else ():
-        for series, part in capture.parts.items():
+        for host, part in capture.parts.items():
             # Or a night that a damaged copy held back would be followed by more of the same.
             with suppress(ArchiveError):
                 if part.sha256 and recorder.archive.get(part.sha256):
-                    kept[series, capture.facts["blobs"][series]] = part
+                    kept[host, capture.facts["blobs"][host]] = part
     return kept
 
 

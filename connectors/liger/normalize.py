@@ -1,4 +1,4 @@
-"""Fold one snapshot of Liger's files into what the warehouse holds, a series at a time."""
+"""Fold one snapshot of Liger's files into what the warehouse holds, a host at a time."""
 
 from collections.abc import Iterator, Mapping
 from datetime import datetime
@@ -7,49 +7,55 @@ from connectors.archive import Archive
 from connectors.batch import Batch, Memory
 from connectors.confirmation import is_confirmed
 from connectors.errors import BadInput
-from connectors.journal import Part, Snapshot
+from connectors.formats.liger import FORMAT
+from connectors.journal import Snapshot
 from connectors.liger.fetch import CI_HOST
-from connectors.liger.records import Origin, add_results
-from connectors.liger.results import read_results
+from connectors.measurements import reading
+from connectors.measurements.records import Recording
 from connectors.rows import ScopeState, Sighting, Sitting, Timing
 
-# A series is a scope. Its fingerprint is its file's hash, or RETIRED. Its state is empty, or the
+# A host is a scope. Its fingerprint is its file's hash, or RETIRED. Its state is empty, or the
 # time since which the file has been missing.
 RETIRED = "retired"
 BATCH_RECORDS = 8_000
 
 
 def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[Batch]:
+    now = snapshot.started_at
     for capture in snapshot.captures:
         held = {s: sha256 for s, sha256 in memory.fingerprints().items() if sha256 != RETIRED}
-        missing_since = {series: since for series, since in memory.states(held).items() if since}
+        missing_since = {host: since for host, since in memory.states(held).items() if since}
         missing = {
-            series: missing_since.get(series, snapshot.started_at.isoformat())
-            for series in sorted(held.keys() - capture.parts.keys())
+            host: missing_since.get(host, now.isoformat())
+            for host in sorted(held.keys() - capture.parts.keys())
         }
         waiting = Batch()
-        for series in sorted(missing_since.keys() ^ missing.keys()):
-            waiting.states.append(ScopeState(series, held[series], missing.get(series, "")))
+        for host in sorted(missing_since.keys() ^ missing.keys()):
+            waiting.states.append(ScopeState(host, held[host], missing.get(host, "")))
         latest = max(map(datetime.fromisoformat, missing.values()), default=None)
-        if latest and not is_confirmed(latest, snapshot.started_at):
+        if latest and not is_confirmed(latest, now):
             waiting.fail("missing", capture.scope, _missing_message(list(missing), latest))
             yield waiting
             continue
         yield waiting
-        for series in missing:
-            yield _retire(series, memory)
+        for host in missing:
+            yield _retire(host, memory)
         batch = Batch()
-        for series, part in capture.parts.items():
-            if part.sha256 is None or part.sha256 != held.get(series):
-                path = capture.facts["paths"][series]
-                _load(series, path, part, snapshot.started_at, archive, memory, batch)
+        for host, part in capture.parts.items():
+            path = capture.facts["paths"][host]
+            sitting = _sitting(host, capture.facts.get("commits", {}))
+            if part.sha256 is None:
+                batch.fail("unreadable", host, f"{path}: {part.error}")
+            elif part.sha256 == held.get(host):
+                # An earlier fetch may not have found its commit.
+                batch.replace("sitting_history", host, [sitting])
+            else:
+                batch.add_raw_files([part])
+                file = Recording(FORMAT, "liger", host, sitting, path, part.sha256, now, batch)
+                _load(file, archive.get(part.sha256), memory)
             if len(batch.records) >= BATCH_RECORDS:
                 yield batch
                 batch = Batch()
-        # Also for unchanged files, whose commits an earlier fetch may not have found.
-        for host in capture.parts:
-            sitting = _sitting(host, capture.facts.get("commits", {}))
-            batch.replace("sitting_history", host, [sitting])
         yield batch
 
 
@@ -61,54 +67,43 @@ def _sitting(host: str, places: Mapping[str, tuple[int, str]]) -> Sitting:
     return Sitting(host, machine)
 
 
-def _missing_message(series: list[str], since: datetime) -> str:
+def _missing_message(hosts: list[str], since: datetime) -> str:
     # Each deployment of Liger's site deletes the CI results, and a second commit restores them.
-    more = f" and of {len(series) - 3} more" if len(series) > 3 else ""
+    more = f" and of {len(hosts) - 3} more" if len(hosts) > 3 else ""
     return (
-        f"the file of the series {', '.join(series[:3])}{more} is missing, so nothing was changed. "
+        f"the file of the host {', '.join(hosts[:3])}{more} is missing, so nothing was changed. "
         f"Its runs retire if an ingest at least 12 hours after {since:%Y-%m-%d %H:%M} UTC finds "
         "the same."
     )
 
 
-def _retire(series: str, memory: Memory) -> Batch:
-    batch = Batch(states=[ScopeState(series, RETIRED, "")])
+def _retire(host: str, memory: Memory) -> Batch:
+    batch = Batch(states=[ScopeState(host, RETIRED, "")])
     batch.records = [
         record._replace(flags=("retired", *record.flags))
-        for record in memory.records(Timing, [series])
+        for record in memory.records(Timing, [host])
         if record.reason is None
     ]
-    batch.warn("missing", series, f"the file of the series {series} is gone; its runs are retired")
+    batch.warn("missing", host, f"the file of the host {host} is gone; its runs are retired")
     return batch
 
 
-def _load(
-    series: str,
-    path: str,
-    part: Part,
-    fetched_at: datetime,
-    archive: Archive,
-    memory: Memory,
-    batch: Batch,
-) -> None:
-    batch.add_raw_files([part])
+def _load(file: Recording, raw: bytes, memory: Memory) -> None:
+    host, path, batch = file.scope, file.file_name, file.batch
     try:
-        if part.sha256 is None:
-            raise BadInput(part.error)
-        results = read_results(archive.get(part.sha256), fetched_at)
-        if results.ambiguity:
-            raise BadInput(results.ambiguity)
+        rows = reading.read(FORMAT, raw, file.fetched_at)
+        for message in reading.date_warnings(rows, file.fetched_at):
+            batch.warn("drift", host, f"{path}: {message}")
     except BadInput as error:
-        batch.fail("unreadable", series, f"{path}: {error}")
+        batch.fail("unreadable", host, f"{path}: {error}")
         return
-    for message in results.warnings:
-        batch.warn("drift", series, f"{path}: {message}")
-    now = add_results(results, Origin("liger", series, series, path, part.sha256), batch)
-    batch.sightings += [Sighting(series, record.external_id) for record in now]
-    if series.startswith("ci/") and len(results.versions) > 1:
-        cause = f"{path} names {len(results.versions)} versions of Liger, so it is not one sitting"
+    now = file.records(rows)
+    batch.sightings += [Sighting(host, record.external_id) for record in now]
+    versions = {row.version for row in rows if row.version and not row.reason}
+    if host.startswith("ci/") and len(versions) > 1:
+        cause = f"{path} names {len(versions)} versions of Liger, so it is not one sitting"
         now = [_superseded(record, cause) for record in now]
-    held = memory.records(Timing, [series])
+    held = memory.records(Timing, [host])
     current = {record.record_key for record in now}
     gone = [
         _superseded(record, f"{path} no longer has this {record.latency_ms} ms")
@@ -116,7 +111,7 @@ def _load(
         if record.run_digest and record.record_key not in current
     ]
     batch.replace_records(held, [*_with_first_file(now, held), *gone])
-    batch.states.append(ScopeState(series, part.sha256, ""))
+    batch.states.append(ScopeState(host, file.raw_sha256, ""))
 
 
 def _superseded(record: Timing, cause: str) -> Timing:

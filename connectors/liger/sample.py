@@ -11,8 +11,8 @@ from pathlib import Path
 
 from git import Repo
 
+from connectors.formats.liger import COLUMNS
 from connectors.liger.fetch import MAIN_FILE, PAGES
-from connectors.liger.results import COLUMNS
 from connectors.sample_repository import Repository
 
 SIZES = (1024, 2048, 4096, 8192)

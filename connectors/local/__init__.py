@@ -1,4 +1,4 @@
-"""Users' own timings, evaluations, traces and Liger benchmarks."""
+"""Users' own timings, evaluations, traces and benchmarks."""
 
 from connectors.batch import Connector
 from connectors.local import imports

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from connectors.errors import BadInput
+from connectors.formats import FORMATS
 from connectors.kernelbench.timing import is_level
-from connectors.liger.own_file import inspect_file
-from connectors.local.imports import Kind, path_text
+from connectors.local.imports import path_text
+from connectors.measurements import format_named, reading
 from connectors.parsing import check_size, decode_file, parse_json, parse_json_file
 
 GAP = re.compile(r"[\s\ufeff]*")
@@ -20,13 +21,12 @@ NEXT_OBJECT = re.compile(r"\n[ \t\ufeff]*(?=\{)|\Z")
 NEXT_OUTER_OBJECT = re.compile(r"\n(?=\{)|\Z")
 MAX_ITEMS = 200_000
 """More than the largest file can hold of the shortest readable line."""
-KINDS: dict[Kind, tuple[str, str]] = {
+KINDS = {
     "timings": ("KernelBench baseline timings", "timings PATH"),
     "eval": ("a KernelBench evaluation", "eval FILE --level N --host HOST --name NAME"),
     "trace": ("a SOL-ExecBench trace", "trace FILE --name NAME"),
-    "liger": ("Liger-Kernel benchmarks", "liger FILE --host HOST"),
-}
-FORMS: dict[Kind, str] = {
+} | {name: (what, f"{name} FILE --host HOST") for name, what in FORMATS.items()}
+FORMS = {
     "timings": 'such as {"level1": {"19_ReLU.py": {"mean": 0.5}}}',
     "eval": 'such as {"19": [{"compiled": true, "correctness": true, "runtime": 0.5}]}',
     "trace": 'whose lines have "definition", "workload" and "evaluation"',
@@ -46,7 +46,7 @@ class Document(NamedTuple):
     path: str
     raw: bytes
     content: Any
-    """For a trace, its items; for Liger's file, its inspection."""
+    """For a trace, its items; for a format, its figures and the warnings."""
 
 
 def _unquoted(value: Any, is_figure: bool = False) -> Any:
@@ -99,7 +99,7 @@ def _spans(text: str) -> Iterator[tuple[int, int]]:
         yield start, end
 
 
-def kind_of(value: object) -> Kind | None:
+def kind_of(value: object) -> str | None:
     if not isinstance(value, dict):
         return None
     if "definition" in value and "workload" in value:
@@ -113,7 +113,7 @@ def kind_of(value: object) -> Kind | None:
     return None
 
 
-def read_document(path: Path, kind: Kind) -> Document:
+def read_document(path: Path, kind: str) -> Document:
     """Refuses a file that is not of this kind, naming the right command if there is one."""
     try:
         check_size(path.stat().st_size)
@@ -125,26 +125,43 @@ def read_document(path: Path, kind: Kind) -> Document:
         raise BadInput(f"{path_text(path)}: {error.strerror}") from None
 
 
-def _content(raw: bytes, kind: Kind) -> Any:
-    may_be_json = kind != "liger" or raw.lstrip()[:1] == b"{"
-    items = list(islice(items_in(raw), MAX_ITEMS + 1)) if may_be_json else []
+def _content(raw: bytes, kind: str) -> Any:
+    try:
+        return _figures(raw, kind) if kind in FORMATS else _json_content(raw, kind)
+    except BadInput:
+        if (found := _kind_in(raw)) is None or found == kind:
+            raise
+        title, usage = KINDS[found]
+        raise BadInput(f"it holds {title}. Use `kernelrank import {usage}`.") from None
+
+
+def _kind_in(raw: bytes) -> str | None:
+    for name in FORMATS:
+        with suppress(BadInput):
+            _figures(raw, name)
+            return name
+    with suppress(BadInput):
+        return next(
+            filter(None, (kind_of(i.value) for i in islice(items_in(raw), MAX_ITEMS))), None
+        )
+    return None
+
+
+def _json_content(raw: bytes, kind: str) -> Any:
+    items = list(islice(items_in(raw), MAX_ITEMS + 1))
     if len(items) > MAX_ITEMS:
         raise BadInput(f"it has more than the limit of {MAX_ITEMS:,} records")
-    found = next(filter(None, (kind_of(item.value) for item in items)), None)
-    if found is None and kind == "liger":
-        return inspect_file(raw, datetime.now(UTC))
     if not items:
         raise BadInput("it is empty")
-    if found is None:
-        with suppress(BadInput):
-            inspect_file(raw, datetime.now(UTC))
-            found = "liger"
-    if found not in (None, kind):
-        title, usage = KINDS[found]
-        raise BadInput(f"it holds {title}. Use `kernelrank import {usage}`.")
-    if found == "trace":
+    if kind == "trace" and any(kind_of(item.value) == kind for item in items):
         return items
     content = content_of(raw) if kind != "trace" or items[0].fault else None
     if kind_of(content) != kind:
         raise BadInput(f"it does not hold {KINDS[kind][0]}, {FORMS[kind]}")
     return content
+
+
+def _figures(raw: bytes, kind: str) -> tuple[list[str], list[str]]:
+    now = datetime.now(UTC)
+    rows = reading.read(format_named(kind), raw, now)
+    return reading.figures(rows), reading.date_warnings(rows, now)

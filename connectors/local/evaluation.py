@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, StrictBool, TypeAdapter
 
-from connectors.conventions import nanoseconds
+from connectors.conventions import nanoseconds, one_spelling
 from connectors.errors import BadInput
 from connectors.kernelbench.records import ProblemIndex
 from connectors.kernelbench.timing import Whole, read_entry
@@ -71,7 +71,9 @@ def read_evaluation(
             rejected.append(Rejected(place, operation, "invalid", f"{where}: {sample}"))
         else:
             samples[int(key), sample_id] = place, sample
-    return [sample for _, sample in samples.values()], rejected
+    usual = one_spelling(sample.hardware for _, sample in samples.values())
+    rows = [s._replace(hardware=usual.get(s.hardware, s.hardware)) for _, s in samples.values()]
+    return rows, rejected
 
 
 def _stated_id(value: object) -> int | None:

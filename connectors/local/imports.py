@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
 
 from pydantic import BaseModel
 
@@ -19,8 +18,6 @@ from connectors.storage.timeline import JournalFile
 from connectors.storage.trial import TRIED
 
 SOURCE = "local"
-
-Kind = Literal["timings", "eval", "trace", "liger"]
 
 
 class Problems(BaseModel):
@@ -60,7 +57,8 @@ class File(BaseModel):
 
 
 class Import(BaseModel):
-    kind: Kind
+    kind: str
+    """timings, eval, trace or one of the formats."""
     name: str
     level: int | None = None
     host: str | None = None

@@ -1,6 +1,7 @@
 """Replace what the warehouse holds of an import with the state that the journal gives it."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 import orjson
@@ -8,15 +9,17 @@ import orjson
 from connectors.archive import Archive
 from connectors.batch import Batch, Memory
 from connectors.conventions import instant
+from connectors.formats import FORMATS
 from connectors.journal import Snapshot
 from connectors.kernelbench.records import RecordMaker
-from connectors.liger.own_file import file_records
 from connectors.local.documents import content_of, items_in
 from connectors.local.evaluation import evaluated_problems, read_evaluation
 from connectors.local.imports import SOURCE, Import, import_in
 from connectors.local.rows import ImportRow
 from connectors.local.timings import host_records, replaced_runs
 from connectors.local.trace import read_trace
+from connectors.measurements import format_named, reading
+from connectors.measurements.records import Recording
 from connectors.rows import Record, ScopeState, Sighting, Sitting, Timing
 
 _TABLES = (
@@ -67,11 +70,13 @@ def read_import(
         return records, ()
     [(file_name, file)] = state.files.items()
     raw = archive.get(file.sha256)
-    if state.kind == "liger":
-        batch.replace("sitting_history", state.scope, [Sitting(state.name, state.name)])
-        return file_records(
-            raw, host=state.name, scope=state.scope, file_name=file_name, now=now, batch=batch
-        ), ()
+    if state.kind in FORMATS:
+        format_, at = format_named(state.kind), datetime.fromisoformat(now)
+        sitting = Sitting(state.name, state.name)
+        recording = Recording(
+            format_, SOURCE, state.scope, sitting, file_name, file.sha256, at, batch
+        )
+        return recording.records(reading.read(format_, raw, at)), ()
     rows: Sequence[NamedTuple]
     if state.level is None:
         rows, rejected = read_trace(items_in(raw), file.sha256)

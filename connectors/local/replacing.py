@@ -6,6 +6,7 @@ from typing import Any
 
 from connectors.archive import Archive
 from connectors.batch import Batch
+from connectors.conventions import card_key
 from connectors.errors import BadInput
 from connectors.local.imports import Import, Plan
 from connectors.local.normalize import read_import
@@ -48,9 +49,9 @@ def _results(state: Import, archive: Archive, now: str) -> Iterator[object]:
     records, rows = read_import(state, archive, batch, {}, now)
     for record in records:
         if isinstance(record, Timing) and record.reason is None:
-            # A timing's id holds its mode, which the user may correct.
-            subject = record.operation if state.kind == "timings" else record.external_id
-            yield subject, record.hardware, record.latency_ns
+            # The user may correct the mode of KernelBench's timings, and their problems' version.
+            case = state.kind != "timings" and (record.workload_digest, record.implementation)
+            yield record.operation, case, card_key(record.hardware), record.latency_ns
             if record.peak_memory_mb is not None:
                 yield _memory(record)
     untimed: Sequence[Any] = batch.replacements["untimed_memory_history"].get(state.scope, ())
@@ -58,13 +59,14 @@ def _results(state: Import, archive: Archive, now: str) -> Iterator[object]:
     for row in rows:
         match row:
             case SampleRow():
-                yield row.problem, row.sample_id, row.outcome, row.hardware, row.latency_ns
+                card = card_key(row.hardware)
+                yield row.problem, row.sample_id, row.outcome, card, row.latency_ns
             case TraceRow():
-                sizes = tuple(row.axes.items())
-                yield row.operation, row.solution, sizes, row.status, row.hardware, row.latency_ms
+                sizes, card = tuple(row.axes.items()), card_key(row.hardware)
+                yield row.operation, row.solution, sizes, row.status, card, row.latency_ms
 
 
 def _memory(row: Timing) -> object:
     """Rounded, since a spreadsheet drops digits. A row without a time has the same fields."""
     megabytes = round(row.peak_memory_mb or 0, 3)
-    return row.workload_digest, row.implementation, row.hardware, megabytes
+    return row.workload_digest, row.implementation, card_key(row.hardware), megabytes

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from connectors.archive import Archive
+from connectors.conventions import one_spelling
 from connectors.kernelbench.normalize import superseded
 from connectors.kernelbench.records import RecordMaker
 from connectors.kernelbench.run_manifests import Origin
@@ -42,9 +43,14 @@ def host_records(
     """`first_seen` gains each entry that is new, so that it keeps its observedAt until the user
     states another."""
     counted: dict[str, str] = {}
+    entries = {
+        name: dict(timing_file(content_of(archive.get(file.sha256))).entries())
+        for name, file in host.files.items()
+    }
+    _respell_cards([entry for each in entries.values() for entry in each.values()])
     for file_name in sorted(host.files, key=_precedence):
-        file = host.files[file_name]
-        for record in _file_records(host.name, file_name, file, maker, archive, first_seen, now):
+        file, own = host.files[file_name], entries[file_name]
+        for record in _file_records(host.name, file_name, file, maker, own, first_seen, now):
             if record.reason is None:
                 winner = counted.setdefault(record.external_id, file_name)
                 if winner != file_name:
@@ -62,6 +68,13 @@ def replaced_runs(held: Sequence[Record], now: Sequence[Record]) -> Iterator[Rec
         yield record._replace(detail=f"{REPLACED} of {record.latency_ms} ms")
 
 
+def _respell_cards(entries: list[Any]) -> None:
+    named = [e for e in entries if isinstance(e, dict) and isinstance(e.get("hardware"), str)]
+    usual = one_spelling(entry["hardware"] for entry in named)
+    for entry in named:
+        entry["hardware"] = usual.get(entry["hardware"], entry["hardware"])
+
+
 def _precedence(file_name: str) -> tuple[bool, bool, str]:
     """The whole file, then its parts, then trial runs, in whatever order they were imported."""
     suffix = found[0].lower() if (found := NO_MODE.search(file_name)) else ""
@@ -73,13 +86,13 @@ def _file_records(
     file_name: str,
     file: File,
     maker: RecordMaker,
-    archive: Archive,
+    entries: dict[str, Any],
     first_seen: dict[str, str],
     now: str,
 ) -> Iterator[Timing]:
     problems = maker.index(file.problems.index) if file.problems else {}
     mode = mode_for(file_name, file.mode)
-    for name, value in timing_file(content_of(archive.get(file.sha256))).entries():
+    for name, value in entries.items():
         entry = fingerprint_of([file_name, name, value])[:20]
         first_seen[entry] = file.measured_at or first_seen.get(entry, now)
         origin = Origin(

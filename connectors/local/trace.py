@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from pydantic import AliasPath, BaseModel, Field, StrictStr, TypeAdapter, model_validator
 
-from connectors.conventions import instant
+from connectors.conventions import instant, one_spelling
 from connectors.errors import BadInput
 from connectors.kernelbench.timing import Whole
 from connectors.local.documents import Item
@@ -80,6 +80,7 @@ def read_trace(items: Iterable[Item], raw_sha256: str) -> tuple[list[TraceRow], 
             operation = kernel if isinstance(kernel, str) else ""
             detail = f"line {item.line}: {error}"
             rejected.append(Rejected(f"record{number}", operation, "invalid", detail))
+    cards = one_spelling(line.card for run in runs.values() for line in run.values())
     rows = [
         TraceRow(
             line=number,
@@ -96,19 +97,21 @@ def read_trace(items: Iterable[Item], raw_sha256: str) -> tuple[list[TraceRow], 
             measured_at=line.measured_at,
         )
         for (kernel, solution), run in runs.items()
-        for card, lines in _by_card(run).items()
+        for card, lines in _by_card(run, cards).items()
         for number, line, occurrence, variant in _numbered(lines)
     ]
     return rows, rejected
 
 
-def _by_card(run: dict[int, Line]) -> dict[str | None, dict[int, Line]]:
+def _by_card(
+    run: dict[int, Line], usual: dict[str | None, str]
+) -> dict[str | None, dict[int, Line]]:
     """A failure may come too early to name its card. It is that of the line before, or the next."""
     cards: dict[str | None, dict[int, Line]] = defaultdict(dict)
     card = next((line.card for line in run.values() if line.card), None)
     for number, line in run.items():
         card = line.card if line.card or line.latency_ms else card
-        cards[card][number] = line
+        cards[usual.get(card, card)][number] = line
     return cards
 
 

@@ -26,13 +26,13 @@ _SPANS = {"h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=
 def read_time(text: str) -> datetime:
     if span := re.fullmatch(r"(\d{1,4})([hdw])", text.strip()):
         return datetime.now(UTC) - int(span[1]) * _SPANS[span[2]]
-    try:
-        at = datetime.fromisoformat(text.strip().removesuffix(" UTC"))
-        return at.replace(tzinfo=at.tzinfo or UTC).astimezone(UTC)
-    except (ValueError, OverflowError):
-        raise ValueError(
-            f"{text!r} is not a time like 2026-11-24, '2026-11-24 18:00', 12h, 7d or 2w"
-        ) from None
+    from connectors.measurements.dates import read_dates
+
+    [readings] = read_dates([text.strip()]).values()
+    if len(readings) != 1:
+        fault = "does not tell day from month. Give" if readings else "is not"
+        raise ValueError(f"{text!r} {fault} a time like 2026-11-24, '1 May 2026 18:00', 12h or 7d")
+    return readings[0]
 
 
 data_dir_option = click.option(

@@ -128,13 +128,17 @@ def import_trace(folder: DataFolder, path: Path, name: str, *, replace: bool = F
         return _carry_out(folder, path, plan, replace)
 
 
-def import_liger(folder: DataFolder, path: Path, host: str, *, replace: bool = False) -> Outcome:
+def import_benchmarks(
+    folder: DataFolder, kind: str, path: Path, host: str, *, replace: bool = False
+) -> Outcome:
+    """`kind` is one of the formats."""
     path = _absolute(path)
-    document = read_document(path, "liger")
-    plan = Plan(warnings=[f"{document.path}: {message}" for message in document.content.warnings])
+    document = read_document(path, kind)
+    figures, warnings = document.content
+    plan = Plan(warnings=[f"{document.path}: {message}" for message in warnings])
     with _turn(folder):
-        files = _single_file(path, document, document.content.fingerprint, plan)
-        plan.imports.append(Import(kind="liger", name=host, host=host, files=files))
+        files = _single_file(path, document, figures, plan)
+        plan.imports.append(Import(kind=kind, name=host, host=host, files=files))
         before = _standing(folder)
         return _carry_out(folder, path, plan, replace)._replace(before=before)
 

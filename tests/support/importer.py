@@ -45,7 +45,8 @@ class Importer(Project):
         return self._printed(self._without_report(importing.import_trace, path, name, **stated))
 
     def liger(self, path, host="mine", **stated):
-        return self._printed(self._without_report(importing.import_liger, path, host, **stated))
+        outcome = self._without_report(importing.import_benchmarks, "liger", path, host, **stated)
+        return self._printed(outcome)
 
     def remove(self, name, kind=None, level=None):
         return self._without_report(importing.remove, name, kind, level).plan.warnings

@@ -1,11 +1,18 @@
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from pipelines.cli.options import data_dir_option, json_option, open_warehouse, settings_from
+from connectors.formats import FORMATS
+from pipelines.cli.options import (
+    data_dir_option,
+    json_option,
+    open_warehouse,
+    read_time,
+    settings_from,
+)
 from pipelines.cli.terminal import json_text, table
 from pipelines.etl.text import moment
 from warehouse.answers import rows_as_dicts
@@ -32,18 +39,12 @@ def _checked_name(
     return name
 
 
-def _instant(_context: click.Context, _option: click.Parameter, text: str | None) -> str | None:
+def _past_instant(text: str) -> str:
     from connectors.conventions import instant
+    from connectors.future import horizon_of
 
-    if text is None:
-        return None
-    try:
-        stated = instant(datetime.fromisoformat(text.strip().removesuffix(" UTC")))
-    except (ValueError, OverflowError):
-        raise click.BadParameter("give a time such as 2026-03-01 or 2026-03-01T14:30Z") from None
-    # A day's grace, for a local time that is read as UTC.
-    if stated > instant(datetime.now(UTC) + timedelta(days=1)):
-        raise click.BadParameter(f"{stated} is in the future")
+    if (stated := instant(read_time(text))) > horizon_of(datetime.now(UTC)):
+        raise ValueError(f"{stated} is in the future")
     return stated
 
 
@@ -87,7 +88,7 @@ def command() -> None:
 @click.option(
     "--measured-at",
     metavar="TIME",
-    callback=_instant,
+    type=_past_instant,
     help="When it was timed; UTC unless it has a zone. Digests hash it.  [default: first import]",
 )
 @click.option(
@@ -140,22 +141,21 @@ def trace(file: Path, data_dir: Path, name: str, replace: bool) -> None:
     _conclude(folder, import_trace(folder, file, name, replace=replace))
 
 
-@command.command("liger")
-@file_argument
-@data_dir_option
-@click.option(
-    "--host",
-    required=True,
-    callback=_checked_name,
-    help="A name for the machine or sitting.",
-)
-@replace_option
-def _liger(file: Path, data_dir: Path, host: str, replace: bool) -> None:
-    """Import the CSV file that Liger-Kernel's benchmark scripts write."""
-    from pipelines.etl.importing import import_liger
+def _add_format(kind: str, description: str) -> None:
+    @command.command(kind, help=f"Import {description}.")
+    @file_argument
+    @data_dir_option
+    @click.option("--host", required=True, callback=_checked_name, help="A name for the machine.")
+    @replace_option
+    def benchmarks(file: Path, data_dir: Path, host: str, replace: bool) -> None:
+        from pipelines.etl.importing import import_benchmarks
 
-    folder = _folder(data_dir)
-    _conclude(folder, import_liger(folder, file, host, replace=replace))
+        folder = _folder(data_dir)
+        _conclude(folder, import_benchmarks(folder, kind, file, host, replace=replace))
+
+
+for each in FORMATS.items():
+    _add_format(*each)
 
 
 @command.command("list")
@@ -195,7 +195,7 @@ def _unfinished(data_dir: Path) -> list["Import"]:
 @data_dir_option
 @click.option(
     "--kind",
-    type=click.Choice(["timings", "eval", "trace", "liger"]),
+    type=click.Choice(["timings", "eval", "trace", *FORMATS]),
     help="If several kinds have the name.",
 )
 @click.option(

@@ -1,17 +1,13 @@
 """What an import prints: read back from the published views, so that both say the same."""
 
-from pipelines.cli.import_answers import evaluation, liger, replacement, timings, trace
+from connectors.formats import FORMATS
+from pipelines.cli.import_answers import benchmarks, evaluation, replacement, timings, trace
 from pipelines.cli.import_answers.answer import Answer
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.importing import Outcome, Standing
 
-HOST_KINDS = ("timings", "liger")
-EXPLAINERS = {
-    "timings": timings.explain,
-    "eval": evaluation.explain,
-    "trace": trace.explain,
-    "liger": liger.explain,
-}
+HOST_KINDS = ("timings", *FORMATS)
+EXPLAINERS = {"timings": timings.explain, "eval": evaluation.explain, "trace": trace.explain}
 
 
 def answer_to(folder: DataFolder, outcome: Outcome) -> Answer:
@@ -34,5 +30,5 @@ def answer_to(folder: DataFolder, outcome: Outcome) -> Answer:
             if held.kind in HOST_KINDS:
                 replacement.explain(held, outcome.before, after, answer)
             answer.list_exclusions(held, outcome.plan.given.get(held.scope))
-            EXPLAINERS[held.kind](held, answer)
+            EXPLAINERS.get(held.kind, benchmarks.explain)(held, answer)
     return answer

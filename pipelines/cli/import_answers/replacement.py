@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from connectors.conventions import card_key
 from connectors.local.imports import Import
 from pipelines.cli.formats import five_digits
 from pipelines.cli.import_answers.answer import Answer, Row
@@ -21,8 +22,10 @@ def explain(host: Import, before: Standing, after: Standing, answer: Answer) -> 
 
 
 def _run_warnings(host: Import, old: list[Row], new: list[Row]) -> Iterator[str]:
-    kept = {run["external_id"]: run["card"] for run in new}
-    cards = [(run["card"], kept.get(run["external_id"])) for run in old]
+    # An id may hold its card's name, and a card that is only spelled anew is no other.
+    spelled = {card_key(run["card"]): run["card"] for run in old}
+    kept = {card_key(r["external_id"]): spelled.get(card_key(r["card"]), r["card"]) for r in new}
+    cards = [(run["card"], kept.get(card_key(run["external_id"]))) for run in old]
     held = dict.fromkeys(was for was, _ in cards)
     advice = "If these are two machines, give each its own --host."
     if swapped := [(was, now) for was, now in cards if now not in (None, was)]:
@@ -32,7 +35,7 @@ def _run_warnings(host: Import, old: list[Row], new: list[Row]) -> Iterator[str]
         )
     elif held and (added := [card for card in kept.values() if card not in held]):
         yield f"{host.name} had timings of {a_few(held)}, and gains {a_few(added)}. {advice}"
-    if lost := [run for run in old if run["external_id"] not in kept]:
+    if lost := [run for run in old if card_key(run["external_id"]) not in kept]:
         names = a_few(f"{run['operation']} ({run['mode'] or 'no pass'})" for run in lost)
         yield (
             f"{host.name} loses {len(lost):,} of its {len(old):,} timings, with nothing in their "

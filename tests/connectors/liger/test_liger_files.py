@@ -8,7 +8,10 @@ from hypothesis import strategies as st
 
 from connectors.batch import Batch
 from connectors.errors import BadInput
-from connectors.liger import own_file
+from connectors.formats.liger import FORMAT
+from connectors.measurements import reading
+from connectors.measurements.records import Recording
+from connectors.rows import Sitting
 from tests.connectors.liger.files import csv_text, memory, speed
 
 NOW = datetime(2026, 12, 31, tzinfo=UTC)
@@ -23,14 +26,14 @@ ROWS = [
 
 
 def inspect_file(raw):
-    return own_file.inspect_file(raw, NOW)
+    rows = reading.read(FORMAT, raw, NOW)
+    return tuple(reading.figures(rows)), reading.date_warnings(rows, NOW)
 
 
 def records(content):
     raw = content if isinstance(content, bytes) else csv_text(content).encode()
-    found = own_file.file_records(
-        raw, host="box", scope="scope", file_name="my.csv", now=NOW.isoformat(), batch=Batch()
-    )
+    file = Recording(FORMAT, "local", "scope", Sitting("box", "box"), "my.csv", "", NOW, Batch())
+    found = file.records(reading.read(FORMAT, raw, NOW))
     return sorted(found, key=lambda record: (record.external_id, record.reason or ""))
 
 
@@ -81,6 +84,12 @@ SAVINGS = {
     "British dates": csv_text(dates("%d/%m/%Y %H:%M:%S")),
     "German dates": csv_text(dates("%d.%m.%Y %H:%M:%S")),
     "Japanese dates": csv_text(dates("%Y/%m/%d %H:%M:%S")),
+    "dates in words": csv_text(dates("%d %B %Y %H:%M:%S")),
+    "dates with a zone": csv_text(dates("%a, %b %d, %Y %I:%M:%S %p UTC")),
+    "bars": csv_text(ROWS, delimiter="|"),
+    "a card in other letters and spaces": csv_text(
+        [ROWS[0] | {"gpu_name": "Nvidia  H100\xa0PCIE"}, *ROWS[1:]]
+    ),
     "serial dates": csv_text(dates("46045.64697917")),
 }
 
@@ -101,6 +110,9 @@ def test_a_saved_file_reads_the_same(saving):
         ("9/3/2024 15:31", ",", "2024-09-03T15:31", True),
         ("9/3/2024 15:31", ";", "2024-03-09T15:31", True),
         ("09.03.2024 15:31", ",", "2024-03-09T15:31", False),
+        ("1 May 2026", ";", "2026-05-01T00:00", False),
+        ("2026/05/01 9:30", ";", "2026-05-01T09:30", False),
+        ("May 1, 2026 9:30 UTC+2", ",", "2026-05-01T07:30", False),
         ("3/3/2024", ",", "2024-03-03T00:00", False),
     ],
 )
@@ -109,12 +121,12 @@ def test_a_date_that_lost_its_order_or_seconds(cell, delimiter, read_as, doubted
     fingerprint, warnings = inspect_file(raw)
     assert records(raw)[0].measured_at == f"{read_as}:00.000Z"
     assert ["do not tell day from month" in warning for warning in warnings] == [True] * doubted
-    assert fingerprint == inspect_file(csv_text([speed()]).encode()).fingerprint
+    assert fingerprint == inspect_file(csv_text([speed()]).encode())[0]
 
 
 def test_a_changed_figure_changes_the_fingerprint():
     files = ([speed(), memory()], [speed(ms=0.6), memory()], [speed(), memory(mb=1)], [speed()])
-    assert len({inspect_file(csv_text(rows).encode()).fingerprint for rows in files}) == 4
+    assert len({inspect_file(csv_text(rows).encode())[0] for rows in files}) == 4
 
 
 @pytest.mark.parametrize(
@@ -123,22 +135,26 @@ def test_a_changed_figure_changes_the_fingerprint():
         ({"y_value_50": "nan"}, "not_timed", "y_value_50 holds no figure"),
         ({"y_value_50": "fast"}, "invalid", "y_value_50 is 'fast'"),
         ({"y_value_50": "inf"}, "invalid", "y_value_50 is 'inf'"),
-        ({"y_value_50": "1e999"}, "invalid", "y_value_50 is '1e999'"),
+        ({"y_value_50": "1e999"}, "invalid", "inf or its spread is no number"),
         ({"y_value_50": "14.320.800.304"}, "invalid", "y_value_50 is '14.320.800.304'"),
-        ({"y_value_50": -1}, "invalid", "y_value_50 is '-1'"),
+        ({"y_value_50": -1}, "invalid", "-1.0 or its spread is no number"),
         ({"y_value_50": 0}, "invalid", "less than a nanosecond"),
-        ({"y_value_20": 0.6}, "invalid", "not between its quantiles"),
-        ({"y_value_80": 0.4}, "invalid", "not between its quantiles"),
+        ({"y_value_20": 0.6}, "invalid", "outside its spread"),
+        ({"y_value_80": 0.4}, "invalid", "outside its spread"),
         ({"metric_unit": "s"}, "invalid", "'speed' in 's'"),
         ({"metric_name": "power"}, "invalid", "'power' in 'ms'"),
         ({"gpu_name": ""}, "invalid", "gpu_name is empty"),
         ({"x_value": "1e30"}, "invalid", "too large"),
         ({"timestamp": "2026-13-45 10:00:00"}, "invalid", "no date and time"),
+        *(
+            ({"timestamp": text}, "invalid", "no date and time")
+            for text in ("May 2026", "1 May", "15:31", "7", "", "1 May 2026 9:30 CST")
+        ),
         ({"extra_benchmark_config_str": "{'a': 1}"}, "invalid", "not readable as JSON"),
         ({"extra_benchmark_config_str": "[1]"}, "invalid", "not a JSON object"),
         ({"extra_benchmark_config_str": '{"a": NaN}'}, "invalid", "extra_benchmark_config_str"),
         ({"extra_benchmark_config_str": "[" * 5000}, "invalid", "not readable as JSON"),
-        (memory(mb=-5), "invalid", "y_value_50 is '-5'"),
+        (memory(mb=-5), "invalid", "-5.0 or its spread is no number"),
     ],
 )
 def test_a_bad_row_is_excluded_with_its_cause(cells, reason, cause):
@@ -161,11 +177,12 @@ def test_a_broken_line_spoils_only_itself(broken):
     [
         (b"", "it is empty"),
         (b"PK\x03\x04\xff", "Save it as CSV"),
+        (b"hello", "no CSV file with the columns kernel_name"),
         (b"caf\xe9,x", "not Unicode text"),
         (csv_text(ROWS).replace("gpu_name", "gpu").encode(), "its header lacks gpu_name"),
         (csv_text(ROWS).replace("gpu_name", "gpu_name,gpu_name").encode(), "gpu_name twice"),
         (csv_text(ROWS).splitlines()[0].encode(), "it holds no rows"),
-        (csv_text([speed(metric_unit="s")]).encode(), "no speed row that can be read; line 2"),
+        (csv_text([speed(metric_unit="s")]).encode(), "no time that can be read; line 2"),
         (b"a\n" * 100_001, "limit of 100,000 lines"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -245,9 +262,11 @@ def test_dates_whose_order_decides_which_row_counts_are_refused(row):
         rows = [row("liger", 1, timestamp=first), row("liger", 2, timestamp=second), speed("torch")]
         return csv_text(rows).encode()
 
-    with pytest.raises(BadInput, match=r"'1/2/2026'.*whether line 2 counts.*YYYY-MM-DD"):
+    with pytest.raises(
+        BadInput, match=r"2026-01-02 or 2026-02-01.*whether line 2 counts.*YYYY-MM-DD"
+    ):
         inspect_file(file("1/2/2026", "2/1/2026"))
-    assert "No figure depends on it" in inspect_file(file("1/2/2026", "1/3/2026")).warnings[0]
+    assert "No figure depends on it" in inspect_file(file("1/2/2026", "1/3/2026"))[1][0]
 
 
 def test_a_time_inside_a_cuda_graph_is_a_case_of_its_own():

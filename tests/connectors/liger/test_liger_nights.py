@@ -72,7 +72,7 @@ def test_a_quiet_night_reads_no_file_and_changes_nothing(liger, upstream, monkey
     before = liger.tables(*TABLES)
     upstream.publish({"README.md": "Another commit"})
     monkeypatch.delattr("connectors.git.Clone.read")
-    monkeypatch.delattr(normalize, "read_results")
+    monkeypatch.delattr("connectors.measurements.reading.read")
     assert liger.ingest() == []
     assert liger.tables(*TABLES) == before
 
@@ -134,7 +134,7 @@ def test_another_missing_file_fails_until_it_retires(liger, upstream, monkeypatc
     upstream.publish({MAIN_FILE: [*ROWS, speed("new")]})
     for _ in range(2):
         [failure] = liger.ingest()
-        assert "the series ci/abc1234 is missing, so nothing was changed" in failure
+        assert "the host ci/abc1234 is missing, so nothing was changed" in failure
     assert liger.tables(*TABLES) == before
 
     monkeypatch.setattr(confirmation, "CONFIRMATION_DELAY", timedelta(microseconds=1))

@@ -56,7 +56,7 @@ def test_memory_without_a_time_is_not_lost_to_another_file_but_may_gain_one(tmp_
 
 def test_a_file_of_another_kind_or_without_timings_is_refused(tmp_path):
     user, file = Importer(tmp_path / "data"), tmp_path / "mine"
-    with pytest.raises(BadInput, match="mine: it holds no speed row"):
+    with pytest.raises(BadInput, match="mine: it holds no time"):
         user.liger(write(file, csv_text([memory()])))
     with pytest.raises(BadInput, match="kernelrank import eval"):
         user.liger(write(file, {"1": result(1.0)}))

@@ -74,13 +74,13 @@ def test_a_stated_time_gives_the_same_digests_in_any_folder(user, file, tmp_path
     other.timings(write(file, timings()))
     other.timings(file, measured_at="2026-03-01T12:00:00.000Z")
     assert (
-        user.invoke("import", "timings", file, "--measured-at=2026-03-01T14:00+02:00").exit_code
+        user.invoke("import", "timings", file, "--measured-at=1 March 2026 14:00 UTC+2").exit_code
         == 0
     )
     assert user.rows(DIGESTS) == other.rows(DIGESTS)
     assert {row[1:] for row in user.rows(DIGESTS)} == {("2026-03-01 12:00:00+00",) * 2}
     assert "Unchanged" in user.timings(file)
-    for text, cause in [("03/01/2026", "such as 2026-03-01"), ("2999-01-01", "in the future")]:
+    for text, cause in [("03/01/2026", "day from month"), ("2999-01-01", "in the future")]:
         refused = user.invoke("import", "timings", file, "--measured-at", text)
         assert (refused.exit_code, cause in refused.stderr) == (2, True)
 

@@ -89,7 +89,7 @@ def test_a_kill_after_the_load(sol, command):
 def test_one_that_an_earlier_release_journalled(sol, site, command, monkeypatch, is_repeated):
     with monkeypatch.context() as patch:
         patch.setattr(importing, "_publish", lambda folder, record: record(folder.journal))
-        importing.import_liger(sol.folder, sol.data_dir.parent / "own.csv", "big")
+        importing.import_benchmarks(sol.folder, "liger", sol.data_dir.parent / "own.csv", "big")
         if is_repeated:  # and it failed only after its load
             patch.setattr(loading, "is_unfinished", lambda *_: False)
             with steps.draft(sol.folder) as connection:

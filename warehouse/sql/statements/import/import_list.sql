@@ -1,6 +1,6 @@
 SELECT
     i.kind,
-    CASE WHEN i.kind IN ('timings', 'liger') THEN coalesce(h.label, i.name) ELSE i.name END,
+    CASE WHEN i.kind NOT IN ('eval', 'trace') THEN coalesce(h.label, i.name) ELSE i.name END,
     i.level,
     i.baseline_source || '/' || i.host,
     i.records,

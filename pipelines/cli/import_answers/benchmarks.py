@@ -5,10 +5,11 @@ from pipelines.cli.import_answers.answer import Answer
 
 
 def explain(host: Import, answer: Answer) -> None:
-    rows = answer.rows("liger_counts", host.scope)
+    rows = answer.rows("benchmark_counts", host.scope)
     answer.show(list(rows[0]), [list(row.values()) for row in rows], text=2)
     names = [row["implementation"] for row in rows]
-    names.sort(key=lambda name: (name.startswith("liger"), name == "liger"))
+    # A tool's own implementation, if it has one, is the new side.
+    names.sort(key=lambda name: (name.startswith(host.kind), name == host.kind))
     if names[0] != names[-1]:
         sides = shlex.join(f"{answer.host_label(host)}:{name}" for name in (names[0], names[-1]))
         answer.say(f"To compare two of them: kernelrank compare {sides}")

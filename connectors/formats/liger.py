@@ -1,0 +1,137 @@
+"""The CSV file of Liger-Kernel's benchmark scripts: one row for each time and each peak memory."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import rfc8785
+
+from connectors import manifests
+from connectors.conventions import UNKNOWN, instant
+from connectors.errors import BadInput
+from connectors.measurements import Case, Format, Measurement
+from connectors.measurements.dates import read_dates
+from connectors.measurements.sheet import Line, Numbers, read_lines
+from connectors.parsing import MAX_SAFE_INTEGER, parse_json
+
+UPSTREAM = "https://github.com/linkedin/Liger-Kernel"
+COLUMNS = (
+    *("kernel_name", "kernel_provider", "kernel_operation_mode", "metric_name", "metric_unit"),
+    *("x_name", "x_label", "x_value", "y_value_50", "y_value_20", "y_value_80"),
+    *("extra_benchmark_config_str", "gpu_name", "timestamp", "liger_version"),
+)
+NAMES = ("kernel_name", "kernel_provider", "x_name", "x_value", "gpu_name")
+UNITS = {"speed": "ms", "speed_graph": "ms", "memory": "MB"}
+NO_NUMBER = {"", "nan", "#n/a", "#num!"}
+LIMITS = (
+    "The 20th and 80th percentiles are a spread, not a confidence interval. No PyTorch, Triton or "
+    "driver version is recorded, and the machine's local time is taken as UTC. Comparable only "
+    "within one series and card."
+)
+
+
+def read(raw: bytes) -> Iterator[Measurement]:
+    lines, delimiter = read_lines(raw, COLUMNS)
+    numbers = Numbers(line.cells.get("y_value_50", "") for line in lines)
+    stamps = (line.cells.get("timestamp", "") for line in lines)
+    readings = read_dates(stamps, day_first=delimiter == ";")
+    dates = {stamp: tuple(map(instant, times)) for stamp, times in readings.items()}
+    for line in lines:
+        cells = line.cells
+        kernel, provider = cells.get("kernel_name") or UNKNOWN, cells.get("kernel_provider", "")
+        row = Measurement(line.place, Case(kernel), provider, text=line.text)
+        try:
+            row = _attempt(line, numbers, dates[cells.get("timestamp", "")])
+            yield _with_figures(row, cells, numbers)
+        except BadInput as error:
+            yield row._replace(reason="invalid", detail=str(error))
+
+
+def _attempt(line: Line, numbers: Numbers, dates: tuple[str, ...]) -> Measurement:
+    """What a row is of. That hides older rows, even if its figures cannot be read."""
+    if line.fault:
+        raise BadInput(line.fault)
+    cells = line.cells
+    metric, unit = cells["metric_name"], cells["metric_unit"]
+    if UNITS.get(metric) != unit:
+        raise BadInput(f"{metric!r:.40} in {unit!r:.40} is neither speed in ms nor memory in MB")
+    for column in NAMES:
+        if not cells[column]:
+            raise BadInput(f"{column} is empty")
+    if not dates:
+        raise BadInput(f"timestamp is {cells['timestamp']!r:.40}, which is no date and time")
+    in_graph, mode = metric == "speed_graph", cells["kernel_operation_mode"]
+    case = Case(
+        cells["kernel_name"],
+        _parameters(cells["extra_benchmark_config_str"], cells["x_name"]),
+        f"{mode}-graph".removeprefix("-") if in_graph else mode,
+        cells["x_name"],
+        _x_value(cells["x_value"], numbers),
+        in_graph,
+    )
+    return Measurement(
+        line.place,
+        case,
+        cells["kernel_provider"],
+        metric="memory" if metric == "memory" else "time",
+        card=cells["gpu_name"],
+        dates=dates,
+        version=cells["liger_version"],
+        x_label=cells["x_label"],
+        text=line.text,
+    )
+
+
+def _with_figures(row: Measurement, cells: dict[str, str], numbers: Numbers) -> Measurement:
+    if (median := _figure(cells, "y_value_50", numbers)) is None:
+        return row._replace(reason="not_timed", detail="y_value_50 holds no figure")
+    if row.metric == "memory":
+        return row._replace(value=median)
+    low, high = _figure(cells, "y_value_20", numbers), _figure(cells, "y_value_80", numbers)
+    return row._replace(value=median, spread=None if low is None or high is None else (low, high))
+
+
+def _figure(cells: dict[str, str], column: str, numbers: Numbers) -> float | None:
+    figure = numbers.read(cells[column])
+    if figure is None and cells[column].lower() not in NO_NUMBER:
+        raise BadInput(f"{column} is {cells[column]!r:.40}, which is no number")
+    return figure
+
+
+def _x_value(cell: str, numbers: Numbers) -> int | str:
+    number = numbers.read(cell)
+    if number is None:
+        return cell.capitalize() if cell.lower() in ("true", "false") else cell
+    if abs(number) > MAX_SAFE_INTEGER:
+        raise BadInput(f"x_value is {cell!r:.40}, which is too large")
+    return int(number) if number.is_integer() else str(number)
+
+
+@lru_cache(maxsize=256)
+def _parameters(cell: str, x_name: str) -> str:
+    try:
+        parameters = parse_json(cell.encode() or b"{}")
+        if not isinstance(parameters, dict):
+            raise BadInput("not a JSON object")
+        parameters.pop(x_name, None)
+        return rfc8785.dumps(parameters).decode()
+    except (BadInput, rfc8785.CanonicalizationError) as error:
+        raise BadInput(f"extra_benchmark_config_str: {error!s:.200}") from None
+
+
+def _protocol(name: str, timer: str, method: str) -> manifests.Manifest:
+    return manifests.benchmark_protocol(
+        {
+            "harness": {"name": "Liger-Kernel benchmark scripts", "repository": UPSTREAM},
+            "measurement": {"timer": timer, "primaryStatistic": "median"},
+            "comparability": {
+                "family": "liger_kernel_benchmark",
+                "notes": f"Median of {method}. {LIMITS}",
+            },
+        },
+        {"name": name, "title": "Liger-Kernel benchmark"},
+    )
+
+
+PLAIN = _protocol("liger-benchmark-v1", "triton_do_bench", "Triton's do_bench")
+GRAPH = _protocol("liger-graph-benchmark-v1", "cuda_graph", "the replays of a CUDA graph")
+FORMAT = Format("Liger", read, lambda c: GRAPH if c.in_graph else PLAIN, "median", ("p20", "p80"))

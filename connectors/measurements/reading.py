@@ -1,0 +1,80 @@
+"""Which of a file's measurements count, by rules that are the same for every format."""
+
+from collections import defaultdict
+from datetime import datetime
+
+from connectors.conventions import nanoseconds, one_spelling
+from connectors.errors import BadInput
+from connectors.future import horizon_of
+from connectors.measurements import Format, Measurement
+
+
+def read(format_: Format, raw: bytes, now: datetime) -> list[Measurement]:
+    rows = [_checked(row) for row in format_.read(raw)]
+    if not rows:
+        raise BadInput("it holds no rows")
+    cards = one_spelling(row.card for row in rows)
+    rows = [row._replace(card=cards[row.card]) if row.card in cards else row for row in rows]
+    for earlier, last in _successors(rows, now).items():
+        rows[earlier] = rows[earlier]._replace(superseded_by=rows[last].place)
+    return rows
+
+
+def _checked(row: Measurement) -> Measurement:
+    low, high = row.spread or (row.value, row.value)
+    if row.reason:
+        return row
+    if not all(0 <= figure <= 1e9 for figure in (row.value, low, high)):
+        detail = f"{row.value} or its spread is no number from 0 to 1e9"
+    elif row.metric == "time" and nanoseconds(row.value) == 0:
+        detail = f"{row.value} ms is less than a nanosecond"
+    elif not nanoseconds(low) <= nanoseconds(row.value) <= nanoseconds(high):
+        detail = f"{row.value} ms is outside its spread, from {low} to {high}"
+    else:
+        return row
+    return row._replace(reason="invalid", detail=detail)
+
+
+def _successors(rows: list[Measurement], now: datetime, reading: int = 0) -> dict[int, int]:
+    """Of several rows for one thing, the newest has the last word, with or without a figure,
+    unless it is dated in the future. By the index of each other row, that of the newest."""
+    attempts, horizon = defaultdict(list), horizon_of(now)
+    for index, row in enumerate(rows):
+        date = row.dates[reading] if row.dates else ""
+        attempts[row.subject, row.metric].append((date <= horizon, date, index))
+    ordered = (sorted(each) for each in attempts.values() if len(each) > 1)
+    return {index: last[-1] for *earlier, last in ordered for *_, index in earlier}
+
+
+def date_warnings(rows: list[Measurement], now: datetime) -> list[str]:
+    """Raises BadInput if a figure depends on the order of day and month."""
+    if not (doubtful := next((row for row in rows if len(row.dates) > 1), None)):
+        return []
+    first, second = (date[:10] for date in doubtful.dates)
+    doubt = f"its dates do not tell day from month: {doubtful.place} is of {first} or {second}"
+    remedy = "Save them as YYYY-MM-DD."
+    if changed := _successors(rows, now).keys() ^ _successors(rows, now, -1).keys():
+        place = rows[min(changed)].place
+        raise BadInput(f"{doubt}, and their order decides whether {place} counts. {remedy}")
+    return [f"{doubt}, and is shown as of {first}. No figure depends on it. {remedy}"]
+
+
+def figures(rows: list[Measurement]) -> list[str]:
+    """The same for any saving of a file, though spreadsheets cut dates and digits. Raises BadInput
+    if there is no time among them."""
+    if all(row.reason or row.metric != "time" for row in rows):
+        causes = [f"{row.place}: {row.detail}" for row in rows if row.reason]
+        raise BadInput("; ".join(["it holds no time that can be read", *causes[:1]]))
+    return sorted(
+        ascii((row.subject, row.reason, row.detail if row.reason else _rounded(row)))
+        for row in rows
+    )
+
+
+def _rounded(row: Measurement) -> object:
+    times = [*map(nanoseconds, (row.value, *(row.spread or ())))]
+    return (
+        times if row.metric == "time" else round(row.value, 3),
+        row.version,
+        not row.superseded_by,
+    )
