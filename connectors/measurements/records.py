@@ -206,7 +206,6 @@ class Recording:
                     is_current=True,
                     raw_sha256=self.raw_sha256,
                     description=case.parameters,
-                    tags=(f"x_name:{case.x_name}", f"x_value:{case.x_value}", f"x_label:{x_label}"),
                 )
             )
             workloads.append(

@@ -51,7 +51,7 @@ def test_a_first_night(liger):
         ("tile", "liger", 500_000, 1, 1, None),
     ]
     assert liger.rows(
-        "SELECT source, operation, gpu, statistic, spread_low_ns, spread_high_ns, ci95_low_ns, "
+        "SELECT source, operation, card, statistic, spread_low_ns, spread_high_ns, ci95_low_ns, "
         "observed_at::VARCHAR FROM runs WHERE host = 'tile'"
     ) == [
         (
@@ -138,10 +138,10 @@ def test_another_missing_file_fails_until_it_retires(liger, upstream, monkeypatc
     assert liger.tables(*TABLES) == before
 
     monkeypatch.setattr(confirmation, "CONFIRMATION_DELAY", timedelta(microseconds=1))
-    retired = "SELECT host FROM runs WHERE 'retired' IN flags"
+    retired = "SELECT host FROM all_runs WHERE 'retired' IN flags"
     assert liger.ingest() == []
     assert liger.column(retired) == ["ci/abc1234"] * 2
-    assert liger.value("SELECT count(*) FROM runs") == 7
+    assert liger.value("SELECT count(*) FROM runs") == 5
 
     upstream.publish({CI_FILE: ROWS[:2]}, "gh-pages")
     assert liger.ingest() == []

@@ -29,7 +29,7 @@ def liger(tmp_path_factory):
     return project
 
 
-def test_runs_and_keys_by_series(liger):
+def test_runs_and_keys_by_machine(liger):
     assert liger.rows(
         "SELECT split_part(host, '/', 1), count(DISTINCT host), count(*), "
         "count(DISTINCT comparison_key) FROM runs GROUP BY 1 ORDER BY 1"
@@ -52,7 +52,7 @@ def test_every_expected_latency_and_rank(liger):
     expected = Counter(tuple(line.values()) for line in reference_lines("liger/expected.jsonl"))
     kernels = sorted({line[1] for line in expected})
     found = liger.rows(
-        "SELECT host, operation, mode, implementation, gpu, split_part(title, ' · ', -1), "
+        "SELECT host, operation, mode, implementation, hardware, split_part(title, ' · ', -1), "
         "latency_ns, rank FROM ranked_runs JOIN operations USING (operation, workload_digest) "
         "WHERE host NOT LIKE 'ci/%' AND operation IN ?",
         kernels,
@@ -65,6 +65,14 @@ def test_two_sittings_of_one_commit_differ(liger):
         "SELECT count(*), round(geomean(speedup), 4), count_if(speedup > 1.25) FROM liger_history "
         "WHERE host = 'ci/0a62700' AND previous_host = 'ci/0a62700-v0.6.4'"
     ) == [(1_774, 1.0617, 207)]
+
+
+def test_sittings_are_in_the_order_of_their_commits(liger):
+    assert liger.rows(
+        "SELECT host, commit_position FROM sittings WHERE commit IN ('77a4c1a', '1c07943') "
+        "ORDER BY position"
+    ) == [("ci/77a4c1a", 569), ("ci/1c07943", 591)]
+    assert liger.value("SELECT count(committed_at) FROM sittings") == 34
 
 
 def test_the_manual_shows_what_its_queries_give(liger):

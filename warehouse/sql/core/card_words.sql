@@ -3,7 +3,7 @@ CREATE MACRO internal.card_words(card) AS
 regexp_extract_all(
     regexp_replace(
         -- Its driver does not say that this H100 is the SXM one.
-        replace(upper(replace(card, '_', ' ')), 'H100 80GB HBM3', 'H100 SXM 80GB HBM3'),
+        regexp_replace(upper(replace(card, '_', ' ')), 'H100\W+80GB\W+HBM3', 'H100 SXM 80GB HBM3'),
         '\b(NVIDIA|AMD|TESLA|GEFORCE|INSTINCT|GPU|UNKNOWN)\b', '', 'g'
     ),
     '[A-Z0-9]+'
