@@ -59,8 +59,8 @@ def table(
 ) -> str:
     """Columns named in `right` are figures, aligned to the right. A null is left blank.
 
-    Nothing is cut to fit `width`, which is the terminal's by default. Text wraps between words,
-    and a word too long for its column runs on. If that will not do, each row becomes a block.
+    Nothing is cut to fit `width`, which is the terminal's by default. A text wraps onto a second
+    line of its column, or else runs on. If that will not do, each row becomes a block.
     """
     width = width or _terminal_width()
     figures = set(right)
@@ -120,7 +120,7 @@ def _laid_out(
         cells: list[Text | Align] = []
         for text, size, to_the_right in zip(row, sizes, is_figure, strict=True):
             lines = _placed("", text, 0, size)
-            if max(map(cell_len, lines)) > size:
+            if len(lines) > 2 or max(map(cell_len, lines)) > size:
                 running_on.append(text)
                 grid.add_row(*cells, Text(RUNS_ON))
                 cells = [Text()] * (len(cells) + 1)

@@ -97,12 +97,12 @@ def _message(events: list[dict[str, Any]], run_id: str) -> dict[str, Any]:
 
 
 def _sentence(event: dict[str, Any]) -> str:
-    team, operation, gpu, stack, workload, rival, detail = (
+    team, operation, card, stack, workload, rival, detail = (
         as_chat_text((event[key] or "")[:120])
-        for key in ("username", "operation", "gpu", "stack", "workload", "rival", "detail")
+        for key in ("username", "operation", "card", "stack", "workload", "rival", "detail")
     )
     kind = event["event"]
-    where = ", ".join(filter(None, (gpu, stack, workload)))
+    where = ", ".join(filter(None, (card, stack, workload)))
     said = f"{team} {_EVENTS[kind]} on {operation}" + (f" ({where})" if where else "")
     if kind == "disqualified":
         return f"{said}: {detail}" if detail else f"{said}."

@@ -123,7 +123,7 @@ def _lost(rows: list[Row]) -> str:
         {
             "operation": row["operation"],
             "workload": row["workload"],
-            "gpu": None if row["source"] == "sol-execbench" else row["gpu"],
+            "gpu": None if row["source"] == "sol-execbench" else row["card"],
             "stack": row["stack"],
             "was": duration(row["latency_ns"]),
             "now": duration(row["new_latency_ns"]),
@@ -149,7 +149,7 @@ def _cells(row: Row) -> Row:
         "workload": row["workload"],
         "host": row["host"],
         # A host tells the GPU, and a scored board has only one.
-        "gpu": row["gpu"] if row["host"] is None and row["sol_score"] is None else None,
+        "gpu": row["card"] if row["host"] is None and row["sol_score"] is None else None,
         "stack": row["stack"],
         "by": row["implementation"],
         "latency": duration(row["latency_ns"]),

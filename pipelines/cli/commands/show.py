@@ -61,7 +61,10 @@ def _result(row: Row) -> _Lines:
     return [
         ("Run", f"{row['operation']} · {row['implementation']}"),
         ("Id", row["id_label"]),
+        ("Family", row["family"]),
+        ("GPU", row["card"]),
         ("Host", row["host_label"]),
+        ("Commit", row["commit"]),
         ("Status", _status(row)),
         ("Correct", _correctness(row)),
         ("Latency", _latency(row)),
@@ -206,6 +209,7 @@ def _origin(row: Row, run: Any) -> _Lines:
         ("Measured", moment(row["measured_at"])),
         ("Observed", moment(row["observed_at"])),
         ("Retrieved", moment(row["retrieved_at"])),
+        ("Read from", f"the bytes that `kernelrank raw {row['raw_sha256'][:12]}` prints"),
         ("Source", f"{row['source_title']}, by {row['publisher']} {row['url']}".strip()),
         ("Licence", row["licence"]),
         ("Published", ", ".join(_leaves(native))),

@@ -68,11 +68,11 @@ def _print(title: str, rows: list[_Row], cells: Callable[[_Row], _Row], limit: i
 def _print_places(rows: list[_Row]) -> None:
     if not rows:
         return
-    several_gpus = len({row["gpu"] for row in rows}) > 1
+    several_cards = len({row["card"] for row in rows}) > 1
     cells = [
         {
             "collection": row["collection"],
-            "gpu": row["gpu"] if several_gpus else None,
+            "gpu": row["card"] if several_cards else None,
             "place": f"{row['place']} of {row['entrants']}" if row["place"] else "none",
             "score": _score(row["score"]) + (" " if row["is_official"] else "*"),
             "entered": f"{row['kernels_entered']}/{row['kernels']}" if row["kernels"] else None,
@@ -89,7 +89,7 @@ def _print_places(rows: list[_Row]) -> None:
 
 def _kernel(row: _Row) -> _Row:
     """Outside SOL-ExecBench, one kernel is ranked on several GPUs, runners and workloads."""
-    where = ", ".join(filter(None, (row["gpu"], row["stack"], row["workload"])))
+    where = ", ".join(filter(None, (row["card"], row["stack"], row["workload"])))
     return {"kernel": row["operation"] + f" ({where})" * (row["source"] != "sol-execbench")}
 
 

@@ -17,7 +17,16 @@ from warehouse.catalog import statement
 
 Row = dict[str, Any]
 _SHOWN_RANKINGS = 12
-_RANKING = ("host", "gpu", "stack", "workload", "is_current", "comparison_key")
+_RANKING = (
+    "host",
+    "gpu",
+    "gpu_variant",
+    "card",
+    "stack",
+    "workload",
+    "is_current",
+    "comparison_key",
+)
 
 
 @click.command("top")
@@ -127,9 +136,9 @@ def _guides(row: Row) -> list[tuple[str, object]]:
 
 def _heading(row: Row) -> str:
     if row["host"]:
-        parts, age = [row["host"], row["gpu"], row["workload"]], " (retired)"
+        parts, age = [row["host"], row["card"], row["workload"]], " (retired)"
     else:
-        parts = [row["gpu"], row["stack"] and f"stack {row['stack']}", row["workload"]]
+        parts = [row["card"], row["stack"] and f"stack {row['stack']}", row["workload"]]
         age = " (an earlier stack or definition)"
     return ", ".join(filter(None, parts)) + ("" if row["is_current"] else age)
 

@@ -95,6 +95,7 @@ SELECT
     s.publisher,
     s.url,
     s.licence,
+    r.raw_sha256,
     r.comparison_key,
     r.workload_digest,
     protocol.digest AS protocol_digest,

@@ -2,4 +2,4 @@
 SELECT *
 FROM team_news
 WHERE source = $source AND user_id = $user_id AND seen_at > $told_until
-ORDER BY seen_at, event, operation, gpu, stack DESC, external_id;
+ORDER BY seen_at, event, operation, card, stack DESC, external_id;
