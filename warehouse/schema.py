@@ -95,7 +95,9 @@ def declare_views(
 
 @cache
 def digest() -> str:
-    return hashlib.sha256(repr((declarations("tables"), views())).encode()).hexdigest()
+    # Without the sets, whose order differs from one process to the next.
+    declared = [each._replace(reads=frozenset()) for each in (*declarations("tables"), *views())]
+    return hashlib.sha256(repr(declared).encode()).hexdigest()
 
 
 def describe(connection: Connection) -> None:

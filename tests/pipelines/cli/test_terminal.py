@@ -40,7 +40,11 @@ def test_only_the_row_of_a_long_name_takes_two_lines():
 
 
 def test_words_wrap_within_their_column_if_two_lines_will_do():
-    rows = [("a short one", "8 µs"), ("it took 37.0 ms in", "12.5 µs"), ("it took 37.0 ms in all", 1)]
+    rows = [
+        ("a short one", "8 µs"),
+        ("it took 37.0 ms in", "12.5 µs"),
+        ("it took 37.0 ms in all", 1),
+    ]
     assert table(["note", "latency"], rows, ["latency"], width=24).splitlines() == [
         "note         latency",
         "-----------  -------",
