@@ -5,7 +5,10 @@ Instants are text, as `conventions.instant` writes them. Lists and mappings trav
 
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
+import orjson
 from msgspec import Struct, structs
+
+from connectors import specs
 
 Reason = Literal[
     "incorrect",
@@ -118,6 +121,15 @@ class Workload(NamedTuple):
     x_label: str | None = None
 
 
+def parameters_of(axes: dict[str, int], scalars: dict[str, Any]) -> str | None:
+    """A workload's `parameters`, with its numbers spelled as in its manifest."""
+    spelled = {
+        name: specs.canonical_number(float(value)) if type(value) in (int, float) else value
+        for name, value in scalars.items()
+    }
+    return orjson.dumps(spelled | axes, option=orjson.OPT_SORT_KEYS).decode() if scalars else None
+
+
 class Sitting(NamedTuple):
     """What is known of the sitting that a scope's timings were made in. At most one a scope."""
 
@@ -139,6 +151,27 @@ class Argument(NamedTuple):
     name: str
     dtype: str
     dimensions: list[str]
+
+
+def argument_rows(
+    operation: str,
+    workload_digest: str,
+    inputs: list[specs.Argument],
+    outputs: list[specs.Argument],
+) -> list[Argument]:
+    return [
+        Argument(
+            operation,
+            workload_digest,
+            "input" if arguments is inputs else "output",
+            position,
+            argument["name"],
+            specs.dtype_of(argument),
+            [str(size) for size in argument["tensor"]["shape"]] if "tensor" in argument else [],
+        )
+        for arguments in (inputs, outputs)
+        for position, argument in enumerate(arguments, start=1)
+    ]
 
 
 class User(NamedTuple):

@@ -12,7 +12,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import AfterValidator, BaseModel, Field, HttpUrl, TypeAdapter
 
 from connectors.batch import Connector
-from connectors.confirmation import is_confirmed
+from connectors.doubts import is_confirmed
 from connectors.journal import Recorder
 
 

@@ -231,3 +231,11 @@ class Metadata(TypedDict):
     name: str
     title: str
     labels: NotRequired[dict[str, str]]
+
+
+SEMANTICS = Semantics(mutation="none", determinism="unspecified")
+VARIABLE_AXIS = Axis(role="variable", type="integer")
+
+
+def dtype_of(argument: Argument) -> str:
+    return argument["tensor"]["dtype"] if "tensor" in argument else argument["scalar"]["dtype"]

@@ -9,18 +9,8 @@ from connectors.conventions import dtype_name
 from connectors.errors import BadInput
 from connectors.kernelbench.constants import Axis, Constants, plain
 from connectors.kernelbench.tensors import Tracer
-from connectors.kernelbench.torch import CASTS, GENERATORS, MAX_DIMENSIONS, Known, Plain, Tensor
+from connectors.kernelbench.torch import Known, Plain, Tensor
 from connectors.parsing import check_size
-
-__all__ = [
-    "CASTS",
-    "GENERATORS",
-    "MAX_DIMENSIONS",
-    "MAX_PROBLEM_BYTES",
-    "Input",
-    "Problem",
-    "read_problem",
-]
 
 MAX_PROBLEM_BYTES = 256 * 2**10
 

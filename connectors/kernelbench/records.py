@@ -18,7 +18,7 @@ from connectors.kernelbench.run_manifests import (
     run_of,
 )
 from connectors.kernelbench.timing import Entry, read_entry
-from connectors.rows import Argument, Operation, RawFile, Timing, Workload
+from connectors.rows import Argument, Operation, RawFile, Timing, Workload, parameters_of
 
 ProblemIndex = Mapping[str, ProblemFile]
 READING = 3
@@ -110,8 +110,7 @@ class RecordMaker:
         operations, workloads, arguments = [], [], []
         by_workload = {d.workload.digest: (d, file) for (_, file), d in self._definitions.items()}
         for digest, (definition, file) in by_workload.items():
-            name, spec = definition.operation_name, definition.spec
-            returned = definition.problem.returned
+            name, spec, problem = definition.operation_name, definition.spec, definition.problem
             raw_sha256 = definition.file["contentDigest"].removeprefix("sha256:")
             operations.append(
                 Operation(
@@ -121,7 +120,7 @@ class RecordMaker:
                     title=definition.title,
                     family=spec["family"],
                     collection=definition.level,
-                    dtypes=sorted({each.dtype for each in returned}),
+                    dtypes=sorted({each.dtype for each in problem.returned}),
                     workloads=1,
                     is_current=not file.changed,
                     raw_sha256=raw_sha256,
@@ -130,12 +129,13 @@ class RecordMaker:
                 )
             )
             label = f"problem version {digest.removeprefix('sha256:')[:12]}"
-            workloads.append(Workload(name, digest, 1, definition.problem.axes, label=label))
+            fixed = parameters_of(problem.axes, problem.scalars)
+            workloads.append(Workload(name, digest, 1, problem.axes, label=label, parameters=fixed))
             arguments += [
                 Argument(
                     name, digest, "input", at, each.name, each.dtype, [*map(str, each.dimensions)]
                 )
-                for at, each in enumerate(returned, start=1)
+                for at, each in enumerate(problem.returned, start=1)
             ]
             self._batch.raw_files.append(RawFile(raw_sha256, definition.uri, fetched_at))
         self._batch.replace("operation_history", self._scope, operations)

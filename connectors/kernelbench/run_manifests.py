@@ -5,12 +5,12 @@ from functools import cache
 
 from connectors import manifests, specs
 from connectors.conventions import UNKNOWN, hardware_of, kebab, nanoseconds
-from connectors.describe import SEMANTICS, VARIABLE_AXIS
 from connectors.kernelbench.family import manifest_family
 from connectors.kernelbench.history import PROBLEM_FOLDER
 from connectors.kernelbench.problem import read_problem
 from connectors.kernelbench.timing import Entry, Mode
 from connectors.manifests import Manifest
+from connectors.specs import SEMANTICS, VARIABLE_AXIS
 
 UPSTREAM = "https://github.com/ScalingIntelligence/KernelBench"
 CORRECTNESS = specs.Correctness(comparator="not_asserted")

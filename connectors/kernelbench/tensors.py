@@ -7,7 +7,7 @@ import ast
 from collections import Counter
 
 from connectors.errors import BadInput
-from connectors.kernelbench import torch as torch
+from connectors.kernelbench import torch
 from connectors.kernelbench.constants import Constants, Unknown, Value, plain, unreadable
 from connectors.kernelbench.torch import Known, Plain, Tensor
 

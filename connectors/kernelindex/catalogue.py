@@ -8,7 +8,7 @@ import orjson
 import rfc8785
 
 from connectors.errors import BadInput
-from connectors.kernelindex import shapes as shapes
+from connectors.kernelindex import shapes
 from connectors.kernelindex.export import MAX_UNREADABLE_LINES, lines_of, most_runs_in
 from connectors.manifests import Manifest, digest_of, digest_of_bytes
 from connectors.parsing import parse_json
@@ -31,6 +31,7 @@ class Workload(NamedTuple):
     manifest: Manifest
     operation: Operation
     cases: list[shapes.Case]
+    scalars: dict[str, Any]
     correctness_digest: str
 
 
@@ -126,7 +127,9 @@ class Catalogue:
         operation = self._operation(row["operationId"])
         require_digest(operation.manifest, spec["operationSpecDigest"], "operation")
         cases = spec.get("cases", [shapes.Case(axes=spec.get("axes", {}))])
-        return Workload(manifest, operation, cases, digest_of({"correctness": spec["correctness"]}))
+        scalars = {name: each.get("value") for name, each in spec.get("scalars", {}).items()}
+        correctness = digest_of({"correctness": spec["correctness"]})
+        return Workload(manifest, operation, cases, scalars, correctness)
 
     def _implementation(self, row_id: str) -> Implementation:
         row = self._row("implementations", row_id, shapes.ImplementationRow)

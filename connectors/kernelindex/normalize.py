@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 
-from connectors import future
+from connectors import doubts
 from connectors.archive import Archive
 from connectors.batch import Batch, Memory
 from connectors.conventions import UNKNOWN
@@ -51,13 +51,14 @@ def _exports(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[B
         states = memory.states([SCOPE, DOUBTED])
         known = json.loads(states.get(SCOPE, "{}"))
         doubted = set(json.loads(states.get(DOUBTED, "[]")))
-        horizon = future.horizon_of(snapshot.started_at)
+        horizon = doubts.horizon_of(snapshot.started_at)
         for results in sources:
             source = results.origin.source
             batch, records = results.described(), results.records()
             doubted |= {r.run_digest for r in records if (r.observed_at or "") > horizon}
             records = [
-                r._replace(flags=(future.FLAG,)) if r.run_digest in doubted else r for r in records
+                r._replace(flags=(doubts.FUTURE_DATED,)) if r.run_digest in doubted else r
+                for r in records
             ]
             _warn_of_invalid(own, capture, records, f"runs of {source}")
             if results.origin.credit is None:

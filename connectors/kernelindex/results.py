@@ -6,7 +6,6 @@ from typing import Any, NamedTuple, cast
 from connectors import rows, specs
 from connectors.batch import Batch
 from connectors.conventions import UNKNOWN
-from connectors.describe import argument_rows, dtype_of
 from connectors.errors import BadInput
 from connectors.kernelindex.catalogue import Catalogue, Workload
 from connectors.kernelindex.origins import Origin
@@ -85,13 +84,13 @@ class Results:
                 if type(size := each.get("value")) is int
             }
             tables["operation_history", scope].append(self._operation(name, workload, inputs))
-            tables["argument_history", scope] += argument_rows(name, digest, inputs, outputs)
+            tables["argument_history", scope] += rows.argument_rows(name, digest, inputs, outputs)
             for at, case in enumerate(workload.cases, start=1):
                 axes = constants | case["axes"]
                 label = _label(axes, len(workload.cases)) if self.origin.has_labels else None
-                tables["workload_history", scope].append(
-                    rows.Workload(name, digest, at, axes, case.get("externalId"), label=label)
-                )
+                row = rows.Workload(name, digest, at, axes, case.get("externalId"), label=label)
+                parameters = rows.parameters_of(axes, workload.scalars)
+                tables["workload_history", scope].append(row._replace(parameters=parameters))
         for (table, scope), described in tables.items():
             batch.replace(table, scope, described)
         return batch
@@ -107,7 +106,7 @@ class Results:
             title=operation.title,
             family=operation.spec["family"],
             collection=None,
-            dtypes=sorted(set(map(dtype_of, inputs))),
+            dtypes=sorted(set(map(specs.dtype_of, inputs))),
             workloads=len(workload.cases),
             is_current=True,
             raw_sha256=self._raw_sha256,

@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from connectors.conventions import instant
 from connectors.errors import BadInput
-from connectors.kernelindex import shapes as shapes
+from connectors.kernelindex import shapes
 from connectors.kernelindex.catalogue import Catalogue, manifest_of, require_digest
 from connectors.manifests import Manifest, digest_of
 from connectors.parsing import MAX_SAFE_INTEGER

@@ -6,10 +6,10 @@ from typing import Any
 import orjson
 
 from connectors.conventions import hardware_of, kebab
-from connectors.describe import SEMANTICS, VARIABLE_AXIS
 from connectors.kernelindex.export import pack
 from connectors.kernelindex.fetch import FOLDER, POINTER_PATH
 from connectors.manifests import API_VERSION, digest_of
+from connectors.specs import SEMANTICS, VARIABLE_AXIS
 
 Row = dict[str, Any]
 CORRECTNESS = {"comparator": "sample"}

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from functools import cache
 from typing import Annotated, Any, NotRequired, TypeVar, cast
 
-from pydantic import AfterValidator, AwareDatetime, Field, TypeAdapter
+from pydantic import AfterValidator, AwareDatetime, Field, OnErrorOmit, TypeAdapter
 from typing_extensions import TypedDict
 
 from connectors import specs
@@ -111,7 +111,7 @@ class RunRow(TypedDict):
     manifest: RunManifests
 
 
-class Axis(TypedDict, total=False):
+class Valued(TypedDict, total=False):
     value: Any
 
 
@@ -132,7 +132,7 @@ class Argument(TypedDict):
 
 class OperationSpec(TypedDict):
     family: Text
-    axes: dict[str, Axis]
+    axes: dict[str, Valued]
     inputs: list[Argument]
     outputs: list[Argument]
 
@@ -147,6 +147,7 @@ class WorkloadSpec(TypedDict):
     correctness: Any
     axes: NotRequired[Axes]
     cases: NotRequired[list[Case]]
+    scalars: NotRequired[OnErrorOmit[dict[str, Valued]]]
 
 
 class ImplementationSpec(TypedDict):

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from connectors.archive import Archive
 from connectors.batch import Batch, Memory
-from connectors.confirmation import is_confirmed
+from connectors.doubts import is_confirmed
 from connectors.errors import BadInput
 from connectors.formats.liger import FORMAT
 from connectors.journal import Snapshot

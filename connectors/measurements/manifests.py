@@ -12,10 +12,10 @@ import orjson
 
 from connectors import manifests, specs
 from connectors.conventions import UNKNOWN, dtype_name, hardware_of, kebab
-from connectors.describe import SEMANTICS, VARIABLE_AXIS
 from connectors.manifests import Manifest
 from connectors.measurements import Case, Format
 from connectors.parsing import MAX_SAFE_INTEGER
+from connectors.specs import SEMANTICS, VARIABLE_AXIS
 
 CORRECTNESS = specs.Correctness(comparator="not_asserted")
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from datetime import datetime
 
 from connectors.conventions import nanoseconds, one_spelling
+from connectors.doubts import horizon_of
 from connectors.errors import BadInput
-from connectors.future import horizon_of
 from connectors.measurements import Format, Measurement
 
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple, cast
 
-from connectors import future, manifests, specs
+from connectors import doubts, manifests, specs
 from connectors.batch import Batch
 from connectors.conventions import UNKNOWN, instant, kebab, nanoseconds
 from connectors.measurements import Format, Measurement
@@ -69,7 +69,7 @@ class Recording:
 
     @cached_property
     def _horizon(self) -> str:
-        return future.horizon_of(self.fetched_at)
+        return doubts.horizon_of(self.fetched_at)
 
     def _key(self, content: str) -> str:
         """By content, so that a row that only moves in its file is no change."""
@@ -143,7 +143,7 @@ class Recording:
             latency_ms=row.value,
             observed_at=spec["observedAt"],
             measured_at=row.dates[0] if row.dates else None,
-            flags=(*flags, future.FLAG) if is_future else flags,
+            flags=(*flags, doubts.FUTURE_DATED) if is_future else flags,
             statistic=format_.statistic,
             spread_low_ns=low,
             spread_high_ns=high,

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from connectors.archive import Archive
 from connectors.batch import Batch
-from connectors.confirmation import is_confirmed
+from connectors.doubts import is_confirmed
 from connectors.errors import BadInput
 from connectors.journal import Capture, Part
 from connectors.sol_execbench.drift import report_unknown_keys

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from connectors.archive import Archive
 from connectors.batch import Batch
-from connectors.confirmation import is_confirmed
+from connectors.doubts import is_confirmed
 from connectors.errors import BadInput
 from connectors.journal import Capture
 from connectors.parsing import validate

@@ -8,12 +8,12 @@ import orjson
 
 from connectors import manifests, specs
 from connectors.conventions import dtype_name, kebab, nanoseconds
-from connectors.describe import SEMANTICS, VARIABLE_AXIS, argument_rows, input_dtypes
 from connectors.errors import BadInput
 from connectors.parsing import validate
-from connectors.rows import Argument, Workload
+from connectors.rows import Argument, Workload, argument_rows
 from connectors.sol_execbench import replies
 from connectors.sol_execbench.rows import Kernel
+from connectors.specs import SEMANTICS, VARIABLE_AXIS
 
 COLLECTION_TAGS = ("L1", "L2", "Quant", "FlashInfer-Bench")
 MODEL_PREFIX = "model:"
@@ -41,7 +41,7 @@ class Definition:
             semantics=SEMANTICS,
         )
         self.cases = [_case(workload["axes"]) for workload in kernel["workloads"]]
-        self.dtypes = input_dtypes(self.spec)
+        self.dtypes = sorted(set(map(specs.dtype_of, self.spec["inputs"])))
         metadata = specs.Metadata(name=kebab(f"sol-{self.name}"), title=self.name)
         self.operation = manifests.operation_spec(self.spec, metadata)
         self.workload = manifests.workload_suite(

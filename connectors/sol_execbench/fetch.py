@@ -12,12 +12,12 @@ from connectors.errors import BadInput, FetchError
 from connectors.http import Patience
 from connectors.journal import Part, Recorder
 from connectors.parsing import validate
-from connectors.progress import with_progress
 from connectors.sol_execbench.boards import NO_SUCH_BOARD
 from connectors.sol_execbench.client import Client
 from connectors.sol_execbench.collection import COLLECTIONS, NO_SUCH_LIST, listed_collections
 from connectors.sol_execbench.replies import SUMMARY, WINDOW, Summary, rows_of
 from connectors.sol_execbench.window import CLOSED
+from connectors.workers.progress import with_progress
 
 log = logging.getLogger("kernelrank")
 

@@ -14,7 +14,7 @@ from pydantic import BaseModel
 
 from connectors.archive import Archive
 from connectors.batch import Batch, Memory
-from connectors.confirmation import is_confirmed
+from connectors.doubts import is_confirmed
 from connectors.errors import BadInput
 from connectors.journal import Snapshot
 from connectors.sol_execbench.boards import data_in

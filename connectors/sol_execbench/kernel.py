@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from connectors import future
+from connectors import doubts
 from connectors.archive import Archive
 from connectors.batch import Batch
 from connectors.conventions import nanoseconds
@@ -55,7 +55,7 @@ class KernelNight:
     ) -> None:
         self.scope = capture.scope
         self._capture, self._now, self._batch = capture, now, batch
-        self._horizon = future.horizon_of(now)
+        self._horizon = doubts.horizon_of(now)
         self._kernel_id: int = capture.facts["kernel_id"]
         self.state = KernelState.model_validate_json(saved)
         self._catalogue = Catalogue(
@@ -147,10 +147,12 @@ class KernelNight:
     def _flag_date(self, record: Submission, old: Submission | None) -> Submission:
         """A date that was impossible when it was first seen stays in doubt."""
         latest = max(record.submitted_at or "", record.observed_at or "")
-        was_flagged = old and future.FLAG in old.flags and old.observed_at == record.observed_at
-        if future.FLAG in record.flags or not (was_flagged or latest > self._horizon):
+        was_flagged = (
+            old and doubts.FUTURE_DATED in old.flags and old.observed_at == record.observed_at
+        )
+        if doubts.FUTURE_DATED in record.flags or not (was_flagged or latest > self._horizon):
             return record
-        return record._replace(flags=(*record.flags, future.FLAG))
+        return record._replace(flags=(*record.flags, doubts.FUTURE_DATED))
 
     def _apply_window(self, ledger: Ledger) -> None:
         part = self._capture.parts["window"]

@@ -2,7 +2,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from connectors.batch import Batch
-from connectors.future import horizon_of
+from connectors.doubts import horizon_of
 from connectors.rows import User
 
 

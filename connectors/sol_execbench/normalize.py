@@ -12,7 +12,6 @@ from typing import NamedTuple
 from connectors.archive import Archive
 from connectors.batch import Batch, FramedBatch, Memory
 from connectors.journal import Capture, Snapshot
-from connectors.progress import with_progress
 from connectors.rows import ScopeState
 from connectors.sol_execbench.collection import (
     COLLECTIONS,
@@ -27,6 +26,7 @@ from connectors.sol_execbench.replies import data_of
 from connectors.sol_execbench.rows import Submission
 from connectors.sol_execbench.window import CLOSED
 from connectors.workers import pool
+from connectors.workers.progress import with_progress
 
 CAPTURES_PER_BATCH = 250
 """Bounds the memory that a load takes."""

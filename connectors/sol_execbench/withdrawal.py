@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
 
-from connectors.confirmation import is_confirmed
+from connectors.doubts import is_confirmed
 from connectors.errors import BadInput
 from connectors.parsing import validate
 from connectors.sol_execbench.boards import Board, BoardState

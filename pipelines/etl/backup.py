@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from connectors.archive import Archive
 from connectors.errors import ArchiveError, BadInput, ConnectorError
-from connectors.progress import with_progress
 from connectors.storage.bundles import Bundle, bundles, file_names, inspect
 from connectors.storage.disk import flush_to_disk
 from connectors.storage.lock import Lock
+from connectors.workers.progress import with_progress
 from pipelines.etl.backup_log import last_back_up, record_back_up
 from pipelines.etl.backup_remote import DAMAGED, Remote
 from pipelines.etl.folder import SAMPLE_MARKER, DataFolder

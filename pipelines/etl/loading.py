@@ -14,13 +14,13 @@ from connectors.batch import Batch, Memory
 from connectors.errors import ArchiveError, ConnectorError
 from connectors.journal import Snapshot
 from connectors.local.imports import is_unfinished
-from connectors.progress import with_progress
 from connectors.rows import Credit
 from connectors.source import Source
 from connectors.storage.disk import is_disk_fault
 from connectors.storage.publications import Publications
 from connectors.storage.timeline import JournalFile
 from connectors.workers import pool
+from connectors.workers.progress import with_progress
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.hold_back import Held, find_culprits
 from pipelines.etl.interrupts import interruptible

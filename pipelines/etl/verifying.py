@@ -9,9 +9,9 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from connectors.archive import WAY_OUT
-from connectors.progress import with_progress
 from connectors.storage.bundles import Bundle, Flaw, bundles, file_names, inspect
 from connectors.storage.disk import write_whole
+from connectors.workers.progress import with_progress
 from pipelines.etl.chronicle import Chronicle, time_of
 from pipelines.etl.folder import DataFolder
 

@@ -41,7 +41,7 @@ def _checked_name(
 
 def _past_instant(text: str) -> str:
     from connectors.conventions import instant
-    from connectors.future import horizon_of
+    from connectors.doubts import horizon_of
 
     if (stated := instant(read_time(text))) > horizon_of(datetime.now(UTC)):
         raise ValueError(f"{stated} is in the future")

@@ -111,7 +111,7 @@ def test_run_dated_in_the_future_stays_flagged_once_its_date_has_passed(index, m
     export.board_score(board(export), 506, USERS["cy"], 50e-6, future)
     export.trace(export.workload("sample_other", "scan", 1), "late", 100, future)
     assert index.ingest() == []
-    monkeypatch.setattr("connectors.future.horizon_of", lambda fetched_at: "3000")
+    monkeypatch.setattr("connectors.doubts.horizon_of", lambda fetched_at: "3000")
     export.board_score(board(export), 507, USERS["bo"], 60e-6, future)
     assert index.ingest() == []
     assert project.rows(

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from connectors import confirmation
+from connectors import doubts
 from connectors.liger import normalize
 from tests.connectors.liger.files import MAIN_FILE, Upstream, csv_text, memory, project_of, speed
 from tests.connectors.test_git_faults import fetch, git
@@ -137,7 +137,7 @@ def test_another_missing_file_fails_until_it_retires(liger, upstream, monkeypatc
         assert "the host ci/abc1234 is missing, so nothing was changed" in failure
     assert liger.tables(*TABLES) == before
 
-    monkeypatch.setattr(confirmation, "CONFIRMATION_DELAY", timedelta(microseconds=1))
+    monkeypatch.setattr(doubts, "CONFIRMATION_DELAY", timedelta(microseconds=1))
     retired = "SELECT host FROM all_runs WHERE 'retired' IN flags"
     assert liger.ingest() == []
     assert liger.column(retired) == ["ci/abc1234"] * 2
@@ -149,7 +149,7 @@ def test_another_missing_file_fails_until_it_retires(liger, upstream, monkeypatc
 
 
 def test_a_file_that_returns_starts_the_wait_anew(liger, upstream, monkeypatch):
-    monkeypatch.setattr(confirmation, "CONFIRMATION_DELAY", timedelta(microseconds=1))
+    monkeypatch.setattr(doubts, "CONFIRMATION_DELAY", timedelta(microseconds=1))
     for content, failures in ((None, 1), (ROWS[:1], 0), (None, 1)):
         upstream.publish({FURTHER_FILE: content})
         assert len(liger.ingest()) == failures
