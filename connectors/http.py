@@ -3,7 +3,7 @@
 import ssl
 import time
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Callable, Container
 from dataclasses import asdict, replace
 from http import HTTPStatus
 from importlib.metadata import version
@@ -64,7 +64,16 @@ class _Pace:
 
 
 class Client:
-    def __init__(self, recorder: Recorder, base_url: str, delay: float, patience: Patience) -> None:
+    def __init__(
+        self,
+        recorder: Recorder,
+        base_url: str,
+        delay: float,
+        patience: Patience,
+        read: Callable[[bytes], Any] = parse_json,
+    ) -> None:
+        """`read` parses a reply of status 200, which is asked for again if that raises BadInput."""
+        self._read = read
         self._recorder, self._pace, self._patience = recorder, _Pace(delay), patience
         self._shown_url = without_login(base_url).rstrip("/")
         headers = {"User-Agent": USER_AGENT, "Accept": "application/json"}
@@ -94,10 +103,6 @@ class Client:
             for part in capture.parts.values()
             if part.status == 200 and not part.error
         }
-
-    def read(self, body: bytes) -> Any:
-        """What a reply of status 200 says. One that raises BadInput is asked for again."""
-        return parse_json(body)
 
     def close(self) -> None:
         self._transport.close()
@@ -156,7 +161,7 @@ class Client:
             is_throttled = status == HTTPStatus.TOO_MANY_REQUESTS and seconds is None
             return Reply(part, None, retry, seconds or 0, is_throttled)
         try:
-            return Reply(part, self.read(body))
+            return Reply(part, self._read(body))
         except BadInput as error:
             return Reply(replace(part, error=str(error)), retry=True)
 

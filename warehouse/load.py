@@ -134,11 +134,7 @@ class Load:
             self._remove("record_history", "record_key", keys)
         if frame is not None:
             first, self._next_version = self._next_version, self._next_version + len(frame)
-            frame = frame.assign(
-                version=range(first, self._next_version),
-                # Stored tables allow it no null, and have no default for it.
-                was_on_board=frame.get("was_on_board", False),
-            )
+            frame = frame.assign(version=range(first, self._next_version))
             self._run(
                 "INSERT INTO record_history BY NAME SELECT *, $source AS source, "
                 f"$ingest AS added_by FROM ({self._typed('record_history', frame)})",

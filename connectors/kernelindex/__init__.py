@@ -1,14 +1,8 @@
-"""KernelIndex's export: GPU MODE, FlashInfer-Bench, and SOL-ExecBench at second hand.
+"""KernelIndex's export: GPU MODE, FlashInfer-Bench, and SOL-ExecBench at second hand."""
 
-The work is imported when it is called, since every command that reads settings imports this.
-"""
-
-from collections.abc import Iterator
-from contextlib import AbstractContextManager
-
-from connectors.archive import Archive
-from connectors.batch import Batch, Connector, Memory
-from connectors.journal import Recorder, Snapshot
+from connectors.batch import Connector
+from connectors.journal import Recorder
+from connectors.kernelindex import fetch, normalize, sample
 from connectors.kernelindex.families import family_of
 from connectors.kernelindex.origins import ORIGINS, UPSTREAM
 from connectors.rows import Credit
@@ -22,23 +16,9 @@ class KernelIndexOptions(Options):
     kernelindex_ref: str = option("main", "Its branch, tag or commit.", flag="REF")
 
 
-def _fetch_export(recorder: Recorder, options: KernelIndexOptions) -> None:
-    from connectors.kernelindex.fetch import fetch
-
+def _fetch(recorder: Recorder, options: KernelIndexOptions) -> None:
     clone_dir = options.data_dir / "clones/kernelindex.git"
-    fetch(recorder, options.kernelindex_repo, options.kernelindex_ref, clone_dir)
-
-
-def _normalize_export(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[Batch]:
-    from connectors.kernelindex.normalize import normalize
-
-    return normalize(snapshot, archive, memory)
-
-
-def _sample_upstream() -> AbstractContextManager[dict[str, object]]:
-    from connectors.kernelindex.sample import sample
-
-    return sample()
+    fetch.fetch(recorder, options.kernelindex_repo, options.kernelindex_ref, clone_dir)
 
 
 CONNECTOR = Connector(
@@ -49,7 +29,7 @@ CONNECTOR = Connector(
         UPSTREAM,
         "each result keeps the terms of its own source",
     ),
-    _normalize_export,
+    normalize.normalize,
     {origin.source: origin.credit for origin in ORIGINS.values() if origin.credit},
     family_of=family_of,
 )
@@ -57,9 +37,9 @@ SOURCE = Source(
     CONNECTOR,
     Upstream(
         lambda options: options.kernelindex_repo,
-        _fetch_export,
+        _fetch,
         KernelIndexOptions,
-        _sample_upstream,
+        sample.sample,
         is_on_by_default=False,
     ),
 )

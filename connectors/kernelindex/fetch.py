@@ -3,7 +3,6 @@
 import hashlib
 import logging
 from pathlib import Path
-from typing import NamedTuple
 
 from connectors.errors import BadInput, FetchError
 from connectors.git import Clone, read_repository
@@ -19,31 +18,15 @@ POINTER_PATH = f"{FOLDER}/latest.json"
 MAX_PACKED_BYTES = 128 * 2**20
 
 
-class Published(NamedTuple):
-    commit: str
-    pointer: Pointer
-    pointer_bytes: bytes
-    export: bytes
-
-
 def fetch(recorder: Recorder, repository: str, ref: str, clone_dir: Path) -> None:
     log.info("kernelindex: fetching %s", ref)
     # Only that commit, and only two of its files, since it holds every export ever made.
-    published = read_repository(
-        repository, clone_dir, lambda clone: _read(clone, ref), in_place=True, only=ref
+    read_repository(
+        repository, clone_dir, lambda clone: _capture(recorder, clone, ref), in_place=True, only=ref
     )
-    commit, pointer = published.commit, published.pointer
-    site = f"{UPSTREAM}/blob/{commit}"
-    parts = {
-        "pointer": recorder.keep(f"{site}/{POINTER_PATH}", published.pointer_bytes),
-        "export": recorder.keep(f"{site}/{FOLDER}/{pointer['file']}", published.export),
-    }
-    recorder.note(ref=ref, head=commit, generated_at=pointer.get("generatedAt"))
-    recorder.capture("export", parts, file=pointer["file"], lines=pointer["lines"])
-    log.info("kernelindex: %s at %s", pointer["file"], commit[:12])
 
 
-def _read(clone: Clone, ref: str) -> Published:
+def _capture(recorder: Recorder, clone: Clone, ref: str) -> None:
     commit = clone.resolve(ref)
     pointer_bytes = _file(clone, commit, POINTER_PATH, MAX_DOCUMENT_BYTES)
     try:
@@ -59,7 +42,14 @@ def _read(clone: Clone, ref: str) -> Published:
             f"{path} ({len(export):,} bytes) does not match the sha256 hash and size "
             f"({pointer['sizeBytes']:,} bytes) in latest.json: it is cut off or was changed"
         )
-    return Published(commit, pointer, pointer_bytes, export)
+    site = f"{UPSTREAM}/blob/{commit}"
+    parts = {
+        "pointer": recorder.keep(f"{site}/{POINTER_PATH}", pointer_bytes),
+        "export": recorder.keep(f"{site}/{path}", export),
+    }
+    recorder.note(ref=ref, head=commit, generated_at=pointer.get("generatedAt"))
+    recorder.capture("export", parts, file=pointer["file"], lines=pointer["lines"])
+    log.info("kernelindex: %s at %s", pointer["file"], commit[:12])
 
 
 def _file(clone: Clone, commit: str, path: str, limit: int) -> bytes:

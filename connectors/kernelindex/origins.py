@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from connectors.errors import BadInput
 from connectors.rows import Credit, Entry
-from connectors.sol_execbench.rows import Submission
+from connectors.sol_execbench.rows import SolEntry
 
 if TYPE_CHECKING:
     from connectors.kernelindex.run import Run
@@ -108,6 +108,6 @@ ORIGINS = {
         ),
         "Apache-2.0",
     ),
-    "sol-execbench": Origin("sol-execbench", _sol_execbench, kind=Submission, has_labels=False),
+    "sol-execbench": Origin("sol-execbench", _sol_execbench, kind=SolEntry, has_labels=False),
 }
 """By the export's slug."""

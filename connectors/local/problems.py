@@ -24,11 +24,6 @@ class Problem(NamedTuple):
     uri: str | None = None
 
 
-class Stored(NamedTuple):
-    path: str
-    blob: Blob
-
-
 class Version(NamedTuple):
     problems: Mapping[str, Problem]
     """Those that were asked for and exist, by name, such as level1/19_ReLU.py."""

@@ -9,7 +9,7 @@ from connectors.sol_execbench.boards import data_in
 from connectors.sol_execbench.definition import Definition
 from connectors.sol_execbench.drift import report_unknown_keys
 from connectors.sol_execbench.replies import data_of
-from connectors.sol_execbench.rows import Submission
+from connectors.sol_execbench.rows import SolEntry
 from connectors.sol_execbench.run_manifests import Contest
 
 # Stored, and matched when the definition arrives, so it must never be reworded.
@@ -88,7 +88,7 @@ class Catalogue:
             self._batch.replace("argument_history", scope, arguments)
             self._batch.add_manifests([self.current.operation, self.current.workload])
 
-    def file(self, record: Submission) -> Submission:
+    def file(self, record: SolEntry) -> SolEntry:
         """Give a record with figures its manifests: under its own definition, or today's if new."""
         if record.run_digest is None and record.reason is not None:
             return record

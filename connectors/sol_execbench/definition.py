@@ -12,7 +12,7 @@ from connectors.errors import BadInput
 from connectors.parsing import validate
 from connectors.rows import Argument, Workload, argument_rows
 from connectors.sol_execbench import replies
-from connectors.sol_execbench.rows import Kernel
+from connectors.sol_execbench.rows import SolOperation
 from connectors.specs import SEMANTICS, VARIABLE_AXIS
 
 COLLECTION_TAGS = ("L1", "L2", "Quant", "FlashInfer-Bench")
@@ -74,9 +74,11 @@ class Definition:
         same_spec = {**self.spec, "family": ""} == {**other.spec, "family": ""}
         return same_spec and self.cases == other.cases
 
-    def operation_row(self, number: int, is_current: bool, submission_count: int | None) -> Kernel:
+    def operation_row(
+        self, number: int, is_current: bool, submission_count: int | None
+    ) -> SolOperation:
         tags = self.kernel["tags"]
-        return Kernel(
+        return SolOperation(
             operation=self.name,
             workload_digest=self.workload.digest,
             operation_digest=self.operation.digest,

@@ -9,13 +9,12 @@ from typing import Any
 from urllib.parse import quote
 
 from connectors.errors import BadInput, FetchError
-from connectors.http import Patience
+from connectors.http import Client, Patience
 from connectors.journal import Part, Recorder
 from connectors.parsing import validate
 from connectors.sol_execbench.boards import NO_SUCH_BOARD
-from connectors.sol_execbench.client import Client
 from connectors.sol_execbench.collection import COLLECTIONS, NO_SUCH_LIST, listed_collections
-from connectors.sol_execbench.replies import SUMMARY, WINDOW, Summary, rows_of
+from connectors.sol_execbench.replies import SUMMARY, WINDOW, Summary, data_of, rows_of
 from connectors.sol_execbench.window import CLOSED
 from connectors.workers.progress import with_progress
 
@@ -27,11 +26,10 @@ MAX_STACKS = 32
 
 
 def fetch(recorder: Recorder, base_url: str, delay: float, patience: Patience) -> None:
-    with closing(Client(recorder, base_url, delay, patience)) as client:
-        stacks, turns = Stacks(recorder), _Turns(recorder)
-        # Noted at once, so that a fetch that ends early still passes them on.
-        earlier = recorder.previous.facts if recorder.previous else {}
-        recorder.note(collections=(known := earlier.get("collections", KNOWN_COLLECTIONS)))
+    with closing(Client(recorder, base_url, delay, patience, data_of)) as client:
+        stacks = Stacks(recorder)
+        waiting = _carried(recorder, "waiting", ())
+        known = _carried(recorder, "collections", KNOWN_COLLECTIONS)
         kernels = _list_kernels(client, recorder)
         gpus = sorted({gpu for kernel in kernels for gpu in kernel["gpu_types"]})
         if gpus:
@@ -50,32 +48,33 @@ def fetch(recorder: Recorder, base_url: str, delay: float, patience: Patience) -
             f"collection/{n}": partial(_capture_collection, client, recorder, n, gpus, stacks)
             for n in _list_collections(client, recorder, known)
         }
-        turns.take(captures)
+        _take_turns(recorder, captures, waiting)
 
 
-class _Turns:
+def _carried(recorder: Recorder, fact: str, at_first: Iterable[Any]) -> list[Any]:
+    """The last fetch's list. It is noted at once, so that a fetch that ends early passes it on."""
+    items = list(recorder.previous.facts.get(fact, at_first) if recorder.previous else at_first)
+    recorder.note(**{fact: items})
+    return items
+
+
+def _take_turns(
+    recorder: Recorder, captures: dict[str, Callable[[], Iterable[Part]]], waiting: list[str]
+) -> None:
     """What a fetch did not reach, or was throttled on, goes first in the next.
 
     What failed in another way has had its turn. At the front, a few kernels that always fail
     would pass for a service that is down.
     """
-
-    def __init__(self, recorder: Recorder) -> None:
-        self._recorder = recorder
-        earlier = recorder.previous.facts if recorder.previous else {}
-        self._waiting: list[str] = earlier.get("waiting", [])
-        recorder.note(waiting=self._waiting)
-
-    def take(self, captures: dict[str, Callable[[], Iterable[Part]]]) -> None:
-        order = [scope for scope in dict.fromkeys([*self._waiting, *captures]) if scope in captures]
-        served = set()
-        try:
-            for scope in with_progress(order, "sol-execbench: fetching"):
-                if all(part.status != HTTPStatus.TOO_MANY_REQUESTS for part in captures[scope]()):
-                    served.add(scope)
-            log.info("sol-execbench: %d kernels and collections fetched", len(order))
-        finally:
-            self._recorder.note(waiting=[scope for scope in order if scope not in served])
+    order = [scope for scope in dict.fromkeys([*waiting, *captures]) if scope in captures]
+    served = set()
+    try:
+        for scope in with_progress(order, "sol-execbench: fetching"):
+            if all(part.status != HTTPStatus.TOO_MANY_REQUESTS for part in captures[scope]()):
+                served.add(scope)
+        log.info("sol-execbench: %d kernels and collections fetched", len(order))
+    finally:
+        recorder.note(waiting=[scope for scope in order if scope not in served])
 
 
 class Stacks:
@@ -83,9 +82,7 @@ class Stacks:
 
     def __init__(self, recorder: Recorder) -> None:
         self._recorder = recorder
-        earlier = recorder.previous.facts if recorder.previous else {}
-        self.names: list[str] = list(earlier.get("stacks", KNOWN_STACKS))
-        recorder.note(stacks=self.names)
+        self.names: list[str] = _carried(recorder, "stacks", KNOWN_STACKS)
 
     def learn(self, rows: Iterable[Any]) -> None:
         for row in rows:

@@ -27,7 +27,7 @@ from connectors.sol_execbench.catalogue import AWAITING_DEFINITION, Catalogue
 from connectors.sol_execbench.drift import report_unknown_keys
 from connectors.sol_execbench.ledger import Ledger
 from connectors.sol_execbench.names import Names
-from connectors.sol_execbench.rows import BoardEntry, Submission
+from connectors.sol_execbench.rows import BoardEntry, SolEntry
 from connectors.sol_execbench.run_manifests import hardware_for
 from connectors.sol_execbench.unread_row import UnreadRow
 from connectors.sol_execbench.window import CLOSED, external_id_of, read_listing
@@ -118,7 +118,7 @@ class KernelNight:
                 self._batch.warn("overflow", self.scope, message)
         state.submission_count, state.window_ids = count, sorted(self.ids)
 
-    def apply(self, held: list[Submission], names: Names) -> None:
+    def apply(self, held: list[SolEntry], names: Names) -> None:
         ledger = Ledger(self.scope, self._kernel_id, self._name, held)
         before = dict(ledger.records)
         for record in held:
@@ -133,8 +133,7 @@ class KernelNight:
             old = before.get(key)
             if self._files_anew or _differs(record, old):
                 record = self._flag_date(self._catalogue.file(record), old)
-                if record.kernel_id != self._kernel_id:
-                    record = record._replace(kernel_id=self._kernel_id)
+                record = record._replace(kernel_id=self._kernel_id)
             self.state.awaits_definition |= record.detail == AWAITING_DEFINITION
             if _differs(record, old):
                 self._batch.records.append(record)
@@ -144,7 +143,7 @@ class KernelNight:
         self._catalogue.describe()
         self.state.definitions = [d.raw_sha256 for d in self._catalogue.definitions]
 
-    def _flag_date(self, record: Submission, old: Submission | None) -> Submission:
+    def _flag_date(self, record: SolEntry, old: SolEntry | None) -> SolEntry:
         """A date that was impossible when it was first seen stays in doubt."""
         latest = max(record.submitted_at or "", record.observed_at or "")
         was_flagged = (
@@ -250,6 +249,6 @@ class KernelNight:
         return entries
 
 
-def _differs(record: Submission, old: Submission | None) -> bool:
+def _differs(record: SolEntry, old: SolEntry | None) -> bool:
     """Being listed again in another reply is no difference."""
-    return old is None or (record != old and record._replace(raw_sha256=old.raw_sha256) != old)
+    return old is None or record._replace(raw_sha256=old.raw_sha256) != old

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from connectors.sol_execbench.replies import BoardRow, Result
-from connectors.sol_execbench.rows import Submission
+from connectors.sol_execbench.rows import SolEntry
 from connectors.sol_execbench.run_manifests import ID_PREFIX
 from connectors.sol_execbench.window import Listing
 
@@ -16,33 +16,31 @@ class Ledger:
     """A kernel's records. Each keeps the key it was first given, whatever it is called later."""
 
     def __init__(
-        self, scope: str, kernel_id: int, operation: str, held: Iterable[Submission]
+        self, scope: str, kernel_id: int, operation: str, held: Iterable[SolEntry]
     ) -> None:
         self._scope, self._kernel_id, self._operation = scope, kernel_id, operation
-        self.records: dict[str, Submission] = {}
+        self.records: dict[str, SolEntry] = {}
         self._keys_by_id: dict[str | None, list[str]] = defaultdict(list)
         self._ruled_by_window: set[str] = set()
         for record in held:
             self.put(record)
 
-    def put(self, record: Submission) -> Submission:
+    def put(self, record: SolEntry) -> SolEntry:
         self.records[record.record_key] = record
         for name in (record.external_id, record.alias_id):
             if name and record.record_key not in self._keys_by_id[name]:
                 self._keys_by_id[name].append(record.record_key)
         return record
 
-    def _answering_to(self, name: str | None) -> list[Submission]:
+    def _answering_to(self, name: str | None) -> list[SolEntry]:
         once_called = [self.records[key] for key in self._keys_by_id.get(name, ())]
         return [record for record in once_called if name in (record.external_id, record.alias_id)]
 
-    def _new(
-        self, feed: str, name: str, gpu: str | None, stack: str | None, raw: str
-    ) -> Submission:
+    def _new(self, feed: str, name: str, gpu: str | None, stack: str | None, raw: str) -> SolEntry:
         key = f"{self._scope}/{gpu}/{stack}/{feed}/{name.removeprefix(ID_PREFIX)}"
-        return Submission(self._scope, key, name, self._operation, raw, kernel_id=self._kernel_id)
+        return SolEntry(self._scope, key, name, self._operation, raw, kernel_id=self._kernel_id)
 
-    def _find_listed(self, listing: Listing) -> Submission | None:
+    def _find_listed(self, listing: Listing) -> SolEntry | None:
         place = (listing.gpu_type, listing.stack)
         named = self._answering_to(listing.external_id)
         same_id = [record for record in named if record.external_id == listing.external_id]
@@ -62,7 +60,7 @@ class Ledger:
 
     def find_ranked(
         self, name: str, board: tuple[str, str], user_id: int | None
-    ) -> Submission | None:
+    ) -> SolEntry | None:
         """The record that a board's row names, by its id or its collection upload's."""
         candidates = [
             record
@@ -114,7 +112,7 @@ class Ledger:
         self.put(record._replace(**changes))
         return None
 
-    def take_ranked(self, row: BoardRow, board: tuple[str, str], raw: str) -> Submission:
+    def take_ranked(self, row: BoardRow, board: tuple[str, str], raw: str) -> SolEntry:
         """Apply a board's row. Boards are fetched after the window, so their figures are newer."""
         name = f"{ID_PREFIX}{row['submission_id']}"
         record = self.find_ranked(name, board, row["user_id"]) or self._new(
@@ -132,9 +130,7 @@ class Ledger:
         changes["implementation"] = row["username"]
         return self.put(record._replace(**changes))
 
-    def take_bad_ranked(
-        self, name: str, board: tuple[str, str], raw: str, cause: str
-    ) -> Submission:
+    def take_bad_ranked(self, name: str, board: tuple[str, str], raw: str, cause: str) -> SolEntry:
         """Account for a board's row that cannot be read, by the known result if there is one."""
         if known := self.find_ranked(name, board, None):
             return known if known.reason else self.put(known._replace(was_on_board=True))

@@ -9,8 +9,8 @@ from connectors.rows import User
 class Names:
     """The names that one snapshot brought news of. If rows disagree, the latest submitted wins."""
 
-    def __init__(self, fetched_at: datetime | None = None) -> None:
-        self._horizon = horizon_of(fetched_at) if fetched_at else "9"
+    def __init__(self, fetched_at: datetime) -> None:
+        self._horizon = horizon_of(fetched_at)
         self._newest: dict[int, tuple[str, str]] = {}
 
     def see(self, user_id: int, username: str, submitted_at: str | None) -> None:

@@ -23,7 +23,7 @@ from connectors.sol_execbench.homes import KERNEL, LIST, Homes
 from connectors.sol_execbench.kernel import KernelNight
 from connectors.sol_execbench.names import Names
 from connectors.sol_execbench.replies import data_of
-from connectors.sol_execbench.rows import Submission
+from connectors.sol_execbench.rows import SolEntry
 from connectors.sol_execbench.window import CLOSED
 from connectors.workers import pool
 from connectors.workers.progress import with_progress
@@ -127,10 +127,10 @@ def _fold(task: _Task, memory: Memory, names: Names) -> Batch:
         elif scope.startswith("collection/"):
             state = normalize_collection(capture, states[scope], now, archive, batch, names)
             states[scope] = state.model_dump_json()
-    held: dict[str, list[Submission]] = defaultdict(list)
+    held: dict[str, list[SolEntry]] = defaultdict(list)
     if known := [night for night in nights if night.scope in saved]:
         for record in memory.records(
-            Submission,
+            SolEntry,
             [night.scope for night in known if night.needs_all_records],
             {night.scope: night.ids for night in known},
         ):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from connectors.rows import Entry, Operation
 
 
-class Submission(Entry, frozen=True):
+class SolEntry(Entry, frozen=True):
     alias_id: str | None = None
     kernel_id: int | None = None
     sol_score: float | None = None
@@ -18,7 +18,7 @@ class Submission(Entry, frozen=True):
     was_on_board: bool = False
 
 
-class Kernel(Operation, frozen=True, kw_only=True):
+class SolOperation(Operation, frozen=True, kw_only=True):
     kernel_id: int
     baseline_ns: int | None
     bound_ns: int | None

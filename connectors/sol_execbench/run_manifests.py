@@ -6,7 +6,7 @@ from connectors import manifests, specs
 from connectors.conventions import UNKNOWN, architecture_of, hardware_of, kebab, nanoseconds
 from connectors.manifests import Manifest
 from connectors.sol_execbench.definition import CORRECTNESS, Definition
-from connectors.sol_execbench.rows import Submission
+from connectors.sol_execbench.rows import SolEntry
 
 ID_PREFIX = "submission/"
 METRICS = ("sol_score", "latency_ms", "avg_speedup", "fast_1_count", "fast_1_total")
@@ -78,7 +78,7 @@ class Contest:
             dtypes=definition.dtypes,
         )
 
-    def file(self, record: Submission) -> tuple[Submission, Manifest, Manifest]:
+    def file(self, record: SolEntry) -> tuple[SolEntry, Manifest, Manifest]:
         """The record with its digests, its run manifest and its implementation manifest."""
         assert record.latency_ms is not None and record.observed_at is not None
         definition, hardware = self._definition, self._hardware

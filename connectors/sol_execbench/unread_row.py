@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 from connectors.errors import BadInput
 from connectors.parsing import validate
 from connectors.sol_execbench.replies import BOARD_ROW, BoardRow
-from connectors.sol_execbench.rows import Submission
+from connectors.sol_execbench.rows import SolEntry
 from connectors.sol_execbench.window import whole_number
 
 
 class UnreadRow(NamedTuple):
     raw: Any
-    record: Submission
+    record: SolEntry
 
     @property
     def owner(self) -> int | None:

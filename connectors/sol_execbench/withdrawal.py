@@ -10,7 +10,7 @@ from connectors.parsing import validate
 from connectors.sol_execbench.boards import Board, BoardState
 from connectors.sol_execbench.ledger import Ledger
 from connectors.sol_execbench.replies import BOARD_ROW, BoardRow
-from connectors.sol_execbench.rows import Submission
+from connectors.sol_execbench.rows import SolEntry
 
 DETAIL = "the board shows neither it nor a newer or higher-scoring result by its owner"
 
@@ -73,6 +73,6 @@ def settle_withdrawals(
     return awaiting
 
 
-def _succeeds(row: BoardRow, record: Submission) -> bool:
+def _succeeds(row: BoardRow, record: SolEntry) -> bool:
     is_newer = row["submitted_at"] > (record.submitted_at or "")
     return is_newer or (row["sol_score"] or 0) > (record.sol_score or 0)

@@ -11,7 +11,7 @@ from connectors.conventions import hardware_of, instant, kebab, nanoseconds
 from connectors.errors import BadInput
 from connectors.kernelbench.timing import Entry, mode_of
 from connectors.sol_execbench.definition import Definition
-from connectors.sol_execbench.rows import Submission
+from connectors.sol_execbench.rows import SolEntry
 from connectors.sol_execbench.run_manifests import Contest
 from connectors.sol_execbench.sample_server import Leaderboard
 
@@ -147,9 +147,7 @@ figures = st.floats(1e-6, 1e9)
 @given(st.text(min_size=1), figures, figures, st.integers(0, 2**53 - 1))
 def test_a_leaderboard_results_manifests_are_valid_and_canonical(name, latency_ms, score, count):
     definition = Definition(Leaderboard().add_kernel(name, ["L1"]), "raw")
-    record = Submission(
-        "s", "k", "submission/1", name, "raw", observed_at="2026-01-01T00:00:00.000Z"
-    )
+    record = SolEntry("s", "k", "submission/1", name, "raw", observed_at="2026-01-01T00:00:00.000Z")
     record = record._replace(latency_ms=latency_ms, sol_score=score, fast_1_count=count)
     _, run, implementation = Contest(definition, "B200", "v1.1").file(record)
     kinds = manifests.benchmark_run, manifests.implementation_revision

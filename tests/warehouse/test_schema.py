@@ -56,8 +56,8 @@ def test_no_time_is_without_a_zone(empty):
 @pytest.mark.parametrize(
     ("kinds", "table"),
     [
-        ([rows.Timing, sol_rows.Submission], "record_history"),
-        ([sol_rows.Kernel], "operation_history"),
+        ([rows.Timing, sol_rows.SolEntry], "record_history"),
+        ([sol_rows.SolOperation], "operation_history"),
         ([rows.Workload], "workload_history"),
         ([rows.Argument], "argument_history"),
         ([sol_rows.BoardEntry], "board_history"),

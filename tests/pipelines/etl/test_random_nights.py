@@ -10,7 +10,7 @@ import pytest
 
 from connectors.kernelbench.sample import problem_source
 from connectors.sol_execbench.kernel import KernelNight
-from connectors.sol_execbench.rows import Submission
+from connectors.sol_execbench.rows import SolEntry
 from pipelines.etl import steps
 from pipelines.etl.backup import back_up, restore
 from tests.support.damage import archived, empty, flip_a_bit, scatter_strays
@@ -132,7 +132,7 @@ def duplicating(monkeypatch):
     def apply_and_duplicate(night, held, names):
         apply(night, held, names)
         if (night._now, night._kernel_id) in chosen:
-            twice = Submission(night.scope, "twice", "twice", "twice", "", reason="invalid")
+            twice = SolEntry(night.scope, "twice", "twice", "twice", "", reason="invalid")
             night._batch.records += [twice, twice]
 
     monkeypatch.setattr(KernelNight, "apply", apply_and_duplicate)

@@ -51,7 +51,7 @@ CREATE TABLE internal.record_history (
     worker_id VARCHAR,
     listed_score DOUBLE,
     listed_latency_ms DOUBLE,
-    was_on_board BOOLEAN NOT NULL,
+    was_on_board BOOLEAN NOT NULL DEFAULT false,
     submitted_at TIMESTAMPTZ,
     observed_at TIMESTAMPTZ,
     measured_at TIMESTAMPTZ,
