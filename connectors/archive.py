@@ -142,12 +142,6 @@ class Archive:
             if any(place.content(sha256) is not None for place in self._known_places(sha256))
         }
 
-    def path_of(self, sha256: str) -> Path:
-        """The file that holds it: a pack, or a file of its own."""
-        return (
-            self._known_places(sha256)[0].path if self.lists(sha256) else self.single_file(sha256)
-        )
-
     def put(self, content: bytes) -> str:
         """Content whose stored copy is damaged is stored again."""
         sha256 = hashlib.sha256(content).hexdigest()

@@ -77,8 +77,7 @@ class Batch:
         self.dropped_keys += held
 
     def add_manifests(self, manifests: Iterable[Manifest]) -> None:
-        for manifest in manifests:
-            self.manifests[manifest.digest] = manifest
+        self.manifests |= {manifest.digest: manifest for manifest in manifests}
 
     def add_raw_files(self, parts: Iterable[Part]) -> None:
         self.raw_files += [RawFile(p.sha256, p.address, p.fetched_at) for p in parts if p.sha256]

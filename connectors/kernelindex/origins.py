@@ -1,17 +1,13 @@
 """The sources in the export, and how each one's runs are named."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from connectors.errors import BadInput
+from connectors.kernelindex.run import Run
 from connectors.rows import Credit, Entry
 from connectors.sol_execbench.rows import SolEntry
-
-if TYPE_CHECKING:
-    from connectors.kernelindex.run import Run
 
 UPSTREAM = "https://github.com/SamMausberg/KernelIndex"
 THROUGH = f"through KernelIndex, {UPSTREAM}"

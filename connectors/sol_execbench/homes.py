@@ -4,7 +4,7 @@ A kernel's *home* is the scope of its records. It is named after the kernel's fi
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from datetime import datetime
 from itertools import count
@@ -60,7 +60,7 @@ class Homes:
         self._undecided: list[Label] = []
         homes = self._match([*dict.fromkeys([*self._captures, *listed])])
         is_sure = is_whole and not self._undecided
-        self.newly_delisted = self._delist({*homes.values()}) if is_sure else []
+        self.newly_delisted = self._states(self._delist({*homes.values()})) if is_sure else {}
         self.by_scope = {
             capture.scope: self._settle(label, homes.get(label))
             for label, capture in self._captures.items()
@@ -218,6 +218,3 @@ class Homes:
             self.batch.warn("held", LIST, message)
         registry.delisted += believed
         return believed
-
-    def delisted_states(self) -> Mapping[str, KernelState]:
-        return self._states(self.newly_delisted)

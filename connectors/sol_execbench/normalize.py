@@ -103,7 +103,7 @@ def _fold_into_frames(task: _Task, memory: Memory) -> tuple[FramedBatch, Names]:
 def _listing(homes: Homes, archive: Archive) -> Batch:
     batch = homes.batch
     batch.states.append(ScopeState(LIST, None, homes.registry.model_dump_json()))
-    for home, state in homes.delisted_states().items():
+    for home, state in homes.newly_delisted.items():
         number = homes.registry.labels[home].id
         definitions = (Definition(data_of(archive.get(raw)), raw) for raw in state.definitions)
         rows = [each.operation_row(number, False, None) for each in definitions]

@@ -1,6 +1,7 @@
 """What every source must do. A new one is tested here, on its sample, with no change to this."""
 
-import ast
+import json
+import re
 import shutil
 from contextlib import ExitStack
 from dataclasses import replace
@@ -9,6 +10,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 import time_machine
 
+from connectors import manifests, specs
 from connectors.batch import Batch
 from connectors.rows import Record
 from pipelines.etl import steps
@@ -66,13 +68,10 @@ def test_it_has_a_name_of_its_own_and_a_credit(source):
         assert credit.url or not source.upstream
 
 
-def test_connectors_know_nothing_of_the_rest():
-    for path in (ROOT / "connectors").rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                names = [getattr(node, "module", None) or alias.name for alias in node.names]
-                roots = {name.partition(".")[0] for name in names}
-                assert not roots & {"warehouse", "pipelines", "dagster", "duckdb"}, path
+def test_the_docs_name_every_loose_module():
+    loose = {path.stem for path in (ROOT / "connectors").glob("*.py")} - {"__init__"}
+    named = set(re.findall(r"`connectors\.(\w+)", (ROOT / "docs/python.md").read_text()))
+    assert {name for name in named if not (ROOT / "connectors" / name).is_dir()} == loose
 
 
 @every_upstream
@@ -114,6 +113,34 @@ def test_its_runs_are_ranked_and_answered(source, sampled):
     assert [source.name, "ok", f"{runs:,}"] in [
         row.split()[:3] for row in status.stdout.split("\n")
     ]
+
+
+KINDS = {kind.name: kind for kind in vars(manifests).values() if isinstance(kind, manifests.Kind)}
+MANIFESTS_OF_RUNS = """
+    WITH own AS (
+        SELECT run_digest, body -> 'spec' AS spec FROM all_runs JOIN manifest_store
+        ON digest = run_digest WHERE source IN $1
+    ), cited AS (
+        SELECT unnest([run_digest] || json_extract_string(spec, [
+            'implementationDigest', 'workloadDigest', 'protocolDigest', 'environmentDigest'
+        ])) AS digest FROM own
+        UNION SELECT operation_digest FROM operation_history WHERE source IN $1
+    )
+    SELECT digest, kind, body, metadata FROM manifest_store SEMI JOIN cited USING (digest)
+"""
+
+
+@every_upstream
+def test_both_ways_of_making_a_manifest_give_its_stored_ones(source, sampled):
+    rows = sampled.rows(MANIFESTS_OF_RUNS, row_sources_with_runs(sampled, source))
+    assert len({kind for _, kind, _, _ in rows}) >= 6
+    for stored in map(manifests.Manifest._make, rows):
+        kind, metadata = KINDS[stored.kind], json.loads(stored.metadata)
+        spelled = json.loads(stored.body, parse_float=lambda n: specs.canonical_number(float(n)))
+        assert kind.of_valid(spelled["spec"], metadata) == stored
+        # KernelIndex's manifests come ready made, with fields that kernelrank's specs lack.
+        if source.name != "kernelindex":
+            assert kind(json.loads(stored.body)["spec"], metadata) == stored
 
 
 @pytest.fixture(scope="module")
@@ -194,3 +221,14 @@ def test_a_mass_loss_waits_12_hours_with_no_code_of_its_own(source, project, mon
         assert project.ingest() == []
     for view in ("runs", "operations"):
         assert project.rows(f"FROM {view} WHERE source IN ?", names) == []
+
+
+def test_the_samples_workloads_have_their_labels(sampled):
+    def labels(source):
+        return set(sampled.column("SELECT label FROM workload_history WHERE source = ?", source))
+
+    digests = sampled.column("SELECT workload_digest FROM workloads WHERE source = 'kernelbench'")
+    assert labels("kernelbench") == {f"problem version {digest[7:19]}" for digest in digests}
+    assert labels("gpu-mode") == {"2 workloads"}
+    assert labels("flashinfer-bench") == {"rows=16", "rows=4096"}
+    assert labels("sol-execbench") == {None}

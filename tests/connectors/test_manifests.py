@@ -6,7 +6,7 @@ import rfc8785
 from hypothesis import given
 from hypothesis import strategies as st
 
-from connectors import manifests
+from connectors import manifests, specs
 from connectors.conventions import hardware_of, instant, kebab, nanoseconds
 from connectors.errors import BadInput
 from connectors.kernelbench.timing import Entry, mode_of
@@ -68,6 +68,14 @@ def test_any_text_is_canonical(axes, scalars):
         "correctness": {"comparator": "c"},
     }
     assert_canonical(manifests.workload_case, spec)
+
+
+@given(st.dictionaries(ascii_text, numbers), text)
+def test_of_valid_equals_the_validating_path(metrics, benchmark):
+    spelled = {name: specs.canonical_number(float(value)) for name, value in metrics.items()}
+    kind, metadata = manifests.benchmark_run, {"name": "n", "title": benchmark}
+    quick = kind.of_valid(run_spec(spelled, benchmark), metadata)
+    assert quick == kind(run_spec(metrics, benchmark), metadata)
 
 
 def test_metadata_is_kept_but_not_hashed():

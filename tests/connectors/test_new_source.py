@@ -82,6 +82,11 @@ def test_invented_source_is_served_and_changes_no_other(code, site, tmp_path):
     ]
     assert project.rows("SELECT external_id, reason FROM exclusions") == [("tiny/4", "invalid")]
 
+    assert project.rows(
+        "SELECT DISTINCT family, workload, parameters FROM leaderboard "
+        "JOIN workloads USING (source, operation) WHERE operation = 'tiny_softmax'"
+    ) == [("softmax", "1,024 columns", '{"columns":1024}')]
+
     top = project.invoke("top", "softmax").stdout
     assert top.index("Tiny Ants") < top.index("Tiny Bees")
     assert "31 µs" not in top

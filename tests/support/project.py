@@ -48,6 +48,12 @@ class Project:
         self.folder.store.clear_old_generations()
         return self.column("SELECT unnest(failures) FROM source_health")
 
+    def file_holding(self, sha256):
+        """The archive's pack, or single file, with this content."""
+        archive = self.folder.archive
+        assert archive.lists(sha256)
+        return archive._known_places(sha256)[0].path
+
     def rebuild(self):
         steps.rebuild(self.folder)
 

@@ -6,7 +6,8 @@ from datetime import UTC, datetime
 from git import Repo
 
 from connectors.kernelbench.sample import problem_source
-from connectors.sample_repository import AUTHOR
+from connectors.sample_repository import AUTHOR, Repository
+from tests.support.project import Project
 from tests.support.stories import after
 from tests.support.upstreams import COMPILED, EAGER, MATMUL, RELU, timings
 
@@ -185,3 +186,14 @@ def test_a_repository_without_timings_retires_them_only_after_12_hours(repositor
     published = kb.tables("runs", "ranks", "changes", "notices")
     kb.rebuild()
     assert kb.tables(*published) == published
+
+
+def test_the_arguments_of_a_model_are_among_its_parameters(tmp_path):
+    repository = Repository(tmp_path / "upstream")
+    source = "stride = 2\n" + problem_source().replace("return []", "return [stride]")
+    commit(repository, JANUARY, {RELU: source, EAGER: timings(1.0, 2.0)})
+    project = Project(tmp_path / "data", repository.path)
+    project.ingest()
+    assert project.column("SELECT parameters FROM workloads") == [
+        '{"rows":256,"stride":2,"width":4096}'
+    ]

@@ -219,3 +219,16 @@ def test_no_damage_to_a_field_changes_a_time_or_loses_a_run(data):
         assert (
             record.detail if record.reason else record.latency_ns == TRUE_TIMES[record.run_digest]
         )
+
+
+def test_a_workloads_scalars_are_among_its_parameters(index):
+    for name, scalars in {"scaled": {"scale": {"dtype": "fp32", "value": 0.5}}, "odd": 3}.items():
+        case = index.export.workload(name, "attention", 8)
+        case["manifest"]["spec"]["scalars"] = scalars
+        index.export.trace(case, f"{name}_solution", 1000, AT)
+    assert index.ingest() == []
+    assert index.project.rows(
+        "SELECT operation, parameters FROM runs "
+        "JOIN workloads USING (source, operation, workload_digest) "
+        "WHERE operation IN ('odd', 'scaled') ORDER BY 1"
+    ) == [("odd", '{"rows":8}'), ("scaled", '{"rows":8,"scale":0.5}')]

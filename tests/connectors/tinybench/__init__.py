@@ -15,6 +15,7 @@ from connectors.journal import Recorder
 from connectors.rows import Credit
 from connectors.sample_repository import Repository
 from connectors.source import Options, RepositoryAddress, Source, Upstream, option
+from connectors.vocabulary.families import family_table
 
 from .normalize import FILE, normalize
 
@@ -50,7 +51,12 @@ def sample() -> Iterator[dict[str, object]]:
 
 
 SOURCE = Source(
-    Connector("tinybench", Credit("TinyBench", "The Tiny Lab", URL, "CC0-1.0"), normalize),
+    Connector(
+        "tinybench",
+        Credit("TinyBench", "The Tiny Lab", URL, "CC0-1.0"),
+        normalize,
+        family_of=family_table({"softmax": "tiny_softmax*"}),
+    ),
     Upstream(
         address=lambda options: options.tinybench_repo,
         fetch=fetch,

@@ -12,10 +12,11 @@ from connectors.conventions import hardware_of, instant, kebab, nanoseconds
 from connectors.errors import BadInput
 from connectors.journal import Snapshot
 from connectors.parsing import Count, Milliseconds, Text, parse_json, validate
-from connectors.rows import Entry, Operation, Sighting, User
+from connectors.rows import Entry, Operation, Sighting, User, Workload
 
 FILE = "results.json"
 GPU = "NVIDIA L4"
+AXES = {"columns": 1024}
 CORRECTNESS = specs.Correctness(comparator="tinybench")
 
 
@@ -42,15 +43,17 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
             batch.fail("unreadable", FILE, f"{FILE}: {error}")
             yield batch
             continue
-        operations, records = [], []
+        operations, workloads, records = [], [], []
         for name, rows in listed.items():
             contest = Contest(batch, name, part.sha256)
             operations.append(contest.operation)
+            workloads.append(contest.workload)
             batch.sightings += [Sighting(FILE, _id_of(row)) for row in rows]
             records += map(contest.record_of, rows)
         users = {r.user_id: User(r.user_id, r.implementation) for r in records if not r.reason}
         batch.add_raw_files([part])
         batch.replace("operation_history", FILE, operations)
+        batch.replace("workload_history", FILE, workloads)
         batch.replace("user_history", FILE, list(users.values()))
         # A result that is the same in a newer file has not changed.
         before = memory.records(Entry, [FILE])
@@ -72,7 +75,7 @@ class Contest:
         self._spec = manifests.operation_spec(
             {
                 "family": name,
-                "axes": {},
+                "axes": dict.fromkeys(AXES, specs.VARIABLE_AXIS),
                 "inputs": [],
                 "outputs": [],
                 "semantics": {"mutation": "none", "determinism": "unknown"},
@@ -82,7 +85,7 @@ class Contest:
         self._workload = manifests.workload_case(
             {
                 "operationSpecDigest": self._spec.digest,
-                "axes": {},
+                "axes": AXES,
                 "tensors": {},
                 "correctness": CORRECTNESS,
             },
@@ -108,13 +111,14 @@ class Contest:
             self._workload.digest,
             self._spec.digest,
             title=name,
-            family="other",
+            family=name,
             collection=None,
             dtypes=[],
             workloads=1,
             is_current=True,
             raw_sha256=raw_sha256,
         )
+        self.workload = Workload(name, self._workload.digest, 1, AXES, label="1,024 columns")
 
     def record_of(self, row: dict[str, Any]) -> Entry:
         name, id = self.operation.operation, _id_of(row)

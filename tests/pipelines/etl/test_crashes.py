@@ -201,7 +201,7 @@ def test_rebuild_refuses_a_damaged_archive_and_keeps_the_warehouse(evening):
     evening.ingest()
     expected = contents(evening)
     journal = evening.folder.journal.sealed()[1].path
-    pack = evening.folder.archive.path_of(evening.value("SELECT min(raw_sha256) FROM runs"))
+    pack = evening.file_holding(evening.value("SELECT min(raw_sha256) FROM runs"))
     for path in (journal, pack):
         whole = path.read_bytes()
         path.unlink()
@@ -229,7 +229,7 @@ def test_fetching_again_mends_the_archive(both, site):
     site.enter(1, 1, 0.01)
     both.ingest()
     raws = both.column("SELECT min(raw_sha256) FROM runs GROUP BY source")
-    damaged, lost = map(both.folder.archive.path_of, raws)
+    damaged, lost = map(both.file_holding, raws)
     damaged.write_bytes(b"damaged")
     lost.unlink()
     assert both.ingest() == []

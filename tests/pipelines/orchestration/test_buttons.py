@@ -230,7 +230,7 @@ def test_night_with_a_failed_source_is_backed_up_and_damage_turns_red(both, site
         journals = {path.name for path in (tmp_path / "invented-secret").rglob("*.jsonl.gz")}
         assert journals == {file.path.name for file in both.folder.journal.sealed()}
 
-        pack = both.folder.archive.path_of(both.value("SELECT min(raw_sha256) FROM runs"))
+        pack = both.file_holding(both.value("SELECT min(raw_sha256) FROM runs"))
         kept = pack.rename(tmp_path / "kept")
         ui.tick()
         assert ui.red() == {SNAPSHOT, HEALTH, "archive"}

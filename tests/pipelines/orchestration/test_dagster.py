@@ -141,7 +141,7 @@ def test_source_that_cannot_be_loaded_does_not_hold_back_the_other(both, site):
     site.enter(1, 1, 0.01)
     taken = steps.snapshot(both.settings, enabled_sources(both.settings)[1])
     window = next(c for c in taken.captures if c.scope == "kernel/1").parts["window"]
-    both.folder.archive.path_of(window.sha256).write_bytes(b"")
+    both.file_holding(window.sha256).write_bytes(b"")
     result = execute(both, "kernelbench/snapshot", "kernelbench/runs", "ranks", "warehouse")
     assert result.success
     assert both.column("SELECT DISTINCT source FROM runs") == ["kernelbench"]
