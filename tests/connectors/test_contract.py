@@ -93,7 +93,7 @@ def test_its_options_are_variables_and_flags(source, sampled, monkeypatch):
 def test_its_runs_are_ranked_and_answered(source, sampled):
     changes = sampled.invoke("changes", "--since", "1d", "--limit", 1000).stdout
     for name in row_sources_with_runs(sampled, source):
-        counts = "SELECT count(*) FROM runs WHERE source = $1 UNION ALL "
+        counts = "SELECT count(*) FROM all_runs WHERE source = $1 UNION ALL "
         counts += "SELECT count(rank) FROM ranked_runs WHERE source = $1"
         runs, ranked = sampled.column(counts, name)
         assert runs == ranked
@@ -119,12 +119,13 @@ KINDS = {kind.name: kind for kind in vars(manifests).values() if isinstance(kind
 MANIFESTS_OF_RUNS = """
     WITH own AS (
         SELECT run_digest, body -> 'spec' AS spec FROM all_runs JOIN manifest_store
-        ON digest = run_digest WHERE source IN $1
+        ON digest = run_digest WHERE source IN $1 AND 'second_hand' NOT IN flags
     ), cited AS (
         SELECT unnest([run_digest] || json_extract_string(spec, [
             'implementationDigest', 'workloadDigest', 'protocolDigest', 'environmentDigest'
         ])) AS digest FROM own
-        UNION SELECT operation_digest FROM operation_history WHERE source IN $1
+        UNION SELECT operation_digest FROM operation_history
+        WHERE source IN $1 AND scope NOT LIKE 'relayed/%'
     )
     SELECT digest, kind, body, metadata FROM manifest_store SEMI JOIN cited USING (digest)
 """

@@ -18,7 +18,7 @@ OF_ANY_SOURCE = """
     SELECT table_name FROM duckdb_columns() SEMI JOIN duckdb_views() ON view_name = table_name
     WHERE column_name = 'source'
 """
-OF_SOL_ALONE = ("users", "boards", "collection_standings", "kernel_overview", "stacks")
+OF_SOL_ALONE = ("boards", "collection_standings", "kernel_overview", "stacks")
 
 
 @pytest.fixture
@@ -68,8 +68,6 @@ def test_invented_source_is_served_and_changes_no_other(code, site, tmp_path):
         run(code, project, "ingest", "--source", "tinybench", "--tinybench-repo", repository)
 
     after = rows_of_others(project)
-    # It tells of the newest ingest only.
-    del before["latest_changes"], after["latest_changes"]
     assert after == before
     assert project.column("SELECT count(*) FROM teams GROUP BY user_id") == [2, 2]
     assert project.rows(
@@ -83,7 +81,7 @@ def test_invented_source_is_served_and_changes_no_other(code, site, tmp_path):
     assert project.rows("SELECT external_id, reason FROM exclusions") == [("tiny/4", "invalid")]
 
     assert project.rows(
-        "SELECT DISTINCT family, workload, parameters FROM leaderboard "
+        "SELECT DISTINCT family, workload, parameters FROM run_details "
         "JOIN workloads USING (source, operation) WHERE operation = 'tiny_softmax'"
     ) == [("softmax", "1,024 columns", '{"columns":1024}')]
 

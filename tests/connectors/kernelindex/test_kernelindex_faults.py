@@ -134,16 +134,15 @@ def test_a_server_is_asked_only_for_what_is_read_and_no_clone_is_kept(
 ):
     project, clone = index.project, index.project.data_dir / "clones/kernelindex.git"
     git(index.repository.path, "config", "uploadpack.allowFilter", str(can_filter))
-    read, blobs = fetching._read, []
+    read, blobs = fetching._capture, []
 
     def read_and_count(*arguments):
-        published = read(*arguments)
+        read(*arguments)
         kinds = git(clone, "cat-file", "--batch-all-objects", "--batch-check=%(objecttype)")
         blobs.append(kinds.split().count("blob"))
         assert "127.0.0.1" not in (clone / "config").read_text()
-        return published
 
-    monkeypatch.setattr(fetching, "_read", read_and_count)
+    monkeypatch.setattr(fetching, "_capture", read_and_count)
     with served(index.repository.path) as url:
         for run, ref in (("502", "main"), ("503", "HEAD"), ("504", None)):
             index.drop(index.run(run))
