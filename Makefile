@@ -44,7 +44,7 @@ docs: install
 	$(BIN)/python -m warehouse.dictionary > docs/dictionary.md
 
 install: $(VENV)/.requirements
-install-dev: $(VENV)/.requirements-dev
+install-dev: $(VENV)/.requirements-dev $(VENV)/.oldest-duckdb
 install-s3: $(VENV)/.requirements-s3
 
 # The version is checked first, since a .venv keeps the Python that made it.
@@ -61,6 +61,12 @@ $(VENV)/.requirements $(VENV)/.requirements-dev $(VENV)/.requirements-cluster $(
 		echo "$(VENV) was made with a Python before 3.11. Delete it, and try again." >&2; exit 1; }
 	$(INSTALL) -r $< -e .
 	@$(BIN)/python -m compileall -q connectors kernelrank pipelines warehouse
+	@touch $@
+
+# The oldest client that the docs promise, for one test. The newest Pythons have no build of it.
+$(VENV)/.oldest-duckdb: | $(BIN)/uv
+	-$(INSTALL) --target $(VENV)/oldest-duckdb --only-binary duckdb --resolution lowest-direct \
+		"duckdb>=1.1,<1.2"
 	@touch $@
 
 pin: $(BIN)/uv

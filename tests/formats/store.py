@@ -15,12 +15,22 @@ import time_machine
 
 from pipelines.etl import steps
 from pipelines.etl.backup import back_up, restore
+from tests.support.databases import DATABASES
 from tests.support.importer import line, result, write
 from tests.support.project import Project
 from tests.support.upstreams import COMPILED, EAGER, Site, small_repository, timings
 from warehouse.schema import FORMAT_VERSION
 
-VIEWS = "runs ranks manifests exclusions changes operations workloads boards fast_p projections"
+VIEWS = (
+    "all_runs all_ranks manifests exclusions changes operations workloads sittings boards fast_p "
+    "projections"
+)
+
+
+def unpack(version, folder):
+    with tarfile.open(Path(__file__).with_name(f"v{version}.tar.xz")) as stored:
+        stored.extractall(folder, filter="data")
+    return Project(folder / "data"), json.loads((folder / "answers.json").read_text())
 
 
 def answer(project, query):
@@ -76,7 +86,7 @@ def add_what_format_3_stores(project, repository, folder):
 def answers(project):
     """Queries that name their columns, since later releases may add others."""
     times = project.column("SELECT DISTINCT published_at FROM ingests ORDER BY 1")
-    past = [f"{name}_as_of('{at}')" for at in times[:2] for name in ("runs", "ranks")]
+    past = [f"{name}_as_of('{at}')" for at in times[:2] for name in ("all_runs", "all_ranks")]
     queries = []
     for name in (*VIEWS.split(), *past):
         columns = ", ".join(f'"{column}"' for column, *_ in project.rows(f"DESCRIBE FROM {name}"))
@@ -89,6 +99,7 @@ def anonymous(member):
 
 
 def main():
+    DATABASES.is_plain = True
     target = Path(__file__).with_name(f"v{FORMAT_VERSION}.tar.xz")
     with tempfile.TemporaryDirectory() as name, contextlib.chdir(name):
         project = live_two_nights(Path(name))

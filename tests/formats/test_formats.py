@@ -1,49 +1,81 @@
 """Data stored by any release opens, whole, in this one; data from a later one is refused."""
 
-import json
-import tarfile
+import re
+from functools import partial
+from types import SimpleNamespace
 
 import duckdb
 import pytest
 
+import kernelrank
 from connectors import archive
 from connectors.kernelbench.sample import problem_source
 from pipelines.etl import steps
 from pipelines.sources import BY_NAME
-from tests.formats.store import answer
+from tests.formats.store import answer, unpack
 from tests.support.importer import Importer, result, write
 from tests.support.project import Project
-from tests.support.reference import ROOT
 from tests.support.renumbering import RenumberingSite
 from tests.support.upstreams import MATMUL, RELU
-from warehouse import schema
+from warehouse import migration, schema
 
-VERSIONS = range(1, max(schema.MIGRATIONS, default=1) + 1)
+VERSIONS = range(1, schema.FORMAT_VERSION + 1)
+NEW_COLUMNS = "SELECT DISTINCT family, card FROM runs WHERE operation = 'level1/1_ReLU'"
+SPELLED = [("activation", "NVIDIA L4")]
 
 
-def unpack(version, folder):
-    with tarfile.open(ROOT / f"tests/formats/v{version}.tar.xz") as stored:
-        stored.extractall(folder, filter="data")
-    return Project(folder / "data"), json.loads((folder / "answers.json").read_text())
+def in_todays_words(answers, version):
+    """Format 4 moved retired timings to all_runs, and corrected the operations' families."""
+    if version >= 4:
+        return answers
+    translated = {}
+    for query, rows in answers.items():
+        if "FROM operations" in query:
+            query, rows = query.replace('"family", ', ""), [[*row[:5], *row[6:]] for row in rows]
+        translated[re.sub("FROM (runs|ranks)", r"FROM all_\1", query)] = rows
+    return translated
+
+
+def assert_same_answers(answers, given):
+    for query, rows in answers.items():
+        assert rows
+        # A kind of change that came later adds rows, even to a past that is stored.
+        kinds = {row[4] for row in rows} if "FROM changes" in query else None
+        assert [row for row in given(query) if not kinds or row[4] in kinds] == rows, query
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_stored_folder_is_read_as_it_lies_with_todays_columns(version, tmp_path):
+    project, answers = unpack(version, tmp_path)
+    answers = {
+        q: rows for q, rows in in_todays_words(answers, version).items() if "fast_p" not in q
+    }
+    before = project.folder.store.current.read_bytes()
+    with kernelrank.connect(project.data_dir) as connection:
+        reader = SimpleNamespace(rows=lambda query: connection.execute(query).fetchall())
+        assert_same_answers(answers, partial(answer, reader))
+        assert reader.rows(NEW_COLUMNS) == SPELLED
+        assert len(reader.rows("SHOW TABLES")) <= 40
+    assert project.folder.store.current.read_bytes() == before
 
 
 @pytest.mark.parametrize("version", VERSIONS)
 @pytest.mark.parametrize("step", [steps.publish, steps.rebuild])
 def test_stored_folder_gives_the_same_answers(version, step, tmp_path):
     project, answers = unpack(version, tmp_path)
-    assert project.invoke("show", "submission/3").exit_code == 0
+    answers = in_todays_words(answers, version)
     step(project.folder)
+    assert project.invoke("show", "submission/3").exit_code == 0
     # So that a release that would misread either refuses it.
     assert project.folder.archive.stated_version() == VERSIONS[-1]
     assert project.value("SELECT format_version FROM warehouse_format") == VERSIONS[-1]
+    assert project.client_rows(NEW_COLUMNS) == SPELLED
+    assert len(project.client_rows("SHOW TABLES")) <= 40
+    labels = "SELECT DISTINCT workload[:15] FROM workload_labels WHERE operation LIKE 'level1/%'"
+    assert project.column(labels) == ["problem version"]
     [fast_p] = (query for query in answers if "FROM fast_p" in query)
     scores = answers.pop(fast_p)
-    for query, rows in answers.items():
-        assert rows
-        # A kind of change that came later adds rows, even to a past that is stored.
-        kinds = {row[4] for row in rows} if "FROM changes" in query else None
-        given = [row for row in answer(project, query) if not kinds or row[4] in kinds]
-        assert given == rows, query
+    assert_same_answers(answers, partial(answer, project))
     if version <= 2:
         # Their evaluation names no version of the problems, and has its speedups once it does.
         assert answer(project, fast_p) == []
@@ -121,14 +153,42 @@ def test_archive_migrates_step_by_step_and_resumes(tmp_path):
     assert (root / "FORMAT").read_text() == "3\n"
 
 
-def test_warehouse_migrates_step_by_step_or_not_at_all(tmp_path):
+def test_an_upgrade_that_fails_changes_nothing_and_is_tried_again(tmp_path, monkeypatch):
     project, _ = unpack(1, tmp_path)
-    steps_up = {2: "CREATE TABLE two AS SELECT 2 AS n", 3: "CREATE TABLE three AS FROM two"}
+    before, copy_rows = project.folder.store.current.read_bytes(), migration.copy_rows
+
+    def broken_off(*arguments):
+        copy_rows(*arguments)
+        raise OSError("no space left")
+
+    with monkeypatch.context() as patch, pytest.raises(OSError):
+        patch.setattr(migration, "copy_rows", broken_off)
+        steps.publish(project.folder)
+    assert project.folder.store.current.read_bytes() == before
+    steps.publish(project.folder)
+    assert project.value("SELECT count(*) FROM all_runs") == 8
+    assert project.rows("FROM change_log WHERE source IS NULL") == []
+
+
+def test_format_3_gives_up_what_it_kept_in_names_and_tags(tmp_path):
+    project, _ = unpack(3, tmp_path)
     with duckdb.connect(project.folder.store.current) as connection:
-        with pytest.raises(duckdb.CatalogException):
-            schema.upgrade(connection, steps_up | {3: "FROM nothing"})
-        assert schema.stored_version(connection) == 1
-        schema.upgrade(connection, steps_up)
-        schema.upgrade(connection, steps_up)
-        assert schema.stored_version(connection, steps_up) == 3
-        assert connection.sql("FROM three").fetchall() == [(2,)]
+        host = "'ci/0a62700-v0.6.4'"
+        moved = f"'liger' AS source, {host} AS scope, 'geglu' AS operation, 'w' AS workload_digest"
+        connection.execute(f"""
+            INSERT INTO record_history SELECT * REPLACE (
+                {moved}, {host} AS host, 0 AS version, NULL AS removed_by, 'r' AS run_digest
+            ) FROM record_history WHERE reason IS NULL AND flags = [] AND host = 'Lab' LIMIT 1;
+            INSERT INTO workload_history SELECT * REPLACE ({moved}, NULL AS removed_by)
+            FROM workload_history LIMIT 1;
+            INSERT INTO operation_history SELECT * REPLACE (
+                {moved}, NULL AS removed_by, 'Liger' AS collection, NULL AS problem_uri,
+                'geglu · full · T=8' AS title, '{{"H":64}}' AS description,
+                ['x_name:T', 'x_value:8', 'x_label:length'] AS tags
+            ) FROM operation_history LIMIT 1
+        """)
+    with project.folder.store.read() as connection:
+        assert connection.execute(
+            """SELECT commit_id, "release", x_name, x, x_label, parameters, workload
+            FROM liger_history JOIN workload_labels USING (workload_digest)"""
+        ).fetchall() == [("0a62700", "v0.6.4", "T", 8, "length", '{"H":64}', 'full T=8 {"H":64}')]

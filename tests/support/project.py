@@ -59,9 +59,12 @@ class Project:
 
     def rows(self, query, *parameters):
         """Read the published file, with the schema internal in reach."""
+        return self.client_rows(f"SET search_path = 'main,internal'; {query}", *parameters)
+
+    def client_rows(self, query, *parameters):
+        """Read the published file, as an analyst would."""
         with DATABASES.published(self.data_dir / "kernelrank.duckdb") as connection:
             connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
-            connection.execute("SET search_path = 'main,internal'")
             return connection.execute(query, parameters).fetchall()
 
     def column(self, query, *parameters):

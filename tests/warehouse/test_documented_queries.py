@@ -8,15 +8,11 @@ import duckdb
 import pytest
 
 from pipelines.etl.sample import sample_upstreams
+from tests.support.documents import QUERIES, blocks, named_queries
 from tests.support.project import Project
 from tests.support.reference import ROOT
 
-QUERIES = ROOT / "docs" / "queries.md"
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def blocks(page, language):
-    return re.findall(rf"(?ms)^ *```{language}\n(.*?)^ *```", page.read_text(encoding="utf-8"))
 
 
 every_query = pytest.mark.parametrize(
@@ -44,48 +40,67 @@ def beside_the_data(demo, monkeypatch):
 
 
 @every_query
-def test_query_runs_on_the_demo(demo, page, query):
-    rows = demo.rows(query)
-    # A record can be lost only between two ingests, and the demo makes one.
-    if page == QUERIES and "lost_records" not in query:
+def test_query_runs_for_a_client(demo, page, query):
+    rows = demo.client_rows(query)
+    if page == QUERIES and "a team lost" not in query:
         assert rows
 
 
-# For each query of queries.md in turn: the number of rows, and the leading figures and names of one
-# of them, which follow from the connectors' samples. Dates are passed over.
-NORM, A, B = "001_sample_rmsnorm", "Sample Team A", "Sample Team B"
-VALUES = [
-    (34, ("kernel_id",)),
-    (3, (NORM, 3, A, 10900, 10900 / 8340 - 1, 3, 20000, 4000)),
-    (4, (NORM, 4, 16 / (8.34 + 12), 8340 / 4000)),
-    (4, (2, B)),
-    (2, ("NVIDIA B200", "v1.1", 0, 2, 0, 0, 2, 0, 0, 1, (8.34 / 10.9 * 163 / 187) ** 0.5)),
-    (4, (NORM, "v1.1", "loss", 8.34 / 10.9, "loss")),
-    (6, ("L1", 1, B, (16 / (8.34 + 12) + 200 / (163 + 150)) / 2, 1, 1, 2, 1)),
-    (5, (NORM, "v1.1", B, 14800, 1 - 14800 / 21200)),
-    (4, ("sol-execbench", "new_result", 13)),
-    (4, (NORM, B, 8340, None)),
-    (0, None),
-    (2, ("Sample_L4", "level2/1_Sample_Softmax_Scale", 388000, 204000, 388 / 204)),
-    (6, (False, "Sample_L4", "torch-compile-inductor", "level2", 1, 1, 0, 0, 388 / 204)),
-    (2, ("level1/1_Sample_ReLU", "Sample_L4", "NVIDIA L4", 41200, 41200 / 4940)),
-    (2, (False, "Sample_L4", "Sample_H200", 3, 0.12)),
-    (1, ("003_sample_moe_router", B, "beats_sol_bound")),
-    (2, ("002_sample_attention", "Sample Team D", "disqualified")),
-    (2, (NORM, "normalization", ["sample-7b"], 7, ["NVIDIA B200"])),
-    (7, (NORM, B, "NVIDIA B200", "v1.1", 8340)),
-    (2, ("L2", 1, 1, None, None)),
-    (3, ("002_sample_attention", 2, False, 200 / (163 / 1.1 + 150) - 200 / 313, 163 / 142)),
-    (2, ()),
-]
+# By the comment that opens each query of queries.md: the number of rows, and the leading figures
+# and names of one of them, which follow from the connectors' samples. Dates are passed over.
+NORM, A, B, B200 = "001_sample_rmsnorm", "Sample Team A", "Sample Team B", "NVIDIA B200"
+SOFTMAX = "level2/1_Sample_Softmax_Scale"
+VALUES = {
+    "RMSNorm in every source": (1, ("sol-execbench", 7, 1)),
+    "The columns of a view": (37, ("kernel_id",)),
+    "The first three places": (3, (NORM, 3, A, 10900, 10900 / 8340 - 1, 3, 20000, 4000)),
+    "The lowest top scores": (4, (NORM, 4, 16 / (8.34 + 12), 8340 / 4000)),
+    "The ids of teams": (4, (2, B)),
+    "Wins and losses": (
+        2,
+        (B200, B200, "v1.1", 0, 2, 0, 0, 2, 0, 0, 1, (8.34 / 10.9 * 163 / 187) ** 0.5),
+    ),
+    "Kernel by kernel": (4, (NORM, "v1.1", "loss", 8.34 / 10.9, "loss")),
+    "The standings": (6, ("L1", 1, B, (16 / (8.34 + 12) + 200 / (163 + 150)) / 2, 1, 1, 2, 1)),
+    "Each record in turn": (5, (NORM, "v1.1", B, 14800, 1 - 14800 / 21200)),
+    "Last night's changes": (4, ("sol-execbench", "new_result", 13)),
+    "New records since a date": (4, (NORM, B, 8340, None)),
+    # A record can be lost only between two ingests, and the demo makes one.
+    "Records that a team lost": (0, None),
+    "Where compiling wins": (2, ("Sample_L4", SOFTMAX, 388000, 204000, 388 / 204)),
+    "Compiling, level by level": (
+        4,
+        ("Sample_L4", "torch-compile-inductor", "level2", 1, 1, 388 / 204),
+    ),
+    "One problem on every host": (
+        2,
+        ("level1/1_Sample_ReLU", "Sample_L4", "NVIDIA L4", 41200, 41200 / 4940),
+    ),
+    "Host against host": (2, ("Sample_L4", "Sample_H200", 3, 0.12)),
+    "Doubts": (1, ("003_sample_moe_router", B, "beats_sol_bound")),
+    "Exclusions": (2, ("002_sample_attention", "Sample Team D", "disqualified")),
+    "Operations by type and model": (2, (NORM, "rmsnorm", ["sample-7b"])),
+    "Runs by shape": (7, (NORM, B, B200, "v1.1", 8340)),
+    "A team's places": (2, ("L2", 1, 1, 1, 1)),
+    "Where a team can gain": (
+        3,
+        ("002_sample_attention", 2, False, 200 / (163 / 1.1 + 150) - 200 / 313, 163 / 142),
+    ),
+    "A citation": (2, ()),
+}
 
 
-@pytest.mark.parametrize(
-    ("query", "values"), list(zip(blocks(QUERIES, "sql"), VALUES, strict=True))
-)
-def test_query_gives_its_values(demo, query, values):
-    count, row = values
-    rows = [[value for value in r if not isinstance(value, datetime)] for r in demo.rows(query)]
+def test_each_query_has_its_values():
+    assert sorted(named_queries()) == sorted(VALUES)
+    assert len(VALUES) == len(blocks(QUERIES, "sql"))
+
+
+@pytest.mark.parametrize("name", VALUES)
+def test_query_gives_its_values(demo, name):
+    query, (count, row) = named_queries()[name], VALUES[name]
+    rows = [
+        [value for value in r if not isinstance(value, datetime)] for r in demo.client_rows(query)
+    ]
     assert len(rows) == count
     if row:
         expected = [pytest.approx(v, rel=2e-3) if isinstance(v, float) else v for v in row]
@@ -94,7 +109,7 @@ def test_query_gives_its_values(demo, query, values):
 
 @every_query
 def test_query_runs_on_the_real_data(real, page, query):
-    rows = real.rows(query)
+    rows = real.client_rows(query)
     # The ids 1 and 2 are the demo's.
     if page == QUERIES and not re.search(r"\(1, 2\)|user_id = [12]", query):
         assert rows

@@ -2,10 +2,10 @@ import shutil
 
 import duckdb
 
-from warehouse.catalog import SQL_FOLDER, read_declaration, statement
+from warehouse import schema
+from warehouse.catalog import declarations, statement
 
 CALLS = {
-    "changes_since": "('2020-01-01')",
     "head_to_head": "(1, 2)",
     "head_to_head_summary": "(1, 2)",
 }
@@ -32,15 +32,15 @@ def test_imports_alter_no_public_answer(both, site, tmp_path):
     for user, latency_ms in ((1, 0.01), (2, 0.003)):
         site.enter(1, user, latency_ms)
         both.ingest()
-    folder = SQL_FOLDER / "views" / "questions"
-    questions = [
+    questions = ["changes_since('2020-01-01')", "doubtful_runs"] + [
         each.name + CALLS.get(each.name, "")
-        for each in map(read_declaration, folder.glob("*.sql"))
-        if each.kind != "MACRO" and each.name != "comparable_sides"  # which lists imports too
+        for each in (*declarations("marts/contests"), *declarations("marts/timings"))
+        if each.kind != "MACRO"
     ]
     before = both.tables(*questions)
     copy = shutil.copyfile(both.data_dir / "kernelrank.duckdb", tmp_path / "copy.duckdb")
     with duckdb.connect(copy) as connection:
+        schema.use(connection, "copy")
         connection.execute(IMPORT_EVERYTHING + statement("store_ranks"))
         assert connection.execute("FROM ranked_runs WHERE source = 'local'").fetchall()
         after = {q: connection.execute(f"FROM {q} ORDER BY ALL").fetchall() for q in questions}

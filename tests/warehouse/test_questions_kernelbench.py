@@ -9,6 +9,7 @@ from pytest import approx
 
 from connectors.kernelbench.sample import problem_source, timing_entry
 from connectors.sample_repository import Repository
+from tests.support.documents import named_queries
 from tests.support.project import Project
 from tests.support.reference import reference
 
@@ -71,13 +72,12 @@ def test_speedups_carry_both_intervals(lab):
 
 def test_compile_summary_by_host_counts_what_it_cannot_pair(lab):
     assert lab.rows(
-        """SELECT host, retired, problems, faster, slower, within_noise, slower_by_mean,
+        """SELECT host, problems, faster, slower, within_noise, slower_by_mean,
             geomean_speedup, unpaired
         FROM compile_summary WHERE grain = 'host' ORDER BY host"""
     ) == [
-        ("Lab", False, 4, 2, 1, 1, 2, approx((4 * 2 / 2.01 * 2 / 2.02 * 2 / 1.9) ** 0.25), 0),
-        ("Mixed", False, 1, 1, 0, 0, 0, approx(2), 1),
-        ("Old", True, 1, 1, 0, 0, 0, approx(2), 0),
+        ("Lab", 4, 2, 1, 1, 2, approx((4 * 2 / 2.01 * 2 / 2.02 * 2 / 1.9) ** 0.25), 0),
+        ("Mixed", 1, 1, 0, 0, 0, approx(2), 1),
     ]
 
 
@@ -87,29 +87,30 @@ def test_compile_summary_by_level_and_family(lab):
         WHERE host = 'Lab' AND grain <> 'host' ORDER BY ALL"""
     ) == [
         ("family", None, "activation", 2),
-        ("family", None, "gemm", 2),
+        ("family", None, "fused", 1),
+        ("family", None, "gemm", 1),
         ("level", "level1", None, 3),
         ("level", "level2", None, 1),
         ("level and family", "level1", "activation", 2),
         ("level and family", "level1", "gemm", 1),
-        ("level and family", "level2", "gemm", 1),
+        ("level and family", "level2", "fused", 1),
     ]
 
 
 def test_gpus_are_compared_within_one_version_and_mode(lab):
     assert lab.rows(
-        """SELECT host, retired, hosts, slowdown FROM gpu_comparison
+        """SELECT host, hosts, slowdown FROM gpu_comparison
         WHERE operation = 'level1/1_ReLU' AND mode = 'torch' ORDER BY host"""
-    ) == [("Lab", False, 2, 4), ("Mixed", False, 2, 1), ("Old", True, 1, 1)]
-    assert lab.rows(
-        """SELECT host, other_host, problems, geomean_speedup FROM gpu_summary
-        WHERE mode = 'torch' ORDER BY host"""
-    ) == [("Lab", "Mixed", 2, approx(0.5)), ("Mixed", "Lab", 2, approx(2))]
+    ) == [("Lab", 2, 4), ("Mixed", 2, 1)]
+    assert lab.rows(named_queries()["Host against host"]) == [
+        ("Lab", "Mixed", 2, approx(0.5)),
+        ("Mixed", "Lab", 2, approx(2)),
+    ]
 
 
 def test_leaderboard_ranks_the_modes_of_each_host(lab):
     assert lab.rows(
-        """SELECT host, is_current, place, tier, latency_ns, gap FROM leaderboard
+        """SELECT host, is_current, place, tier, latency_ns, gap FROM all_leaderboards
         WHERE (host, operation) IN (('Lab', 'level1/2_Matmul'), ('Old', 'level1/1_ReLU'))
         ORDER BY host, place"""
     ) == [
@@ -128,18 +129,24 @@ def test_doubts_are_explained(lab):
         ("Lab", "noisy", False, "the standard deviation is 25.0% of the mean", 1),
         ("Lab", "problem_changed", False, "the problem has been edited since it was timed", 2),
         ("Mixed", "unknown_gpu", False, "the architecture of Mystery 9 is not known", 1),
-        ("Old", "retired", True, "upstream has deleted its timing file", 2),
     ]
 
 
-def test_catalogue_has_each_version(lab):
+def test_operations_has_each_version(lab):
     assert lab.rows(
-        """SELECT shapes, is_current, results, retired_results, gpus FROM catalogue
-        WHERE operation = 'level1/1_ReLU' ORDER BY shapes"""
+        """SELECT shape, is_current, count(*), list(DISTINCT gpu ORDER BY gpu)
+        FROM operations
+        JOIN tensors USING (source, operation, workload_digest)
+        JOIN all_runs USING (source, operation, workload_digest)
+        WHERE operation = 'level1/1_ReLU' GROUP BY ALL ORDER BY shape"""
     ) == [
-        ([[8, 4096]], False, 2, 2, ["NVIDIA L4"]),
-        ([[16, 4096]], True, 4, 0, ["NVIDIA H200", "NVIDIA L4"]),
+        ([8, 4096], False, 2, ["NVIDIA L4"]),
+        ([16, 4096], True, 4, ["NVIDIA H200", "NVIDIA L4"]),
     ]
+
+
+def test_real_compiling_helps(real):
+    assert real.value("SELECT geomean(speedup) FROM compile_speedups") == approx(1.273, abs=5e-4)
 
 
 @pytest.mark.parametrize(("host", "slower"), [("H100_Modal", 82), ("H100_PCIe_LambdaLabs", 93)])

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 import pytest
 from pytest import approx
 
+from tests.support.documents import named_queries
 from tests.support.project import Project
 from tests.support.upstreams import Site, ok
 
@@ -69,7 +70,7 @@ def test_leaderboard_has_each_teams_fastest_beside_its_board_row(league):
 
 def test_leaderboard_keeps_earlier_stacks_and_definitions_apart(league):
     assert league.rows(
-        """SELECT kernel_id, stack, is_current, place, latency_ns FROM leaderboard
+        """SELECT kernel_id, stack, is_current, place, latency_ns FROM all_leaderboards
         WHERE kernel_id = 5 OR stack = 'v1.0' ORDER BY ALL"""
     ) == [(1, "v1.0", False, 1, 5000), (5, "v1.1", False, 1, 6000), (5, "v1.1", True, 1, 52000)]
 
@@ -134,7 +135,7 @@ def test_head_to_head(league):
         (3, "v1.1", "only a", "only a", None),
         (5, "v1.1", "only a", "only a", None),
     ]
-    summary = "SELECT * EXCLUDE (gpu) FROM head_to_head_summary(?, ?) ORDER BY stack"
+    summary = "SELECT * EXCLUDE (gpu, card) FROM head_to_head_summary(?, ?) ORDER BY stack"
     assert league.rows(summary, 1, 2) == [
         ("v1.0", 0, 0, 0, 0, 0, 0, 0, 1, None),
         ("v1.1", 0, 1, 1, 1, 0, 1, 2, 0, approx(math.sqrt(0.8))),
@@ -183,25 +184,23 @@ def test_record_progression(league):
     assert sorted(league.rows(others)) == [(3, 1, 3000), (5, 1, 6000), (5, 1, 52000)]
 
 
-def test_record_progression_agrees_with_a_walk_through_time(sol, site):
+def test_record_progression_agrees_with_a_walk_through_time(literal):
     chance, expected = random.Random(4), []
-    for kernel in site.kernels:
-        for _ in range(50):
+    for operation in "ab":
+        entries = []
+        for number in range(50):
             when = chance.randrange(16)
-            at = f"2026-08-0{1 + when // 4}T0{when % 4}:00:00"
-            site.submit(kernel, 1, "Team", (40 - when + chance.randrange(8)) / 1000, at)
+            at = f"2026-08-0{1 + when // 4} 0{when % 4}:00:00Z"
+            entries.append((at, 40 - when + chance.randrange(8), f"{operation}{number}"))
         best = math.inf
-        for row in sorted(
-            site.submissions[kernel],
-            key=lambda row: (row["finished_at"], row["latency_ms"], str(row["id"])),
-        ):
-            if row["latency_ms"] < best:
-                best = row["latency_ms"]
-                expected.append(f"submission/{row['id']}")
-    sol.ingest()
+        for at, latency, name in sorted(entries):
+            literal.entry(1, latency, operation=operation, observed_at=at, external_id=name)
+            if latency < best:
+                best = latency
+                expected.append((name,))
     assert len(expected) > 8
-    steps = "SELECT external_id FROM record_progression ORDER BY kernel_id, step"
-    assert sol.column(steps) == expected
+    steps = "SELECT external_id FROM record_progression ORDER BY operation, step"
+    assert literal.rows(steps) == expected
 
 
 def test_changes_of_the_last_night(league):
@@ -214,7 +213,7 @@ def test_changes_of_the_last_night(league):
         ("new_result", 2),
         ("renamed", 1),
     ]
-    assert league.rows(counts.format("latest_changes")) == expected
+    assert [row[1:] for row in league.rows(named_queries()["Last night's changes"])] == expected
     assert league.rows(counts.format("changes_since(?)"), first) == expected
     assert league.rows(counts.format("changes_since(?)"), second) == []
     everything = league.rows(counts.format("changes_since('2020-01-01 00:00:00Z')"))
@@ -225,7 +224,7 @@ def test_a_quiet_night_has_no_latest_changes(sol, site):
     site.enter(1, 1, 0.01)
     sol.ingest()
     sol.ingest()
-    assert sol.rows("FROM latest_changes") == []
+    assert sol.rows(named_queries()["Last night's changes"]) == []
 
 
 def test_lost_records(league):
@@ -236,6 +235,8 @@ def test_lost_records(league):
         ("001_norm", "Team 1", 10000, "Renamed", 8000, "beaten"),
         ("003_moe", "Renamed", 2000, "Team 1", 3000, "no longer stands"),
     ]
+    [lost] = league.rows(named_queries()["Records that a team lost"])
+    assert lost[1:] == ("001_norm", "Renamed", 10000, 8000)
 
 
 def test_doubtful_runs(league):
@@ -251,15 +252,14 @@ def test_doubtful_runs(league):
     ]
 
 
-def test_catalogue(league):
+def test_operations_have_their_models_types_and_shapes(league):
     assert league.rows(
-        """SELECT family, models, dtypes, shapes, results, gpus FROM catalogue
-        WHERE kernel_id IN (1, 4) ORDER BY kernel_id"""
-    ) == [
-        ("normalization", ["tiny"], ["bf16", "fp32"], SHAPES, 6, ["NVIDIA B200"]),
-        ("gemm", [], ["bf16", "fp32"], SHAPES, 0, []),
-    ]
-    narrow = "SELECT operation FROM catalogue WHERE list_contains(shapes, [512, 1024])"
+        """SELECT models, dtypes, list(DISTINCT shape ORDER BY shape)
+        FROM operations JOIN tensors USING (source, operation, workload_digest)
+        WHERE kernel_id IN (1, 4) AND direction = 'input' AND len(shape) > 0
+        GROUP BY kernel_id, models, dtypes ORDER BY kernel_id"""
+    ) == [(["tiny"], ["bf16", "fp32"], SHAPES), ([], ["bf16", "fp32"], SHAPES)]
+    narrow = "SELECT DISTINCT operation FROM tensors WHERE shape = [512, 1024]"
     assert league.column(narrow) == ["002_gemm"]
 
 

@@ -1,10 +1,5 @@
 import math
 import random
-from collections import defaultdict
-
-from connectors.kernelbench.sample import problem_source, timing_entry
-from connectors.sample_repository import Repository
-from tests.support.project import Project
 
 
 def expected_places(runs):
@@ -22,37 +17,31 @@ def expected_places(runs):
     return places
 
 
-def test_random_groups_rank_and_tier_as_defined(tmp_path):
-    chance = random.Random(7)
-    names = [f"{number}_Op.py" for number in range(80)]
-    files = {f"KernelBench/level1/{name}": problem_source() for name in names}
-    scales = {name: 10.0 ** chance.randint(-2, 2) for name in names}
-    for mode in "abcdef":
-        files[f"results/timing/Lab/baseline_time_{mode}.json"] = {
-            "level1": {
-                name: timing_entry(
-                    float(f"{scale * chance.uniform(0.97, 1.06):.3g}"),
-                    std=scale * chance.choice([0, 0.001, 0.03, 0.2]),
-                )
-                for name, scale in scales.items()
-            }
-        }
-    repository = Repository(tmp_path / "upstream")
-    repository.commit("2026-01-01T00:00:00Z", files)
-    project = Project(tmp_path / "data", repository.path)
-    project.ingest()
-    groups, expected = defaultdict(list), {}
-    for key, *run in project.rows(
-        "SELECT comparison_key, latency_ns, external_id, ci95_low_ns, ci95_high_ns FROM runs"
-    ):
-        groups[key].append(tuple(run))
-    for runs in groups.values():
-        expected |= expected_places(runs)
-    found = project.rows("SELECT external_id, rank, tier FROM runs JOIN ranks USING (run_digest)")
+def test_random_groups_rank_and_tier_as_defined(literal):
+    chance, expected, every = random.Random(7), {}, {}
+    for operation in map(str, range(80)):
+        scale, runs, retired = 10 ** chance.randint(4, 8), [], chance.sample(range(12), 2)
+        for mode in range(6):
+            latency = int(float(f"{scale * chance.uniform(0.97, 1.06):.3g}"))
+            half = int(scale * chance.choice([0, 0.0002, 0.006, 0.04]))
+            runs.append(run := (latency, f"{operation}/{mode}", latency - half, latency + half))
+            literal.timing(
+                "Lab",
+                latency,
+                operation=operation,
+                flags=["retired" if mode in retired else "noisy"],
+                **dict(zip(("external_id", "ci95_low_ns", "ci95_high_ns"), run[1:], strict=True)),
+            )
+        every |= expected_places(runs)
+        expected |= expected_places([run for mode, run in enumerate(runs) if mode not in retired])
+    places = "SELECT external_id, rank, tier FROM {0}runs JOIN {0}ranks USING (run_digest)"
+    found = literal.rows(places.format("all_"))
+    assert {name: (rank, tier) for name, rank, tier in found} == every
+    found = literal.rows(places.format(""))
     assert {name: (rank, tier) for name, rank, tier in found} == expected
-    assert len(expected) == 480
+    assert len(expected) < len(every) == 480
     assert len(set(expected.values())) > 12
-    assert project.rows("FROM ranks_as_of(now()) ORDER BY ALL") == project.tables("ranks")["ranks"]
+    assert sorted(literal.rows("FROM ranks_as_of(now())")) == sorted(literal.rows("FROM ranks"))
 
 
 def test_without_a_deviation_only_equal_latencies_tie(sol, site):

@@ -51,13 +51,13 @@ def test_open_file_neither_blocks_nor_damages(sol, site, mode):
     with analyst(sol, mode) as ask:
         assert ask("SELECT count(*) FROM runs") == "[(1,)]"
         if mode == "read-write":
-            ask("CREATE TABLE mine AS FROM runs; DELETE FROM manifest_store; CHECKPOINT")
+            ask("CREATE TABLE mine AS FROM runs; DELETE FROM internal.manifest_store; CHECKPOINT")
         assert sol.invoke("show", "submission/1").exit_code == 0
         site.enter(1, 2, 0.02)
         assert sol.ingest() == []
-        assert ask("SELECT count(*) FROM ranked_runs") == "[(1,)]"
+        assert ask("SELECT count(*) FROM ranks") == "[(1,)]"
         if mode == "read-write":
-            assert ask("DELETE FROM record_history") == "[(1,)]"
+            assert ask("DELETE FROM internal.record_history") == "[(1,)]"
     for _ in range(2):
         assert sol.value("SELECT count(*) FROM runs JOIN manifests ON digest = run_digest") == 2
         assert sol.rows("FROM duckdb_tables() WHERE table_name = 'mine'") == []

@@ -8,7 +8,7 @@ from connectors import rows
 from connectors.sol_execbench import rows as sol_rows
 from tests.support.reference import ROOT
 from warehouse import schema
-from warehouse.catalog import declarations
+from warehouse.catalog import views
 from warehouse.dictionary import dictionary
 
 PROMISED = {
@@ -31,21 +31,43 @@ def empty():
 def test_promised_columns(empty):
     for name, columns in PROMISED.items():
         assert set(columns.split()) <= set(empty.view(name).columns)
-    for name in ("runs", "ranks"):
+    for name in ("runs", "ranks", "all_runs", "all_ranks"):
         assert empty.sql(f"FROM {name}_as_of(now())").columns == empty.view(name).columns
 
 
-def test_everything_is_described(empty):
+def test_everything_public_is_described(empty):
     undescribed = empty.sql("""
         SELECT name FROM (
-            SELECT table_name || '.' || column_name AS name, comment
-            FROM duckdb_columns() WHERE NOT internal
-            UNION ALL SELECT table_name, comment FROM duckdb_tables()
-            UNION ALL SELECT view_name, comment FROM duckdb_views() WHERE NOT internal
-            UNION ALL SELECT function_name, comment FROM duckdb_functions() WHERE NOT internal
-        ) WHERE coalesce(comment, '') = ''
+            SELECT table_name || '.' || column_name AS name, comment, schema_name, internal
+            FROM duckdb_columns()
+            UNION ALL SELECT view_name, comment, schema_name, internal FROM duckdb_views()
+            UNION ALL SELECT function_name, comment, schema_name, internal FROM duckdb_functions()
+        ) WHERE schema_name = 'main' AND NOT internal AND coalesce(comment, '') = ''
     """)
     assert undescribed.fetchall() == []
+    assert [view.name for view in views() if not view.description] == []
+
+
+def test_a_client_sees_at_most_forty_views_each_with_a_key_and_in_the_dictionary(empty):
+    with empty.cursor() as client:
+        schema.use_as_client(client)
+        listed = [name for (name,) in client.execute("SHOW TABLES").fetchall()]
+    assert 8 <= len(listed) <= 40
+    keys = {view.name: view.key for view in views()}
+    assert [name for name in listed if not keys[name]] == []
+    described = re.findall(r"(?m)^### (\w+)", (ROOT / "docs/dictionary.md").read_text())
+    assert sorted(described) == sorted(view.name for view in views() if view.is_public)
+
+
+def test_the_docs_name_no_internal_view():
+    internal = {view.name for view in views() if not view.is_public and "_" in view.name}
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    named = {
+        page.name: internal & {*re.findall(r"\w+", page.read_text())}
+        for page in pages
+        if page.name != "development.md"
+    }
+    assert {page: names for page, names in named.items() if names} == {}
 
 
 def test_no_time_is_without_a_zone(empty):
@@ -75,4 +97,4 @@ def test_dictionary_is_up_to_date():
 
 
 def test_no_view_calls_if_which_duckdb_1_cannot_read_back():
-    assert [view.name for view in declarations("views") if re.search(r"\bif\(", view.sql)] == []
+    assert [view.name for view in views() if re.search(r"\bif\(", view.sql)] == []

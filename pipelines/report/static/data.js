@@ -58,7 +58,7 @@ export function cutNote(name, view) {
   const total = tables.get(name)?.get("total").at(0);
   return (
     size(name) < total &&
-    `This page holds ${count(size(name))} of ${count(total)} rows of the SQL view “${view}”, so some may be missing here.`
+    `This page holds ${count(size(name))} of ${count(total)} rows, so some may be missing here. The SQL view “${view}” has them all.`
   );
 }
 

@@ -47,7 +47,7 @@ export function contests() {
       hint: "operation, size, GPU, holder",
       fields: (c) => [c.operation, c.label, c.gpu, c.stack, c.holder],
     },
-    footnote: cutNote("contests", "standing_records"),
+    footnote: cutNote("contests", "record_progression"),
   });
   const about =
     "One row for each operation, workload, GPU and software stack: only those results are comparable.";

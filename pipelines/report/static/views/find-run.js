@@ -56,7 +56,7 @@ export function runView() {
     `This page has no run “${id}”. It holds each result as it stood when the page was written; `,
     code("kernelrank show"),
     " also knows earlier digests. ",
-    cutNote("results", "runs"),
+    cutNote("results", "all_runs"),
   ];
   return [
     heading(
@@ -71,6 +71,6 @@ export function runView() {
       found.length > 0 &&
         table({ label: "Runs", noun: "run", columns: MATCH_COLUMNS, rows: found }),
     ),
-    !id && note(cutNote("results", "runs")),
+    !id && note(cutNote("results", "all_runs")),
   ];
 }

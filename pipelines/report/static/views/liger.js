@@ -112,7 +112,7 @@ export function liger() {
       hint: "kernel, pass, GPU, provider",
       fields: (r) => [r.operation, r.pass, r.gpu, r.implementation, r.rival],
     },
-    footnote: cutNote("liger_rivals", "liger_summary"),
+    footnote: cutNote("liger_rivals", "liger_speedups"),
   });
   const about =
     "Liger's providers against the others, over all sizes. A host is a file of results, or one sitting of CI.";

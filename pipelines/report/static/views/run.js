@@ -172,7 +172,7 @@ export function oneRun(run) {
       hint: "teams",
       fields: (peer) => [peer.implementation, peer.external_id],
     },
-    footnote: cutNote("results", "runs"),
+    footnote: cutNote("results", "all_runs"),
   });
   const where = joined(sourceTitle(source), run.gpu, run.host ?? run.stack);
   const stack = (...cards) => element("div", { className: "rows" }, cards);

@@ -146,7 +146,7 @@ export function team() {
   const isScored = own.source === SOL;
   const [holdings, losses] = [rows("holdings", own), rows("losses", own)];
   const footnote = cutNote("holdings", "team_kernels");
-  const cuts = [footnote, cutNote("losses", "team_losses"), cutNote("places", "team_places")];
+  const cuts = [footnote, cutNote("losses", "changes"), cutNote("places", "collection_standings")];
   // Where rankings were cut, one that is missing may have been entered.
   const open = footnote ? [] : notEntered(own.source, holdings);
   const isHeld = (each) => each.leads || each.holds_record;

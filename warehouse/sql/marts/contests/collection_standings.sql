@@ -8,7 +8,7 @@
 -- @kernels Number of kernels in the collection.
 -- @kernels_entered Number of those for which the user has a result.
 -- @coverage kernels_entered / kernels.
--- @mean_score The mean of the user's scores in team_entries, a missing kernel counting 0.
+-- @mean_score The mean of the user's scores, a missing kernel counting 0.
 -- @firsts Number of kernels whose official board, by score, the user leads.
 -- @top_fives Number of kernels on whose official board the user is among the first five.
 -- @records Number of kernels whose latency record the user holds.

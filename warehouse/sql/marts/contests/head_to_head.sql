@@ -4,8 +4,8 @@
 -- @b_latency_ns The second user's lowest latency, in nanoseconds.
 -- @speedup b_latency_ns / a_latency_ns: above 1, the first user is faster.
 -- @by_latency win, loss or tie; 'only a' or 'only b' where the other has no result.
--- @a_score The first user's score, as in team_entries.
--- @b_score The second user's score, as in team_entries.
+-- @a_score The first user's score on the board or, off the board, their highest.
+-- @b_score The second user's score on the board or, off the board, their highest.
 -- @by_score The same outcome by score; null where a result has none.
 CREATE MACRO head_to_head(user_a, user_b) AS TABLE
 SELECT

@@ -11,7 +11,7 @@
 -- @gap How much slower than the record, as a fraction: 0.05 is 5% slower.
 -- @board_rank The user's rank on NVIDIA's board, by score; null if not on it.
 -- @leads Whether the user is first on that board.
--- @sol_score The user's score, as in team_entries.
+-- @sol_score The user's score on the board or, off the board, their highest.
 -- @next_score The nearest higher score of another user; null if there is none.
 -- @speedup_to_next An estimate of how many times as fast the user must get to reach next_score.
 -- @score_gain An estimate of the score gained by getting 1.1 times as fast.
