@@ -46,7 +46,7 @@ def read_declaration(path: Path) -> Declaration:
     created = re.match(r"CREATE (TABLE|VIEW|MACRO) (internal\.)?\w+(\([^)]*\) AS TABLE)?", sql)
     key = re.search(r"(?m)^-- key: (.*)", text)
     described = re.findall(r"(?m)^\s*-- @(\w+) (.*(?:\n\s*--   .*)*)", text)
-    defined = re.findall(r"(\w+) AS (?:NOT )?(?:MATERIALIZED )?\(", sql)
+    defined = re.findall(r"\b(\w+) AS (?:NOT )?(?:MATERIALIZED )?\(", sql)
     return Declaration(
         name=path.stem,
         kind="QUERY" if not created else "MACRO TABLE" if created[3] else created[1],
@@ -85,8 +85,7 @@ def views() -> tuple[Declaration, ...]:
     def qualified(view: Declaration) -> Declaration:
         names = {name: by_name[name].full_name for name in needs[view.name]}
         sql = _REFERENCE.sub(lambda found: names.get(found[0], found[0]), view.sql)
-        created = re.sub(rf"(internal\.)?\b{view.name}\b", view.full_name, sql, count=1)
-        return view._replace(sql=created)
+        return view._replace(sql=re.sub(r"^(CREATE \w+ )(?=\w+[ (])", r"\1main.", sql))
 
     in_order = (by_name[name] for name in TopologicalSorter(needs).static_order())
     return tuple(qualified(each) for each in in_order if each.kind != "TABLE")

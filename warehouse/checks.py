@@ -42,7 +42,8 @@ def repeated_keys(relation: Declaration, *, of_new_rows: bool = False) -> str:
     if of_new_rows:
         new = f"SELECT {key} FROM {rows} WHERE added_by >= getvariable('checked_from')"
         rows += f" SEMI JOIN ({new}) AS new USING ({key})"
-        places = ", string_agg(DISTINCT scope, ' and ' ORDER BY scope) AS scopes"
+        place = "external_id || ' in ' || scope" if relation.name.endswith("records") else "scope"
+        places = f", string_agg(DISTINCT {place}, ' and ' ORDER BY {place}) AS places"
     return (
         f"SELECT '{relation.name}' AS relation, concat_ws(' ', {key}) AS key, count(*) AS rows"
         f"{places} FROM {rows} GROUP BY {key} HAVING count(*) > 1"

@@ -7,7 +7,7 @@ from functools import cache
 
 import duckdb
 
-from warehouse.catalog import declarations, views, views_behind
+from warehouse.catalog import LAYERS, SQL_FOLDER, declarations, views, views_behind
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -95,9 +95,10 @@ def declare_views(
 
 @cache
 def digest() -> str:
-    # Without the sets, whose order differs from one process to the next.
-    declared = [each._replace(reads=frozenset()) for each in (*declarations("tables"), *views())]
-    return hashlib.sha256(repr(declared).encode()).hexdigest()
+    """Of the files rather than of what they declare, since every command asks for it."""
+    files = sorted(path for layer in LAYERS for path in (SQL_FOLDER / layer).rglob("*.*"))
+    files.append(SQL_FOLDER / "columns.toml")
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
 
 
 def describe(connection: Connection) -> None:

@@ -8,8 +8,8 @@ from pydantic import BaseModel, ValidationError
 
 from connectors.storage.disk import write_whole
 from pipelines.report.document import QUERIES
-from warehouse.catalog import declarations, views
-from warehouse.schema import SPELLINGS, Connection
+from warehouse.catalog import declarations
+from warehouse.schema import SPELLINGS, Connection, digest
 
 # Queries that an ingest can change only by adding or removing rows of history, or by naming
 # another current stack. Any other query is run for every report.
@@ -58,7 +58,7 @@ def edition_of(connection: Connection) -> str:
     ]
     state = connection.execute(f"SELECT {', '.join(counts)}").fetchall()
     code = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
-    made_of = (state, code, views(), declarations(QUERIES))
+    made_of = (state, code, digest(), [query.sql for query in declarations(QUERIES)])
     return hashlib.sha256(repr(made_of).encode()).hexdigest()
 
 

@@ -60,7 +60,7 @@ def test_a_kernel_listed_twice_is_held_back_until_the_old_id_goes(sol, site):
     site.enter(3, 2, 0.025)
     [failure] = sol.ingest()
     assert failure.startswith("kernel/9 is held back: the check keys_unique fails")
-    assert "submission/2 in kernel/2 and kernel/9" in failure
+    assert "submission/2 in kernel/2 and submission/2 in kernel/9" in failure
     assert sol.value("SELECT count(*) FROM runs") == 4
     site.shown_as[2] = [9]
     assert sol.ingest() == []

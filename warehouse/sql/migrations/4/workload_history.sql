@@ -9,12 +9,21 @@ SELECT w.* REPLACE (
         WHEN o.workloads > 1 THEN o.workloads || ' workloads'
         ELSE nullif(array_to_string([e.key || '=' || e.value FOR e IN map_entries(w.axes)], ' '), '')
     END AS label,
-    CASE WHEN o.is_swept THEN o.description END AS parameters,
+    CASE
+        WHEN o.is_swept THEN o.description
+        WHEN len(json_keys(m.body, '$.spec.scalars')) > 0 THEN to_json(map_from_entries([
+            (name, coalesce(
+                to_json(map_extract(w.axes, name)[1]), m.body -> 'spec' -> 'scalars' -> name -> 'value'
+            ))
+            FOR name IN list_sort(list_distinct(map_keys(w.axes) || json_keys(m.body, '$.spec.scalars')))
+        ]))::VARCHAR
+    END AS parameters,
     CASE WHEN o.is_swept THEN o.tags[1][len('x_name:') + 1:] END AS x_name,
     CASE WHEN o.is_swept THEN o.tags[2][len('x_value:') + 1:] END AS x_value,
     CASE WHEN o.is_swept THEN o.tags[3][len('x_label:') + 1:] END AS x_label
 )
 FROM workload_history AS w
+LEFT JOIN manifest_store AS m ON m.digest = w.workload_digest
 LEFT JOIN (
     SELECT DISTINCT ON (source, scope, workload_digest) *, collection = 'Liger' AS is_swept
     FROM operation_history
