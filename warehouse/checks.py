@@ -74,13 +74,16 @@ def run_checks(connection: Connection) -> list[CheckResult]:
 
 
 def _run(connection: Connection, which_ingests: str, is_ranked: bool) -> list[CheckResult]:
+    query = f"SELECT min(ingest_id) FROM ingest_log WHERE {which_ingests}"
+    [(first,)] = connection.execute(query).fetchall()
     # A constant, unlike a join, lets DuckDB skip the older rows unread.
-    connection.execute(
-        f"SET VARIABLE is_ranked = {is_ranked}; SET VARIABLE checked_from = "
-        f"(SELECT coalesce(min(ingest_id), {2**31 - 1}) FROM ingest_log WHERE {which_ingests})"
-    )
-    return [
-        CheckResult(check.name, connection.execute(f"FROM ({check.sql}) LIMIT {SHOWN_ROWS}").df())
-        for check in every_check()
-        if is_ranked or "rank_store" not in check.reads
-    ]
+    connection.execute(f"SET VARIABLE checked_from = {first or 2**31 - 1}")
+    connection.execute(f"SET VARIABLE is_ranked = {is_ranked}")
+
+    def offenders(sql: str) -> pd.DataFrame:
+        if first is None and "checked_from" in sql and "is_ranked" not in sql:
+            return pd.DataFrame()  # It is about new rows alone, and there are none.
+        return connection.execute(f"FROM ({sql}) LIMIT {SHOWN_ROWS}").df()
+
+    checks = (each for each in every_check() if is_ranked or "rank_store" not in each.reads)
+    return [CheckResult(check.name, offenders(check.sql)) for check in checks]

@@ -66,7 +66,7 @@ def export(
     # More threads could cut Parquet's row groups differently from run to run.
     connection.execute("SET threads = 1")
     # Parquet marks columns as required by the planner's statistics, which later ingests change.
-    connection.execute("SET disabled_optimizers = 'statistics_propagation'")
+    connection.execute("SET disabled_optimizers = 'statistics_propagation,projection_pullup'")
     with (
         export_folder.replacing(folder, TABLES, form, COPY_OPTIONS) as staging,
         shareable(connection, with_imports=IMPORTS in (sources or ())),

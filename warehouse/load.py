@@ -10,6 +10,7 @@ from warehouse import relay
 from warehouse.catalog import statement
 from warehouse.losses import Losses, LossRule
 from warehouse.schema import Connection
+from warehouse.script import run_script
 
 
 class Ingest(NamedTuple):
@@ -70,8 +71,10 @@ class Load:
         self._reconcile_relayed()
         for source in sorted(self._changed_sources):
             self._stamp["source"] = source
-            for name in ("log_result_changes", "log_new_records", "log_context_changes"):
-                self._run(statement(name))
+            self._run(statement("log_result_changes"))
+            if self._has("record_history", "host IS NULL AND $ingest IN (added_by, removed_by)"):
+                self._run(statement("log_new_records"))
+            self._run(statement("log_context_changes"))
 
     def _store_relayed(self, sources: Collection[str], frame: pd.DataFrame | None) -> None:
         connector = self._ingest.source
@@ -109,6 +112,15 @@ class Load:
         for each in self._connection.extract_statements(sql):
             self._connection.execute(each, {key: known[key] for key in each.named_parameters})
 
+    def _has(self, table: str, condition: str = "removed_by IS NULL") -> bool:
+        """Of the source's rows. Asking takes far less time than planning a needless statement."""
+        query = f"SELECT 1 FROM {table} WHERE source = $source AND {condition} LIMIT 1"
+        return bool(run_script(self._connection, query, self._stamp))
+
+    def _insert(self, table: str, frame: pd.DataFrame) -> None:
+        rows = f"*, $source AS source, $ingest AS added_by FROM ({self._typed(table, frame)})"
+        self._run(f"INSERT INTO {table} BY NAME SELECT {rows}", frame)
+
     def _typed(self, table: str, frame: pd.DataFrame) -> str:
         """A query that gives the frame the table's types. Lists and maps arrive as JSON text."""
         target = self._connection.table(table)
@@ -134,16 +146,15 @@ class Load:
             self._remove("record_history", "record_key", keys)
         if frame is not None:
             first, self._next_version = self._next_version, self._next_version + len(frame)
-            frame = frame.assign(version=range(first, self._next_version))
-            self._run(
-                "INSERT INTO record_history BY NAME SELECT *, $source AS source, "
-                f"$ingest AS added_by FROM ({self._typed('record_history', frame)})",
-                frame,
-            )
+            self._insert("record_history", frame.assign(version=range(first, self._next_version)))
 
     def _replace(self, table: str, scopes: Collection[str], frame: pd.DataFrame | None) -> None:
         if table in ("operation_history", "workload_history", "user_history"):
             self._changed_sources.add(str(self._stamp["source"]))
+        if not self._has(table):
+            if frame is not None:
+                self._insert(table, frame)
+            return
         if frame is None:
             self._remove(table, "scope", scopes)
             return

@@ -34,7 +34,9 @@ class Losses:
     def replay(self, first_version: int) -> list[str]:
         """Returns the source of each held result. Each takes up one version number at most."""
         self._run(statement("replay_losses"), first=first_version)
-        for table, (_, subject) in _CONTEXT.items():
+        targets = self._run("SELECT DISTINCT target FROM held_context WHERE connector = $connector")
+        for (table,) in targets:
+            _, subject = _CONTEXT[table]
             self._run(
                 f"UPDATE {table} SET removed_by = $ingest WHERE removed_by IS NULL "
                 f"AND (source, scope, {subject}::VARCHAR) IN (SELECT source, scope, subject "
@@ -46,6 +48,9 @@ class Losses:
 
     def settle(self, now: datetime) -> None:
         """`now` is when the ingest began. One with a failure agrees to nothing."""
+        removed = "SELECT source FROM record_history WHERE removed_by = $ingest"
+        if not self._run(f"{removed} UNION ALL SELECT source FROM relayed_before LIMIT 1"):
+            return
         self._run("DELETE FROM record_history WHERE added_by = $ingest AND removed_by = $ingest")
         self._run(statement("find_losses"))
         for table in ("held_losses", "held_context"):

@@ -1,6 +1,7 @@
 """Declare the tables and views, in a new file or over the rows of another."""
 
 import hashlib
+import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -49,7 +50,7 @@ def use_as_client(connection: Connection) -> None:
 def create(connection: Connection) -> None:
     with transaction(connection):
         create_tables(connection)
-        declare_views(connection)
+        connection.execute("\n".join(view.sql for view in views()))
         describe(connection)
 
 
@@ -81,12 +82,14 @@ def begin_scratch(connection: Connection, name: str) -> None:
 def declare_views(
     connection: Connection, only: Collection[str] | None = None, worked_out: Collection[str] = ()
 ) -> None:
-    """All of them, which takes a second, or `only` some and what they read. Those that are
-    `worked_out` become tables, so that they are computed once."""
+    """All of them, or `only` some and what they read. Each is bound when it is first read, which
+    DuckDB 1 cannot do. Those that are `worked_out` become tables, and so are computed once."""
     needed = None if only is None else {*only, *views_behind(only)}
     connection.execute(
         "\n".join(
-            view.sql.replace("VIEW", "TABLE", 1) if view.name in worked_out else view.sql
+            view.sql.replace("VIEW", "TABLE", 1)
+            if view.name in worked_out
+            else re.sub(r"^CREATE VIEW \S+", r"\g<0> WITH (DEFER_BINDING)", view.sql)
             for view in views()
             if needed is None or view.name in needed
         )

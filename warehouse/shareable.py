@@ -1,7 +1,7 @@
 """Show a connection only the rows that may leave the data folder."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import PurePosixPath
 
@@ -23,8 +23,10 @@ def ever_had_imports(connection: Connection) -> bool:
 
 
 @contextmanager
-def shareable(connection: Connection, *, with_imports: bool) -> Iterator[None]:
-    """Declare every view anew, over the public rows, so that no query needs a filter of its own.
+def shareable(
+    connection: Connection, *, with_imports: bool, only: Collection[str] | None = None
+) -> Iterator[None]:
+    """Declare the views anew, over the public rows, so that no query needs a filter of its own.
 
     `with_imports` adds each import as it stands, without its earlier states. Of a path on this
     machine, only the last part is left.
@@ -36,7 +38,7 @@ def shareable(connection: Connection, *, with_imports: bool) -> Iterator[None]:
             f"CREATE MACRO without_folders(text) AS regexp_replace(text, {folders}, '\\1', 'g')"
         )
         _declare_tables(connection, stored, with_imports)
-        schema.declare_views(connection)
+        schema.declare_views(connection, only)
         yield
 
 

@@ -58,7 +58,10 @@ class Standing(NamedTuple):
 
     @classmethod
     def read(cls, connection: Connection) -> "Standing":
-        return cls(*(rows_as_dicts(connection, statement(f"import_own_{n}")) for n in cls._fields))
+        # Scores are slow to plan, even where there are none.
+        scored = connection.execute("FROM imports WHERE baseline_source = ?", [SOURCE]).fetchall()
+        asked = cls._fields if scored else ["runs"]
+        return cls(*(rows_as_dicts(connection, statement(f"import_own_{n}")) for n in asked))
 
 
 class Outcome(NamedTuple):

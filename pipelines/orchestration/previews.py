@@ -6,6 +6,7 @@ from typing import Any
 import dagster as dg
 import pandas as pd
 
+from warehouse.catalog import views
 from warehouse.schema import Connection
 from warehouse.wording import visible
 
@@ -52,9 +53,7 @@ def row_count(connection: Connection, rows: str, parameters: Sequence[str] = ())
 
 
 def column_schema(connection: Connection, view: str) -> dg.TableSchema:
-    columns = connection.execute(
-        "SELECT column_name, data_type, comment FROM duckdb_columns() "
-        "WHERE table_name = ? AND database_name = current_database() ORDER BY column_index",
-        [view],
-    ).fetchall()
-    return dg.TableSchema([dg.TableColumn(*column) for column in columns])
+    [described] = (each.columns for each in views() if each.name == view)
+    relation = connection.sql(f"FROM {view}")
+    columns = zip(relation.columns, map(str, relation.types), strict=True)
+    return dg.TableSchema([dg.TableColumn(n, kind, described.get(n)) for n, kind in columns])

@@ -56,7 +56,8 @@ def view_assets(location: Location) -> list[dg.AssetSpec]:
 @cache
 def _column_schemas() -> dict[str, dg.TableSchema]:
     with duckdb.connect() as connection:
-        schema.create(connection)
+        schema.create_tables(connection)
+        schema.declare_views(connection, MAIN_VIEWS)
         return {name: column_schema(connection, name) for name in MAIN_VIEWS}
 
 

@@ -43,9 +43,11 @@ def render_report(
     `kept` is a file in which the large tables stay for this warehouse's next report.
     """
     with ExitStack() as scope:
-        # Declaring the views anew takes a second, and the page shows no source's address.
+        # Declaring the views anew takes time, and the page shows no source's address.
         if ever_had_imports(connection):
-            scope.enter_context(shareable(connection, with_imports=with_imports))
+            read = {name for query in declarations(QUERIES) for name in query.reads}
+            only = {*read, "folder_caveats", "stacks"}
+            scope.enter_context(shareable(connection, with_imports=with_imports, only=only))
         return _render(connection, stale_after_hours, kept)
 
 

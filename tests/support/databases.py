@@ -14,9 +14,17 @@ import duckdb
 
 from warehouse import store
 
-SMALL = {"threads": 1, "default_block_size": 16384}
+SMALL = {
+    "threads": 1,
+    "default_block_size": 16384,
+    "force_compression": "uncompressed",
+    "disabled_optimizers": "projection_pullup",
+}
 _MOST_READERS = 3
 _SESSION_SETTINGS = ("TimeZone", "search_path", "enable_progress_bar")
+_ATTACHED = (
+    "SELECT database_name FROM duckdb_databases() WHERE NOT internal AND database_name <> 'memory'"
+)
 _connect, _read, _create_empty = duckdb.connect, store.Store.read, store._create_empty
 
 
@@ -27,7 +35,7 @@ def _identity(path):
 
 class Databases:
     def __init__(self):
-        self.is_plain = False
+        self.is_plain = True
         self.folder, self._numbers = None, count()
         self._spare_writers, self._readers = [], {}
         self._analyst = self._analysed = None
@@ -86,31 +94,32 @@ class Databases:
         try:
             with instance.cursor() as connection:
                 yield connection
-            for (name,) in instance.execute("SHOW DATABASES").fetchall():
-                if name != "memory":
-                    instance.execute(f"DETACH {name}")
+            for (name,) in instance.execute(_ATTACHED).fetchall():
+                instance.execute(f"DETACH {name}")
         except BaseException:
             instance.close()
             raise
         self._spare_writers.append(instance)
 
     @contextmanager
-    def _read(self, own, **options):
+    def _read(self, own, *, allow_files=False):
         """A new connection to the instance that the store opened, while the file is the same."""
-        if self.is_plain or not own.current.exists():
-            with _read(own, **options) as connection:
+        if self.is_plain or allow_files or not own.current.exists():
+            with _read(own, allow_files=allow_files) as connection:
                 yield connection
             return
-        key = (_identity(own.current), options.get("allow_files", False))
-        instance, session = self._readers.pop(key, None) or _opened(own, options)
-        self._readers = dict([*self._readers.items(), (key, (instance, session))][-_MOST_READERS:])
+        key = _identity(own.current)
+        instance, session = reader = self._readers.pop(key, None) or _opened(own)
         with instance.cursor() as connection:
             yield connection.execute(session)
+        # Not one to which something has been attached, such as the past.
+        if len(instance.execute(_ATTACHED).fetchall()) == 1:
+            self._readers = dict([*self._readers.items(), (key, reader)][-_MOST_READERS:])
 
 
-def _opened(own, options):
+def _opened(own):
     """The store's connection, and the statements that set another one up alike."""
-    instance = own.connect(**options)
+    instance = own.connect()
     asked = ", ".join(f"current_setting('{name}')" for name in _SESSION_SETTINGS)
     [values] = instance.execute(f"SELECT {asked}").fetchall()
     settings = zip(_SESSION_SETTINGS, values, strict=True)
