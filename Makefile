@@ -11,9 +11,10 @@ EXPORT := $(BIN)/uv export --quiet --no-emit-project --no-hashes --no-annotate -
 demo ingest ui: install
 	@$(BIN)/kernelrank $@ $(ARGS)
 
-# One process more than two cores have, since some tests mostly wait.
+# One process more than two cores have, since some tests mostly wait. A file's tests stay together,
+# so that its fixtures are made once, and bytecode is kept, so that no process compiles it again.
 test: install-dev
-	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 # Needs PostgreSQL's and Redis's server programs, and starts and ends them itself.
 test-cluster: install-dev $(VENV)/.requirements-cluster

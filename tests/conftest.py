@@ -43,6 +43,12 @@ def _has_room_for_tests(folder):
     return allows_programs and shutil.disk_usage(folder).free > 4 * 10**9
 
 
+def pytest_collection_modifyitems(items):
+    """Files with slow tests go first, so that no process is left alone with one at the end."""
+    slow = {item.path for item in items if item.get_closest_marker("slow")}
+    items.sort(key=lambda item: item.path not in slow)
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item):
     is_real = "real" in re.split(r"[\W_]", item.nodeid)
@@ -123,5 +129,7 @@ def browser():
     if chromium is None:
         pytest.skip("no chromium on PATH")
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    # Drawing in software on an emulated graphics card takes longer than drawing without one.
+    quiet += ["--disable-gpu", "--disable-software-rasterizer"]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=quiet)

@@ -22,7 +22,7 @@ from tests.support.upstreams import EAGER, timings
 pytestmark = pytest.mark.slow
 
 KILLS = 7
-TABLES = ("runs", "ranks", "manifests", "exclusions", "operations", "workloads", "boards", "users")
+TABLES = ("runs", "ranks", "manifests", "exclusions", "operations", "workloads", "boards", "teams")
 
 
 def contents(project):

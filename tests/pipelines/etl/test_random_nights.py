@@ -22,6 +22,8 @@ from tests.support.renumbering import RenumberingSite
 from tests.support.stories import FIRST_NIGHT, NOT_FOUND, SERVER_ERROR, Kernel, after
 from tests.support.upstreams import EAGER, timings
 
+pytestmark = pytest.mark.slow
+
 KERNELS, NIGHTS, USERS = 24, 12, 5
 FAULTS = [SERVER_ERROR, reset, (200, b"<html>"), (200, b'{"data": {"rankings": [')]
 MISHAPS = ["restore", "clock", "interrupt", "journal", "packs", "publications"]

@@ -26,7 +26,7 @@ def test_current_kernelbench_runs(real):
 def test_retired_kernelbench_runs(real):
     assert real.rows(
         "SELECT count(*), count(DISTINCT comparison_key), count(DISTINCT host), "
-        "count(DISTINCT (host, mode)) FROM runs WHERE 'retired' IN flags"
+        "count(DISTINCT (host, mode)) FROM all_runs WHERE 'retired' IN flags"
     ) == [(7486, 2372, 9, 30)]
     assert real.rows("SELECT reason, count(*) FROM exclusions GROUP BY 1") == [("not_timed", 14)]
 
@@ -65,7 +65,7 @@ def test_expected_kernelbench_digests(real):
     found = real.rows(
         "SELECT external_id, operation_digest, workload_digest, "
         "manifest->>'$.spec.implementationDigest', run_digest, comparison_key "
-        "FROM runs JOIN operations USING (source, operation, workload_digest) "
+        "FROM all_runs JOIN operations USING (source, operation, workload_digest) "
         "JOIN manifests ON digest = run_digest"
     )
     expected = reference_lines("kernelbench/expected.jsonl")
@@ -88,7 +88,7 @@ def test_shapes_of_every_problem_version():
 
 def test_problems_changed_since_they_were_timed(real):
     assert real.rows(
-        "SELECT operation[:9], count(*) FROM runs WHERE 'problem_changed' IN flags "
+        "SELECT operation[:9], count(*) FROM all_runs WHERE 'problem_changed' IN flags "
         "GROUP BY 1 ORDER BY 1"
     ) == [("level1/12", 4), ("level1/92", 2), ("level1/97", 4)]
     assert real.column(
@@ -136,7 +136,7 @@ def test_second_ingest_and_rebuild_change_nothing(tmp_path):
     project = Project(tmp_path, kernelbench_clone(), standin().start())
     project.configure(kernelbench_ref=PIN)
     project.ingest()
-    names = ("runs", "ranks", "exclusions", "changes", "manifests")
+    names = ("all_runs", "all_ranks", "exclusions", "changes", "manifests")
     first = project.tables(*names)
     assert project.ingest() == []
     assert project.tables(*names) == first

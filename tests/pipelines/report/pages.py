@@ -20,6 +20,7 @@ AWKWARD_NAMES = {
 }
 """Each name, with how it is shown if that differs."""
 AWKWARD_KERNEL = "003_<i>$$k$$</i>"
+LATEST_CHANGES = "FROM changes WHERE seen_at = (SELECT max(published_at) FROM ingests)"
 LONG_HOST = "Second_H100_PCIe_LambdaLabs"
 
 

@@ -9,6 +9,7 @@ import pytest
 from pipelines.report.tables import plain
 from tests.pipelines.report.pages import (
     AWKWARD_KERNEL,
+    LATEST_CHANGES,
     cells,
     choose,
     every_page,
@@ -40,7 +41,7 @@ def test_the_news_leads_with_what_matters(story, open_page):
     assert [row[1:] for row in cells(page, "Failures")] == [
         ["004_unentered\nkernel 4", story.failure]
     ]
-    assert len(every_page(page, "Changes")) == story.value("SELECT count(*) FROM latest_changes")
+    assert len(every_page(page, "Changes")) == story.value(f"SELECT count(*) {LATEST_CHANGES}")
     page.locator('[aria-label="Disqualified"] a', has_text="submission/").click()
     assert terms(page)["Status"] == "excluded as disqualified"
 
@@ -205,7 +206,7 @@ def test_a_list_that_is_cut_says_so(story, open_page):
         lambda found: plain(cut(json.loads(found[0]))),
         story.page.read_text(encoding="utf-8"),
     )
-    held = story.value("SELECT count(*) FROM leaderboard WHERE host IS NULL")
+    held = story.value("SELECT count(*) FROM all_leaderboards WHERE host IS NULL")
     page = open_page(html, "#kernel?id=1")
     note = f"holds {held} of 60,000 rows, so some may be missing here. The SQL view “leaderboard”"
     assert note in page.inner_text("main")

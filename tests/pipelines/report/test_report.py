@@ -12,7 +12,7 @@ from pipelines.etl import steps
 from pipelines.report import render_report
 from pipelines.report.tables import by_column
 from pipelines.settings import Settings
-from tests.pipelines.report.pages import embedded, values_of
+from tests.pipelines.report.pages import LATEST_CHANGES, embedded, values_of
 from tests.support.importer import Importer, write
 from tests.support.stories import after
 from tests.support.upstreams import EAGER, timings
@@ -49,15 +49,21 @@ def test_a_place_that_cannot_be_written_is_named(kb, tmp_path):
     assert str(tmp_path / "file") in result.stderr
 
 
-def test_rendering_imports_no_pandas(kb):
+def test_another_process_reuses_the_kept_tables_and_imports_no_pandas(kb):
     kb.ingest()
+    steps.write_report(kb.folder)
+    kept = kb.folder.store.report_tables
+    before = kept.stat().st_ino
     program = (
         "import sys, pathlib, pipelines.report, warehouse.store\n"
-        "with warehouse.store.Store(pathlib.Path(sys.argv[1])).read() as connection:\n"
+        "store = warehouse.store.Store(pathlib.Path(sys.argv[1]))\n"
+        "with store.read() as connection:\n"
+        "    pipelines.report.render_report(connection, kept=store.report_tables)\n"
         "    pipelines.report.render_report(connection)\n"
         "print({'pandas'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program, kb.data_dir]) == b"set()\n"
+    assert kept.stat().st_ino == before
 
 
 @pytest.mark.parametrize("repeats", [1, 3])
@@ -145,13 +151,14 @@ def test_the_changes_are_those_of_every_ingest_of_the_night(demo):
     assert demo.value("SELECT count(DISTINCT ingest_id) FROM changes WHERE source LIKE 'sol%'") == 2
     counts = embedded(demo.page.read_text(encoding="utf-8"))["change_counts"]
     assert sorted((c["source"], c["change"], c["changes"]) for c in counts) == demo.rows(
-        "SELECT source, change, count(*) FROM latest_changes GROUP BY ALL ORDER BY ALL"
+        f"SELECT source, change, count(*) {LATEST_CHANGES} GROUP BY ALL ORDER BY ALL"
     )
 
 
 def test_a_disqualification_is_news_on_the_first_night_after_an_upgrade(story, tmp_path):
     copy = shutil.copy(story.data_dir / "kernelrank.duckdb", tmp_path / "copy.duckdb")
     with duckdb.connect(copy) as connection:
+        schema.use(connection, "copy")
         connection.execute(
             "UPDATE change_log SET source = NULL WHERE ingest_id IN "
             "(SELECT min(ingest_id) FROM ingests GROUP BY source)"

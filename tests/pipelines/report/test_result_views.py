@@ -25,6 +25,7 @@ from tests.pipelines.report.pages import (
 )
 from tests.support.importer import Importer, line, result, write
 from tests.support.upstreams import COMPILED, EAGER, timings
+from warehouse import schema
 
 pytestmark = pytest.mark.slow
 
@@ -138,6 +139,7 @@ def test_the_contests_of_the_other_sources(demo, open_page):
 def test_a_contest_that_is_read_first_hand_says_since_when(demo, open_page, tmp_path):
     copy = shutil.copyfile(demo.folder.store.current, tmp_path / "copy.duckdb")
     with duckdb.connect(copy) as connection:
+        schema.use(connection, "copy")
         connection.execute(
             "UPDATE ingest_log SET source = 'gpu-mode', started_at = '2026-10-01 12:00Z' "
             "WHERE source = 'kernelindex'"
