@@ -15,7 +15,7 @@ _UNREADABLE = "unreadable in new"
 _KERNEL = ("operation", "base_implementation", "new_implementation", "in_graph", "gpu")
 _REMEDIES = {
     _CARRIED_OVER: "A pair that is carried over is one measurement twice, so nothing was timed "
-    "again. Liger's scripts keep an old row unless given --overwrite.",
+    "again. Some benchmark scripts keep an old row unless given --overwrite.",
     "other GPU": "Time both on one card. Two cards are not compared in a gate, when the same GPU "
     "is required, or between an evaluation and a host.",
     "other precision": "Time both in one precision.",

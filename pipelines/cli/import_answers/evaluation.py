@@ -26,7 +26,7 @@ def explain(held: Import, answer: Answer) -> None:
         answer.blocks.append(notes(caveats))
     answer.say(
         f"For more, run `kernelrank score {shlex.quote(held.name)}` or `kernelrank compare`.",
-        "The views `evaluation_speedups` and `evaluation_pairs` have each problem.",
+        "The view `evaluation_speedups` has each problem's speedup.",
     )
 
 
