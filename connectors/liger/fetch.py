@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from connectors.conventions import instant
-from connectors.errors import ArchiveError, BadInput, FetchError
+from connectors.errors import BadInput, FetchError
 from connectors.formats.liger import UPSTREAM
 from connectors.git import Blob, Clone, read_repository
 from connectors.journal import Part, Recorder, timestamp
@@ -50,20 +50,11 @@ def _pages_commit(clone: Clone, ref: str) -> str | None:
 def _capture(recorder: Recorder, clone: Clone, ref: str, pages_ref: str) -> None:
     head, pages_head = clone.resolve(ref), _pages_commit(clone, pages_ref)
     files = _main_files(clone, head) | (_ci_files(clone, pages_head) if pages_head else {})
-    kept = _kept_before(recorder)
-    parts = {
-        host: kept.get((host, file.blob.sha)) or _keep(recorder, clone, file)
-        for host, file in files.items()
-    }
+    parts = {host: _keep(recorder, clone, file) for host, file in files.items()}
     recorder.note(ref=ref, head=head, pages_ref=pages_ref, pages_head=pages_head)
     # One capture, so that an interrupted fetch cannot look like missing files.
-    recorder.capture(
-        "files",
-        parts,
-        paths={host: file.path for host, file in files.items()},
-        blobs={host: file.blob.sha for host, file in files.items()},
-        commits=_places(recorder, clone, files),
-    )
+    paths = {host: file.path for host, file in files.items()}
+    recorder.capture("files", parts, paths=paths, commits=_places(recorder, clone, files))
     log.info("liger: %d benchmark files at %s", len(parts), head[:12])
 
 
@@ -98,18 +89,6 @@ def _places(recorder: Recorder, clone: Clone, hosts: Iterable[str]) -> dict[str,
             ancestry = clone.ancestry(commit)
             places[commit] = len(ancestry), instant(ancestry[0].committed_at)
     return places
-
-
-def _kept_before(recorder: Recorder) -> dict[tuple[str, str], Part]:
-    """By host and git's id, the files that need not be read again."""
-    kept = {}
-    for capture in recorder.previous.captures if recorder.previous else ():
-        for host, part in capture.parts.items():
-            # Or a night that a damaged copy held back would be followed by more of the same.
-            with suppress(ArchiveError):
-                if part.sha256 and recorder.archive.get(part.sha256):
-                    kept[host, capture.facts["blobs"][host]] = part
-    return kept
 
 
 def _keep(recorder: Recorder, clone: Clone, file: File) -> Part:

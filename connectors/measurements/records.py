@@ -4,7 +4,6 @@ import hashlib
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
 from typing import NamedTuple, cast
 
 from connectors import doubts, manifests, specs
@@ -45,6 +44,9 @@ class Recording:
     fetched_at: datetime
     batch: Batch
 
+    def __post_init__(self) -> None:
+        self._keys, self._horizon = Counter[str](), doubts.horizon_of(self.fetched_at)
+
     def records(self, rows: list[Measurement]) -> list[Timing]:
         """A record for each time and each bad row, which the caller adds to the batch. That gets
         their manifests, and the scope's sitting, workloads and memory without a time."""
@@ -56,7 +58,6 @@ class Recording:
         self.batch.replace("untimed_memory_history", self.scope, untimed)
         self.batch.replace("sitting_history", self.scope, [self.sitting])
         self._describe(times)
-        self._keys = Counter[str]()
         # Newest first, so that of equal rows the one that counts has the plain key.
         return [self._run(row, memories.get(row.subject)) for row in reversed(times)] + [
             self._rejected(row)
@@ -66,10 +67,6 @@ class Recording:
 
     def _date(self, row: Measurement) -> str:
         return row.dates[0] if row.dates else instant(self.fetched_at)
-
-    @cached_property
-    def _horizon(self) -> str:
-        return doubts.horizon_of(self.fetched_at)
 
     def _key(self, content: str) -> str:
         """By content, so that a row that only moves in its file is no change."""

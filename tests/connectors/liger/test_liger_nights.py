@@ -68,10 +68,9 @@ def test_a_first_night(liger):
     assert liger.rows("SELECT publisher, licence FROM sources") == [("LinkedIn", "BSD-2-Clause")]
 
 
-def test_a_quiet_night_reads_no_file_and_changes_nothing(liger, upstream, monkeypatch):
+def test_a_quiet_night_parses_no_file_and_changes_nothing(liger, upstream, monkeypatch):
     before = liger.tables(*TABLES)
     upstream.publish({"README.md": "Another commit"})
-    monkeypatch.delattr("connectors.git.Clone.read")
     monkeypatch.delattr("connectors.measurements.reading.read")
     assert liger.ingest() == []
     assert liger.tables(*TABLES) == before
