@@ -43,7 +43,7 @@ def repeated_keys(relation: Declaration, *, of_new_rows: bool = False) -> str:
         new = f"SELECT {key} FROM {rows} WHERE added_by >= getvariable('checked_from')"
         rows += f" SEMI JOIN ({new}) AS new USING ({key})"
         place = "external_id || ' in ' || scope" if relation.name.endswith("records") else "scope"
-        places = f", string_agg(DISTINCT {place}, ' and ' ORDER BY {place}) AS places"
+        places = f", min({place}) || ' and ' || max({place}) AS places"
     return (
         f"SELECT '{relation.name}' AS relation, concat_ws(' ', {key}) AS key, count(*) AS rows"
         f"{places} FROM {rows} GROUP BY {key} HAVING count(*) > 1"

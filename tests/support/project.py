@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 from click.testing import CliRunner
 
@@ -55,7 +56,9 @@ class Project:
         return archive._known_places(sha256)[0].path
 
     def rebuild(self):
-        steps.rebuild(self.folder)
+        """Without the report, as in `ingest`. The command's tests cover it."""
+        with mock.patch.object(steps, "write_report"):
+            steps.rebuild(self.folder)
 
     def rows(self, query, *parameters):
         """Read the published file, with the schema internal in reach."""

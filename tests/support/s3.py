@@ -37,6 +37,8 @@ def s3_server(folder):
         "ip": "127.0.0.1",
         "ip.bind": "127.0.0.1",
         "master.telemetry": "false",
+        # It waits this long before it makes itself the leader.
+        "master.electionTimeout": "1s",
         "master.volumeSizeLimitMB": 64,
         "volume.max": 32,
         "volume.minFreeSpace": 0,
