@@ -17,6 +17,7 @@ from tests.support.importer import Importer, write
 from tests.support.stories import after
 from tests.support.upstreams import EAGER, timings
 from warehouse import schema
+from warehouse.store import Store
 
 
 def tables_of(project):
@@ -163,6 +164,10 @@ def test_a_disqualification_is_news_on_the_first_night_after_an_upgrade(story, t
             "UPDATE change_log SET source = NULL WHERE ingest_id IN "
             "(SELECT min(ingest_id) FROM ingests GROUP BY source)"
         )
+        connection.execute(
+            "UPDATE warehouse_format SET format_version = 1, declarations_sha256 = ''"
+        )
+    with Store(copy).read() as connection:
         headlines = embedded(render_report(connection))["headlines"]
     assert [row["change"] for row in headlines] == ["disqualified", "new_leader", "new_record"]
 
