@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from itertools import groupby
 from operator import itemgetter
@@ -102,7 +102,7 @@ def _sections(answer: Row, period: str) -> Iterator[str]:
         yield "Nothing changed."
     kinds = groupby(answer["changes"], key=itemgetter("change", "source"))
     for ((change, source), group), counted in zip(kinds, answer["counts"], strict=True):
-        rows, count = [_cells(row) for row in group], counted["changes"]
+        rows, count = [_cells(row) for row in _without_plain_cards(group)], counted["changes"]
         more = f"\nand {count - len(rows):,} more; see --limit" if count > len(rows) else ""
         yield f"{TITLES[change]}, {source}: {count:,}\n{_listing(rows)}{more}"
 
@@ -123,7 +123,7 @@ def _lost(rows: list[Row]) -> str:
         {
             "operation": row["operation"],
             "workload": row["workload"],
-            "gpu": None if row["source"] == "sol-execbench" else row["card"],
+            "gpu": row["card"],
             "stack": row["stack"],
             "was": duration(row["latency_ns"]),
             "now": duration(row["new_latency_ns"]),
@@ -131,9 +131,18 @@ def _lost(rows: list[Row]) -> str:
             "cause": row["cause"],
             "seen": moment(row["seen_at"]),
         }
-        for row in rows
+        for row in _without_plain_cards(rows)
     ]
     return f"Lost records: {len(rows):,}\n{_listing(cells)}"
+
+
+def _without_plain_cards(listed: Iterable[Row]) -> list[Row]:
+    """A host tells the card, as SOL-ExecBench does, unless these rows show it with several."""
+    rows = list(listed)
+    places = {(row.get("host"), row["card"]) for row in rows}
+    is_told = all(row.get("host") or row["source"] == "sol-execbench" for row in rows)
+    is_plain = is_told and len(places) == len({host for host, _ in places})
+    return [row | {"card": None} for row in rows] if is_plain else rows
 
 
 def _listing(cells: list[Row]) -> str:
@@ -148,8 +157,7 @@ def _cells(row: Row) -> Row:
         "operation": row["operation"],
         "workload": row["workload"],
         "host": row["host"],
-        # A host tells the GPU, and a scored board has only one.
-        "gpu": row["card"] if row["host"] is None and row["sol_score"] is None else None,
+        "gpu": row["card"],
         "stack": row["stack"],
         "by": row["implementation"],
         "latency": duration(row["latency_ns"]),

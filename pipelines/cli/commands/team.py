@@ -45,6 +45,7 @@ def command(typed: str, data_dir: Path, limit: int, as_of: datetime | None, as_j
         click.echo(paragraph(f"Formerly {', '.join(former)}"))
     _print_places(answer["collections"])
     kernels = answer["kernels"]
+    _name_kernels([*kernels, *answer["lost"]])
     chases = sorted((row for row in kernels if not row["holds_record"]), key=lambda row: row["gap"])
     if any(row["board_rank"] for row in kernels):
         _print("Leads, by score", answer["leads"], _held, limit)
@@ -87,10 +88,17 @@ def _print_places(rows: list[_Row]) -> None:
         click.echo("* Not from an official board: counted from the results held here.")
 
 
+def _name_kernels(rows: list[_Row]) -> None:
+    """A kernel can have several rankings. On SOL-ExecBench only the card tells them apart."""
+    several_cards = len({row["card"] for row in rows}) > 1
+    for row in rows:
+        where = ", ".join(filter(None, (row["card"], row["stack"], row["workload"])))
+        is_needed = several_cards or row["source"] != "sol-execbench"
+        row["kernel"] = row["operation"] + f" ({where})" * is_needed
+
+
 def _kernel(row: _Row) -> _Row:
-    """Outside SOL-ExecBench, one kernel is ranked on several GPUs, runners and workloads."""
-    where = ", ".join(filter(None, (row["card"], row["stack"], row["workload"])))
-    return {"kernel": row["operation"] + f" ({where})" * (row["source"] != "sol-execbench")}
+    return {"kernel": row["kernel"]}
 
 
 def _held(row: _Row) -> _Row:

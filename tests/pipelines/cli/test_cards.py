@@ -48,6 +48,7 @@ def test_a_contest_has_a_ranking_for_each_card(project):
     for asked in (("top", "norm"), ("team", "1"), ("changes",)):
         text = " ".join(output(project, *asked).split())
         assert [card for card in CARDS.values() if card not in text] == [], asked
+    assert "001_norm (NVIDIA H100 PCIe, v1.1)" in output(project, "team", "1")
 
 
 def test_show_gives_the_family_and_the_command_that_prints_the_bytes(project):
