@@ -6,7 +6,7 @@
 
 import { element, fill, warning } from "./dom.js";
 import { unpack } from "./embedded.js";
-import { visible } from "./format.js";
+import { count, visible } from "./format.js";
 
 const SHAPES = ["circle", "rect", "triangle", "rectRot"];
 const colour = (tone) => getComputedStyle(document.body).getPropertyValue(`--${tone}`).trim();
@@ -23,27 +23,34 @@ export async function loadChartLibrary() {
 }
 
 export function chart(options) {
-  const canvas = element("canvas", { role: "img", ariaLabel: options.description });
+  const ariaLabel = `${options.description}. Its figures follow as a table.`;
+  const canvas = element("canvas", { role: "img", ariaLabel });
   const key = ({ label, tone, y, isDashed }) => {
     const made = element("span", { className: y || isDashed ? "dashed" : "" }, label);
     made.style.setProperty("--key", `var(--${tone})`);
     return made;
   };
-  const keys = [
-    ...options.series.filter((each) => each.points.length > 0),
-    ...(options.guides ?? []),
-  ]
-    .filter((each) => each.label)
-    .map(key);
-  const figure = element(
-    "figure",
-    {},
-    element("div", { className: "chart" }, canvas),
-    element("figcaption", { className: "legend" }, keys),
-  );
+  const plotted = options.series.filter((each) => each.points.length > 0);
+  const keys = [...plotted, ...(options.guides ?? [])].filter((each) => each.label).map(key);
+  const legend = element("figcaption", { className: "legend" }, keys);
+  const figure = element("figure", {}, element("div", { className: "chart" }, canvas), legend);
   undrawn.push({ figure, canvas, options });
   return figure;
 }
+
+// Ratios side by side, around a line at 1. Each point's `side` is one of those in `tones`.
+export const ratioChart = (points, { description, subject, tones, guides = [], x, y }) =>
+  chart({
+    description,
+    series: Object.entries(tones).map(([side, tone]) => ({
+      label: `${subject} is ${side}`,
+      tone,
+      points: points.flatMap((point, i) => (point.side === side ? { ...point, x: i + 1 } : [])),
+    })),
+    guides: [{ tone: "muted", y: 1 }, ...guides],
+    x: { title: x, format: count, least: 0, most: points.length + 1 },
+    y: { title: y, format: (ratio) => `${ratio}×` },
+  });
 
 // Once they are on the page, since a chart takes its size from there.
 export function drawCharts() {
@@ -53,10 +60,8 @@ export function drawCharts() {
       if (!globalThis.Chart) throw new Error("the chart library did not load");
       drawn.push(new globalThis.Chart(canvas, configuration(options)));
     } catch (error) {
-      fill(
-        figure,
-        warning(`This chart could not be drawn: ${error.message}. The table has its figures.`),
-      );
+      const said = `This chart could not be drawn: ${error.message}. The table has its figures.`;
+      fill(figure, warning(said));
     }
   }
 }
@@ -121,15 +126,10 @@ const backdrop = ({ series, guides = [], shadedUntil }) => ({
   id: "backdrop",
   beforeDatasetsDraw({ ctx, chartArea: { left, right, top, height }, scales }) {
     const [x, y] = [scales.x, scales.y].map((axis) => (value) => axis.getPixelForValue(value));
-    const stroke = (tone, dash, lines) => {
+    const stroke = (tone, dash, from, to) => {
       ctx.strokeStyle = tone;
       ctx.setLineDash(dash);
-      ctx.beginPath();
-      for (const [x0, y0, x1, y1] of lines) {
-        ctx.moveTo(x0, y0);
-        ctx.lineTo(x1, y1);
-      }
-      ctx.stroke();
+      ctx.stroke(new Path2D(`M ${from} L ${to}`));
     };
     ctx.save();
     ctx.lineWidth = 1.5;
@@ -137,14 +137,11 @@ const backdrop = ({ series, guides = [], shadedUntil }) => ({
     if (shadedUntil)
       ctx.fillRect(left, top, Math.min(Math.max(x(shadedUntil), left), right) - left, height);
     for (const guide of guides)
-      stroke(colour(guide.tone), [5, 4], [[left, y(guide.y), right, y(guide.y)]]);
+      stroke(colour(guide.tone), [5, 4], [left, y(guide.y)], [right, y(guide.y)]);
     for (const { tone, points } of series) {
-      const bars = points.filter((point) => point.low > 0 && point.high > 0);
-      stroke(
-        colour(tone),
-        [],
-        bars.map((point) => [x(point.x), y(point.low), x(point.x), y(point.high)]),
-      );
+      const ink = colour(tone);
+      for (const bar of points.filter((point) => point.low > 0 && point.high > 0))
+        stroke(ink, [], [x(bar.x), y(bar.low)], [x(bar.x), y(bar.high)]);
     }
     ctx.restore();
   },
@@ -153,6 +150,7 @@ const backdrop = ({ series, guides = [], shadedUntil }) => ({
 function configuration(options) {
   const { series, guides = [] } = options;
   const points = series.flatMap((each) => each.points);
+  const places = points.map((point) => point.x);
   const heights = [...points, ...guides].flatMap(({ y, low, high }) => [y, low, high]);
   const pointOf = ([active]) => active && series[active.datasetIndex].points[active.index];
   return {
@@ -164,14 +162,8 @@ function configuration(options) {
       maintainAspectRatio: false,
       interaction: { mode: "nearest", intersect: true },
       scales: {
-        x: scale(
-          { ...options.x, hasGrid: false },
-          points.map((point) => point.x),
-        ),
-        y: scale(
-          { isLog: true, hasGrid: true, ...options.y },
-          heights.filter((y) => y > 0),
-        ),
+        x: scale({ ...options.x, hasGrid: false }, places),
+        y: scale({ isLog: true, hasGrid: true, ...options.y }, heights.filter((y) => y > 0)),
       },
       onHover(_, active, { canvas }) {
         canvas.style.cursor = pointOf(active)?.href ? "pointer" : "";

@@ -1,20 +1,26 @@
-// A table's column is {title, key, kind, show, hint}: `key` sorts it, and `show(row)` makes its cell.
+// A table's columns. `key` sorts one, and its cell is that field's value in the column's `format`,
+// or else what `show(row)` makes. `below(row)` adds a second line, and `hint` explains the title.
 
-import { withMeter } from "./dom.js";
-import { MISSING, score } from "./format.js";
+import { meteredScore, small } from "./dom.js";
+import { count, day, gap, orMissing } from "./format.js";
+import { runLatencyLink, teamLink } from "./links.js";
 
-const column = (kind) => (title, key, show, hint) => ({
-  kind,
-  title,
-  key,
-  hint,
-  show: show ?? ((row) => row[key] ?? MISSING),
-});
+function column(kind, usualFormat) {
+  return (title, key, { format = usualFormat, show, below, hint = "" } = {}) => {
+    const cell = (row) => [show ? show(row) : format(row[key]), small(below?.(row))];
+    return { kind, title, key, hint, cell };
+  };
+}
 
-export const nameColumn = column("name");
-export const textColumn = column("text");
-export const richColumn = column("number");
-export const numberColumn = (title, key, format, hint) =>
-  richColumn(title, key, (row) => format(row[key]), hint);
-export const scoreColumn = (title, key, hint) =>
-  richColumn(title, key, (row) => withMeter(score(row[key]), row[key]), hint);
+export const nameColumn = column("name", orMissing(String));
+export const textColumn = column("text", orMissing(String));
+export const dayColumn = column("text", day);
+export const numberColumn = column("number", count);
+export const scoreColumn = column("number", meteredScore);
+
+export const latencyColumn = (title) => numberColumn(title, "latency_ns", { show: runLatencyLink });
+export const gapColumn = (hint) => numberColumn("Gap", "gap", { format: gap, hint });
+export const teamColumn = (title, key, { id = "team", below } = {}) =>
+  textColumn(title, key, { show: (row) => teamLink(row.source, row[id], row[key]), below });
+
+export const BOARD = numberColumn("Board", "board_rank", { hint: "NVIDIA's own rank, by score" });

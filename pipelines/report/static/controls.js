@@ -1,8 +1,9 @@
 // Menus, whose choice is a parameter of the address, and a button that copies.
 
 import { go, parameter } from "./address.js";
-import { element, fill, warning } from "./dom.js";
-import { stackLabel, visible } from "./format.js";
+import { distinct } from "./data.js";
+import { action, element, fill, warning } from "./dom.js";
+import { visible } from "./format.js";
 
 // `options` are values, of which the first is the default. A link may outlive what it names, and
 // then the menu says so. `clears` names the choices that depend on this one.
@@ -30,23 +31,35 @@ export function choose(name, title, options, { label = String, clears = [] } = {
   return [value, menu];
 }
 
+// Narrows rows down by one menu after another. A choice clears those after it. A step is
+// {name, title, key, label(row), order(values, rows)}. Gives the rows that are left, and the menus.
+export function narrowed(rows, ...steps) {
+  let left = rows;
+  const menus = steps.map(({ name, title, key = name, label, order = (values) => values }, i) => {
+    const rowsOf = (value) => left.filter((row) => row[key] === value);
+    const [chosen, menu] = choose(name, title, order(distinct(left, key), left), {
+      label: label && ((value) => label(rowsOf(value)[0])),
+      clears: steps.slice(i + 1).map((later) => later.name),
+    });
+    left = rowsOf(chosen);
+    return menu;
+  });
+  return [left, menus];
+}
+
 // The rows of the chosen GPU and stack. A menu for the GPU appears once there are two.
 export function onChosenStack(all) {
-  const gpus = [...new Set(all.map((each) => each.gpu))];
-  const [gpu, gpuMenu] = choose("gpu", "GPU", gpus, { clears: ["stack"] });
-  const onGpu = all.filter((each) => each.gpu === gpu);
-  const stacks = [...new Set(onGpu.map((each) => each.stack))];
-  const [stack, menu] = choose("stack", "Stack", stacks, {
-    label: (each) => stackLabel({ gpu, stack: each }),
-  });
-  return [onGpu.filter((each) => each.stack === stack), [gpus.length > 1 && gpuMenu, menu]];
+  const label = ({ gpu, stack }) => (stack == null ? "No results yet" : `${stack} on ${gpu}`);
+  const steps = [{ name: "gpu", title: "GPU" }, { name: "stack", title: "Stack", label }];
+  const [left, [gpuMenu, menu]] = narrowed(all, ...steps);
+  return [left, [distinct(all, "gpu").length > 1 && gpuMenu, menu]];
 }
 
 export function copyable(what, text) {
   const block = element("pre");
   block.textContent = text.split("\n").map(visible).join("\n");
   const outcome = element("span", { className: "note", role: "status" });
-  async function onclick() {
+  async function copy() {
     getSelection().selectAllChildren(block);
     try {
       await navigator.clipboard.writeText(block.textContent);
@@ -55,10 +68,6 @@ export function copyable(what, text) {
       fill(outcome, "The browser refused. The text is selected, for you to copy.");
     }
   }
-  const button = element(
-    "button",
-    { type: "button", className: "action", onclick },
-    `Copy ${what}`,
-  );
+  const button = action(`Copy ${what}`, copy);
   return [block, element("div", { className: "controls unprinted" }, button, outcome)];
 }

@@ -7,8 +7,8 @@ import { count } from "./format.js";
 const tables = new Map();
 
 function column(held) {
-  const { distinct, positions } = held;
-  return distinct ? { length: positions.length, at: (i) => distinct[positions[i]] } : held;
+  const { distinct: values, positions } = held;
+  return values ? { length: positions.length, at: (i) => values[positions[i]] } : held;
 }
 
 export async function loadTables() {
@@ -52,6 +52,8 @@ export function valuesOf(name, key, where = {}) {
   const values = tables.get(name)?.get(key);
   return [...new Set(matching(name, where).map((i) => values.at(i)))];
 }
+
+export const distinct = (all, key) => [...new Set(all.map((each) => each[key]))];
 
 // `total` comes from SQL, which counts before it cuts.
 export function cutNote(name, view) {

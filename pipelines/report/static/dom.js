@@ -1,6 +1,6 @@
 // The only way that data reaches the page: as text nodes.
 
-import { visible, words } from "./format.js";
+import { score, visible } from "./format.js";
 
 const isShown = (child) => child != null && child !== false && child !== "";
 
@@ -25,9 +25,10 @@ export const note = styled("p", "note");
 export const warning = styled("p", "warning");
 export const padded = styled("div", "rows padded");
 export const columns = styled("div", "split");
+export const stacked = styled("div", "rows");
+export const card = styled("section", "card");
 export const badges = styled("span", "badges");
 export const badge = (tone, text) => element("span", { className: `badge ${tone}` }, text);
-export const flagNote = (flags) => small(flags?.map(words).join(", "));
 
 // Long names break after an underscore rather than within a word.
 export const breakable = (name) => name.split(/(?<=_)/).map((part) => [part, element("wbr")]);
@@ -40,32 +41,27 @@ export const heading = (title, about, ...controls) =>
     controls.length > 0 && element("div", { className: "controls" }, controls),
   );
 
-export const card = (title, about, ...content) =>
-  element(
-    "section",
-    { className: "card" },
-    title && element("div", { className: "padded" }, element("h3", {}, title), note(about)),
-    content,
-  );
+export const cardTitle = (title, about) =>
+  element("div", { className: "padded" }, element("h3", {}, title), note(about));
+
+export const panel = (...content) => card(padded(content));
+export const titledPanel = (title, ...content) => card(cardTitle(title), padded(content));
+
+export const action = (text, onclick) =>
+  element("button", { type: "button", className: "action", onclick }, text);
 
 // A term without a value is left out.
-const terms = (className) => (values) =>
-  element(
-    "dl",
-    { className },
-    Object.entries(values)
-      .filter(([, value]) => isShown(value))
-      .map(([term, value]) =>
-        element("div", {}, element("dt", {}, term), element("dd", {}, value)),
-      ),
-  );
+const terms = (className) => (values) => {
+  const given = Object.entries(values).filter(([, value]) => isShown(value));
+  const pair = ([term, value]) => [element("dt", {}, term), element("dd", {}, value)];
+  return element("dl", { className }, given.map((each) => element("div", {}, pair(each))));
+};
 
 export const figures = terms("figures");
 export const facts = terms("facts");
 
-export function withMeter(text, share) {
-  if (share == null) return text;
+export function meteredScore(share) {
   const meter = element("span", { className: "meter" });
   meter.style.setProperty("--share", `${100 * share}%`);
-  return [text, meter];
+  return [score(share), share != null && meter];
 }

@@ -40,9 +40,8 @@ export const minute = orMissing(
   (at) => `${day(at)} ${new Date(at).toISOString().slice(11, 16)} UTC`,
 );
 export const words = (identifier) => identifier.replaceAll("_", " ");
+export const flagList = (flags) => flags?.map(words).join(", ");
 export const joined = (...parts) => parts.filter(Boolean).join(" · ");
-export const stackLabel = ({ gpu, stack }) =>
-  stack == null ? "No results yet" : `${stack} on ${gpu}`;
 
 export function ago(at) {
   const hours = (Date.now() - new Date(at)) / HOUR_MS;

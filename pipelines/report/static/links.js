@@ -13,6 +13,9 @@ let contestKeys;
 export const link = (view, parameters, ...text) =>
   element("a", { href: href(view, parameters) }, text);
 
+export const menuLink = (view, parameters, title, current) =>
+  Object.assign(link(view, parameters, title), { ariaCurrent: view === current ? "page" : null });
+
 export const runHref = (run) => href("run", { id: run });
 
 export const runLink = (run, text) => (run ? link("run", { id: run }, text) : text);
@@ -35,9 +38,10 @@ export function operationLink(row) {
   return id == null ? name : link("kernel", { id, gpu: row.gpu, stack: row.stack }, name);
 }
 
-export const shortDigest = (run) => run.digest.slice(0, 12);
+// A row names its run, or is one.
+export const shortDigest = (row) => row.run ?? row.digest?.slice(0, 12);
 
-export const runLatencyLink = (run) => latencyLink(shortDigest(run), run.latency_ns);
+export const runLatencyLink = (row) => latencyLink(shortDigest(row), row.latency_ns);
 
 // To the ranking that a row of any source belongs to, or `otherwise` where that has no view.
 export function contestLink(row, text = breakable(row.operation), otherwise = text) {

@@ -4,7 +4,7 @@ import { viewName } from "./address.js";
 import { loadTables, row, size } from "./data.js";
 import { element, figures, fill, warning } from "./dom.js";
 import { count, minute } from "./format.js";
-import { link } from "./links.js";
+import { menuLink } from "./links.js";
 import { start } from "./shell.js";
 import { compile } from "./views/compile.js";
 import { contest, contests } from "./views/contests.js";
@@ -56,8 +56,7 @@ function showMasthead(current) {
   const shown = Object.entries(totals).map(([term, number]) => [term, number > 0 && count(number)]);
   fill(byId("totals"), figures(Object.fromEntries(shown)));
   showAsOf();
-  const entry = ([name, { title }]) =>
-    Object.assign(link(name, {}, title), { ariaCurrent: name === current ? "page" : null });
+  const entry = ([name, { title }]) => menuLink(name, {}, title, current);
   fill(byId("views"), [...VIEWS].filter(([, view]) => view.title && isHeld(view)).map(entry));
 }
 

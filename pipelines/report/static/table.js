@@ -1,12 +1,13 @@
 // A table that is searched, sorted and paged through the address. On paper it has every row.
 
 import { parameter, remember } from "./address.js";
-import { element, fill } from "./dom.js";
+import { action, card, cardTitle, element, fill } from "./dom.js";
 import { count, counted, joined } from "./format.js";
 import { found } from "./search.js";
 
 const collator = new Intl.Collator("en", { numeric: true });
 const isPrinting = () => document.documentElement.classList.contains("printing");
+const plural = (noun) => `${noun[0].toUpperCase()}${noun.slice(1)}s`;
 
 // Rows without a value go last in either direction.
 const byValue = (key, sign) => (first, second) => {
@@ -15,127 +16,106 @@ const byValue = (key, sign) => (first, second) => {
   return sign * (typeof a === "string" ? collator.compare(a, b) : a - b);
 };
 
-class Table {
-  #body = element("tbody");
-  #tally = element("p", { className: "note", role: "status" });
-  #pages = element("select", { onchange: () => this.#turnTo(this.#pages.selectedIndex + 1) });
-  #previous = this.#pageButton("Previous", -1);
-  #next = this.#pageButton("Next", 1);
-  #pager = element(
+// `name` keeps apart the state of several tables in a view. `search` is {hint, fields(row)}, and
+// may have menus `beside` it. A `title` and what it is `about` go above the table.
+export function table({ noun, columns, rows, name, search, pageSize = 50, ...options }) {
+  const { title, about, footnote, isMarked, label = title ?? plural(noun) } = options;
+  const prefix = name ? `${name}.` : "";
+  const get = (key) => parameter(prefix + key) ?? "";
+
+  const headers = columns.map(header);
+  const body = element("tbody");
+  const scroller = element(
     "div",
-    { className: "controls unprinted" },
-    this.#previous,
-    this.#pages,
-    this.#next,
+    { className: "scroller", tabIndex: 0, role: "group", ariaLabel: label },
+    element("table", { ariaLabel: label }, element("thead", {}, element("tr", {}, headers)), body),
   );
-  #isTyping = false;
+  const pages = element("select", { ariaLabel: `Page of ${label}`, onchange: () => turn(0) });
+  const [previous, next] = [action("Previous", () => turn(-1)), action("Next", () => turn(1))];
+  const pager = element("div", { className: "controls unprinted" }, previous, pages, next);
+  const tally = element("p", { className: "note", role: "status" });
 
-  constructor({ label, noun, columns, rows, name, search, footnote, pageSize = 50, isMarked }) {
-    Object.assign(this, { noun, columns, rows, search, footnote, pageSize, isMarked });
-    this.prefix = name ? `${name}.` : "";
-    this.#pages.ariaLabel = `Page of ${label}`;
-    this.headers = columns.map((column) => this.#header(column));
-    const head = element("thead", {}, element("tr", {}, this.headers));
-    this.scroller = element(
-      "div",
-      { className: "scroller", tabIndex: 0, role: "group", ariaLabel: label },
-      element("table", { ariaLabel: label }, head, this.#body),
-    );
-    const foot = element("div", { className: "tally between" }, this.#tally, this.#pager);
-    this.parts = [search && this.#searchBox(), this.scroller, foot];
-    this.#draw();
-  }
-
-  #get(key) {
-    return parameter(this.prefix + key) ?? "";
-  }
-
-  #set(changes, options) {
-    const all = Object.entries({ page: null, ...changes });
-    remember(Object.fromEntries(all.map(([key, value]) => [this.prefix + key, value])), options);
-    this.#draw();
+  function set(key, value, how) {
+    remember({ [`${prefix}page`]: null, [prefix + key]: value }, how);
+    draw();
   }
 
   // One search is one step for Back, however many keys it took.
-  #searchBox() {
+  function searchBox() {
+    let isTyping = false;
     const input = element("input", {
-      id: `${this.prefix}q`,
+      id: `${prefix}q`,
       type: "search",
-      value: this.#get("q"),
+      value: get("q"),
       maxLength: 200,
-      ariaLabel: `Search ${this.noun}s`,
-      placeholder: `Search ${this.search.hint}`,
+      ariaLabel: `Search ${noun}s`,
+      placeholder: `Search ${search.hint}`,
       oninput: () => {
-        this.#set({ q: input.value }, { replace: this.#isTyping });
-        this.#isTyping = true;
+        set("q", input.value, { replace: isTyping });
+        isTyping = true;
       },
-      onblur: () => (this.#isTyping = false),
+      onblur: () => (isTyping = false),
     });
-    return element("div", { className: "controls padded" }, input, this.search.beside);
+    return element("div", { className: "controls padded" }, input, search.beside);
   }
 
-  #header({ title, key, kind, hint = "" }) {
-    const onclick = () => this.#set({ sort: this.#get("sort") === key ? `-${key}` : key });
-    const button = element("button", { type: "button", title: hint, onclick }, title);
-    return element("th", { scope: "col", className: kind }, button);
+  function header(column) {
+    const onclick = () => set("sort", get("sort") === column.key ? `-${column.key}` : column.key);
+    const button = element("button", { type: "button", title: column.hint, onclick }, column.title);
+    return element("th", { scope: "col", className: column.kind }, button);
   }
 
-  #pageButton(text, step) {
-    const onclick = () => this.#turnTo(this.#pages.selectedIndex + 1 + step);
-    return element("button", { type: "button", className: "action", onclick }, text);
+  function turn(step) {
+    const page = pages.selectedIndex + 1 + step;
+    if (page < 1 || page > pages.length) return;
+    set("page", page > 1 ? page : null);
+    if (scroller.getBoundingClientRect().top < 0) scroller.scrollIntoView();
   }
 
-  #turnTo(page) {
-    if (page < 1 || page > this.#pages.length) return;
-    this.#set({ page: page > 1 ? page : null });
-    if (this.scroller.getBoundingClientRect().top < 0) this.scroller.scrollIntoView();
+  function sorted(shown) {
+    const [, minus, key] = /^(-?)(.*)$/s.exec(get("sort"));
+    const order = minus ? "descending" : "ascending";
+    for (const [i, each] of headers.entries())
+      each.ariaSort = columns[i].key === key ? order : null;
+    const isKnown = columns.some((column) => column.key === key);
+    return isKnown ? shown.toSorted(byValue(key, minus ? -1 : 1)) : shown;
   }
 
-  #sorted(rows) {
-    const [, minus, key] = /^(-?)(.*)$/s.exec(this.#get("sort"));
-    for (const [i, header] of this.headers.entries()) {
-      const order = minus ? "descending" : "ascending";
-      header.ariaSort = this.columns[i].key === key ? order : null;
-    }
-    const isKnown = this.columns.some((column) => column.key === key);
-    return isKnown ? rows.toSorted(byValue(key, minus ? -1 : 1)) : rows;
-  }
-
-  #paged(rows) {
-    const size = isPrinting() ? Math.max(rows.length, 1) : this.pageSize;
-    const pages = Math.ceil(rows.length / size);
-    const page = Math.min(Math.max(Number.parseInt(this.#get("page"), 10) || 1, 1), pages);
-    const range = (i) => `${count(i * size + 1)}–${count(Math.min((i + 1) * size, rows.length))}`;
+  function paged(shown) {
+    const size = isPrinting() ? Math.max(shown.length, 1) : pageSize;
+    const last = Math.ceil(shown.length / size);
+    const page = Math.min(Math.max(Number.parseInt(get("page"), 10) || 1, 1), last);
+    const range = (i) => `${count(i * size + 1)}–${count(Math.min((i + 1) * size, shown.length))}`;
     const option = (_, i) => element("option", { selected: i + 1 === page }, range(i));
-    fill(this.#pages, Array.from({ length: pages }, option));
-    this.#pager.hidden = pages < 2;
+    fill(pages, Array.from({ length: last }, option));
+    pager.hidden = last < 2;
     // Not `disabled`, which would drop the keyboard's focus.
-    this.#previous.ariaDisabled = page === 1;
-    this.#next.ariaDisabled = page === pages;
-    return rows.slice((page - 1) * size, page * size);
+    previous.ariaDisabled = page === 1;
+    next.ariaDisabled = page === last;
+    return shown.slice((page - 1) * size, page * size);
   }
 
-  #draw() {
-    const query = this.search ? this.#get("q").slice(0, 200).trim() : "";
-    const rows = query ? found(this.rows, this.search, query) : this.rows;
-    fill(
-      this.#body,
-      this.#paged(this.#sorted(rows)).map((row) => this.#line(row)),
-    );
-    this.scroller.hidden = rows.length === 0;
-    const all = counted(this.rows.length, this.noun);
-    const tally = query ? `${count(rows.length)} of ${all} match “${query}”` : all;
-    fill(this.#tally, joined(tally, this.footnote));
+  function line(row) {
+    const cells = columns.map(({ kind, cell }) => element("td", { className: kind }, cell(row)));
+    return element("tr", isMarked?.(row) ? { ariaCurrent: "true" } : {}, cells);
   }
 
-  #line(row) {
-    const cells = this.columns.map(({ kind, show }) =>
-      element("td", { className: kind }, show(row)),
-    );
-    return element("tr", this.isMarked?.(row) ? { ariaCurrent: "true" } : {}, cells);
+  function draw() {
+    const query = search ? get("q").slice(0, 200).trim() : "";
+    const shown = query ? found(rows, search, query) : rows;
+    fill(body, paged(sorted(shown)).map(line));
+    scroller.hidden = shown.length === 0;
+    const all = counted(rows.length, noun);
+    const matches = `${count(shown.length)} of ${all} match “${query}”`;
+    fill(tally, joined(query ? matches : all, footnote));
   }
+
+  draw();
+  const foot = element("div", { className: "tally between" }, tally, pager);
+  return [title && cardTitle(title, about), search && searchBox(), scroller, foot];
 }
 
-// `name` keeps apart the state of several tables in a view. `search` is {hint, fields(row)}, and
-// may have menus `beside` it.
-export const table = (options) => new Table(options).parts;
+// A card that holds one short-paged table. It is left out without rows, and searchable when long.
+export const listing = ({ rows, search, ...options }) =>
+  rows.length > 0 &&
+  card(table({ rows, pageSize: 10, search: rows.length > 10 && search, ...options }));

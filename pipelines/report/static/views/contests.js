@@ -1,32 +1,29 @@
 // The contests of sources that have no view of their own, such as GPU MODE and FlashInfer-Bench.
 
 import { parameter } from "../address.js";
-import { nameColumn, numberColumn, richColumn, textColumn } from "../columns.js";
+import {
+  dayColumn,
+  latencyColumn,
+  nameColumn,
+  numberColumn,
+  teamColumn,
+  textColumn,
+} from "../columns.js";
 import { choose } from "../controls.js";
 import { cutNote, row, rows, sourceTitle, valuesOf } from "../data.js";
-import {
-  breakable,
-  card,
-  columns,
-  figures,
-  heading,
-  note,
-  padded,
-  small,
-  warning,
-} from "../dom.js";
+import { breakable, card, figures, heading, note, warning } from "../dom.js";
 import { count, day, duration, joined } from "../format.js";
-import { contestLink, latencyLink, link, teamLink } from "../links.js";
+import { contestLink, link, teamLink } from "../links.js";
 import { table } from "../table.js";
-import { entrants, recordChart, recordTable } from "./ranking.js";
+import { ranking, recordChart } from "./ranking.js";
 
 const COLUMNS = [
-  nameColumn("Operation", "operation", (c) => [contestLink(c), small(c.label)]),
-  textColumn("GPU", "gpu", (c) => [c.gpu, small(c.stack)]),
-  richColumn("Record", "latency_ns", (c) => latencyLink(c.run, c.latency_ns)),
-  textColumn("Held by", "holder", (c) => teamLink(c.source, c.team, c.holder)),
-  textColumn("Since", "observed_at", (c) => day(c.observed_at)),
-  numberColumn("Results", "group_size", count),
+  nameColumn("Operation", "operation", { show: contestLink, below: (c) => c.label }),
+  textColumn("GPU", "gpu", { below: (c) => c.stack }),
+  latencyColumn("Record"),
+  teamColumn("Held by", "holder"),
+  dayColumn("Since", "observed_at"),
+  numberColumn("Results", "group_size"),
 ];
 
 export function contests() {
@@ -34,12 +31,9 @@ export function contests() {
     label: sourceTitle,
     clears: ["gpu"],
   });
-  const [gpu, gpuMenu] = choose("gpu", "GPU", [
-    "all",
-    ...valuesOf("contests", "gpu", { source }).toSorted(),
-  ]);
-  const listing = table({
-    label: "Contests",
+  const gpus = valuesOf("contests", "gpu", { source }).toSorted();
+  const [gpu, gpuMenu] = choose("gpu", "GPU", ["all", ...gpus]);
+  const listed = table({
     noun: "contest",
     columns: COLUMNS,
     rows: rows("contests", gpu === "all" ? { source } : { source, gpu }),
@@ -51,7 +45,7 @@ export function contests() {
   });
   const about =
     "One row for each operation, workload, GPU and software stack: only those results are comparable.";
-  return [heading("Other contests", about, sourceMenu, gpuMenu), card(null, null, listing)];
+  return [heading("Other contests", about, sourceMenu, gpuMenu), card(listed)];
 }
 
 export function contest() {
@@ -74,17 +68,8 @@ export function contest() {
       "published selection, so records may be missing.";
   const until = row("health", { source })?.last_success_at;
   const history = recordChart(found, watchedFrom ? { watchedFrom, until } : {});
-  const about = joined(sourceTitle(source), found.gpu, found.stack, found.label);
   return [
-    heading(breakable(operation), about),
-    columns(
-      card(
-        null,
-        null,
-        padded(headline, note(summary), history, note(coverage)),
-        recordTable(found),
-      ),
-      entrants(found),
-    ),
+    heading(breakable(operation), joined(sourceTitle(source), found.gpu, found.stack, found.label)),
+    ranking(found, headline, note(summary), history, note(coverage)),
   ];
 }

@@ -1,19 +1,19 @@
 // Finds a run by its id or digest.
 
 import { href, parameter } from "../address.js";
-import { nameColumn, richColumn, textColumn } from "../columns.js";
+import { latencyColumn, nameColumn, textColumn } from "../columns.js";
 import { cutNote, rows } from "../data.js";
-import { breakable, card, code, element, heading, note, small, warning } from "../dom.js";
-import { runLatencyLink, runLink, shortDigest } from "../links.js";
+import { breakable, card, code, element, heading, note, warning } from "../dom.js";
+import { runLink, shortDigest } from "../links.js";
 import { table } from "../table.js";
 import { oneRun } from "./run.js";
 
-const MATCH_COLUMNS = [
-  textColumn("Digest", "digest", (run) => runLink(shortDigest(run), shortDigest(run))),
-  nameColumn("Operation", "operation", (run) => [breakable(run.operation), small(run.external_id)]),
+const COLUMNS = [
+  textColumn("Digest", "digest", { show: (run) => runLink(shortDigest(run), shortDigest(run)) }),
+  nameColumn("Operation", "operation", { format: breakable, below: (run) => run.external_id }),
   textColumn("By", "implementation"),
-  textColumn("Where", "gpu", (run) => [run.gpu, small(run.host ?? run.stack)]),
-  richColumn("Latency", "latency_ns", runLatencyLink),
+  textColumn("Where", "gpu", { below: (run) => run.host ?? run.stack }),
+  latencyColumn("Latency"),
 ];
 
 // Digests are shown with 12 characters, which may all be digits. Fewer are a submission's number.
@@ -40,12 +40,8 @@ function finder(id) {
     event.preventDefault();
     location.assign(href("run", { id: input.value.trim() }));
   };
-  return element(
-    "form",
-    { className: "controls padded", onsubmit },
-    input,
-    element("button", { className: "action" }, "Find"),
-  );
+  const button = element("button", { className: "action" }, "Find");
+  return element("form", { className: "controls padded", onsubmit }, input, button);
 }
 
 export function runView() {
@@ -64,13 +60,7 @@ export function runView() {
       "By its id, its submission's number or the start of its digest. Every latency on this page also leads to its run.",
     ),
     id && found.length === 0 && warning(missing),
-    card(
-      null,
-      null,
-      finder(id),
-      found.length > 0 &&
-        table({ label: "Runs", noun: "run", columns: MATCH_COLUMNS, rows: found }),
-    ),
+    card(finder(id), found.length > 0 && table({ noun: "run", columns: COLUMNS, rows: found })),
     !id && note(cutNote("results", "all_runs")),
   ];
 }

@@ -2,11 +2,11 @@
 
 import { nameColumn, textColumn } from "../columns.js";
 import { cutNote, rows, sourceNames, sourceTitle } from "../data.js";
-import { badge, badges, card, code, element, heading, note, padded, small } from "../dom.js";
+import { badge, badges, code, element, heading, note, panel } from "../dom.js";
 import { data } from "../embedded.js";
 import { HOUR_MS, MISSING, ago, count, counted, joined, minute, words } from "../format.js";
 import { kernelNumber, link, operationLink } from "../links.js";
-import { listing } from "../listing.js";
+import { listing } from "../table.js";
 
 const isStale = ({ source, last_success_at: success }) =>
   source !== "local" &&
@@ -14,51 +14,40 @@ const isStale = ({ source, last_success_at: success }) =>
   Date.now() - Date.parse(success) > data.stale_after_hours * HOUR_MS;
 
 const FAULT_COLUMNS = [
-  textColumn("Source", "source", (fault) => [
-    sourceTitle(fault.source),
-    small(words(fault.kind ?? "")),
-  ]),
-  nameColumn("Kernel", "kernel_id", (fault) =>
-    fault.kernel_id == null
-      ? MISSING
-      : [operationLink(fault), small(kernelNumber(fault.kernel_id))],
-  ),
+  textColumn("Source", "source", { format: sourceTitle, below: (f) => words(f.kind ?? "") }),
+  nameColumn("Kernel", "kernel_id", {
+    show: (f) => (f.kernel_id == null ? MISSING : operationLink(f)),
+    below: (f) => kernelNumber(f.kernel_id),
+  }),
   nameColumn("Message", "message"),
 ];
 
+const SEARCH = {
+  hint: "source, kernel, message",
+  fields: (f) => [sourceNames(f.source), f.kind, f.operation, kernelNumber(f.kernel_id), f.message],
+};
+
 const faults = (level, title, about) =>
-  listing(title, about, {
+  listing({
+    title,
+    about,
     noun: level,
     name: `${level}s`,
     columns: FAULT_COLUMNS,
     rows: rows("faults", { level }),
-    search: {
-      hint: "source, kernel, message",
-      fields: (f) => [
-        [sourceNames(f.source), f.kind],
-        [f.operation, kernelNumber(f.kernel_id), f.message],
-      ],
-    },
+    search: SEARCH,
     footnote: cutNote("faults", "notices"),
   });
 
-export const failures = () =>
-  faults(
-    "failure",
-    "Failures",
-    "What the newest ingests could not do. Earlier results still stand.",
-  );
+const FAILURES = "What the newest ingests could not do. Earlier results still stand.";
+export const failures = () => faults("failure", "Failures", FAILURES);
 
 export function overallHealth() {
   const all = rows("health");
-  const counts = [
-    ["bad", "failing", all.filter((each) => each.failures > 0).length],
-    ["warn", "stale", all.filter(isStale).length],
-  ];
-  return counts.map(
-    ([tone, state, number]) =>
-      number > 0 && link("health", {}, badge(tone, `${counted(number, "source")} ${state}`)),
-  );
+  const tally = (tone, state, { length }) =>
+    length > 0 && link("health", {}, badge(tone, `${counted(length, "source")} ${state}`));
+  const failing = all.filter((each) => each.failures > 0);
+  return [tally("bad", "failing", failing), tally("warn", "stale", all.filter(isStale))];
 }
 
 function sourceCard(source) {
@@ -80,7 +69,7 @@ function sourceCard(source) {
     note(success ? `Last success ${minute(success)}, ${ago(success)}` : "No success yet"),
     source.failures > 0 && note(`Last attempt ${minute(source.last_ingest_at)}`),
   );
-  return card(null, null, padded(summary));
+  return panel(summary);
 }
 
 export function sourceCards() {

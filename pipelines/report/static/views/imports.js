@@ -1,6 +1,6 @@
 // The user's own traces, evaluations and timings.
 
-import { numberColumn, richColumn, textColumn } from "../columns.js";
+import { numberColumn, textColumn } from "../columns.js";
 import { cutNote, rows } from "../data.js";
 import { caveat, heading, small } from "../dom.js";
 import {
@@ -15,62 +15,65 @@ import {
   times,
 } from "../format.js";
 import { operationLink } from "../links.js";
-import { listing } from "../listing.js";
+import { listing } from "../table.js";
+
+const rivals = (t) =>
+  t.why_unranked ?? joined(t.stack, `against ${counted(t.board_size ?? 0, "team")}`);
 
 // The answers come first, where a phone shows them.
 const TRACE_COLUMNS = [
-  textColumn("Kernel and trace", "operation", (t) => [operationLink(t), small(t.name)]),
-  numberColumn("Score", "sol_score", score, "A failed or missing workload scores 0"),
-  textColumn("Projected rank", "projected_rank", (t) => [
-    count(t.projected_rank),
-    small(t.why_unranked ?? joined(t.stack, `against ${counted(t.board_size ?? 0, "team")}`)),
-  ]),
-  numberColumn("Board's best", "best_score", score),
-  numberColumn("Latency", "latency_ns", duration, "Geometric mean over the timed workloads"),
-  richColumn("Workloads", "workloads_timed", (t) =>
-    t.workloads == null ? MISSING : `${count(t.workloads_timed)} / ${count(t.workloads)}`,
-  ),
+  textColumn("Kernel and trace", "operation", { show: operationLink, below: (t) => t.name }),
+  numberColumn("Score", "sol_score", {
+    format: score,
+    hint: "A failed or missing workload scores 0",
+  }),
+  textColumn("Projected rank", "projected_rank", { format: count, below: rivals }),
+  numberColumn("Board's best", "best_score", { format: score }),
+  numberColumn("Latency", "latency_ns", {
+    format: duration,
+    hint: "Geometric mean over the timed workloads",
+  }),
+  numberColumn("Workloads", "workloads_timed", {
+    show: ({ workloads_timed: timed, workloads: all }) =>
+      all == null ? MISSING : `${count(timed)} / ${count(all)}`,
+  }),
   textColumn("GPU", "hardware"),
 ];
 
 function shareColumn(p, position) {
-  const made = numberColumn(`p = ${p}`, String(position), percent);
+  const made = numberColumn(`p = ${p}`, String(position), { format: percent });
   return p === 1 ? made : { ...made, kind: `${made.kind} lesser` };
 }
 
 const IMPORT_COLUMNS = [
   textColumn("Name", "name"),
   textColumn("Kind", "kind"),
-  numberColumn("Level", "level", count),
+  numberColumn("Level", "level"),
   textColumn("Host", "host"),
-  numberColumn("Records", "records", count),
-  numberColumn("Excluded", "excluded", count),
-  numberColumn("Imported", "imported_at", minute),
+  numberColumn("Records", "records"),
+  numberColumn("Excluded", "excluded"),
+  numberColumn("Imported", "imported_at", { format: minute }),
 ];
 
-const EVALUATION_COLUMNS = [
-  textColumn("Evaluation", "name", (e) => [
-    e.name,
-    small(joined(`level ${e.level}`, e.baseline && `${e.baseline} on ${e.host}`)),
-    e.caveats.map((text) => caveat(text)),
-  ]),
-  richColumn(
-    "Geometric mean",
-    "geomean_speedup",
-    (e) => [
-      times(e.geomean_speedup),
-      small(e.baseline && `over ${count(e.correct)} of ${count(e.problems)}`),
+const evaluationColumns = (thresholds) => [
+  textColumn("Evaluation", "name", {
+    show: (e) => [
+      e.name,
+      small(joined(`level ${e.level}`, e.baseline && `${e.baseline} on ${e.host}`)),
+      e.caveats.map((text) => caveat(text)),
     ],
-    "Of the speedups of the correct, timed problems",
-  ),
+  }),
+  numberColumn("Geometric mean", "geomean_speedup", {
+    format: times,
+    below: (e) => e.baseline && `over ${count(e.correct)} of ${count(e.problems)}`,
+    hint: "Of the speedups of the correct, timed problems",
+  }),
+  ...thresholds.map(shareColumn),
+  numberColumn("pass@1", "pass_at_1", {
+    format: percent,
+    hint: "The share of the level's problems that are correct",
+  }),
 ];
-
-const PASS_COLUMN = numberColumn(
-  "pass@1",
-  "pass_at_1",
-  percent,
-  "The share of the level's problems that are correct",
-);
 
 const SEARCH = {
   hint: "name, kernel, host",
@@ -78,12 +81,15 @@ const SEARCH = {
 };
 
 const own = (noun, title, about, options) =>
-  listing(title, about, { noun, name: `${noun}s`, pageSize: 25, search: SEARCH, ...options });
+  listing({ title, about, noun, name: `${noun}s`, pageSize: 25, search: SEARCH, ...options });
+
+const FAST_P =
+  "fast_p: the share of KernelBench problems that are correct and more than p times as fast as the " +
+  "baseline. The geometric mean is of the correct, timed problems' speedups.";
 
 export function imports() {
   // Each share becomes a field named by its position, so that its column sorts.
   const evaluations = rows("own_evaluations").map((row) => Object.assign(row, row.shares));
-  const shareColumns = (evaluations.find((row) => row.thresholds)?.thresholds ?? []).map(shareColumn);
   return [
     heading(
       "Your results",
@@ -94,17 +100,11 @@ export function imports() {
       rows: rows("own_traces"),
       footnote: cutNote("own_traces", "projections"),
     }),
-    own(
-      "evaluation",
-      "Evaluations",
-      "fast_p: the share of KernelBench problems that are correct and more than p times as fast as the " +
-        "baseline. The geometric mean is of the correct, timed problems' speedups.",
-      {
-        columns: [...EVALUATION_COLUMNS, ...shareColumns, PASS_COLUMN],
-        rows: evaluations,
-        footnote: cutNote("own_evaluations", "fast_p"),
-      },
-    ),
+    own("evaluation", "Evaluations", FAST_P, {
+      columns: evaluationColumns(evaluations.find((row) => row.thresholds)?.thresholds ?? []),
+      rows: evaluations,
+      footnote: cutNote("own_evaluations", "fast_p"),
+    }),
     own("import", "Imports", null, {
       columns: IMPORT_COLUMNS,
       rows: rows("own_imports"),

@@ -1,55 +1,37 @@
 // SOL-ExecBench's kernels on one stack, and one kernel's own view.
 
 import { parameter } from "../address.js";
-import { nameColumn, numberColumn, richColumn, textColumn } from "../columns.js";
+import { nameColumn, numberColumn, textColumn } from "../columns.js";
 import { choose, onChosenStack } from "../controls.js";
 import { row, rows, valuesOf } from "../data.js";
-import {
-  breakable,
-  card,
-  columns,
-  figures,
-  heading,
-  note,
-  padded,
-  small,
-  warning,
-  withMeter,
-} from "../dom.js";
-import { count, counted, day, duration, joined, orMissing, score, times } from "../format.js";
+import { breakable, card, figures, heading, meteredScore, note, warning } from "../dom.js";
+import { counted, day, duration, joined, orMissing, times } from "../format.js";
 import { SOL, kernelNumber, link, operationLink, teamLink } from "../links.js";
 import { table } from "../table.js";
-import { entrants, recordChart, recordTable } from "./ranking.js";
+import { ranking, recordChart } from "./ranking.js";
 
 const holder = (team, name) => name != null && teamLink(SOL, team, name);
+const recordHolder = (k) => holder(k.record_team, k.record_holder);
+const scoreHolder = (k) => holder(k.top_score_team, k.top_score_holder);
 
 const COLUMNS = [
-  numberColumn("Id", "kernel_id", String, "As in kernelrank top 4"),
-  nameColumn("Kernel", "operation", (k) => [
-    operationLink(k),
-    small(joined(k.collection, k.family)),
-  ]),
-  textColumn("Record", "record_ns", (k) => [
-    duration(k.record_ns),
-    small(holder(k.record_team, k.record_holder)),
-  ]),
-  textColumn("Top score", "top_score", (k) => [
-    withMeter(score(k.top_score), k.top_score),
-    small(holder(k.top_score_team, k.top_score_holder)),
-  ]),
-  richColumn(
-    "Headroom",
-    "headroom",
-    (k) => [times(k.headroom), k.headroom != null && k.headroom < 1 && small("beats bound")],
-    "The record divided by the speed-of-light bound",
-  ),
-  numberColumn("Teams", "entrants", count),
-  numberColumn(
-    "Age",
-    "record_age_days",
-    orMissing((days) => `${days} d`),
-    "Days the record has stood",
-  ),
+  numberColumn("Id", "kernel_id", { format: String, hint: "As in kernelrank top 4" }),
+  nameColumn("Kernel", "operation", {
+    show: operationLink,
+    below: (k) => joined(k.collection, k.family),
+  }),
+  textColumn("Record", "record_ns", { format: duration, below: recordHolder }),
+  textColumn("Top score", "top_score", { format: meteredScore, below: scoreHolder }),
+  numberColumn("Headroom", "headroom", {
+    format: times,
+    below: (k) => k.headroom != null && k.headroom < 1 && "beats bound",
+    hint: "The record divided by the speed-of-light bound",
+  }),
+  numberColumn("Teams", "entrants"),
+  numberColumn("Age", "record_age_days", {
+    format: orMissing((days) => `${days} d`),
+    hint: "Days the record has stood",
+  }),
 ];
 
 const SEARCH = {
@@ -67,31 +49,19 @@ export function kernels() {
   const collections = valuesOf("kernels", "collection").filter(Boolean).toSorted();
   const [collection, menu] = choose("collection", "Collection", ["all", ...collections]);
   const shown = onStack.filter((k) => collection === "all" || k.collection === collection);
+  const about = "SOL-ExecBench, one evaluation stack at a time: stacks are not comparable.";
   return [
-    heading(
-      "Kernels",
-      "SOL-ExecBench, one evaluation stack at a time: stacks are not comparable.",
-      menu,
-      stackMenu,
-    ),
-    card(
-      null,
-      null,
-      table({ label: "Kernels", noun: "kernel", columns: COLUMNS, rows: shown, search: SEARCH }),
-    ),
+    heading("Kernels", about, menu, stackMenu),
+    card(table({ noun: "kernel", columns: COLUMNS, rows: shown, search: SEARCH })),
   ];
 }
 
 function summary(k) {
   if (k.record_ns == null) return "No result yet on this stack.";
+  const isSplit = k.top_score != null && k.top_score_holder !== k.record_holder;
   return [
-    [holder(k.record_team, k.record_holder), ` set the record on ${day(k.record_at)}.`],
-    k.top_score != null &&
-      k.top_score_holder !== k.record_holder && [
-        " ",
-        holder(k.top_score_team, k.top_score_holder),
-        " has the top score.",
-      ],
+    [recordHolder(k), ` set the record on ${day(k.record_at)}.`],
+    isSplit && [" ", scoreHolder(k), " has the top score."],
     k.record_ns < k.bound_ns && " The record beats the bound, which is an estimate.",
   ];
 }
@@ -108,13 +78,11 @@ export function kernel() {
   const id = parameter("id") ?? "";
   const versions = rows("kernels", { kernel_id: (each) => String(each) === id });
   if (versions.length === 0) {
-    return warning(
-      `This page has no kernel ${id}. It may have been delisted. `,
-      link("kernels", {}, "See all kernels."),
-    );
+    const way = link("kernels", {}, "See all kernels.");
+    return warning(`This page has no kernel ${id}. It may have been delisted. `, way);
   }
   const [[k], menu] = onChosenStack(versions);
-  const contest = { ...k, source: SOL };
+  const contest = { ...k, source: SOL, latency_ns: k.record_ns };
   const history = recordChart(contest, {
     watchedFrom: k.watched_from,
     // The line runs as far as the source is known, which can be short of the page's own date.
@@ -130,20 +98,9 @@ export function kernel() {
     Bound: duration(k.bound_ns),
     Headroom: times(k.headroom),
   });
+  const about = joined(`Kernel ${k.kernel_id}`, k.collection, k.family, ...k.models);
   return [
-    heading(
-      breakable(k.operation),
-      joined(`Kernel ${k.kernel_id}`, k.collection, k.family, ...k.models),
-      menu,
-    ),
-    columns(
-      card(
-        null,
-        null,
-        padded(headline, note(summary(k)), history, history && note(coverage(k))),
-        recordTable(contest),
-      ),
-      k.record_ns != null && entrants(contest),
-    ),
+    heading(breakable(k.operation), about, menu),
+    ranking(contest, headline, note(summary(k)), history, history && note(coverage(k))),
   ];
 }

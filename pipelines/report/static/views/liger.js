@@ -1,76 +1,48 @@
 // Liger-Kernel: where it beats the others, time and memory against size, and across commits.
 
 import { chart } from "../chart.js";
-import { nameColumn, numberColumn, richColumn, textColumn } from "../columns.js";
-import { choose } from "../controls.js";
-import { cutNote, rows, valuesOf } from "../data.js";
-import {
-  breakable,
-  card,
-  columns,
-  element,
-  heading,
-  note,
-  padded,
-  small,
-  warning,
-} from "../dom.js";
-import {
-  MISSING,
-  count,
-  day,
-  duration,
-  joined,
-  megabytes,
-  span,
-  times,
-} from "../format.js";
-import { link, runHref, runLatencyLink, shortDigest } from "../links.js";
+import { dayColumn, latencyColumn, nameColumn, numberColumn, textColumn } from "../columns.js";
+import { choose, narrowed } from "../controls.js";
+import { cutNote, distinct, rows, valuesOf } from "../data.js";
+import { breakable, card, columns, element, heading, note, titledPanel, warning } from "../dom.js";
+import { MISSING, count, day, duration, joined, megabytes, span, times } from "../format.js";
+import { link, menuLink, runHref, shortDigest } from "../links.js";
 import { table } from "../table.js";
 
-const distinct = (all, key) => [...new Set(all.map((each) => each[key]))];
+const COUNTING = { source: "liger", reason: null };
 const passName = (pass) => pass ?? "unnamed";
 
+function sizesLink({ operation: kernel, host: series, gpu, pass }) {
+  return link("liger-sizes", { kernel, series, gpu, pass: passName(pass) }, breakable(kernel));
+}
+
 const RIVAL_COLUMNS = [
-  nameColumn("Kernel", "operation", (r) => [
-    link(
-      "liger-sizes",
-      { kernel: r.operation, series: r.host, gpu: r.gpu, pass: passName(r.pass) },
-      breakable(r.operation),
-    ),
-    small(joined(r.pass, r.gpu)),
-  ]),
-  textColumn("Against", "rival", (r) => [
-    r.rival,
-    small(r.implementation !== "liger" && `by ${r.implementation}`),
-  ]),
-  richColumn(
-    "Speedup",
-    "speedup",
-    (r) => [times(r.speedup), small(`${times(r.worst_speedup)} – ${times(r.best_speedup)}`)],
-    "The geometric mean, and the range",
-  ),
-  numberColumn(
-    "Memory saving",
-    "memory_ratio",
-    times,
-    "The other's peak over Liger's: above 1, Liger needs less",
-  ),
-  numberColumn("Faster", "faster", count),
-  numberColumn("Within noise", "within_noise", count),
-  numberColumn("Slower", "slower", count),
+  nameColumn("Kernel", "operation", { show: sizesLink, below: (r) => joined(r.pass, r.gpu) }),
+  textColumn("Against", "rival", {
+    below: (r) => r.implementation !== "liger" && `by ${r.implementation}`,
+  }),
+  numberColumn("Speedup", "speedup", {
+    format: times,
+    below: (r) => `${times(r.worst_speedup)} – ${times(r.best_speedup)}`,
+    hint: "The geometric mean, and the range",
+  }),
+  numberColumn("Memory saving", "memory_ratio", {
+    format: times,
+    hint: "The other's peak over Liger's: above 1, Liger needs less",
+  }),
+  numberColumn("Faster", "faster"),
+  numberColumn("Within noise", "within_noise"),
+  numberColumn("Slower", "slower"),
 ];
 
 const RUN_COLUMNS = [
   textColumn("Provider", "implementation"),
-  richColumn("Median", "latency_ns", runLatencyLink),
-  richColumn(
-    "Spread",
-    "spread_low_ns",
-    (run) => span(run.spread_low_ns, run.spread_high_ns) ?? MISSING,
-    "The 20th to the 80th percentile",
-  ),
-  numberColumn("Peak memory", "peak_memory_mb", megabytes),
+  latencyColumn("Median"),
+  numberColumn("Spread", "spread_low_ns", {
+    show: (run) => span(run.spread_low_ns, run.spread_high_ns) ?? MISSING,
+    hint: "The 20th to the 80th percentile",
+  }),
+  numberColumn("Peak memory", "peak_memory_mb", { format: megabytes }),
 ];
 
 // The files on the main branch, then CI's sittings, newest first.
@@ -80,30 +52,19 @@ function inOrder(hosts) {
   return hosts.toSorted((a, b) => place(a) - place(b));
 }
 
-function tabs(current, parameters = {}) {
-  const views = {
-    liger: "Against the others",
-    "liger-sizes": "By size",
-    "liger-commits": "Across commits",
-  };
-  const tab = ([view, title]) =>
-    Object.assign(link(view, view === "liger" ? {} : parameters, title), {
-      ariaCurrent: view === current ? "page" : null,
-    });
-  return element(
+const tabs = (current, parameters = {}) =>
+  element(
     "nav",
     { className: "tabs", ariaLabel: "Liger's views" },
-    Object.entries(views).map(tab),
+    menuLink("liger", {}, "Against the others", current),
+    menuLink("liger-sizes", parameters, "By size", current),
+    menuLink("liger-commits", parameters, "Across commits", current),
   );
-}
 
 export function liger() {
-  const [host, menu] = choose(
-    "series",
-    "Host",
-    inOrder(valuesOf("results", "host", { source: "liger" })),
-  );
-  const listing = table({
+  const hosts = inOrder(valuesOf("results", "host", { source: "liger" }));
+  const [host, menu] = choose("series", "Host", hosts);
+  const listed = table({
     label: "Liger against the others",
     noun: "comparison",
     columns: RIVAL_COLUMNS,
@@ -116,23 +77,7 @@ export function liger() {
   });
   const about =
     "Liger's providers against the others, over all sizes. A host is a file of results, or one sitting of CI.";
-  return [tabs("liger"), heading("Liger-Kernel", about, menu), card(null, null, listing)];
-}
-
-// Narrows runs down by one menu after another. A choice clears those after it.
-function narrowed(runs, steps) {
-  const [menus, chosen] = [[], {}];
-  let left = runs;
-  for (const [i, [name, title, key, order]] of steps.entries()) {
-    const options = distinct(left, key);
-    const [value, menu] = choose(name, title, order?.(options, left) ?? options, {
-      clears: steps.slice(i + 1).map(([later]) => later),
-    });
-    left = left.filter((run) => run[key] === value);
-    menus.push(menu);
-    chosen[name] = value;
-  }
-  return [left, menus, chosen];
+  return [tabs("liger"), heading("Liger-Kernel", about, menu), card(listed)];
 }
 
 // Each of a kernel's runs with its case, in the cases' order.
@@ -150,7 +95,7 @@ function runsOf(operation, where) {
       sweep: `${own.x_name}${fixed.length > 0 ? ` with ${fixed.join(", ")}` : ""}`,
     });
   };
-  const runs = rows("results", { operation, source: "liger", reason: null, ...where });
+  const runs = rows("results", { operation, ...COUNTING, ...where });
   return runs.map(withCase).toSorted((a, b) => a.place - b.place);
 }
 
@@ -160,9 +105,9 @@ const commonestFirst = (gpus, runs) => {
 };
 
 const CASE_STEPS = [
-  ["gpu", "GPU", "gpu", commonestFirst],
-  ["pass", "Pass", "pass"],
-  ["sweep", "Sweep", "sweep"],
+  { name: "gpu", title: "GPU", order: commonestFirst },
+  { name: "pass", title: "Pass" },
+  { name: "sweep", title: "Sweep" },
 ];
 const LATER = ["series", "gpu", "pass", "sweep", "size"];
 
@@ -186,13 +131,8 @@ function timeAndMemory(runs, { x, xOf, describe }) {
         points: runs.filter((run) => run.implementation === label && run[key] > 0).map(point),
       }))
       .filter((each) => each.points.length > 0);
-    const drawing = () =>
-      chart({ description: `${title}. Its figures follow as a table.`, series, x, y: { format } });
-    return card(
-      title,
-      null,
-      padded(series.length > 0 ? drawing() : note("Upstream has no figures for this.")),
-    );
+    const drawing = series.length > 0 && chart({ description: title, series, x, y: { format } });
+    return titledPanel(title, drawing || note("Upstream has no figures for this."));
   };
   return columns(
     measure("Time", "latency_ns", duration),
@@ -200,96 +140,76 @@ function timeAndMemory(runs, { x, xOf, describe }) {
   );
 }
 
-const runTable = (runs, first) =>
-  card(
-    null,
-    null,
-    table({
-      label: "Runs",
-      noun: "run",
-      columns: [...first, ...RUN_COLUMNS],
-      rows: runs,
-      footnote: cutNote("results", "runs"),
-    }),
-  );
+function runTable(runs, ...first) {
+  const footnote = cutNote("results", "runs");
+  return card(table({ noun: "run", columns: [...first, ...RUN_COLUMNS], rows: runs, footnote }));
+}
+
+// An axis of names, evenly spaced, of which every `step`th is shown.
+const namedAxis = (title, names, step = 1) => ({
+  title,
+  format: (i) => names[i] ?? "",
+  ticks: names.map((_, i) => i).filter((i) => i % step === 0),
+  least: -0.5,
+  most: names.length - 0.5,
+});
 
 export function ligerSizes() {
-  const kernels = valuesOf("results", "operation", { source: "liger", reason: null });
+  const kernels = valuesOf("results", "operation", COUNTING);
   const [kernel, kernelMenu] = choose("kernel", "Kernel", kernels, { clears: LATER });
-  const hosts = inOrder(
-    valuesOf("results", "host", { operation: kernel, source: "liger", reason: null }),
-  );
+  const hosts = inOrder(valuesOf("results", "host", { operation: kernel, ...COUNTING }));
   const [host, hostMenu] = choose("series", "Host", hosts, { clears: LATER.slice(1) });
-  const [runs, menus, { sweep }] = narrowed(runsOf(kernel, { host }), CASE_STEPS);
+  const [runs, menus] = narrowed(runsOf(kernel, { host }), ...CASE_STEPS);
   if (runs.length === 0) return warning("This page holds none of Liger's runs.");
   const title = runs[0].x_label || runs[0].x_name;
   const names = distinct(runs, "x_value");
   const hasNames = runs.some((run) => run.size == null);
   const x = hasNames
-    ? {
-        title,
-        hasNames,
-        format: (i) => names[i],
-        ticks: names.map((_, i) => i),
-        least: -0.5,
-        most: names.length - 0.5,
-      }
+    ? { ...namedAxis(title, names), hasNames }
     : { title, isLog: true, format: count, ticks: distinct(runs, "size") };
+  const about = `Sweeps ${runs[0].sweep}. Bars span the 20th to the 80th percentile.`;
   return [
     tabs("liger-sizes", { kernel }),
-    heading(
-      [breakable(kernel), " by size"],
-      `Sweeps ${sweep}. Bars span the 20th to the 80th percentile.`,
-      kernelMenu,
-      hostMenu,
-      menus,
-    ),
+    heading([breakable(kernel), " by size"], about, kernelMenu, hostMenu, menus),
     timeAndMemory(runs, {
       x,
       xOf: (run) => (hasNames ? names.indexOf(run.x_value) : run.size),
       describe: (run) => `${run.x_name} = ${run.x_value}`,
     }),
-    runTable(runs, [textColumn(title, "place", (run) => run.x_value)]),
+    runTable(runs, textColumn(title, "place", { show: (run) => run.x_value })),
   ];
 }
 
 export function ligerCommits() {
   const sittings = new Map(rows("liger_sittings").map((each) => [each.host, each]));
-  const inCi = { source: "liger", reason: null, host: (host) => sittings.has(host) };
+  const inCi = { ...COUNTING, host: (host) => sittings.has(host) };
   const kernels = valuesOf("results", "operation", inCi);
   if (kernels.length === 0)
     return [tabs("liger-commits"), warning("This page holds no sitting of Liger's CI.")];
   const [kernel, kernelMenu] = choose("kernel", "Kernel", kernels, { clears: LATER });
-  const [found, menus, { sweep, size }] = narrowed(runsOf(kernel, inCi), [
-    ...CASE_STEPS,
-    ["size", "Size", "x_value", (sizes) => sizes.toReversed()],
-  ]);
+  const size = { name: "size", title: "Size", key: "x_value", order: (all) => all.toReversed() };
+  const [found, menus] = narrowed(runsOf(kernel, inCi), ...CASE_STEPS, size);
   const runs = found
     .map((run) => Object.assign(run, sittings.get(run.host)))
     .toSorted((a, b) => a.position - b.position);
   const hosts = distinct(runs, "host");
-  const xOf = (run) => hosts.indexOf(run.host);
-  const x = {
-    title: "Commit, oldest first",
-    format: (i) => sittings.get(hosts[i])?.commit_id ?? "",
-    ticks: hosts.map((_, i) => i).filter((i) => i % Math.ceil(hosts.length / 5) === 0),
-    least: -0.5,
-    most: hosts.length - 0.5,
-  };
+  const commits = hosts.map((host) => sittings.get(host).commit_id);
+  const [{ x_name: name, x_value: value, sweep }] = runs;
   const about =
-    `${runs[0].x_name}=${size} in the sweep of ${sweep}. Each sitting had a machine of its own, so a change that the other ` +
+    `${name}=${value} in the sweep of ${sweep}. Each sitting had a machine of its own, so a change that the other ` +
     "providers share is the machine's or PyTorch's, not Liger's.";
+  const commit = textColumn("Commit", "position", {
+    show: (run) => run.commit_id,
+    below: (run) => run.release,
+  });
   return [
     tabs("liger-commits", { kernel }),
     heading([breakable(kernel), " across commits"], about, kernelMenu, menus),
     timeAndMemory(runs, {
-      x,
-      xOf,
+      x: namedAxis("Commit, oldest first", commits, Math.ceil(hosts.length / 5)),
+      xOf: (run) => hosts.indexOf(run.host),
       describe: (run) => joined(run.commit_id, run.release, day(run.sitting_at)),
     }),
-    runTable(runs.toReversed(), [
-      textColumn("Commit", "position", (run) => [run.commit_id, small(run.release)]),
-      textColumn("Timed on", "sitting_at", (run) => day(run.sitting_at)),
-    ]),
+    runTable(runs.toReversed(), commit, dayColumn("Timed on", "sitting_at")),
   ];
 }

@@ -1,20 +1,12 @@
 // What matters first: disqualifications, changes of hands and failures. Then every other change.
 
-import { nameColumn, richColumn, textColumn } from "../columns.js";
+import { dayColumn, latencyColumn, nameColumn, teamColumn, textColumn } from "../columns.js";
 import { choose } from "../controls.js";
 import { cutNote, row, rows, sourceNames, sourceTitle, valuesOf } from "../data.js";
-import { badge, card, element, heading, note, padded, small } from "../dom.js";
+import { badge, card, cardTitle, element, heading, note, panel } from "../dom.js";
 import { count, counted, day, duration, joined, minute, score, words } from "../format.js";
-import {
-  kernelIdOf,
-  kernelNumber,
-  latencyLink,
-  operationLink,
-  runLink,
-  teamLink,
-} from "../links.js";
-import { listing } from "../listing.js";
-import { table } from "../table.js";
+import { kernelIdOf, kernelNumber, operationLink, runLink } from "../links.js";
+import { listing, table } from "../table.js";
 import { failures, sourceCards } from "./health.js";
 
 const TONES = {
@@ -26,15 +18,13 @@ const TONES = {
 };
 const changeBadge = (change, text = words(change)) => badge(TONES[change] ?? "", text);
 
-const SEEN = textColumn("Seen", "seen_at", (c) => day(c.seen_at));
-const CHANGE = textColumn("Change", "change", (c) => changeBadge(c.change));
-const OPERATION = nameColumn("Operation", "operation", (c) => [
-  operationLink(c),
-  small(joined(kernelNumber(kernelIdOf(c)) || sourceTitle(c.source), c.setting ?? c.stack)),
-]);
-const RESULT = nameColumn("Result", "external_id", (c) => runLink(c.run, c.external_id));
-const entrant = (title) =>
-  textColumn(title, "implementation", (c) => teamLink(c.source, c.team, c.implementation));
+const SEEN = dayColumn("Seen", "seen_at");
+const CHANGE = textColumn("Change", "change", { format: changeBadge });
+const OPERATION = nameColumn("Operation", "operation", {
+  show: operationLink,
+  below: (c) => joined(kernelNumber(kernelIdOf(c)) || sourceTitle(c.source), c.setting ?? c.stack),
+});
+const resultLink = (c) => runLink(c.run, c.external_id);
 const SEARCH = {
   hint: "operation, kernel id, team",
   fields: (c) => [
@@ -46,11 +36,11 @@ const SEARCH = {
 
 const DISQUALIFIED_COLUMNS = [
   OPERATION,
-  entrant("Team"),
-  textColumn("Result", "external_id", (c) => [
-    runLink(c.run, c.external_id),
-    small(c.previous_latency_ns != null && `was ${duration(c.previous_latency_ns)}`),
-  ]),
+  teamColumn("Team", "implementation"),
+  textColumn("Result", "external_id", {
+    show: resultLink,
+    below: (c) => c.previous_latency_ns != null && `was ${duration(c.previous_latency_ns)}`,
+  }),
   nameColumn("Reason given", "detail"),
   SEEN,
 ];
@@ -60,14 +50,13 @@ const stake = (change, ns, points) =>
 
 const HANDOVER_COLUMNS = [
   OPERATION,
-  textColumn("Taken by", "implementation", (c) => [
-    teamLink(c.source, c.team, c.implementation),
-    small(runLink(c.run, stake(c.change, c.latency_ns, c.sol_score))),
-  ]),
-  textColumn("From", "previous_implementation", (c) => [
-    teamLink(c.source, c.previous_team, c.previous_implementation),
-    small(joined(stake(c.change, c.previous_latency_ns, c.previous_sol_score), c.detail)),
-  ]),
+  teamColumn("Taken by", "implementation", {
+    below: (c) => runLink(c.run, stake(c.change, c.latency_ns, c.sol_score)),
+  }),
+  teamColumn("From", "previous_implementation", {
+    id: "previous_team",
+    below: (c) => joined(stake(c.change, c.previous_latency_ns, c.previous_sol_score), c.detail),
+  }),
   CHANGE,
   SEEN,
 ];
@@ -89,14 +78,14 @@ function changeDetail(c) {
 const CHANGE_COLUMNS = [
   CHANGE,
   OPERATION,
-  entrant("By"),
-  richColumn("Latency", "latency_ns", (c) => latencyLink(c.run, c.latency_ns)),
-  RESULT,
-  nameColumn("Detail", "detail", changeDetail),
+  teamColumn("By", "implementation"),
+  latencyColumn("Latency"),
+  nameColumn("Result", "external_id", { show: resultLink }),
+  nameColumn("Detail", "detail", { show: changeDetail }),
 ];
 
-const headlines = (title, about, options) =>
-  listing(title, about, { search: SEARCH, footnote: cutNote("headlines", "changes"), ...options });
+const headlines = (options) =>
+  listing({ search: SEARCH, footnote: cutNote("headlines", "changes"), ...options });
 
 function changeSummary(source) {
   const counts = rows("change_counts", { source });
@@ -105,16 +94,11 @@ function changeSummary(source) {
     change.startsWith("new_") || change.endsWith("_result")
       ? counted(changes, words(change))
       : `${count(changes)} ${words(change)}`;
-  const title = element("h4", {}, sourceTitle(source));
+  const tallies = counts.map((c) => changeBadge(c.change, label(c)));
   return element(
     "div",
     {},
-    element(
-      "div",
-      { className: "badges" },
-      title,
-      counts.map((c) => changeBadge(c.change, label(c))),
-    ),
+    element("div", { className: "badges" }, element("h4", {}, sourceTitle(source)), tallies),
     note(
       `${isFirst ? "First ingest" : "Ingest"} of ${minute(seenAt)}.`,
       isFirst && " Its new results and records are counted, not listed.",
@@ -125,26 +109,21 @@ function changeSummary(source) {
 
 function everyChange() {
   const sources = valuesOf("change_counts", "source");
+  if (sources.length === 0) return null;
   const kinds = valuesOf("changes", "change");
   const [kind, menu] = choose("change", "Kind of change", ["all", ...kinds], { label: words });
-  const changes = () =>
-    table({
-      label: "Changes",
-      noun: "change",
-      columns: CHANGE_COLUMNS,
-      rows: rows("changes", kind === "all" ? {} : { change: kind }),
-      pageSize: 25,
-      search: { ...SEARCH, beside: menu },
-      footnote: cutNote("changes", "changes"),
-    });
-  return (
-    sources.length > 0 &&
-    card(
-      "Every change",
-      "For each source, the newest run of the pipeline that changed it.",
-      element("div", { className: "cards padded" }, sources.map(changeSummary)),
-      kinds.length > 0 && changes(),
-    )
+  const changes = table({
+    noun: "change",
+    columns: CHANGE_COLUMNS,
+    rows: rows("changes", kind === "all" ? {} : { change: kind }),
+    pageSize: 25,
+    search: { ...SEARCH, beside: menu },
+    footnote: cutNote("changes", "changes"),
+  });
+  return card(
+    cardTitle("Every change", "For each source, the newest run of the pipeline that changed it."),
+    element("div", { className: "cards padded" }, sources.map(changeSummary)),
+    kinds.length > 0 && changes,
   );
 }
 
@@ -157,23 +136,22 @@ export const news = () => [
     "News",
     "Disqualifications and changes of hands in the 30 days up to the newest ingest, and what failed.",
   ),
-  headlines("Disqualified", null, {
+  headlines({
+    title: "Disqualified",
     name: "disqualified",
     noun: "result",
     columns: DISQUALIFIED_COLUMNS,
     rows: rows("headlines", { change: "disqualified" }),
   }),
-  headlines(
-    "Changed hands",
-    "A leader is first on a board, by score. A record is the lowest latency.",
-    {
-      name: "hands",
-      noun: "handover",
-      columns: HANDOVER_COLUMNS,
-      rows: rows("headlines", { change: (change) => change !== "disqualified" }),
-    },
-  ),
-  row("records") && !row("headlines") && card(null, null, padded(allQuiet())),
+  headlines({
+    title: "Changed hands",
+    about: "A leader is first on a board, by score. A record is the lowest latency.",
+    name: "hands",
+    noun: "handover",
+    columns: HANDOVER_COLUMNS,
+    rows: rows("headlines", { change: (change) => change !== "disqualified" }),
+  }),
+  row("records") && !row("headlines") && panel(allQuiet()),
   failures(),
   sourceCards(),
   everyChange(),

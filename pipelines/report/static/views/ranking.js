@@ -1,35 +1,40 @@
 // What every contest shows: its record over time, its entrants, and its records as a table.
 
 import { chart } from "../chart.js";
-import { numberColumn, richColumn, textColumn } from "../columns.js";
+import {
+  BOARD,
+  dayColumn,
+  gapColumn,
+  latencyColumn,
+  numberColumn,
+  teamColumn,
+} from "../columns.js";
 import { cutNote, rows } from "../data.js";
-import { card, note, small } from "../dom.js";
-import { DAY_MS, count, day, duration, gap, minute, percent, score } from "../format.js";
-import { latencyLink, runHref, teamLink } from "../links.js";
+import { card, columns, note, padded } from "../dom.js";
+import { DAY_MS, day, duration, minute, percent, score } from "../format.js";
+import { runHref } from "../links.js";
 import { table } from "../table.js";
 
-const LATENCY = richColumn("Latency", "latency_ns", (row) => latencyLink(row.run, row.latency_ns));
-
 const ENTRY_COLUMNS = [
-  numberColumn("Place", "place", count, "By each team's lowest latency"),
-  textColumn("Team", "implementation", (entry) => [
-    teamLink(entry.source, entry.team, entry.implementation),
-    small(entry.is_second_hand && "second hand"),
-  ]),
-  LATENCY,
-  numberColumn("Gap", "gap", gap, "To the record"),
+  numberColumn("Place", "place", { hint: "By each team's lowest latency" }),
+  teamColumn("Team", "implementation", { below: (entry) => entry.is_second_hand && "second hand" }),
+  latencyColumn("Latency"),
+  gapColumn("To the record"),
 ];
 
-const SCORE_COLUMNS = [
-  numberColumn("Score", "sol_score", score, "The team's score on NVIDIA's board, if it is on it"),
-  numberColumn("Board", "board_rank", count, "NVIDIA's own rank, by score"),
-];
+const SCORE = numberColumn("Score", "sol_score", {
+  format: score,
+  hint: "The team's score on NVIDIA's board, if it is on it",
+});
 
 const RECORD_COLUMNS = [
-  textColumn("Set on", "observed_at", (record) => day(record.observed_at)),
-  textColumn("By", "holder", (record) => teamLink(record.source, record.team, record.holder)),
-  LATENCY,
-  numberColumn("Cut", "improvement", percent, "The share of the previous record that was cut"),
+  dayColumn("Set on", "observed_at"),
+  teamColumn("By", "holder"),
+  latencyColumn("Latency"),
+  numberColumn("Cut", "improvement", {
+    format: percent,
+    hint: "The share of the previous record that was cut",
+  }),
 ];
 
 const within = (name, { source, contest, operation }) => rows(name, { contest, operation, source });
@@ -55,7 +60,7 @@ export function recordChart(contest, { watchedFrom, until, guides = [] }) {
   const tail = { x: end, y: points.at(-1).y };
   const room = Math.max((end - points[0].x) / 25, 2);
   return chart({
-    description: "The record over time. Its figures follow as a table.",
+    description: "The record over time",
     series: [
       { label: "Record, known in part", points: [...before, ...joint], isDashed: true },
       { label: "Record, watched", points: watchedFrom ? [...joint, ...since, tail] : [] },
@@ -69,29 +74,27 @@ export function recordChart(contest, { watchedFrom, until, guides = [] }) {
   });
 }
 
-export function entrants(contest) {
+function entrants(contest) {
   const entries = within("entries", contest);
   const hasScores = entries.some((entry) => entry.sol_score != null);
-  return card(
-    "Teams",
-    "Each team's fastest result.",
-    table({
-      label: "Teams",
-      noun: "team",
-      columns: hasScores ? [...ENTRY_COLUMNS, ...SCORE_COLUMNS] : ENTRY_COLUMNS,
-      rows: entries,
-      pageSize: 25,
-      search: { hint: "teams", fields: (entry) => [entry.implementation] },
-      footnote: cutNote("entries", "leaderboard"),
-    }),
-  );
+  return table({
+    title: "Teams",
+    about: "Each team's fastest result.",
+    noun: "team",
+    columns: hasScores ? [...ENTRY_COLUMNS, SCORE, BOARD] : ENTRY_COLUMNS,
+    rows: entries,
+    pageSize: 25,
+    search: { hint: "teams", fields: (entry) => [entry.implementation] },
+    footnote: cutNote("entries", "leaderboard"),
+  });
 }
 
-export function recordTable(contest) {
+export function ranking(contest, ...overview) {
   const records = within("records", contest);
   const footnote = cutNote("records", "record_progression");
-  const options = { label: "Records", noun: "record", name: "records", pageSize: 10, footnote };
-  return records.length > 0
-    ? table({ ...options, columns: RECORD_COLUMNS, rows: records })
-    : note(footnote);
+  const options = { noun: "record", name: "records", columns: RECORD_COLUMNS, pageSize: 10 };
+  const history =
+    records.length > 0 ? table({ ...options, rows: records, footnote }) : note(footnote);
+  const teams = contest.latency_ns != null && card(entrants(contest));
+  return columns(card(padded(overview), history), teams);
 }

@@ -1,7 +1,7 @@
 // All that is known of one run, as `kernelrank show` and `cite` give it.
 
 import { bibtex } from "../citation.js";
-import { numberColumn, richColumn, textColumn } from "../columns.js";
+import { gapColumn, latencyColumn, numberColumn, teamColumn } from "../columns.js";
 import { copyable } from "../controls.js";
 import { cutNote, row, rows, sourceTitle } from "../data.js";
 import {
@@ -13,8 +13,10 @@ import {
   facts,
   figures,
   heading,
-  padded,
+  panel,
   small,
+  stacked,
+  titledPanel,
   warning,
 } from "../dom.js";
 import {
@@ -37,11 +39,11 @@ const given = (value, format) => value != null && format(value);
 const lines = (texts) => texts?.map((text) => element("div", {}, text));
 
 const PEER_COLUMNS = [
-  numberColumn("Rank", "rank", count),
-  numberColumn("Tier", "tier", count, "Runs within noise of each other share a tier"),
-  textColumn("By", "implementation", (run) => teamLink(run.source, run.team, run.implementation)),
-  richColumn("Latency", "latency_ns", runLatencyLink),
-  numberColumn("Gap", "gap", gap, "To first place"),
+  numberColumn("Rank", "rank"),
+  numberColumn("Tier", "tier", { hint: "Runs within noise of each other share a tier" }),
+  teamColumn("By", "implementation"),
+  latencyColumn("Latency"),
+  gapColumn("To first place"),
 ];
 
 // Every value with its key, since other sources' manifests have fields of their own.
@@ -73,18 +75,14 @@ function resultFacts(run, workload, protocol, leader) {
   const passed = workload
     ? `${workload.cases} of ${counted(workload.cases, "case")} passed`
     : "passed";
+  const trials = given(run.samples, (n) => counted(n, "trial"));
   return facts({
     Id: run.external_id,
     By: teamLink(run.source, run.team, run.implementation),
     Status: run.reason ? `excluded as ${words(run.reason)}` : "passed",
     Correct:
       !run.reason && (checker ? `yes, ${passed}, by ${checker}` : "not asserted by the source"),
-    Statistic:
-      run.latency_ns != null &&
-      joined(
-        statistic,
-        given(run.samples, (n) => counted(n, "trial")),
-      ),
+    Statistic: run.latency_ns != null && joined(statistic, trials),
     "95% interval": span(run.ci95_low_ns, run.ci95_high_ns) ?? "the source gives none",
     Spread: span(run.spread_low_ns, run.spread_high_ns),
     "Min and max": span(run.min_ns, run.max_ns),
@@ -162,7 +160,8 @@ export function oneRun(run) {
     "Peak memory": given(run.peak_memory_mb, megabytes),
   });
   const peerTable = table({
-    label: "Comparable runs",
+    title: "Comparable runs",
+    about: "The same workload, protocol and environment.",
     noun: "run",
     columns: PEER_COLUMNS,
     rows: peers,
@@ -175,7 +174,7 @@ export function oneRun(run) {
     footnote: cutNote("results", "all_runs"),
   });
   const where = joined(sourceTitle(source), run.gpu, run.host ?? run.stack);
-  const stack = (...cards) => element("div", { className: "rows" }, cards);
+  const leader = peers.find((peer) => peer.rank === 1);
   return [
     heading(
       [breakable(operation), " · ", run.implementation],
@@ -187,31 +186,14 @@ export function oneRun(run) {
         joined(`This result does not count. It is excluded as ${words(run.reason)}`, run.detail),
       ),
     columns(
-      stack(
-        card(
-          null,
-          null,
-          padded(
-            headline,
-            resultFacts(
-              run,
-              workload,
-              protocol,
-              peers.find((peer) => peer.rank === 1),
-            ),
-          ),
-        ),
-        card(
-          "What was run, and how",
-          null,
-          padded(methodFacts(run, workload, protocol, environment)),
-        ),
+      stacked(
+        panel(headline, resultFacts(run, workload, protocol, leader)),
+        titledPanel("What was run, and how", methodFacts(run, workload, protocol, environment)),
       ),
-      stack(
-        !lack && card("Cite it", null, padded(copyable("BibTeX", bibtex(run, workload)))),
-        peers.length > 1 &&
-          card("Comparable runs", "The same workload, protocol and environment.", peerTable),
-        card("Origin", null, padded(originFacts(run, protocol, environment))),
+      stacked(
+        !lack && titledPanel("Cite it", copyable("BibTeX", bibtex(run, workload))),
+        peers.length > 1 && card(peerTable),
+        titledPanel("Origin", originFacts(run, protocol, environment)),
       ),
     ),
   ];

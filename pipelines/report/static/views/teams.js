@@ -1,84 +1,85 @@
 // The teams of every source, and what `kernelrank team` tells of one.
 
 import { parameter } from "../address.js";
-import { nameColumn, numberColumn, richColumn, scoreColumn, textColumn } from "../columns.js";
+import {
+  BOARD,
+  dayColumn,
+  latencyColumn,
+  nameColumn,
+  numberColumn,
+  scoreColumn,
+  teamColumn,
+  textColumn,
+} from "../columns.js";
 import { cutNote, row, rows, sourceNames, sourceTitle } from "../data.js";
-import { badge, badges, card, figures, heading, padded, small, warning } from "../dom.js";
-import { MISSING, count, day, duration, gap, joined, orMissing, score } from "../format.js";
+import { badge, badges, card, figures, heading, panel, warning } from "../dom.js";
+import { MISSING, count, duration, gap, joined, orMissing, score } from "../format.js";
 import {
   SOL,
   contestLink,
   kernelIdOf,
   kernelNumber,
-  latencyLink,
   link,
   operationLink,
   runLink,
   teamLink,
 } from "../links.js";
-import { listing } from "../listing.js";
-import { table } from "../table.js";
+import { listing, table } from "../table.js";
 
 const fineScore = orMissing((value) => value.toFixed(6));
 const outOf = (part, whole) => (part == null ? MISSING : `${count(part)} of ${count(whole)}`);
+const place = (each) => outOf(each.place, each.entrants);
 const about = (each) =>
-  small(joined(kernelNumber(kernelIdOf(each)) || each.gpu, each.label, each.collection));
+  joined(kernelNumber(kernelIdOf(each)) || each.gpu, each.label, each.collection);
+const formerly = ({ former_names: names }) => names.length > 0 && `formerly ${names.join(", ")}`;
 
 const TEAM_COLUMNS = [
-  nameColumn("Team", "username", (each) => [
-    teamLink(each.source, each.team, each.username),
-    small(each.former_names.length > 0 && `formerly ${each.former_names.join(", ")}`),
-  ]),
-  textColumn("Source", "source", (each) => sourceTitle(each.source)),
-  numberColumn("Results", "results", count),
+  { ...teamColumn("Team", "username", { below: formerly }), kind: "name" },
+  textColumn("Source", "source", { format: sourceTitle }),
+  numberColumn("Results", "results"),
 ];
 
 const PLACE_COLUMNS = [
-  textColumn("Collection", "collection", (p) => [
-    link("standings", { collection: p.collection, gpu: p.gpu, stack: p.stack }, p.collection),
-    small(p.is_official ? "official board" : "from the results held here"),
-  ]),
-  richColumn("Place", "place", (p) => outOf(p.place, p.entrants)),
+  textColumn("Collection", "collection", {
+    show: ({ collection, gpu, stack }) => link("standings", { collection, gpu, stack }, collection),
+    below: (p) => (p.is_official ? "official board" : "from the results held here"),
+  }),
+  numberColumn("Place", "place", { show: place }),
   scoreColumn("Score", "score"),
-  textColumn("Behind the next by", "gap_to_next", (p) => [
-    fineScore(p.gap_to_next),
-    small(p.next_team_id && teamLink(p.source, p.next_team_id, p.next_team)),
-  ]),
-  textColumn("Ahead by", "lead_over_chaser", (p) => [
-    fineScore(p.lead_over_chaser),
-    small(p.chaser),
-  ]),
-  richColumn("Entered", "kernels_entered", (p) => outOf(p.kernels_entered, p.kernels)),
+  textColumn("Behind the next by", "gap_to_next", {
+    format: fineScore,
+    below: (p) => p.next_team_id && teamLink(p.source, p.next_team_id, p.next_team),
+  }),
+  textColumn("Ahead by", "lead_over_chaser", { format: fineScore, below: (p) => p.chaser }),
+  numberColumn("Entered", "kernels_entered", { show: (p) => outOf(p.kernels_entered, p.kernels) }),
 ];
 
-const KERNEL = nameColumn("Kernel", "operation", (each) => [contestLink(each), about(each)]);
-const SCORE = numberColumn("Score", "sol_score", score);
-const BOARD = numberColumn("Board", "board_rank", count, "NVIDIA's own rank, by score");
+const KERNEL = nameColumn("Kernel", "operation", { show: contestLink, below: about });
+const SCORE = numberColumn("Score", "sol_score", { format: score });
 
 const HOLDING_COLUMNS = [
   KERNEL,
-  textColumn("Holds", "holds_record", (h) =>
-    badges(h.leads && badge("good", "lead"), h.holds_record && badge("accent", "record")),
-  ),
-  richColumn("Place", "place", (h) => outOf(h.place, h.entrants), "By latency"),
-  richColumn("Latency", "latency_ns", (h) => latencyLink(h.run, h.latency_ns)),
-  textColumn("Gap to the record", "gap", (h) => [
-    gap(h.gap),
-    small(!h.holds_record && h.record_holder),
-  ]),
+  textColumn("Holds", "holds_record", {
+    show: (h) =>
+      badges(h.leads && badge("good", "lead"), h.holds_record && badge("accent", "record")),
+  }),
+  numberColumn("Place", "place", { show: place, hint: "By latency" }),
+  latencyColumn("Latency"),
+  textColumn("Gap to the record", "gap", {
+    format: gap,
+    below: (h) => !h.holds_record && h.record_holder,
+  }),
 ];
 
 const GAIN_COLUMNS = [
   KERNEL,
-  numberColumn("Gain", "score_gain", (gain) => `+${score(gain)}`),
+  numberColumn("Gain", "score_gain", { format: (gain) => `+${score(gain)}` }),
   SCORE,
   BOARD,
-  numberColumn(
-    "Next place at",
-    "speedup_to_next",
-    orMissing((ratio) => `${ratio.toFixed(3)}×`),
-    "The speed-up that reaches the next score",
-  ),
+  numberColumn("Next place at", "speedup_to_next", {
+    format: orMissing((ratio) => `${ratio.toFixed(3)}×`),
+    hint: "The speed-up that reaches the next score",
+  }),
 ];
 
 const stake = (loss, ns, points) => (loss.lost === "lead" ? score(points) : duration(ns));
@@ -86,49 +87,39 @@ const stake = (loss, ns, points) => (loss.lost === "lead" ? score(points) : dura
 const LOSS_COLUMNS = [
   KERNEL,
   textColumn("Lost", "lost"),
-  textColumn("On", "lost_at", (loss) => day(loss.lost_at)),
-  textColumn("To", "taken_by", (loss) => teamLink(loss.source, loss.taken_by_team, loss.taken_by)),
-  richColumn("Was", "latency_ns", (loss) => stake(loss, loss.latency_ns, loss.sol_score)),
-  richColumn("Taken with", "new_latency_ns", (loss) =>
-    runLink(loss.run, stake(loss, loss.new_latency_ns, loss.new_score)),
-  ),
+  dayColumn("On", "lost_at"),
+  teamColumn("To", "taken_by", { id: "taken_by_team" }),
+  numberColumn("Was", "latency_ns", {
+    show: (loss) => stake(loss, loss.latency_ns, loss.sol_score),
+  }),
+  numberColumn("Taken with", "new_latency_ns", {
+    show: (loss) => runLink(loss.run, stake(loss, loss.new_latency_ns, loss.new_score)),
+  }),
 ];
 
 const KERNEL_SEARCH = {
   hint: "id, name, collection",
-  fields: (each) => [
-    kernelNumber(kernelIdOf(each)),
-    each.operation,
-    each.label,
-    each.collection,
-    each.gpu,
-  ],
+  fields: (k) => [kernelNumber(kernelIdOf(k)), k.operation, k.label, k.collection, k.gpu],
 };
 
-export const teams = () => [
-  heading(
-    "Teams",
-    "Each source numbers its teams in its own way, so a namesake elsewhere is another row.",
-  ),
-  card(
-    null,
-    null,
-    table({
-      label: "Teams",
-      noun: "team",
-      columns: TEAM_COLUMNS,
-      rows: rows("entrants"),
-      search: {
-        hint: "name, former name, source",
-        fields: (each) => [each.username, each.former_names, sourceNames(each.source)],
-      },
-      footnote: cutNote("entrants", "teams"),
-    }),
-  ),
-];
+export function teams() {
+  const listed = table({
+    noun: "team",
+    columns: TEAM_COLUMNS,
+    rows: rows("entrants"),
+    search: {
+      hint: "name, former name, source",
+      fields: (each) => [each.username, each.former_names, sourceNames(each.source)],
+    },
+    footnote: cutNote("entrants", "teams"),
+  });
+  const why =
+    "Each source numbers its teams in its own way, so a namesake elsewhere is another row.";
+  return [heading("Teams", why), card(listed)];
+}
 
-const section = (name, title, explanation, options) =>
-  listing(title, explanation, { name, noun: "kernel", search: KERNEL_SEARCH, ...options });
+const section = (name, title, options) =>
+  listing({ name, title, noun: "kernel", search: KERNEL_SEARCH, ...options });
 
 function notEntered(source, holdings) {
   const entered = new Set(holdings.map((each) => each.operation));
@@ -149,9 +140,9 @@ export function team() {
   const cuts = [footnote, cutNote("losses", "changes"), cutNote("places", "collection_standings")];
   // Where rankings were cut, one that is missing may have been entered.
   const open = footnote ? [] : notEntered(own.source, holdings);
+  const gains = holdings.filter((each) => each.score_gain > 0);
   const isHeld = (each) => each.leads || each.holds_record;
   const columns = isScored ? [...HOLDING_COLUMNS, SCORE, BOARD] : HOLDING_COLUMNS;
-  const former = found.former_names.length > 0 && `formerly ${found.former_names.join(", ")}`;
   const headline = figures({
     "Leads, by score": isScored && count(holdings.filter((each) => each.leads).length),
     "Records, by latency": count(holdings.filter((each) => each.holds_record).length),
@@ -160,37 +151,32 @@ export function team() {
     "Kernels not entered": !footnote && count(open.length),
   });
   return [
-    heading(found.username, joined(sourceTitle(own.source), `user ${found.team}`, former)),
-    card(null, null, padded(headline, cuts.map((each) => warning(each)))),
-    section("places", "Collections", "On the current stack.", {
+    heading(found.username, joined(sourceTitle(own.source), `user ${found.team}`, formerly(found))),
+    panel(headline, cuts.map((each) => warning(each))),
+    section("places", "Collections", {
+      about: "On the current stack.",
       noun: "collection",
       columns: PLACE_COLUMNS,
       rows: rows("places", own),
       search: false,
     }),
-    section("held", "Leads and records", null, { columns, rows: holdings.filter(isHeld) }),
-    section("lost", "Lost and not won back", null, {
+    section("held", "Leads and records", { columns, rows: holdings.filter(isHeld) }),
+    section("lost", "Lost and not won back", {
       noun: "title",
       columns: LOSS_COLUMNS,
       rows: losses,
     }),
-    section(
-      "gains",
-      "Most score for a 10% speed-up",
-      "An estimate, which treats each kernel as one workload.",
-      {
-        columns: GAIN_COLUMNS,
-        rows: holdings
-          .filter((each) => each.score_gain > 0)
-          .toSorted((a, b) => b.score_gain - a.score_gain),
-      },
-    ),
-    section("near", "Nearest records", null, {
+    section("gains", "Most score for a 10% speed-up", {
+      about: "An estimate, which treats each kernel as one workload.",
+      columns: GAIN_COLUMNS,
+      rows: gains.toSorted((a, b) => b.score_gain - a.score_gain),
+    }),
+    section("near", "Nearest records", {
       columns: columns.filter((column) => column.key !== "holds_record"),
       rows: holdings.filter((each) => !each.holds_record).toSorted((a, b) => a.gap - b.gap),
     }),
-    section("open", "Kernels not entered", null, {
-      columns: [nameColumn("Kernel", "operation", (each) => [operationLink(each), about(each)])],
+    section("open", "Kernels not entered", {
+      columns: [nameColumn("Kernel", "operation", { show: operationLink, below: about })],
       rows: open,
     }),
   ];
