@@ -8,7 +8,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, HttpUrl, create_mod
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from connectors.source import Options
-from pipelines.etl.folder import LOCK_WAIT_SECONDS
+from connectors.storage.lock import WAIT_SECONDS
+from pipelines.etl.folder import DataFolder
 from pipelines.sources import UPSTREAMS
 
 ENV_PREFIX = "KERNELRANK_"
@@ -63,10 +64,13 @@ class Settings(BaseSettings, SourceOptions):
     keep_runs_days: float = Field(30, gt=0, description="How long Dagster's logs are kept.")
     port: int = Field(3000, ge=1, le=65535)
     lock_wait_seconds: float = Field(
-        LOCK_WAIT_SECONDS, ge=0, description="How long to wait for another writer."
+        WAIT_SECONDS, ge=0, description="How long to wait for another writer."
     )
     executor: str = "dagster:in_process_executor"
     executor_config: dict[str, Any] = Field(default_factory=dict)
+
+    def folder(self) -> DataFolder:
+        return DataFolder(self.data_dir, self.lock_wait_seconds)
 
     def as_environment(self) -> dict[str, str]:
         """The environment in which another process gets these same settings."""

@@ -2,10 +2,10 @@ from typing import Any
 
 from warehouse.schema import Connection
 
+Row = dict[str, Any]
 
-def rows_as_dicts(
-    connection: Connection, query: str, parameters: object = ()
-) -> list[dict[str, Any]]:
+
+def rows_as_dicts(connection: Connection, query: str, parameters: object = ()) -> list[Row]:
     result = connection.execute(query, parameters)
     names = [column[0] for column in result.description]
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
@@ -15,12 +15,10 @@ def folder_caveats(connection: Connection) -> list[str]:
     return [row[0] for row in connection.execute("FROM folder_caveats ORDER BY ALL").fetchall()]
 
 
-def team_answer(
-    connection: Connection, source: str, user_id: int | None
-) -> dict[str, list[dict[str, Any]]]:
+def team_answer(connection: Connection, source: str, user_id: int | None) -> dict[str, list[Row]]:
     """One team's rows of the views about teams."""
 
-    def rows(view: str, order: str) -> list[dict[str, Any]]:
+    def rows(view: str, order: str) -> list[Row]:
         query = f"FROM {view} WHERE source = ? AND user_id = ? ORDER BY {order}"
         return rows_as_dicts(connection, query, [source, user_id])
 

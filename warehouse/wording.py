@@ -1,6 +1,7 @@
-"""Names and numbers, made fit for a sentence."""
+"""Names, numbers and times, made fit for a sentence."""
 
 from collections.abc import Iterable
+from datetime import UTC, datetime
 
 
 def visible(text: str) -> str:
@@ -18,3 +19,7 @@ def a_few(names: Iterable[object], most: int = 5) -> str:
     distinct = list(dict.fromkeys(map(str, names)))
     more = len(distinct) - most
     return ", ".join(distinct[:most]) + f" and {more:,} more" * (more > 0)
+
+
+def moment(at: datetime | None) -> str:
+    return "" if at is None else f"{at.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"

@@ -66,33 +66,24 @@ def _verdict(card: Card, is_named: bool) -> str:
 
 
 def _summary(cards: list[Card]) -> Grid:
-    rows = [
-        {
-            "GPU": (card.gpu or "unnamed") if len(cards) > 1 else "",
-            "pairs": f"{card.pairs:,}",
-            "operations": f"{card.operations:,}",
-            "geomean": five_digits(card.geomean),
-            "95% interval": _interval(card),
-            "Wilcoxon p": _p_value(card.p_value),
-            "faster": f"{card.faster:,}",
-            "slower": f"{card.slower:,}",
-        }
-        for card in cards
-    ]
+    rows = [_figures(card, is_named=len(cards) > 1) for card in cards]
     headers = [header for header in rows[0] if any(row[header] for row in rows)]
     cells = [[row[header] for header in headers] for row in rows]
     return Grid("Base time over new time", headers, cells, [h for h in headers if h != "GPU"])
 
 
-def _interval(card: Card) -> str:
-    low, high = card.ci95_low, card.ci95_high
-    return "" if low is None else f"{five_digits(low)}–{five_digits(high)}"
-
-
-def _p_value(p: float | None) -> str:
-    if p is None:
-        return ""
-    return "< 0.001" if p < 0.001 else f"{p:.3f}"
+def _figures(card: Card, is_named: bool) -> dict[str, str]:
+    low, high, p = card.ci95_low, card.ci95_high, card.p_value
+    return {
+        "GPU": (card.gpu or "unnamed") if is_named else "",
+        "pairs": f"{card.pairs:,}",
+        "operations": f"{card.operations:,}",
+        "geomean": five_digits(card.geomean),
+        "95% interval": "" if low is None else f"{five_digits(low)}–{five_digits(high)}",
+        "Wilcoxon p": "" if p is None else "< 0.001" if p < 0.001 else f"{p:.3f}",
+        "faster": f"{card.faster:,}",
+        "slower": f"{card.slower:,}",
+    }
 
 
 def _times(row: Pair) -> list[str]:

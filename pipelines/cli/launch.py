@@ -1,14 +1,13 @@
 """Run the nightly job from the command line, in this process and in the UI's instance."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 import click
 import dagster as dg
 
 from pipelines.cli.terminal import notice_lines, table
 from pipelines.etl.folder import DataFolder
-from pipelines.etl.text import INTERRUPTED
+from pipelines.etl.interrupts import INTERRUPTED
 from pipelines.etl.webhook import report_failure
 from pipelines.orchestration import command_runs
 from pipelines.orchestration.instance import open_instance
@@ -24,31 +23,22 @@ from warehouse.wording import visible
 WAREHOUSE = dg.AssetKey("warehouse")
 
 
-@contextmanager
-def _bad_settings_explained() -> Iterator[None]:
+def check_definitions(settings: Settings) -> None:
     try:
-        yield
+        build_definitions(settings)
     except (dg.DagsterInvalidDefinitionError, ImportError, AttributeError, ValueError) as error:
         raise click.UsageError(f"bad setting of the schedule or the executor: {error}") from None
 
 
-def checked_definitions(settings: Settings) -> dg.Definitions:
-    with _bad_settings_explained():
-        return build_definitions(settings)
-
-
-def run_nightly(settings: Settings, before_steps: Callable[[], object] = lambda: None) -> None:
-    """Prints a summary, and exits with 1 unless everything was done."""
-    job = in_process_job(settings)
-    folder = DataFolder(settings.data_dir, settings.lock_wait_seconds)
-    with folder.command_turn():
-        folder.store.refuse_newer_format()
-        with open_instance(folder) as instance:
-            end_abandoned_runs(instance, folder.path)
-            before_steps()
-            run_id, events = command_runs.execute(settings, job, instance)
-        is_published = any(e.is_step_materialization and e.asset_key == WAREHOUSE for e in events)
-        told = _print_summary(folder, settings) if is_published else set()
+def run_nightly(settings: Settings, before_steps: Callable[[], object]) -> None:
+    """Prints a summary, and exits with 1 unless everything was done. The caller has the turn."""
+    job, folder = in_process_job(settings), settings.folder()
+    with open_instance(folder) as instance:
+        end_abandoned_runs(instance, folder.path)
+        before_steps()
+        run_id, events = command_runs.execute(settings, job, instance)
+    is_published = any(e.is_step_materialization and e.asset_key == WAREHOUSE for e in events)
+    told = _print_summary(folder, settings) if is_published else set()
     if any(event.is_job_success for event in events):
         return
     causes = causes_of(events) or [_cause_outside_the_steps(events)]

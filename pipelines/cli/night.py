@@ -7,7 +7,7 @@ import click
 
 from pipelines.etl.fetching import head_start
 from pipelines.etl.folder import DataFolder
-from pipelines.etl.text import INTERRUPTED
+from pipelines.etl.interrupts import INTERRUPTED
 from pipelines.settings import Settings
 from pipelines.sources import enabled_sources
 
@@ -19,10 +19,10 @@ def run_night(settings: Settings) -> None:
     enabled_sources(settings)  # An unknown one is refused before anything is begun.
     given = settings.model_dump(include={*_CHECKED_BY_DAGSTER}, exclude_defaults=True)
     if any(given.values()):
-        from pipelines.cli.launch import checked_definitions
+        from pipelines.cli.launch import check_definitions
 
-        checked_definitions(settings)
-    folder = DataFolder(settings.data_dir, settings.lock_wait_seconds)
+        check_definitions(settings)
+    folder = settings.folder()
     with folder.command_turn():
         folder.store.refuse_newer_format()
         on_terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -72,9 +72,7 @@ def open_warehouse(
 
 def folder_to_write(data_dir: Path) -> "DataFolder":
     """It waits for other writers as long as the settings say."""
-    from pipelines.etl.folder import DataFolder
-
-    return DataFolder(data_dir.absolute(), settings_from(data_dir=data_dir).lock_wait_seconds)
+    return settings_from(data_dir=data_dir.absolute()).folder()
 
 
 def settings_from(**flags: Any) -> "Settings":
@@ -90,18 +88,13 @@ def settings_from(**flags: Any) -> "Settings":
         raise click.UsageError(f"bad setting {explain(error)}") from None
 
 
-class Quantity(click.ParamType[float]):
+def quantity(unit: str) -> Callable[[object], float]:
     """A finite number from 0 up, with or without its unit. click's own range lets nan through."""
 
-    name = "number"
+    def number(typed: object) -> float:
+        value: float = click.FLOAT(str(typed).removesuffix(unit))
+        if not 0 <= value < math.inf:
+            raise ValueError(f"{typed!r} is not a finite number from 0 up")
+        return value
 
-    def __init__(self, unit: str) -> None:
-        self._unit = unit
-
-    def convert(
-        self, value: object, param: click.Parameter | None, ctx: click.Context | None
-    ) -> float:
-        number: float = click.FLOAT(str(value).removesuffix(self._unit), param, ctx)
-        if not 0 <= number < math.inf:
-            self.fail(f"{value!r} is not a finite number from 0 up", param, ctx)
-        return number
+    return number

@@ -153,7 +153,7 @@ def _copy_watches_out(folder: DataFolder, remote: Remote, scratch: Path, keep_th
 def _add_watches(data_dir: Path, added: list[Watch]) -> None:
     """Of two for one team, the one that is there or is given later stays."""
     with editing_watches(data_dir) as watches:
-        watches[:] = {(each.source, each.user_id): each for each in (*added, *watches)}.values()
+        watches[:] = {each.team: each for each in (*added, *watches)}.values()
 
 
 def restore(folder: DataFolder, url: str, own_nights: Age | None = None) -> Copied:

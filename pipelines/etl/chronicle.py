@@ -13,10 +13,10 @@ from connectors.errors import BadInput
 from connectors.storage.publications import Publication, is_too_early, passed_over, settled
 from connectors.storage.timeline import TOLERANCE, JournalFile
 from pipelines.etl.folder import DataFolder
-from pipelines.etl.text import moment
 from pipelines.etl.watching import editing_watches, read_watches
 from warehouse import ingests
 from warehouse.errors import WarehouseError
+from warehouse.wording import moment
 
 log = logging.getLogger("kernelrank")
 

@@ -14,7 +14,6 @@ from connectors.network.addresses import without_login, without_secrets
 from connectors.source import Source
 from connectors.storage.disk import is_disk_fault
 from connectors.storage.timeline import JournalFile
-from pipelines.etl.folder import DataFolder
 from pipelines.etl.sample import sample_upstreams
 from pipelines.settings import Settings
 from pipelines.sources import enabled_sources
@@ -24,7 +23,7 @@ _under_way: dict[str, Connection] = {}
 
 def snapshot(settings: Settings, source: Source) -> Snapshot:
     """Fetch and archive. What cannot be fetched is journalled, not raised."""
-    journal = DataFolder(settings.data_dir).journal
+    journal = settings.folder().journal
     if source.name not in _under_way:
         return journal.read(_fetch(settings, source))
     with _under_way.pop(source.name) as link, suppress(EOFError):
@@ -39,7 +38,7 @@ def snapshot(settings: Settings, source: Source) -> Snapshot:
 
 def _fetch(settings: Settings, source: Source) -> JournalFile:
     assert source.upstream is not None
-    folder = DataFolder(settings.data_dir, settings.lock_wait_seconds)
+    folder = settings.folder()
     upstreams = (
         sample_upstreams(settings, [source.name]) if folder.is_sample else nullcontext(settings)
     )

@@ -15,7 +15,6 @@ from connectors.storage.trial import TrialJournal
 from pipelines.etl.spelling import spell
 from warehouse.store import Store
 
-LOCK_WAIT_SECONDS = WAIT_SECONDS
 SAMPLE_MARKER = "archive/SAMPLE"
 
 
@@ -24,7 +23,7 @@ def is_sample(data_dir: Path) -> bool:
 
 
 class DataFolder:
-    def __init__(self, path: Path, lock_wait_seconds: float = LOCK_WAIT_SECONDS) -> None:
+    def __init__(self, path: Path, lock_wait_seconds: float = WAIT_SECONDS) -> None:
         if path.is_file():
             raise BadInput(f"{path} is a file, and this command needs the data folder.")
         self.path = path

@@ -1,5 +1,6 @@
 """How each source is doing: the view source_health, and what only the folder and clock can tell."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
@@ -7,22 +8,22 @@ from connectors.storage.timeline import TOLERANCE, JournalFile
 from pipelines.etl.backup_log import LastBackUp, last_back_up, last_back_ups
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.spelling import spell
-from pipelines.etl.text import moment
 from pipelines.etl.verifying import Survey
 from pipelines.settings import Settings
 from pipelines.sources import DEFAULTS, SOURCES, UPSTREAMS, enabled_sources
 from warehouse.ingests import Health, health_by_source, loaded_journals
 from warehouse.store import Store
+from warehouse.wording import moment
 
 
 class SourceStatus(NamedTuple):
     source: str
     state: str
-    runs: int
-    last_ingest_at: datetime | None
-    last_success_at: datetime | None
-    failures: list[str]
-    warnings: list[str]
+    runs: int = 0
+    last_ingest_at: datetime | None = None
+    last_success_at: datetime | None = None
+    failures: Sequence[str] = ()
+    warnings: Sequence[str] = ()
     runs_without_gpu: int = 0
     runs_without_family: int = 0
 
@@ -65,7 +66,7 @@ def source_statuses(settings: Settings) -> list[SourceStatus]:
         count = sum(runs.get(name, 0) for name in own)
         lacks = (sum(gaps.get((name, kind), 0) for name in own) for kind in ("gpu", "family"))
         statuses.append(
-            SourceStatus(source.name, state, count, *times, failures, [*health.warnings], *lacks)
+            SourceStatus(source.name, state, count, *times, failures, health.warnings, *lacks)
         )
     return statuses
 
@@ -74,10 +75,10 @@ def folder_statuses(settings: Settings) -> list[SourceStatus]:
     """The archive if it is damaged, and the back-up if there is one or should be."""
     if settings.data_dir.is_file():
         return []
-    folder, statuses = DataFolder(settings.data_dir), []
+    folder, statuses = settings.folder(), []
     survey = Survey(folder)
     if damage := list(map(str, survey.damage(survey.suspects()))):
-        statuses.append(SourceStatus("archive", "failing", 0, None, None, damage, []))
+        statuses.append(SourceStatus("archive", "failing", failures=damage))
     last = _telling_back_up(folder, settings)
     if last.tried_at or settings.backup_url:
         if last.failures:
@@ -113,6 +114,6 @@ def _freshness(at: datetime, settings: Settings) -> str:
 def _journalled_while_idle(settings: Settings) -> list[JournalFile]:
     if settings.data_dir.is_file():
         return []
-    folder = DataFolder(settings.data_dir)
+    folder = settings.folder()
     files = [*folder.journal.sealed(), *folder.journal.unsealed()]
     return [] if folder.is_locked() else files

@@ -8,6 +8,8 @@ from functools import partial
 
 import duckdb
 
+INTERRUPTED = "interrupted; the next ingest finishes the job"
+
 
 @contextmanager
 def interruptible() -> Iterator[None]:

@@ -24,7 +24,6 @@ from connectors.workers.progress import with_progress
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.hold_back import Held, find_culprits
 from pipelines.etl.interrupts import interruptible
-from pipelines.etl.text import moment
 from pipelines.etl.verifying import mend_indexes
 from pipelines.sources import BY_NAME, IMPORTS
 from warehouse import checks, ingests
@@ -32,6 +31,7 @@ from warehouse.ingests import HELD_BACK
 from warehouse.load import Ingest, Load
 from warehouse.recall import Recall
 from warehouse.schema import Connection, transaction
+from warehouse.wording import moment
 
 log = logging.getLogger("kernelrank")
 

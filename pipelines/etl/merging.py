@@ -19,7 +19,7 @@ from connectors.storage.timeline import (
     timeline,
 )
 from pipelines.etl.folder import DataFolder
-from pipelines.etl.text import moment
+from warehouse.wording import moment
 
 Age = Literal["older", "newer"]
 """What the user says of the folder's nights, against the back-up's."""

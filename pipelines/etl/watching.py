@@ -40,6 +40,10 @@ class Watch(BaseModel):
     told_until: AwareDatetime
     """A time of publication, which a rebuild keeps."""
 
+    @property
+    def team(self) -> tuple[str, int]:
+        return self.source, self.user_id
+
     def untold(self, connection: Connection) -> list[dict[str, Any]]:
         chosen = self.model_dump(exclude={"name"})
         return rows_as_dicts(connection, statement("watch_untold"), chosen)

@@ -9,7 +9,6 @@ from connectors.source import Source
 from pipelines.etl import steps
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.health import SourceStatus, source_statuses
-from pipelines.etl.text import moment
 from pipelines.orchestration.location import Location, group_of
 from pipelines.orchestration.previews import table_of
 from pipelines.orchestration.source_assets import load, snapshot_result, source_failure
@@ -17,6 +16,7 @@ from pipelines.orchestration.step import LAST, Events, Step, step_asset
 from pipelines.orchestration.warehouse_assets import finish_the_night, freshness_policy
 from pipelines.sources import enabled_sources
 from warehouse.ingests import loaded_journals
+from warehouse.wording import moment
 
 LAST_SUCCESS = "last success"
 MOST_NOTICES = 50
@@ -61,9 +61,7 @@ def _see_it_published(source: Source, step: Step, folder: DataFolder) -> Events:
         return
     if step.has_ended(warehouse, dg.DagsterEventType.STEP_FAILURE):
         cause = "its newest ingest is not published"
-        yield from _show(
-            source, step, SourceStatus(source.name, "failing", 0, None, None, [cause], [])
-        )
+        yield from _show(source, step, SourceStatus(source.name, "failing", failures=[cause]))
     elif step.is_in_run(warehouse):
         # Steps run side by side, and that one may be waiting for a slower source.
         steps.publish(folder)
@@ -83,7 +81,7 @@ def _is_published(source: Source, folder: DataFolder) -> bool:
 
 def _status_of(source: Source, step: Step) -> SourceStatus:
     # Imports have a row only if one has failed.
-    unlisted = SourceStatus(source.name, "ok", 0, None, None, [], [])
+    unlisted = SourceStatus(source.name, "ok")
     if not (source.upstream or step.folder(needs_a_snapshot=False).store.current.exists()):
         return unlisted
     return next((s for s in source_statuses(step.settings) if s.source == source.name), unlisted)

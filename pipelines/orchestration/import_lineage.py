@@ -20,7 +20,7 @@ def imports_asset(location: Location) -> dg.AssetsDefinition:
     )
 
     def count(step: Step) -> Events:
-        journals = DataFolder(step.settings.data_dir).journal.sealed(IMPORTS.name)
+        journals = step.settings.folder().journal.sealed(IMPORTS.name)
         yield dg.MaterializeResult(asset_key=spec.key, metadata={"journals": len(journals)})
 
     return step_asset(location, count, spec, group=group_of(IMPORTS))

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import dagster as dg
-import pandas as pd
 
 from warehouse.catalog import views
 from warehouse.schema import Connection
@@ -22,10 +21,6 @@ def table_of(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> dg.Tab
         ],
         dg.TableSchema([dg.TableColumn(column) for column in columns]),
     )
-
-
-def table_of_frame(frame: pd.DataFrame) -> dg.TableMetadataValue:
-    return table_of(list(frame.columns), list(frame.itertuples(index=False)))
 
 
 def _cell(value: object) -> str:

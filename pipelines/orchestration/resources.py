@@ -68,17 +68,8 @@ def _unconcerned(location: Location, chosen: Settings | None) -> list[dg.AssetKe
     return [key for source in left_out for key in location.keys_of(source)]
 
 
-class SettingsResource(dg.ConfigurableResource[Settings]):
-    """Its fields are added for each code location, with that location's settings as defaults."""
-
-
 def resource_defs(location: Location) -> dict[str, Any]:
     return {KEY: _resource(location.settings.model_dump_json(), location.prefix)}
-
-
-def settings_of(context: dg.AssetExecutionContext) -> Settings:
-    settings: Settings = getattr(context.resources, KEY)
-    return settings
 
 
 # Cached, because Dagster lets assets share a key only for the very same resource.
@@ -87,20 +78,22 @@ def _resource(dumped: str, prefix: str) -> dg.ResourceDefinition:
     location = Location(Settings(**json.loads(dumped)), prefix)
     shown = _shown(location.settings)
 
-    def create_resource(self: SettingsResource, context: dg.InitResourceContext) -> Settings:
-        changed = {name: new for name in shown if (new := getattr(self, name)) != shown[name]}
-        chosen = None
-        try:
-            # Named, since the sources that are on by default depend on the folder.
-            chosen = _overridden(location.settings, {"sources": shown["sources"]} | changed)
-        except BadInput as error:
-            raise dg.Failure(f"bad setting {error}") from None
-        finally:
-            if context.instance and context.run:
-                unconcerned = _unconcerned(location, chosen)
-                leave_as_they_were(context.instance, context.run.run_id, unconcerned)
-        return chosen
+    class KernelrankSettings(dg.ConfigurableResource[Settings]):
+        def create_resource(self, context: dg.InitResourceContext) -> Settings:
+            changed = {name: new for name in shown if (new := getattr(self, name)) != shown[name]}
+            chosen = None
+            try:
+                # Named, since the sources that are on by default depend on the folder.
+                chosen = _overridden(location.settings, {"sources": shown["sources"]} | changed)
+            except BadInput as error:
+                raise dg.Failure(f"bad setting {error}") from None
+            finally:
+                if context.instance and context.run:
+                    unconcerned = _unconcerned(location, chosen)
+                    leave_as_they_were(context.instance, context.run.run_id, unconcerned)
+            return chosen
 
+    # Its fields have this location's settings as their defaults.
     fields: dict[str, Any] = {}
     for name, value in shown.items():
         field = Settings.model_fields[name]
@@ -109,8 +102,5 @@ def _resource(dumped: str, prefix: str) -> dg.ResourceDefinition:
             list[str] if name == "sources" else kind | None if value is None else kind,
             Field(value, description=field.description),
         )
-    base: Any = type(
-        "KernelrankSettings", (SettingsResource,), {"create_resource": create_resource}
-    )
-    resource: SettingsResource = create_model(base.__name__, __base__=base, **fields)()
-    return resource.get_resource_definition()
+    model = create_model(KernelrankSettings.__name__, __base__=KernelrankSettings, **fields)
+    return model().get_resource_definition()

@@ -6,9 +6,8 @@ from typing import Any
 import dagster as dg
 from dagster_shared.error import SerializableErrorInfo
 
-from pipelines.etl.folder import DataFolder
 from pipelines.etl.health import folder_statuses, source_statuses
-from pipelines.etl.text import INTERRUPTED
+from pipelines.etl.interrupts import INTERRUPTED
 from pipelines.etl.webhook import report_failure
 from pipelines.orchestration.colours import is_red, last_run_of, planned_by
 from pipelines.orchestration.instance import is_command_run
@@ -66,7 +65,7 @@ def folder_sensor(location: Location, job: Any) -> dg.SensorDefinition:
     )
     def follow_folder(context: dg.SensorEvaluationContext) -> Iterator[dg.RunRequest]:
         """Ends runs whose process has died, and keeps health and row counts true to the folder."""
-        folder = DataFolder(location.settings.data_dir)
+        folder = location.settings.folder()
         end_abandoned_runs(context.instance, folder.path)
         is_busy = folder.is_locked() or is_any_run_alive(folder.path)
         if folder.store.current.exists() and not is_busy:

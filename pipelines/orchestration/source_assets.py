@@ -12,7 +12,7 @@ from pipelines.etl import steps
 from pipelines.etl.loading import try_load_pending
 from pipelines.orchestration.chores import backed_up_on_failure
 from pipelines.orchestration.location import Location, group_of
-from pipelines.orchestration.previews import PREVIEW_ROWS, describe, table_of
+from pipelines.orchestration.previews import PREVIEW_ROWS, describe, row_count, table_of
 from pipelines.orchestration.step import JOURNAL, Events, Step, passed_on, step_asset
 from warehouse.wording import visible
 
@@ -102,12 +102,11 @@ def load(source: Source, step: Step) -> Events:
     folder, name = step.folder(source.upstream is not None), [source.name]
     with backed_up_on_failure(step), steps.draft(folder) as connection:
         try_load_pending(connection, folder, source)
-        excluded = f"SELECT count(*) FROM exclusions WHERE source IN ({SOURCES_OF_CONNECTOR})"
-        own_runs = f"FROM runs WHERE source IN ({SOURCES_OF_CONNECTOR})"
+        own = f"WHERE source IN ({SOURCES_OF_CONNECTOR})"
         described = {
             "manifests": describe(connection, "manifests", MANIFESTS_OF_SOURCE, name),
-            "runs": describe(connection, "runs", own_runs, name)
-            | {"excluded": connection.execute(excluded, name).fetchall()[0][0]},
+            "runs": describe(connection, "runs", f"FROM runs {own}", name)
+            | {"excluded": row_count(connection, f"exclusions {own}", name)},
         }
         [(journal,)] = connection.execute(NEWEST_JOURNAL, name).fetchall()
     for asset, metadata in described.items():

@@ -12,7 +12,8 @@ from pipelines.etl.interrupts import interruptible
 from pipelines.orchestration.executor import NightExecutor
 from pipelines.orchestration.liveness import attending, is_to_stop
 from pipelines.orchestration.location import Location
-from pipelines.orchestration.resources import resource_defs, settings_of
+from pipelines.orchestration.resources import KEY, resource_defs
+from pipelines.settings import Settings
 from pipelines.sources import enabled_sources
 
 JOURNAL = "journal"
@@ -27,7 +28,7 @@ Events = Iterator[Event]
 class Step:
     def __init__(self, context: dg.AssetExecutionContext, location: Location) -> None:
         self.context, self.location = context, location
-        self.settings = settings_of(context)
+        self.settings: Settings = getattr(context.resources, KEY)
 
     def folder(self, needs_a_snapshot: bool = True) -> DataFolder:
         """Fails unless it holds what this run has fetched so far. Dagster carries no data, so a

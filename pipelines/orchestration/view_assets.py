@@ -61,16 +61,10 @@ def _column_schemas() -> dict[str, dg.TableSchema]:
         return {name: column_schema(connection, name) for name in MAIN_VIEWS}
 
 
-def publication_of(folder: DataFolder) -> str:
-    return folder.store.published.resolve().name
-
-
 def describe_published(location: Location, folder: DataFolder) -> dict[dg.AssetKey, dict[str, Any]]:
     """The metadata of the warehouse and of its views."""
-    file = {
-        "path": dg.MetadataValue.path(folder.store.published),
-        PUBLICATION: publication_of(folder),
-    }
+    published = folder.store.published
+    file = {"path": dg.MetadataValue.path(published), PUBLICATION: published.resolve().name}
     with folder.store.read() as connection:
         return {location.key("warehouse"): describe(connection, "runs") | file} | {
             location.key(GROUP, name): {"dagster/row_count": row_count(connection, name)}
@@ -80,12 +74,11 @@ def describe_published(location: Location, folder: DataFolder) -> dict[dg.AssetK
 
 def report_publication(instance: dg.DagsterInstance, location: Location) -> None:
     """Renew the row counts after a publication that no run made, such as an import's."""
-    folder = DataFolder(location.settings.data_dir)
+    folder = location.settings.folder()
     last = instance.get_latest_materialization_event(warehouse := location.key("warehouse"))
     before = last.asset_materialization if last else None
-    if not before or before.metadata.get(PUBLICATION) != dg.MetadataValue.text(
-        publication_of(folder)
-    ):
+    publication = dg.MetadataValue.text(folder.store.published.resolve().name)
+    if not before or before.metadata.get(PUBLICATION) != publication:
         for key, metadata in describe_published(location, folder).items():
             # With the same data version, since commands also write the report.
             tags = before.tags if before and key == warehouse else None

@@ -8,7 +8,7 @@ from pipelines.etl import steps
 from pipelines.etl.spelling import spell
 from pipelines.orchestration.chores import GROUP, backed_up_on_failure, chores
 from pipelines.orchestration.location import Location
-from pipelines.orchestration.previews import describe, table_of_frame
+from pipelines.orchestration.previews import describe, table_of
 from pipelines.orchestration.step import Events, Step, step_asset
 from pipelines.orchestration.view_assets import describe_published
 from pipelines.sources import SOURCES
@@ -84,5 +84,7 @@ def _published(step: Step) -> Events:
 
 
 def _check_result(result: CheckResult) -> dg.AssetCheckResult:
-    shown = {} if result.passed else {"offending rows": table_of_frame(result.offenders)}
+    frame = result.offenders
+    offenders = table_of(list(frame.columns), list(frame.itertuples(index=False)))
+    shown = {} if result.passed else {"offending rows": offenders}
     return dg.AssetCheckResult(check_name=result.name, passed=result.passed, metadata=shown)

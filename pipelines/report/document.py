@@ -37,6 +37,11 @@ def render_document(template: str, data: object, **values: object) -> str:
     )
 
 
+def render_comparison(answer: dict[str, object]) -> str:
+    """One page that works offline, from the object that `kernelrank compare --json` prints."""
+    return render_document("comparison.html", answer)
+
+
 def _as_address(module: Path) -> str:
     """A data: address has no folder, so imports go by file name, through the import map."""
     source = _RELATIVE_IMPORT.sub("", module.read_text(encoding="utf-8"))

@@ -13,28 +13,26 @@ from warehouse.schema import SPELLINGS, Connection, digest
 
 # Queries that an ingest can change only by adding or removing rows of history, or by naming
 # another current stack. Any other query is run for every report.
-LASTING = frozenset(
-    [
-        "results",
-        "cases",
-        "methods",
-        "contests",
-        "entries",
-        "records",
-        "holdings",
-        "losses",
-        "changes",
-        "entrants",
-        "listed",
-        "places",
-        "standings",
-        "comparisons",
-        "speedups",
-        "liger_cases",
-        "liger_rivals",
-        "liger_sittings",
-    ]
-)
+LASTING = {
+    "results",
+    "cases",
+    "methods",
+    "contests",
+    "entries",
+    "records",
+    "holdings",
+    "losses",
+    "changes",
+    "entrants",
+    "listed",
+    "places",
+    "standings",
+    "comparisons",
+    "speedups",
+    "liger_cases",
+    "liger_rivals",
+    "liger_sittings",
+}
 
 
 class Lasting(BaseModel):

@@ -3,7 +3,6 @@ from datetime import datetime, timedelta
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -12,12 +11,11 @@ from pipelines.cli.finding import find_team
 from pipelines.cli.matching import Candidate
 from pipelines.cli.options import data_dir_option, json_option, open_warehouse, read_time
 from pipelines.cli.terminal import duration, notice_lines, paragraph, table_of
-from pipelines.etl.text import moment
-from warehouse.answers import folder_caveats, rows_as_dicts
+from warehouse.answers import Row, folder_caveats, rows_as_dicts
 from warehouse.catalog import statement
 from warehouse.schema import Connection
+from warehouse.wording import moment
 
-Row = dict[str, Any]
 _SHOWN = 10
 # In the order shown: the routine comes last.
 TITLES = {

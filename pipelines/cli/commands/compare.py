@@ -5,7 +5,7 @@ import click
 
 from pipelines.cli import comparison_text
 from pipelines.cli.formats import format_option, render
-from pipelines.cli.options import Quantity, data_dir_option, json_option, open_warehouse
+from pipelines.cli.options import data_dir_option, json_option, open_warehouse, quantity
 from pipelines.cli.pages import check_page_target, discard_page, write_page
 from pipelines.cli.terminal import json_text
 from warehouse.analysis.comparison import compare
@@ -34,19 +34,19 @@ class _Command(click.Command):
 @data_dir_option
 @click.option(
     "--max-slowdown",
-    type=Quantity("%"),
+    type=quantity("%"),
     metavar="PERCENT",
     help="Exit 3 if any operation and implementation is slower than this in NEW.",
 )
 @click.option(
     "--max-mean-slowdown",
-    type=Quantity("%"),
+    type=quantity("%"),
     metavar="PERCENT",
     help="Exit 3 if NEW is slower than this by the geometric mean of a card's pairs.",
 )
 @click.option(
     "--max-memory",
-    type=Quantity("%"),
+    type=quantity("%"),
     metavar="PERCENT",
     help="Exit 3 if the peak memory of any operation and implementation grew by more than this.",
 )

@@ -37,9 +37,8 @@ def command(context: click.Context, data_dir: Path) -> None:
         update={"sources": (), "webhook_url": None}
     )
     from pipelines.cli.night import run_night
-    from pipelines.etl.folder import DataFolder
 
-    folder = DataFolder(settings.data_dir, settings.lock_wait_seconds)
+    folder = settings.folder()
     with folder.command_turn():
         folder.claim_for_sample()
         run_night(settings)

@@ -8,19 +8,17 @@ import click
 from connectors.formats import FORMATS
 from pipelines.cli.options import (
     data_dir_option,
+    folder_to_write,
     json_option,
     open_warehouse,
     read_time,
-    settings_from,
 )
 from pipelines.cli.terminal import json_text, table
-from pipelines.etl.text import moment
 from warehouse.answers import rows_as_dicts
 from warehouse.catalog import statement
-from warehouse.wording import visible
+from warehouse.wording import moment, visible
 
 if TYPE_CHECKING:
-    from connectors.local.imports import Import
     from pipelines.etl.folder import DataFolder
     from pipelines.etl.importing import Outcome
 
@@ -100,7 +98,7 @@ def timings(path: Path, data_dir: Path, replace: bool, **stated: Any) -> None:
     from connectors.local.planning import Stated
     from pipelines.etl.importing import import_timings
 
-    folder = _folder(data_dir)
+    folder = folder_to_write(data_dir)
     _conclude(folder, import_timings(folder, path, Stated(**stated), replace=replace))
 
 
@@ -124,7 +122,7 @@ def evaluation(
     """Score KernelBench's eval_results.json, or its folder, against a host's baselines."""
     from pipelines.etl.importing import import_evaluation
 
-    folder = _folder(data_dir)
+    folder = folder_to_write(data_dir)
     _conclude(folder, import_evaluation(folder, path, level, host, name, **stated))
 
 
@@ -137,7 +135,7 @@ def trace(file: Path, data_dir: Path, name: str, replace: bool) -> None:
     """Import a SOL-ExecBench trace, score it, and estimate its place on the board."""
     from pipelines.etl.importing import import_trace
 
-    folder = _folder(data_dir)
+    folder = folder_to_write(data_dir)
     _conclude(folder, import_trace(folder, file, name, replace=replace))
 
 
@@ -150,7 +148,7 @@ def _add_format(kind: str, description: str) -> None:
     def benchmarks(file: Path, data_dir: Path, host: str, replace: bool) -> None:
         from pipelines.etl.importing import import_benchmarks
 
-        folder = _folder(data_dir)
+        folder = folder_to_write(data_dir)
         _conclude(folder, import_benchmarks(folder, kind, file, host, replace=replace))
 
 
@@ -163,7 +161,10 @@ for each in FORMATS.items():
 @json_option
 def list_imports(data_dir: Path, as_json: bool) -> None:
     """List the current imports."""
-    unfinished = _unfinished(data_dir)
+    from connectors.local.imports import unfinished_imports
+
+    journal = None if data_dir.is_file() else folder_to_write(data_dir).journal
+    unfinished = unfinished_imports(journal).values() if journal else ()
     with open_warehouse(data_dir) as connection:
         if as_json:
             query = "FROM imports ORDER BY kind, name, level"
@@ -184,12 +185,6 @@ def list_imports(data_dir: Path, as_json: bool) -> None:
     click.echo(table(headers, shown, ["records", "excluded"]) if shown else "Nothing is imported.")
 
 
-def _unfinished(data_dir: Path) -> list["Import"]:
-    from connectors.local.imports import unfinished_imports
-
-    return [] if data_dir.is_file() else [*unfinished_imports(_folder(data_dir).journal).values()]
-
-
 @command.command("remove")
 @click.argument("name")
 @data_dir_option
@@ -205,17 +200,11 @@ def remove(name: str, data_dir: Path, kind: str | None, level: int | None) -> No
     """Remove an import, by the name that `import list` shows. The archive keeps its bytes."""
     from pipelines.etl import importing
 
-    folder = _folder(data_dir)
+    folder = folder_to_write(data_dir)
     outcome = importing.remove(folder, name, kind, level)
     _report(folder, outcome)
     for held in outcome.changed:
         click.echo(visible(f"Removed {held.label}."))
-
-
-def _folder(data_dir: Path) -> "DataFolder":
-    from pipelines.etl.folder import DataFolder
-
-    return DataFolder(data_dir.absolute(), settings_from(data_dir=data_dir).lock_wait_seconds)
 
 
 def _report(folder: "DataFolder", outcome: "Outcome") -> None:

@@ -40,7 +40,6 @@ def command(**flags: Any) -> None:
     """Fetch the sources, then load, rank and publish."""
     settings = settings_from(**flags)
     from pipelines.cli.night import run_night
-    from pipelines.etl.folder import DataFolder
 
-    DataFolder(settings.data_dir).require_real()
+    settings.folder().require_real()
     run_night(settings)

@@ -6,7 +6,7 @@ import click
 
 from pipelines.cli import score_text
 from pipelines.cli.formats import format_option, render
-from pipelines.cli.options import Quantity, data_dir_option, json_option, open_warehouse
+from pipelines.cli.options import data_dir_option, json_option, open_warehouse, quantity
 from pipelines.cli.terminal import json_text
 from warehouse.analysis.scoring import THRESHOLDS, score, spans
 from warehouse.errors import BadArgument
@@ -36,7 +36,7 @@ def _problems(_context: object, _option: object, texts: tuple[str, ...]) -> tupl
 )
 @click.option(
     "--p",
-    type=Quantity("x"),
+    type=quantity("x"),
     multiple=True,
     default=THRESHOLDS,
     show_default=True,

@@ -8,12 +8,11 @@ import click
 from pipelines.cli.finding import find_run
 from pipelines.cli.options import data_dir_option, open_warehouse
 from pipelines.cli.terminal import duration, fields, rounded
-from pipelines.etl.text import moment
-from warehouse.answers import folder_caveats, rows_as_dicts
+from warehouse.answers import Row, folder_caveats, rows_as_dicts
 from warehouse.catalog import statement
 from warehouse.schema import Connection
+from warehouse.wording import moment
 
-Row = dict[str, Any]
 _Lines = list[tuple[str, object]]
 
 
@@ -58,6 +57,9 @@ def _manifest(connection: Connection, digest: str) -> Any:
 
 def _result(row: Row) -> _Lines:
     memory, faster, total = row["peak_memory_mb"], row["cases_faster"], row["cases_total"]
+    published, derived = row["published_speedup"], row["speedup"]
+    basis = f"derived from the baseline of {rounded(row['baseline_ns'])}"
+    speedups = [published and f"{published}×, NVIDIA's own", derived and f"{derived:.2f}×, {basis}"]
     return [
         ("Run", f"{row['operation']} · {row['implementation']}"),
         ("Id", row["id_label"]),
@@ -74,8 +76,7 @@ def _result(row: Row) -> _Lines:
         ("Rank", _rank(row)),
         ("Leader", row["leader"] if row["rank"] else None),
         ("Score", _score(row)),
-        ("Speedup", row["published_speedup"] and f"{row['published_speedup']}×, NVIDIA's own"),
-        (" " if row["published_speedup"] else "Speedup", _derived_speedup(row)),
+        *_under("Speedup", list(filter(None, speedups))),
         ("Faster", None if faster is None else f"than the baseline on {faster} of {total} cases"),
         ("Bound", rounded(row["bound_ns"])),
         ("Flags", ", ".join(row["flags"])),
@@ -149,12 +150,6 @@ def _score(row: Row) -> str | None:
         return None
     board = f", rank {row['board_rank']} on NVIDIA's board" if row["board_rank"] else ""
     return f"{row['sol_score']}{board}"
-
-
-def _derived_speedup(row: Row) -> str | None:
-    if row["speedup"] is None:
-        return None
-    return f"{row['speedup']:.2f}×, derived from the baseline of {rounded(row['baseline_ns'])}"
 
 
 def _workload(connection: Connection, row: Row) -> _Lines:

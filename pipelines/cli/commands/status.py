@@ -5,15 +5,13 @@ import click
 
 from pipelines.cli.options import data_dir_option, json_option, open_warehouse, settings_from
 from pipelines.cli.terminal import json_text, notice_lines, table
-from pipelines.etl.text import moment
-from warehouse.wording import counted, visible
+from warehouse.wording import counted, moment, visible
 
 
 @click.command("status")
 @data_dir_option
 @json_option
-@click.pass_context
-def command(context: click.Context, data_dir: Path, as_json: bool) -> None:
+def command(data_dir: Path, as_json: bool) -> None:
     """Show each source's health. Exits with 1 if one is stale or failing, or the back-up is, or
     the archive is damaged."""
     settings = settings_from(data_dir=data_dir)
@@ -45,4 +43,4 @@ def command(context: click.Context, data_dir: Path, as_json: bool) -> None:
             click.echo(f"note: {name} has {counted(count, 'run')} of an unknown {kind}", err=True)
     states = {status.state for status in statuses}
     if states & {"failing", "stale"} or not any(s.state == "ok" for s in sources):
-        context.exit(1)
+        raise SystemExit(1)

@@ -1,7 +1,6 @@
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -9,9 +8,7 @@ from pipelines.cli.caveats import print_caveats, print_json
 from pipelines.cli.finding import find_team
 from pipelines.cli.options import as_of_option, data_dir_option, json_option, open_warehouse
 from pipelines.cli.terminal import duration, paragraph, rounded, table_of
-from warehouse.answers import folder_caveats, team_answer
-
-_Row = dict[str, Any]
+from warehouse.answers import Row, folder_caveats, team_answer
 
 
 @click.command("team")
@@ -57,7 +54,7 @@ def command(typed: str, data_dir: Path, limit: int, as_of: datetime | None, as_j
     _print("Kernels not entered", answer["not_entered"], _not_entered, limit)
 
 
-def _print(title: str, rows: list[_Row], cells: Callable[[_Row], _Row], limit: int) -> None:
+def _print(title: str, rows: list[Row], cells: Callable[[Row], Row], limit: int) -> None:
     click.echo(f"\n{title}: {len(rows):,}")
     if rows:
         figures = ["latency", "score", "own", "theirs", "board", "gain", "next at", "place", "gap"]
@@ -66,7 +63,7 @@ def _print(title: str, rows: list[_Row], cells: Callable[[_Row], _Row], limit: i
         click.echo(f"and {len(rows) - limit:,} more; see --limit")
 
 
-def _print_places(rows: list[_Row]) -> None:
+def _print_places(rows: list[Row]) -> None:
     if not rows:
         return
     several_cards = len({row["card"] for row in rows}) > 1
@@ -88,7 +85,7 @@ def _print_places(rows: list[_Row]) -> None:
         click.echo("* Not from an official board: counted from the results held here.")
 
 
-def _name_kernels(rows: list[_Row]) -> None:
+def _name_kernels(rows: list[Row]) -> None:
     """A kernel can have several rankings. On SOL-ExecBench only the card tells them apart."""
     several_cards = len({row["card"] for row in rows}) > 1
     for row in rows:
@@ -97,15 +94,15 @@ def _name_kernels(rows: list[_Row]) -> None:
         row["kernel"] = row["operation"] + f" ({where})" * is_needed
 
 
-def _kernel(row: _Row) -> _Row:
+def _kernel(row: Row) -> Row:
     return {"kernel": row["kernel"]}
 
 
-def _held(row: _Row) -> _Row:
+def _held(row: Row) -> Row:
     return _kernel(row) | {"latency": rounded(row["latency_ns"]), "score": _score(row["sol_score"])}
 
 
-def _lost(row: _Row) -> _Row:
+def _lost(row: Row) -> Row:
     """Both figures are those of the day: the title may have changed hands again since."""
     own, theirs = rounded(row["latency_ns"]), rounded(row["new_latency_ns"])
     if row["lost"] == "lead":
@@ -117,7 +114,7 @@ def _lost(row: _Row) -> _Row:
     return _kernel(row) | loss
 
 
-def _gain(row: _Row) -> _Row:
+def _gain(row: Row) -> Row:
     return _kernel(row) | {
         "board": row["board_rank"],
         "score": _score(row["sol_score"]),
@@ -126,7 +123,7 @@ def _gain(row: _Row) -> _Row:
     }
 
 
-def _chase(row: _Row) -> _Row:
+def _chase(row: Row) -> Row:
     return _kernel(row) | {
         "place": row["place"],
         "record": rounded(row["record_ns"]),
@@ -135,7 +132,7 @@ def _chase(row: _Row) -> _Row:
     }
 
 
-def _not_entered(row: _Row) -> _Row:
+def _not_entered(row: Row) -> Row:
     return {"collection": row["collection"], "kernel": row["operation"]}
 
 

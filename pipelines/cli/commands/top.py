@@ -3,7 +3,6 @@ from datetime import datetime
 from itertools import groupby
 from pathlib import Path
 from string import ascii_lowercase
-from typing import Any
 
 import click
 
@@ -11,11 +10,10 @@ from pipelines.cli.caveats import print_caveats, print_json
 from pipelines.cli.matching import Candidate, choose
 from pipelines.cli.options import as_of_option, data_dir_option, json_option, open_warehouse
 from pipelines.cli.terminal import duration, fields, paragraph, rounded, table_of
-from pipelines.etl.text import moment
-from warehouse.answers import folder_caveats, rows_as_dicts
+from warehouse.answers import Row, folder_caveats, rows_as_dicts
 from warehouse.catalog import statement
+from warehouse.wording import moment
 
-Row = dict[str, Any]
 _SHOWN_RANKINGS = 12
 _RANKING = (
     "host",

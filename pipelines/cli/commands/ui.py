@@ -16,14 +16,13 @@ def command(data_dir: Path, port: int | None) -> None:
     settings = settings_from(data_dir=data_dir, port=port)
     from dagster._cli.dev import dev_command
 
-    from pipelines.cli.launch import checked_definitions
-    from pipelines.etl.folder import DataFolder
+    from pipelines.cli.launch import check_definitions
     from pipelines.orchestration.instance import CONFIG, open_instance
     from pipelines.orchestration.launcher import stop_launched_runs
     from pipelines.orchestration.liveness import end_abandoned_runs
 
-    checked_definitions(settings)
-    folder = DataFolder(settings.data_dir)
+    check_definitions(settings)
+    folder = settings.folder()
     with open_instance(folder) as instance:
         end_abandoned_runs(instance, folder.path)
         # Not where the user stands, whose own `pipelines` folder or .env file Dagster would load.

@@ -10,8 +10,7 @@ from warehouse.wording import visible
 @click.command("verify")
 @data_dir_option
 @json_option
-@click.pass_context
-def command(context: click.Context, data_dir: Path, as_json: bool) -> None:
+def command(data_dir: Path, as_json: bool) -> None:
     """Read the whole archive. Exits with 1 if any of it is damaged or missing."""
     from pipelines.etl.folder import DataFolder
     from pipelines.etl.verifying import Survey
@@ -47,4 +46,4 @@ def command(context: click.Context, data_dir: Path, as_json: bool) -> None:
         verdict = "The archive is damaged." if damage else whole
         click.echo(f"Read {survey.files:,} files, {survey.size / 1e6:,.1f} MB. {verdict}")
     if damage:
-        context.exit(1)
+        raise SystemExit(1)

@@ -8,8 +8,8 @@ from pipelines.cli.finding import all_teams, find_team
 from pipelines.cli.matching import Candidate, choose
 from pipelines.cli.options import data_dir_option, json_option, open_warehouse
 from pipelines.cli.terminal import json_text, paragraph, table
-from pipelines.etl.text import moment
 from warehouse.schema import Connection
+from warehouse.wording import moment
 
 if TYPE_CHECKING:
     from pipelines.etl.watching import Watch
@@ -33,7 +33,7 @@ def _add(name: str, data_dir: Path) -> None:
         [(newest,)] = connection.execute("SELECT max(published_at) FROM ingest_log").fetchall()
     watch = Watch(source=team.source, user_id=team.number, name=team.name, told_until=newest)
     with editing_watches(data_dir) as watches:
-        if is_new := all(_key(each) != _key(watch) for each in watches):
+        if is_new := all(each.team != watch.team for each in watches):
             watches.append(watch)
     click.echo(_said("Watching" if is_new else "Already watching", team))
     if not os.environ.get("KERNELRANK_WEBHOOK_URL"):
@@ -93,13 +93,9 @@ def _require_folder(data_dir: Path) -> None:
         raise click.UsageError(f"watches are kept in a data folder, and {data_dir} is a file")
 
 
-def _key(watch: "Watch") -> tuple[str, int]:
-    return watch.source, watch.user_id
-
-
 def _watched(connection: Connection, watches: "list[Watch]") -> list[Candidate]:
     teams = {(team.source, team.number): team for team in all_teams(connection)}
-    return [teams.get(_key(w), Candidate(w.user_id, w.name, (), w.source)) for w in watches]
+    return [teams.get(w.team, Candidate(w.user_id, w.name, (), w.source)) for w in watches]
 
 
 def _said(what: str, team: Candidate) -> str:

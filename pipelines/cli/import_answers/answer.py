@@ -1,17 +1,15 @@
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from typing import Any
 
 from connectors.local.imports import Import
 from connectors.local.timings import REPLACED
 from pipelines.cli.terminal import table
-from warehouse.answers import rows_as_dicts
+from warehouse.answers import Row, rows_as_dicts
 from warehouse.catalog import statement
 from warehouse.schema import Connection
 from warehouse.wording import visible
 
 SHOWN_EXAMPLES = 5
-Row = dict[str, Any]
 
 
 class Answer:
@@ -33,11 +31,8 @@ class Answer:
     def host_label(self, host: Import) -> str:
         return str(next((row["label"] for row in self.rows("host_label", host.name)), host.name))
 
-    def exclusions(self, held: Import) -> list[Row]:
-        return self.rows("exclusions", held.scope, REPLACED)
-
     def list_exclusions(self, held: Import, timing_files: Sequence[str] | None) -> None:
-        lines, rows = [], self.exclusions(held)
+        lines, rows = [], self.rows("exclusions", held.scope, REPLACED)
         shown = 1 if held.kind == "eval" else SHOWN_EXAMPLES
         if timing_files:
             keys = tuple(f"{held.scope}/{held.name}/{name}/" for name in timing_files)

@@ -6,8 +6,9 @@ from itertools import groupby
 
 from connectors.local.imports import Import
 from pipelines.cli.formats import five_digits, notes
-from pipelines.cli.import_answers.answer import Answer, Row
+from pipelines.cli.import_answers.answer import Answer
 from warehouse.analysis.scoring import Caveat, merged_caveats
+from warehouse.answers import Row
 from warehouse.wording import counted
 
 

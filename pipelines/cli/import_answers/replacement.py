@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from connectors.conventions import card_key
 from connectors.local.imports import Import
 from pipelines.cli.formats import five_digits
-from pipelines.cli.import_answers.answer import Answer, Row
+from pipelines.cli.import_answers.answer import Answer
 from pipelines.etl.importing import Standing
+from warehouse.answers import Row
 from warehouse.wording import a_few
 
 

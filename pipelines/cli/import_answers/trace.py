@@ -3,8 +3,9 @@ from difflib import get_close_matches
 
 from connectors.conventions import nanoseconds
 from connectors.local.imports import Import
-from pipelines.cli.import_answers.answer import Answer, Row, figure
+from pipelines.cli.import_answers.answer import Answer, figure
 from pipelines.cli.terminal import duration, fields
+from warehouse.answers import Row
 from warehouse.wording import a_few
 
 SHOWN_LOSSES = 3

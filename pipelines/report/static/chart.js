@@ -30,11 +30,11 @@ export function chart(options) {
     made.style.setProperty("--key", `var(--${tone})`);
     return made;
   };
-  const plotted = options.series.filter((each) => each.points.length > 0);
-  const keys = [...plotted, ...(options.guides ?? [])].filter((each) => each.label).map(key);
+  const series = options.series.filter((each) => each.points.length > 0);
+  const keys = [...series, ...(options.guides ?? [])].filter((each) => each.label).map(key);
   const legend = element("figcaption", { className: "legend" }, keys);
   const figure = element("figure", {}, element("div", { className: "chart" }, canvas), legend);
-  undrawn.push({ figure, canvas, options });
+  undrawn.push({ figure, canvas, options: { ...options, series } });
   return figure;
 }
 

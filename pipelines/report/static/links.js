@@ -33,18 +33,13 @@ export function kernelIdOf({ source = SOL, operation }) {
 
 export const kernelNumber = (id) => id != null && `kernel ${id}`;
 
-export function operationLink(row) {
-  const [id, name] = [kernelIdOf(row), breakable(row.operation ?? "")];
-  return id == null ? name : link("kernel", { id, gpu: row.gpu, stack: row.stack }, name);
-}
-
 // A row names its run, or is one.
 export const shortDigest = (row) => row.run ?? row.digest?.slice(0, 12);
 
 export const runLatencyLink = (row) => latencyLink(shortDigest(row), row.latency_ns);
 
 // To the ranking that a row of any source belongs to, or `otherwise` where that has no view.
-export function contestLink(row, text = breakable(row.operation), otherwise = text) {
+export function operationLink(row, text = breakable(row.operation ?? ""), otherwise = text) {
   const { operation, contest, gpu, stack } = row;
   const id = kernelIdOf(row);
   if (id != null) return link("kernel", { id, gpu, stack }, text);

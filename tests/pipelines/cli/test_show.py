@@ -4,8 +4,8 @@ from datetime import datetime
 import pytest
 
 from pipelines.cli.terminal import duration, rounded
-from pipelines.etl.text import moment
 from tests.support.reference import reference
+from warehouse.wording import moment
 
 RECORDS = [
     "kernelbench-h100-pcie-lambdalabs-torch-l3-31-visionattention",

@@ -13,12 +13,12 @@ import { choose } from "../controls.js";
 import { cutNote, row, rows, sourceTitle, valuesOf } from "../data.js";
 import { breakable, card, figures, heading, note, warning } from "../dom.js";
 import { count, day, duration, joined } from "../format.js";
-import { contestLink, link, teamLink } from "../links.js";
+import { link, operationLink, teamLink } from "../links.js";
 import { table } from "../table.js";
 import { ranking, recordChart } from "./ranking.js";
 
 const COLUMNS = [
-  nameColumn("Operation", "operation", { show: contestLink, below: (c) => c.label }),
+  nameColumn("Operation", "operation", { show: operationLink, below: (c) => c.label }),
   textColumn("GPU", "gpu", { below: (c) => c.stack }),
   latencyColumn("Record"),
   teamColumn("Held by", "holder"),

@@ -123,15 +123,14 @@ function timeAndMemory(runs, { x, xOf, describe }) {
       lines: [run.implementation, describe(run), format(run[key])],
       href: runHref(shortDigest(run)),
     });
-    const series = providers
-      .map((label, i) => ({
-        label,
-        tone: `series-${i % 8}`,
-        line: x.hasNames ? null : "straight",
-        points: runs.filter((run) => run.implementation === label && run[key] > 0).map(point),
-      }))
-      .filter((each) => each.points.length > 0);
-    const drawing = series.length > 0 && chart({ description: title, series, x, y: { format } });
+    const series = providers.map((label, i) => ({
+      label,
+      tone: `series-${i % 8}`,
+      line: x.hasNames ? null : "straight",
+      points: runs.filter((run) => run.implementation === label && run[key] > 0).map(point),
+    }));
+    const hasFigures = runs.some((run) => run[key] > 0);
+    const drawing = hasFigures && chart({ description: title, series, x, y: { format } });
     return titledPanel(title, drawing || note("Upstream has no figures for this."));
   };
   return columns(

@@ -37,6 +37,7 @@ const RECORD_COLUMNS = [
   }),
 ];
 
+const STEPS = { tone: "accent", line: "step" };
 const within = (name, { source, contest, operation }) => rows(name, { contest, operation, source });
 const inDays = (at) => Date.parse(at) / DAY_MS;
 
@@ -62,11 +63,9 @@ export function recordChart(contest, { watchedFrom, until, guides = [] }) {
   return chart({
     description: "The record over time",
     series: [
-      { label: "Record, known in part", points: [...before, ...joint], isDashed: true },
-      { label: "Record, watched", points: watchedFrom ? [...joint, ...since, tail] : [] },
-    ]
-      .filter((each) => each.points.length > 0)
-      .map((each) => Object.assign(each, { tone: "accent", line: "step" })),
+      { ...STEPS, label: "Record, known in part", points: [...before, ...joint], isDashed: true },
+      { ...STEPS, label: "Record, watched", points: watchedFrom ? [...joint, ...since, tail] : [] },
+    ],
     guides: guides.filter((guide) => guide.y > 0),
     shadedUntil: watched > end ? end + room : watched,
     x: { format: (days) => day(days * DAY_MS), least: points[0].x - room, most: end + room },

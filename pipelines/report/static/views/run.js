@@ -32,7 +32,7 @@ import {
   times,
   words,
 } from "../format.js";
-import { contestLink, runLatencyLink, shortDigest, teamLink } from "../links.js";
+import { operationLink, runLatencyLink, shortDigest, teamLink } from "../links.js";
 import { table } from "../table.js";
 
 const given = (value, format) => value != null && format(value);
@@ -178,7 +178,7 @@ export function oneRun(run) {
   return [
     heading(
       [breakable(operation), " · ", run.implementation],
-      [where, ". ", contestLink(run, "See its ranking.", null)],
+      [where, ". ", operationLink(run, "See its ranking.", null)],
     ),
     lack && warning(`This run's workload and citation are left out. ${lack}`),
     run.reason &&

@@ -14,16 +14,7 @@ import {
 import { cutNote, row, rows, sourceNames, sourceTitle } from "../data.js";
 import { badge, badges, card, figures, heading, panel, warning } from "../dom.js";
 import { MISSING, count, duration, gap, joined, orMissing, score } from "../format.js";
-import {
-  SOL,
-  contestLink,
-  kernelIdOf,
-  kernelNumber,
-  link,
-  operationLink,
-  runLink,
-  teamLink,
-} from "../links.js";
+import { SOL, kernelIdOf, kernelNumber, link, operationLink, runLink, teamLink } from "../links.js";
 import { listing, table } from "../table.js";
 
 const fineScore = orMissing((value) => value.toFixed(6));
@@ -54,7 +45,7 @@ const PLACE_COLUMNS = [
   numberColumn("Entered", "kernels_entered", { show: (p) => outOf(p.kernels_entered, p.kernels) }),
 ];
 
-const KERNEL = nameColumn("Kernel", "operation", { show: contestLink, below: about });
+const KERNEL = nameColumn("Kernel", "operation", { show: operationLink, below: about });
 const SCORE = numberColumn("Score", "sol_score", { format: score });
 
 const HOLDING_COLUMNS = [
@@ -175,9 +166,6 @@ export function team() {
       columns: columns.filter((column) => column.key !== "holds_record"),
       rows: holdings.filter((each) => !each.holds_record).toSorted((a, b) => a.gap - b.gap),
     }),
-    section("open", "Kernels not entered", {
-      columns: [nameColumn("Kernel", "operation", { show: operationLink, below: about })],
-      rows: open,
-    }),
+    section("open", "Kernels not entered", { columns: [KERNEL], rows: open }),
   ];
 }
