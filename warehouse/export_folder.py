@@ -44,25 +44,20 @@ def replacing(
 
 
 def _earlier_export(folder: Path, tables: Collection[str], forms: Collection[str]) -> set[str]:
-    """An earlier release left the files of other formats behind, and listed them nowhere. A
-    user's own runs.csv is told from those by standing alone."""
+    """What its checksums list, since releases differ in their tables. Release 0.1 also left the
+    files of other formats behind, unlisted. A user's runs.csv stands alone, unlike those."""
     by_form = {form: {f"{table}.{form}" for table in tables} for form in forms}
     present = {path.name for path in folder.iterdir() if path.is_file()}
-    held = [
-        names
-        for form, names in by_form.items()
-        if form == _stated_format(folder) or 2 * len(names & present) > len(names)
-    ]
-    if not held:
-        return set()
-    # Another release may have written other tables.
-    sums = (folder / CHECKSUMS).read_text(errors="replace") if CHECKSUMS in present else ""
-    return _IN_EVERY_FORMAT.union(*held, re.findall(r"(?m)^\w{64}  (.*)", sums)) & present
+    held = {form: names for form, names in by_form.items() if 2 * len(names & present) > len(names)}
+    if (stated := _stated_format(folder)) and stated in forms:
+        sums = (folder / CHECKSUMS).read_text(errors="replace") if CHECKSUMS in present else ""
+        held[stated] = {*re.findall(r"(?m)^\w{64}  (.*)", sums)} or by_form[stated]
+    return _IN_EVERY_FORMAT.union(*held.values()) & present if held else set()
 
 
-def _stated_format(folder: Path) -> object:
+def _stated_format(folder: Path) -> str | None:
     with suppress(OSError, ValueError):
         match json.loads((folder / ABOUT).read_bytes()):
-            case {"kernelrank_version": _, "format": form}:
+            case {"kernelrank_version": _, "format": str(form)}:
                 return form
     return None

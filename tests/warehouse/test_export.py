@@ -80,3 +80,16 @@ def test_parquet_as_of_a_moment_has_the_bytes_of_then(project, site, tmp_path):
     moment = json.loads(then["EXPORT.json"])["as_of"]
     again = export(project, tmp_path / "again", "parquet", "--as-of", moment)
     assert [name for name in then if again[name] != then[name]] == []
+
+
+def test_an_export_of_another_release_is_replaced_by_its_own_list(project, tmp_path):
+    out = tmp_path / "out"
+    export(project, out, "csv")
+    # As 0.2 wrote it, beside a file of the user's that has the name of a newer table.
+    (out / "users.csv").write_text("user_id\n")
+    (out / "SHA256SUMS").write_text((out / "SHA256SUMS").read_text().replace("sittings", "users"))
+    refused = project.invoke("export", out, "--format", "csv")
+    assert refused.exit_code == 1 and "sittings.csv is no part of an earlier" in refused.stderr
+    (out / "sittings.csv").unlink()
+    assert "users.csv" not in export(project, out, "csv")
+    assert not (out / "users.csv").exists()

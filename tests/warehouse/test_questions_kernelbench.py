@@ -74,27 +74,20 @@ def test_compile_summary_by_host_counts_what_it_cannot_pair(lab):
     assert lab.rows(
         """SELECT host, problems, faster, slower, within_noise, slower_by_mean,
             geomean_speedup, unpaired
-        FROM compile_summary WHERE grain = 'host' ORDER BY host"""
+        FROM compile_summary WHERE collection IS NULL ORDER BY host"""
     ) == [
         ("Lab", 4, 2, 1, 1, 2, approx((4 * 2 / 2.01 * 2 / 2.02 * 2 / 1.9) ** 0.25), 0),
         ("Mixed", 1, 1, 0, 0, 0, approx(2), 1),
     ]
 
 
-def test_compile_summary_by_level_and_family(lab):
+def test_speedups_by_level_and_family(lab):
+    levels = "SELECT collection, problems FROM compile_summary WHERE host = 'Lab' ORDER BY ALL"
+    assert lab.rows(levels) == [("level1", 3), ("level2", 1), (None, 4)]
     assert lab.rows(
-        """SELECT grain, collection, family, problems FROM compile_summary
-        WHERE host = 'Lab' AND grain <> 'host' ORDER BY ALL"""
-    ) == [
-        ("family", None, "activation", 2),
-        ("family", None, "fused", 1),
-        ("family", None, "gemm", 1),
-        ("level", "level1", None, 3),
-        ("level", "level2", None, 1),
-        ("level and family", "level1", "activation", 2),
-        ("level and family", "level1", "gemm", 1),
-        ("level and family", "level2", "fused", 1),
-    ]
+        """SELECT collection, family, count(*) FROM compile_speedups
+        WHERE host = 'Lab' GROUP BY ALL ORDER BY ALL"""
+    ) == [("level1", "activation", 2), ("level1", "gemm", 1), ("level2", "fused", 1)]
 
 
 def test_gpus_are_compared_within_one_version_and_mode(lab):
@@ -169,7 +162,7 @@ def test_real_speedups_agree_with_the_timing_files(real, host, slower):
     pairs = [(eager, compiled[name]) for name, eager in entries("torch").items()]
     assert real.rows(
         """SELECT problems, slower_by_mean, faster, slower, geomean_speedup FROM compile_summary
-        WHERE host = ? AND grain = 'host'""",
+        WHERE host = ? AND collection IS NULL""",
         host,
     ) == [
         (

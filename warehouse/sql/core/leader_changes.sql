@@ -1,7 +1,5 @@
 -- One row per time that a user became first on a kernel's board, which ranks by score. Of users who
 -- share first place, the earlier submission leads. A board's first leader has no previous_user_id.
--- @implementation The name that the board showed for the new leader.
--- @previous_implementation The name that the board showed for the leader before.
 CREATE VIEW internal.leader_changes AS
 WITH firsts AS MATERIALIZED (
     SELECT * FROM board_versions WHERE board_rank = 1 AND user_id IS NOT NULL

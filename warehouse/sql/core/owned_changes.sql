@@ -1,6 +1,5 @@
 -- The rows of logged_changes, with the owner of a second-hand result as it is known today. A result
 -- that is nobody's takes no record from a user of its name.
--- @previous_implementation For new_record, the name that the former holder had then.
 CREATE VIEW internal.owned_changes AS
 WITH owners AS (
     SELECT source, run_digest, arg_max(user_id, version) AS user_id

@@ -1,9 +1,5 @@
 -- One row per source, with how its newest ingest went.
 -- key: source
--- @last_ingest_at When the newest ingest began.
--- @last_success_at When the newest ingest without a failure ended.
--- @failures What the newest ingest could not do. Empty for a healthy source.
--- @warnings What else the newest ingest noticed.
 CREATE VIEW internal.source_health AS
 WITH newest AS (
     SELECT

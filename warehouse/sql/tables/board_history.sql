@@ -1,5 +1,4 @@
--- One row per state that a row of a kernel's board has had.
--- @username The name that the board showed.
+-- One row per state that a row of a kernel's board has had, with the name that it showed.
 CREATE TABLE internal.board_history (
     source VARCHAR NOT NULL,
     scope VARCHAR NOT NULL,

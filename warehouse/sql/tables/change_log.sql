@@ -1,5 +1,4 @@
 -- One row per difference that an ingest made.
--- @previous_implementation For new_record, the name that the former holder had then.
 CREATE TABLE internal.change_log (
     ingest_id INTEGER NOT NULL,
     external_id VARCHAR NOT NULL,

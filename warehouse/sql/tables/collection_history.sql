@@ -1,5 +1,4 @@
 -- One row per state that a row of a collection's board has had.
--- @username The name that the board showed.
 CREATE TABLE internal.collection_history (
     source VARCHAR NOT NULL,
     scope VARCHAR NOT NULL,

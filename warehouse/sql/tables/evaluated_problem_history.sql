@@ -1,5 +1,4 @@
 -- One row per problem of the version that an imported evaluation ran, where that is known.
--- @problem The problem's number within its level.
 -- @problem_sha256 The hash of the problem's file; null if two files share the number.
 CREATE TABLE internal.evaluated_problem_history (
     source VARCHAR NOT NULL,

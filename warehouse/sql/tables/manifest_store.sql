@@ -1,5 +1,4 @@
 -- One row per digest ever stored.
--- @kind The kind of manifest, such as BenchmarkRun.
 -- @body The canonical JSON that was hashed.
 -- @metadata The newest metadata seen for the digest, as JSON.
 CREATE TABLE internal.manifest_store (

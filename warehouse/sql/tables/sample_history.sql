@@ -1,9 +1,4 @@
--- One row per sample that an imported evaluation has held.
--- @problem The problem's number within its level.
--- @sample_id Which attempt at the problem this is, from 0.
--- @outcome correct, not_timed (correct, but without a runtime), incorrect or not_compiled.
--- @latency_ms The runtime as the file gives it, in milliseconds.
--- @is_excessive Whether KernelBench marked it with excessive_speedup.
+-- One row per sample that an imported evaluation has held. evaluation_samples describes the columns.
 CREATE TABLE internal.sample_history (
     source VARCHAR NOT NULL,
     scope VARCHAR NOT NULL,

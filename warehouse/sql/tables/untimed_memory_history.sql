@@ -1,8 +1,5 @@
 -- One row per peak memory that a host's file has held for a workload without a time. The others are
 -- in runs. Only comparison reads these.
--- @workload Which of the operation's workloads, in words.
--- @parameters The workload's other parameters, as JSON.
--- @implementation The provider.
 CREATE TABLE internal.untimed_memory_history (
     source VARCHAR NOT NULL,
     scope VARCHAR NOT NULL,

@@ -1,5 +1,4 @@
 -- One row per name that a user has had.
--- @username The user's name from added_by until removed_by.
 CREATE TABLE internal.user_history (
     source VARCHAR NOT NULL,
     scope VARCHAR NOT NULL,

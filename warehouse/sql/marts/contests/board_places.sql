@@ -1,6 +1,5 @@
 -- One row per source, user, comparison key and operation, with the user's row on its board.
 -- key: source, operation, comparison_key, user_id
--- @board_score The user's score on NVIDIA's board.
 CREATE VIEW internal.board_places AS
 SELECT
     source,

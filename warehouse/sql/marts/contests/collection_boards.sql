@@ -1,6 +1,5 @@
 -- One row per row of a collection's official board, reference rows included.
 -- key: source, collection_id, card, stack, user_id, username
--- @sol_score The mean score over the collection, a missing kernel counting 0.
 CREATE VIEW internal.collection_boards AS
 SELECT
     c.collection_id,

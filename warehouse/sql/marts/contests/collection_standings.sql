@@ -2,6 +2,7 @@
 -- its official board or has a result for one of its kernels as defined today. The official
 -- columns are NVIDIA's; the others are counted from the results that this warehouse holds.
 -- key: collection, card, stack, user_id
+-- @place official_rank or, where the collection has no official board, the rank by mean_score.
 -- @official_rank The rank on the collection's official board; null if not on it.
 -- @official_score The official mean score over the collection, a missing kernel counting 0.
 -- @official_solved Number of kernels that the official board counts as solved.
@@ -82,11 +83,16 @@ SELECT
     coalesce(total_score, 0) / sizes.kernels AS mean_score,
     coalesce(firsts, 0) AS firsts,
     coalesce(top_fives, 0) AS top_fives,
-    coalesce(records, 0) AS records
+    coalesce(records, 0) AS records,
+    CASE
+        WHEN count(official.board_rank) OVER board > 0 THEN official.board_rank
+        ELSE rank() OVER (board ORDER BY coalesce(total_score, 0) DESC)
+    END AS place
 FROM entrants
 LEFT JOIN entered USING (collection, card, stack, user_id)
 LEFT JOIN official USING (collection, card, stack, user_id)
 LEFT JOIN held USING (collection, card, stack, user_id)
 LEFT JOIN sizes USING (collection)
 LEFT JOIN stacks USING (card, stack)
-LEFT JOIN (SELECT * FROM teams WHERE source = 'sol-execbench') AS teams USING (user_id);
+LEFT JOIN (SELECT * FROM teams WHERE source = 'sol-execbench') AS teams USING (user_id)
+WINDOW board AS (PARTITION BY collection, card, stack);

@@ -1,6 +1,5 @@
 -- The entries that can hold a record, with times that can be trusted.
 -- key: version
--- @observed_at When the evaluation finished. For an entry flagged future_dated, when it was fetched.
 -- @exact_ns What records go by: latency_ns, with its fraction where the source counts that.
 CREATE VIEW internal.dated_entries AS
 SELECT

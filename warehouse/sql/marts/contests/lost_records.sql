@@ -1,14 +1,5 @@
 -- Did a team lose a record? One row per latency record that passed from one user to another
 -- between two ingests. A record that was excluded and left no successor is only in changes.
--- @user_id Who lost the record.
--- @username The newest name of who lost the record.
--- @latency_ns The record that was lost, in nanoseconds.
--- @taken_by_user_id Who took the record; null for a second-hand result that is nobody's.
--- @taken_by The newest name of who took the record.
--- @new_latency_ns The new record, in nanoseconds.
--- @cause beaten, or 'no longer stands' if the old record was excluded or revised.
--- @external_id The new record's id.
--- @run_digest The new record's digest.
 CREATE VIEW internal.lost_records AS
 WITH lost AS MATERIALIZED (
     FROM changes

@@ -1,8 +1,6 @@
 -- One row per comparison key and operation of a contest: the entry that holds the latency record
 -- now. Of equal latencies, the earlier holds it. A delisted kernel has none.
 -- key: source, comparison_key, operation
--- @observed_at When the evaluation finished. For an entry flagged future_dated, when it was fetched.
--- @holder The newest name of who holds the record.
 CREATE VIEW internal.standing_records AS
 SELECT
     coalesce(e.kernel_id, o.kernel_id) AS kernel_id,

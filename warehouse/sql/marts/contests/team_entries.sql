@@ -1,11 +1,8 @@
 -- One row per source, user, comparison key and operation, with the user's best figures there. The
 -- latency and the score can belong to different results. Delisted kernels are left out.
 -- key: source, user_id, comparison_key, operation
--- @results Number of the user's results that count.
--- @latency_ns The user's lowest latency, in nanoseconds.
 -- @sol_score The user's score on NVIDIA's board or, off the board, their highest. The board comes
 --   first because a result that has left it is not scored again when the bounds are revised.
--- @board_rank The user's rank on NVIDIA's board, by score; null if not on it.
 CREATE VIEW internal.team_entries AS
 -- This passes over every result, so it groups by as little as it can and joins the rest later.
 WITH entered AS (

@@ -3,13 +3,6 @@
 -- record_progression, and leads only from changes.
 -- @lost record, the lowest latency; or lead, first place on the board.
 -- @lost_at When an ingest showed the loss or, if none did, when the new record was set.
--- @taken_by_user_id Who took it.
--- @taken_by The newest name of who took it.
--- @latency_ns The user's latency then, in nanoseconds.
--- @new_latency_ns The taker's latency, in nanoseconds.
--- @sol_score The user's score then.
--- @new_score The taker's score.
--- @run_digest The digest of the result that took it.
 CREATE VIEW internal.team_losses AS
 WITH handovers AS (
     SELECT

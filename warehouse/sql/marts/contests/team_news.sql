@@ -3,15 +3,8 @@
 -- sends these rows.
 -- @event disqualified, lost_lead, lost_record, won_lead or won_record. A lead is first place on a
 --   board, by score, and a record is the lowest latency.
--- @username The newest name of the user whom it concerns.
 -- @rival_user_id Who took it, or from whom it was taken; null if nobody had it before, or for a
 --   second-hand result that is nobody's.
--- @rival The rival's newest name.
--- @latency_ns The latency of the user's result, in nanoseconds.
--- @sol_score The score of the user's result.
--- @rival_latency_ns The latency of the rival's result, in nanoseconds.
--- @rival_sol_score The score of the rival's result.
--- @external_id The id of the result that won, or that was disqualified.
 CREATE VIEW internal.team_news AS
 WITH happened AS MATERIALIZED (
     SELECT *, CASE WHEN change = 'new_record' THEN 'record' ELSE 'lead' END AS prize

@@ -1,36 +1,11 @@
 -- Where does a team stand, and how far ahead is the next? One row per SOL collection, card and user
--- on the current stack.
+-- on the current stack, with the nearest team ahead (next) and behind (chaser).
 -- key: collection, card, user_id
--- @place The rank on the collection's official board; null if not on it. Where there is no official
---   board, the rank by mean_score in collection_standings.
--- @is_official Whether the place and the score are NVIDIA's.
--- @entrants Number of teams with a place.
--- @score The mean score over the collection, a missing kernel counting 0.
--- @next_user_id The nearest team with a better place.
--- @next_team Its newest name.
--- @gap_to_next How much higher its score is.
--- @chaser The newest name of the nearest team with a worse place.
--- @lead_over_chaser How much lower its score is.
--- @kernels Number of kernels in the collection.
--- @kernels_entered Number of those for which the user has a result.
--- @firsts Number of kernels whose official board, by score, the user leads.
--- @records Number of kernels whose latency record the user holds.
 CREATE VIEW internal.team_places AS
-WITH boarded AS (
-    SELECT *, count(official_rank) OVER (PARTITION BY collection, card, stack) > 0 AS has_board
+WITH placed AS MATERIALIZED (
+    SELECT *, coalesce(official_score, mean_score) AS score
     FROM collection_standings
     WHERE is_current_stack
-),
-
-placed AS MATERIALIZED (
-    SELECT
-        *,
-        coalesce(official_score, mean_score) AS score,
-        CASE
-            WHEN has_board THEN official_rank
-            ELSE rank() OVER (PARTITION BY collection, card, stack ORDER BY mean_score DESC)
-        END AS place
-    FROM boarded
 ),
 
 steps AS (

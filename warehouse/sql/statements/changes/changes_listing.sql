@@ -12,16 +12,10 @@ WITH listed AS MATERIALIZED (
     QUALIFY turn <= coalesce($limit::BIGINT, turn)
 ),
 
--- What tells an operation's rankings apart. A KernelBench problem has one workload.
-settings AS (
-    SELECT DISTINCT ON (run_digest)
-        run_digest, gpu, card, CASE WHEN source <> 'kernelbench' THEN workload END AS workload
-    FROM record_versions
-    LEFT JOIN workload_labels USING (source, operation, workload_digest)
-    WHERE run_digest IN (SELECT run_digest FROM listed)
-)
+settings AS (FROM run_settings((SELECT list(run_digest) FROM listed)))
 
-SELECT listed.* EXCLUDE (turn), gpu, card, workload
+-- A KernelBench problem has one workload, which tells nothing apart.
+SELECT listed.* EXCLUDE (turn), gpu, card, if(source = 'kernelbench', NULL, workload) AS workload
 FROM listed
 LEFT JOIN settings USING (run_digest)
 ORDER BY source DESC, change, turn;
