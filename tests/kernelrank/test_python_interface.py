@@ -24,6 +24,12 @@ def stored(tmp_path):
     return project
 
 
+def count_of_runs(project):
+    """By the stored file's own view, which may still hold retired timings."""
+    [(count,)] = project.client_rows(f"{RUNS} WHERE 'retired' NOT IN flags")
+    return count
+
+
 def test_stored_folder_answers_today_s_views_and_is_left_alone(stored):
     before = stored.folder.store.current.read_bytes()
     frame = kernelrank.query(
@@ -31,13 +37,13 @@ def test_stored_folder_answers_today_s_views_and_is_left_alone(stored):
         ["sol-execbench"],
         data_dir=stored.data_dir,
     )
-    assert list(frame["external_id"]) == stored.column(
+    assert [*zip(frame["external_id"])] == stored.client_rows(
         "SELECT external_id FROM runs WHERE source = 'sol-execbench' ORDER BY 1"
     )
     assert set(frame["statistic"]) == {"mean"}
     assert str(frame["measured_at"].dt.tz) == "UTC"
     named = kernelrank.query("FROM ranks_as_of($t)", {"t": "2100-01-01"}, data_dir=stored.data_dir)
-    assert len(named) == stored.value(RUNS)
+    assert len(named) == count_of_runs(stored)
     assert stored.folder.store.current.read_bytes() == before
 
 
@@ -57,7 +63,7 @@ def test_connection_cannot_change_the_warehouse(stored, is_republished):
         assert at.tzname() == "UTC"
         assert connection.cursor().sql("FROM runs").columns == connection.sql("FROM runs").columns
         connection.execute("CREATE TEMP TABLE mine AS FROM runs")
-        assert connection.sql("SELECT count(*) FROM mine").fetchall() == stored.rows(RUNS)
+        assert connection.sql("SELECT count(*) FROM mine").fetchall() == [(count_of_runs(stored),)]
 
 
 def test_open_connection_keeps_its_data_and_blocks_no_ingest(sol, site):
@@ -72,7 +78,7 @@ def test_open_connection_keeps_its_data_and_blocks_no_ingest(sol, site):
 
 
 def test_folder_is_the_argument_or_the_variable_or_data(stored, monkeypatch, tmp_path):
-    runs = stored.value(RUNS)
+    runs = count_of_runs(stored)
     copy = tmp_path / "it's a copy.duckdb"
     copy.write_bytes((stored.data_dir / "kernelrank.duckdb").read_bytes())
     monkeypatch.chdir(tmp_path)
@@ -91,7 +97,7 @@ def test_it_starts_without_dagster(stored):
         "print(len(kernelrank.query('FROM runs', data_dir=sys.argv[1])), 'dagster' in sys.modules)"
     )
     said = subprocess.check_output([sys.executable, "-c", script, stored.data_dir], text=True)
-    assert said.split() == [str(stored.value(RUNS)), "False"]
+    assert said.split() == [str(count_of_runs(stored)), "False"]
 
 
 def test_it_is_typed_and_documented():
