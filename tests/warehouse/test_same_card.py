@@ -9,6 +9,7 @@ from warehouse import schema
     [
         ("NVIDIA B200", "b200", True),
         ("NVIDIA_GeForce_RTX_4090", "RTX4090", True),
+        ("NVIDIA H100 80GB HBM3", "nvidia\u00a0h100\u00a080gb  hbm3", True),
         ("NVIDIA H100 PCIe", "NVIDIA H100 80GB HBM3", False),
         ("NVIDIA A10", "NVIDIA A10G", False),
         ("NVIDIA A100-SXM4-40GB", "NVIDIA A100-SXM4-80GB", False),

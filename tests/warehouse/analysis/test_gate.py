@@ -6,9 +6,13 @@ from tests.connectors.liger.files import csv_text, memory, speed
 from tests.support.importer import Importer, line, write
 from tests.support.upstreams import Site
 from tests.warehouse.analysis.test_comparison import compare, failed, passed, refused
+from warehouse.analysis.sides import find_cards, find_sides
 
 LATER = {"timestamp": "2026-03-02 10:00:00"}
 A100, MI300X = {"gpu_name": "NVIDIA A100-SXM4-80GB"}, {"gpu_name": "AMD Instinct MI300X"}
+SXM, PCIE, NVL = "NVIDIA H100 80GB HBM3", "NVIDIA H100 PCIe", "NVIDIA H100 NVL"
+# Three variants of one product, one of another, and two cards that the vocabulary lacks.
+CARDS = (SXM, PCIE, NVL, A100["gpu_name"], "Acme X1", "Acme X2")
 
 
 def kernels(numbers, ms, **cells):
@@ -56,6 +60,14 @@ def ci(tmp_path_factory):
         "kept": [*untimed_memory(100), speed(ms=0.5, **LATER)],
         "greedy": untimed_memory(300, **LATER),
         "timed": [*untimed_memory(300, **LATER), speed(kernel_operation_mode="full")],
+        "rack": [speed(ms=ms, gpu_name=card) for ms, card in enumerate(CARDS, 1)],
+        "rack later": [speed(ms=1, gpu_name=card, **LATER) for card in CARDS],
+        "sxm": [speed(gpu_name=SXM)],
+        "pcie": [speed(gpu_name=PCIE, **LATER)],
+        "x1": [speed(gpu_name="Acme X1")],
+        "x2": [speed(gpu_name="Acme X2", **LATER)],
+        "vague": kernels([1, 2], 1, gpu_name="H100"),
+        "exact": kernels([1], 2, gpu_name=SXM, **LATER) + kernels([2], 0.5, gpu_name=PCIE, **LATER),
         "silent": untimed_memory(100, **LATER)[:-1],
     }
     first = [traced(1, "ref", 1), traced(4, "ref", 2, "NVIDIA A800"), traced(1, "ref", 1, size=9)]
@@ -65,6 +77,12 @@ def ci(tmp_path_factory):
             ci.liger(write(folder / f"{host}.csv", csv_text(rows)), host)
         ci.trace(write(folder / "first.jsonl", first), "first")
         ci.trace(write(folder / "second.jsonl", [*first, traced(3, "ref", 5), *again]), "second")
+        for name, ms in (("spelled", 2), ("respelled", 1)):
+            lines = [
+                line({}, ms, "one", card="NVIDIA B200"),
+                line({}, ms, "two", card="nvidia  b200"),
+            ]
+            ci.trace(write(folder / f"{name}.jsonl", lines), name)
     return ci
 
 
@@ -151,3 +169,38 @@ def test_a_trace_pairs_its_last_line_on_each_card(ci):
 def test_lines_that_a_trace_carries_over_are_no_evidence(ci):
     answer = compare(ci, "first:ref", "second:ref")
     assert (answer.pairs, answer.geomean) == (1, pytest.approx(1 / 3))
+
+
+def by_card(answer):
+    return {card.gpu: round(card.geomean, 9) for card in answer.cards}
+
+
+def test_variants_of_one_product_and_unknown_cards_are_kept_apart(ci):
+    assert by_card(compare(ci, "rack", "rack later")) == {c: ms for ms, c in enumerate(CARDS, 1)}
+    for sides in (("sxm", "pcie"), ("x1", "x2")):
+        assert "nothing to pair: 2 other GPU" in refused(ci, *sides, max_slowdown=5)
+
+
+def test_a_side_that_names_only_the_product_does_not_pool_the_others_variants(ci):
+    assert by_card(failed(ci, "vague", "exact", max_mean_slowdown=5)) == {SXM: 0.5, PCIE: 2}
+
+
+def test_a_name_that_differs_in_case_or_spacing_is_no_second_card(ci):
+    assert by_card(compare(ci, "spelled", "respelled")) == {"NVIDIA B200": 2}
+
+
+@pytest.mark.parametrize(
+    ("typed", "cards"),
+    [
+        (SXM, {SXM}),
+        ("NVIDIA H100 SXM", {SXM}),
+        ("NVIDIA H100", {SXM, PCIE, NVL}),
+        ("h100 nvl", {NVL}),
+        ("NVIDIA A100-SXM4-80GB", {A100["gpu_name"]}),
+        ("NVIDIA A100 SXM 80GB", {A100["gpu_name"]}),
+        ("acme x2", {"Acme X2"}),
+    ],
+)
+def test_a_card_is_chosen_by_its_sources_name_or_by_the_shared_one(ci, typed, cards):
+    with ci.folder.store.read() as connection:
+        assert set(find_cards(connection, typed, find_sides(connection, "rack", "rack"))) == cards

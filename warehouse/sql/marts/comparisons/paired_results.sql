@@ -3,11 +3,7 @@
 CREATE MACRO internal.paired_results(base_side, new_side, cards, needs_same_gpu, needs_same_precision) AS TABLE
 WITH held AS MATERIALIZED (
     SELECT r.*, f.fault
-    FROM (
-        SELECT true AS is_base, * FROM side_results(base_side)
-        UNION ALL
-        SELECT false AS is_base, * FROM side_results(new_side)
-    ) AS r
+    FROM side_results(base_side, new_side) AS r
     LEFT JOIN (SELECT name, level, min(fault) AS fault FROM evaluation_faults GROUP BY ALL) AS f
         ON f.name = r.name AND f.level = r.level
     WHERE len(cards) = 0 OR list_contains(cards, r.hardware)
@@ -20,11 +16,11 @@ sides AS MATERIALIZED (
     FROM held AS s
     LEFT JOIN stored_manifests AS m ON m.digest = s.workload_digest AND s.problem_sha256 IS NOT NULL
     LEFT JOIN (
-        SELECT DISTINCT own.is_base, own.id
+        SELECT DISTINCT own.id
         FROM held AS own
         JOIN held AS other ON other.is_base <> own.is_base AND other.pairing_key = own.pairing_key
         WHERE own.kind = 'evaluation' AND coalesce(same_card(own.hardware, other.hardware), own.passed)
-    ) AS on_card ON on_card.is_base = s.is_base AND on_card.id = s.id
+    ) AS on_card ON on_card.id = s.id
     QUALIFY s.kind <> 'evaluation' OR row_number() OVER (
         PARTITION BY s.is_base, s.pairing_key
         ORDER BY on_card.id IS NULL, s.is_impossible NULLS LAST, s.latency_ms, NOT s.passed, s.sample_id
@@ -43,17 +39,15 @@ candidates AS (
         same_card(b.hardware, n.hardware) AS is_same_card,
         CASE
             WHEN is_scored AND coalesce(b.fault, n.fault) IS NOT NULL THEN 'wrong level or unit'
-            WHEN NOT is_same_card AND (needs_same_gpu OR (is_scored AND b.kind <> n.kind))
-                THEN 'other GPU'
-            WHEN b."precision" <> n."precision" AND (needs_same_precision OR is_scored)
-                THEN 'other precision'
-            WHEN is_scored AND (b.problem_sha256 IS NULL OR n.problem_sha256 IS NULL)
-                THEN 'unknown problem version'
-            WHEN b.operation <> n.operation OR (is_scored AND b.problem_sha256 <> n.problem_sha256)
-                THEN 'other problem version'
-            -- Between two hosts, an edited problem is still the same workload if its inputs are.
-            WHEN b.problem_sha256 <> n.problem_sha256 AND NOT (b.is_assumed OR n.is_assumed)
-                AND NOT coalesce(b.inputs = n.inputs, false) THEN 'other problem version'
+            ELSE why_unlike(
+                is_same_card OR NOT (needs_same_gpu OR (is_scored AND b.kind <> n.kind)),
+                b."precision" = n."precision" OR NOT (needs_same_precision OR is_scored),
+                CASE WHEN is_scored THEN b.problem_sha256 = n.problem_sha256
+                    -- Between two hosts, an edited problem is still the same workload if its inputs are.
+                    ELSE b.operation = n.operation AND (b.inputs = n.inputs OR b.is_assumed OR n.is_assumed
+                        OR (b.problem_sha256 = n.problem_sha256) IS NOT FALSE) IS TRUE
+                END
+            )
         END AS mismatch,
         coalesce(b.level, n.level) AS level,
         CASE WHEN b.problem_sha256 IS NOT NULL AND mismatch IS NULL
@@ -189,10 +183,7 @@ described AS (
         n.run_digest AS new_digest,
         coalesce(b.predates_l2_flush, false) AS base_predates_l2_flush,
         coalesce(n.predates_l2_flush, false) AS new_predates_l2_flush,
-        CASE
-            WHEN NOT same_card(b.hardware, n.hardware) THEN b.hardware || ' against ' || n.hardware
-            ELSE coalesce(b.hardware, n.hardware)
-        END AS gpu,
+        card_of_pair(b.hardware, n.hardware) AS gpu,
         coalesce(n.in_graph, b.in_graph, false) AS in_graph,
         b.peak_memory_mb AS base_mb,
         n.peak_memory_mb AS new_mb,

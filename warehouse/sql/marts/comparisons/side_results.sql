@@ -1,37 +1,47 @@
--- The rows of comparable_results that one side holds, numbered. It is an error if the name fits no
--- side, or several.
-CREATE MACRO internal.side_results(side) AS TABLE
-WITH named AS MATERIALIZED (
-    SELECT *, side IN (name, prefix || '/' || name) AS is_bare
-    FROM comparable_results
+-- The rows of comparable_results that each of two sides holds, numbered. It is an error if a name
+-- fits no side, or several.
+CREATE MACRO internal.side_results(base_side, new_side) AS TABLE
+WITH asked AS (SELECT true AS is_base, base_side AS side UNION ALL SELECT false, new_side),
+
+named AS MATERIALIZED (
+    SELECT
+        * EXCLUDE (hardware),
+        side IN (name, prefix || '/' || name) AS is_bare,
+        -- Names that differ only in case or spacing are of one card.
+        min(hardware) OVER (PARTITION BY is_base, regexp_replace(upper(hardware), '\pZ', '', 'g'))
+            AS hardware
+    FROM comparable_results CROSS JOIN asked
     WHERE is_bare
         OR side IN (name || ':' || implementation, prefix || '/' || name || ':' || implementation)
     -- A full name goes before a bare one that is spelled alike.
-    QUALIFY rank() OVER (ORDER BY side IN (name, name || ':' || implementation)) = 1
+    QUALIFY rank() OVER (PARTITION BY is_base ORDER BY side IN (name, name || ':' || implementation)) = 1
 ),
 
-meanings AS (SELECT list(DISTINCT prefix || '/' || name) AS full_names FROM named)
+meanings AS (
+    SELECT side, list_sort(list_distinct(list(prefix || '/' || name))) AS full_names
+    FROM asked LEFT JOIN named USING (side)
+    GROUP BY side
+)
 
 SELECT
     -- A failure may name no card. Where its side has only one, it is that.
-    * REPLACE (CASE
-        WHEN hardware IS NULL AND latency_ms IS NULL AND min(hardware) OVER () = max(hardware) OVER ()
-            THEN min(hardware) OVER ()
-        ELSE hardware
-    END AS hardware),
+    * REPLACE (coalesce(hardware, CASE
+        WHEN latency_ms IS NULL AND min(hardware) OVER own = max(hardware) OVER own
+            THEN min(hardware) OVER own
+    END) AS hardware),
     row_number() OVER (
-        ORDER BY prefix, implementation, pairing_key, operation, turn, hardware, run_digest
+        ORDER BY is_base, prefix, implementation, pairing_key, operation, turn, hardware, run_digest
     ) AS id
 FROM named
 WHERE NOT is_bare OR kind <> 'evaluation' OR implementation = 'first'
+WINDOW own AS (PARTITION BY is_base)
 UNION ALL BY NAME
 SELECT NULL AS id
 FROM meanings
 WHERE CASE
     WHEN len(full_names) = 1 THEN false
-    WHEN len(full_names) > 1 THEN error(concat(
-        '''', side, ''' has several meanings: ', array_to_string(list_sort(full_names), ', ')
-    ))
+    WHEN len(full_names) > 1
+        THEN error(concat('''', side, ''' has several meanings: ', array_to_string(full_names, ', ')))
     ELSE error(concat(
         'no host, evaluation or trace is called ''', side, '''. `kernelrank hosts` lists them.'
     ))

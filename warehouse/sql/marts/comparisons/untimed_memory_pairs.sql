@@ -1,11 +1,7 @@
 -- The rows of paired_results for base's peak memories where either side has no time to go with its
 -- figure. They pair apart, and on one card, so that they take no time's partner.
 CREATE MACRO internal.untimed_memory_pairs(base_side, new_side, cards) AS TABLE
-WITH sides AS MATERIALIZED (
-    SELECT true AS is_base, * FROM side_results(base_side)
-    UNION ALL
-    SELECT false AS is_base, * FROM side_results(new_side)
-),
+WITH sides AS MATERIALIZED (FROM side_results(base_side, new_side)),
 
 memories AS (
     SELECT is_base, is_bare, prefix, name, implementation, pairing_key, operation, workload,
@@ -19,7 +15,9 @@ memories AS (
     JOIN (SELECT DISTINCT is_base, is_bare, prefix, name, implementation FROM sides) AS s
         ON s.prefix = m.source AND s.name = m.host AND (s.is_bare OR s.implementation = m.implementation)
     WHERE m.peak_memory_mb > 0
-)
+),
+
+chosen AS (FROM memories WHERE len(cards) = 0 OR list_contains(cards, hardware))
 
 SELECT
     b.operation,
@@ -36,16 +34,15 @@ SELECT
     n.implementation AS new_implementation,
     b.hardware AS base_gpu,
     n.hardware AS new_gpu,
-    b.hardware AS gpu,
+    card_of_pair(b.hardware, n.hardware) AS gpu,
     b.peak_memory_mb AS base_mb,
     n.peak_memory_mb AS new_mb,
     CASE WHEN reason <> 'carried over' THEN base_mb / new_mb END AS memory_ratio,
     false AS in_graph,
     []::VARCHAR[] AS flags,
     []::VARCHAR[] AS caveats
-FROM (FROM memories WHERE is_base) AS b
-LEFT JOIN (FROM memories WHERE NOT is_base) AS n
+FROM (FROM chosen WHERE is_base) AS b
+LEFT JOIN (FROM chosen WHERE NOT is_base) AS n
     ON n.pairing_key = b.pairing_key AND same_card(b.hardware, n.hardware) IS NOT FALSE
     AND (b.implementation = n.implementation OR NOT (b.is_bare AND n.is_bare))
-WHERE NOT (b.is_timed AND n.is_timed IS NOT FALSE)
-    AND (len(cards) = 0 OR list_contains(cards, b.hardware));
+WHERE NOT (b.is_timed AND n.is_timed IS NOT FALSE);

@@ -13,19 +13,6 @@ WITH results AS MATERIALIZED (
     SELECT name, level, problem, hardware, latency_ms, is_first FROM evaluation_samples
 ),
 
--- A problem whose first sample names no card is taken to share one with the rest of the file.
-file_cards AS (
-    SELECT
-        r.name,
-        r.level,
-        b.hardware,
-        bool_and(same_card(r.hardware, b.hardware) IS FALSE) AS differs,
-        min(r.hardware) AS card
-    FROM (SELECT DISTINCT name, level, hardware FROM results WHERE hardware IS NOT NULL) AS r
-    CROSS JOIN (SELECT DISTINCT hardware FROM counted_timings) AS b
-    GROUP BY r.name, r.level, b.hardware
-),
-
 matched AS (
     SELECT
         i.name,
@@ -33,19 +20,24 @@ matched AS (
         b.baseline,
         b.problem,
         b.operation,
+        -- A problem whose first sample names no card is taken to share one with the rest of the file.
+        CASE WHEN s.hardware IS NULL THEN c.cards ELSE [s.hardware] END AS own_cards,
+        why_unlike(
+            list_bool_or([same_card(own, b.hardware) IS NOT FALSE FOR own IN own_cards]),
+            i."precision" = b."precision",
+            e.problem_sha256 = b.problem_sha256
+        ) AS unlike,
         CASE
             WHEN f.fault IS NOT NULL THEN f.fault
-            WHEN CASE WHEN s.hardware IS NULL THEN c.differs ELSE NOT same_card(s.hardware, b.hardware) END
-                THEN 'the GPU differs: ' || coalesce(s.hardware, c.card) || ' here, and '
-                    || b.hardware || ' in the baseline'
-            WHEN i."precision" <> b."precision"
-                THEN 'the precision differs: ' || i."precision" || ' here, and ' || b."precision"
-                    || ' in the baseline'
+            WHEN unlike = 'other GPU' THEN 'the GPU differs: ' || list_min(own_cards) || ' here, and '
+                || b.hardware || ' in the baseline'
+            WHEN unlike = 'other precision' THEN 'the precision differs: ' || i."precision"
+                || ' here, and ' || b."precision" || ' in the baseline'
             WHEN i.problem_version IS NULL THEN 'the problems'' version is unknown'
             WHEN b.problem IS NULL THEN 'the baseline''s problem has no number'
             WHEN count(*) OVER (PARTITION BY i.name, i.level, b.baseline, b.problem) > 1
                 THEN 'two baselines share the number'
-            WHEN e.problem_sha256 = b.problem_sha256 THEN NULL
+            WHEN unlike IS NULL THEN NULL
             WHEN e.problem_sha256 IS NULL
                 THEN 'the evaluated version has no single problem of that number'
             WHEN e.operation <> b.operation THEN 'the baseline timed a different problem of that number'
@@ -62,7 +54,8 @@ matched AS (
         ON e.scope = i.scope AND e.problem = b.problem
     LEFT JOIN results AS s
         ON s.name = i.name AND s.level = i.level AND s.problem = b.problem AND s.is_first
-    LEFT JOIN file_cards AS c ON c.name = i.name AND c.level = i.level AND c.hardware = b.hardware
+    LEFT JOIN (SELECT name, level, list_distinct(list(hardware)) AS cards FROM results GROUP BY ALL) AS c
+        ON c.name = i.name AND c.level = i.level
     LEFT JOIN level_faults AS f ON f.name = i.name AND f.level = i.level
 ),
 

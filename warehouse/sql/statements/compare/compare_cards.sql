@@ -1,6 +1,7 @@
--- Those of $cards that $typed names: in full, or else by some of their words, as H100 does.
-SELECT card
-FROM (SELECT unnest($cards::VARCHAR[]) AS card) AS cards
-WHERE len(card_words($typed)) > 0
-    AND (same_card(card, $typed) OR list_has_all(card_words(card), card_words($typed)))
-QUALIFY rank() OVER (ORDER BY same_card(card, $typed) NULLS LAST) = 1
+-- Those of $cards that $typed names, in their source's spelling or the vocabulary's: in full, or
+-- else by some of their words, as H100 does.
+SELECT DISTINCT stated
+FROM (SELECT stated, unnest([stated, card]) AS name FROM cards) AS spellings
+WHERE list_contains($cards::VARCHAR[], stated) AND len(card_words($typed)) > 0
+    AND (same_card(name, $typed) OR list_has_all(card_words(name), card_words($typed)))
+QUALIFY rank() OVER (ORDER BY same_card(name, $typed) IS NOT TRUE) = 1
