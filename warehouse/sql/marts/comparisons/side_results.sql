@@ -10,7 +10,9 @@ named AS MATERIALIZED (
         -- Names that differ only in case or spacing are of one card.
         min(hardware) OVER (PARTITION BY is_base, regexp_replace(upper(hardware), '\pZ', '', 'g'))
             AS hardware
-    FROM comparable_results CROSS JOIN asked
+    -- Only for speed: unlike the exact test below, this one is applied before the view's windows.
+    FROM (FROM comparable_results WHERE contains(concat(base_side, new_side), name)) AS likely
+    CROSS JOIN asked
     WHERE is_bare
         OR side IN (name || ':' || implementation, prefix || '/' || name || ':' || implementation)
     -- A full name goes before a bare one that is spelled alike.

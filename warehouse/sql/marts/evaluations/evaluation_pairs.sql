@@ -13,6 +13,19 @@ WITH results AS MATERIALIZED (
     SELECT name, level, problem, hardware, latency_ms, is_first FROM evaluation_samples
 ),
 
+-- A problem whose first sample names no card is taken to share one with the rest of the file.
+file_cards AS (
+    SELECT
+        r.name,
+        r.level,
+        b.hardware,
+        bool_or(same_card(r.hardware, b.hardware) IS NOT FALSE) AS may_be_same,
+        min(r.hardware) AS card
+    FROM (SELECT DISTINCT name, level, hardware FROM results WHERE hardware IS NOT NULL) AS r
+    CROSS JOIN (SELECT DISTINCT hardware FROM counted_timings) AS b
+    GROUP BY r.name, r.level, b.hardware
+),
+
 matched AS (
     SELECT
         i.name,
@@ -20,17 +33,15 @@ matched AS (
         b.baseline,
         b.problem,
         b.operation,
-        -- A problem whose first sample names no card is taken to share one with the rest of the file.
-        CASE WHEN s.hardware IS NULL THEN c.cards ELSE [s.hardware] END AS own_cards,
         why_unlike(
-            list_bool_or([same_card(own, b.hardware) IS NOT FALSE FOR own IN own_cards]),
+            CASE WHEN s.hardware IS NULL THEN c.may_be_same ELSE same_card(s.hardware, b.hardware) END,
             i."precision" = b."precision",
             e.problem_sha256 = b.problem_sha256
         ) AS unlike,
         CASE
             WHEN f.fault IS NOT NULL THEN f.fault
-            WHEN unlike = 'other GPU' THEN 'the GPU differs: ' || list_min(own_cards) || ' here, and '
-                || b.hardware || ' in the baseline'
+            WHEN unlike = 'other GPU' THEN 'the GPU differs: ' || coalesce(s.hardware, c.card)
+                || ' here, and ' || b.hardware || ' in the baseline'
             WHEN unlike = 'other precision' THEN 'the precision differs: ' || i."precision"
                 || ' here, and ' || b."precision" || ' in the baseline'
             WHEN i.problem_version IS NULL THEN 'the problems'' version is unknown'
@@ -54,8 +65,7 @@ matched AS (
         ON e.scope = i.scope AND e.problem = b.problem
     LEFT JOIN results AS s
         ON s.name = i.name AND s.level = i.level AND s.problem = b.problem AND s.is_first
-    LEFT JOIN (SELECT name, level, list_distinct(list(hardware)) AS cards FROM results GROUP BY ALL) AS c
-        ON c.name = i.name AND c.level = i.level
+    LEFT JOIN file_cards AS c ON c.name = i.name AND c.level = i.level AND c.hardware = b.hardware
     LEFT JOIN level_faults AS f ON f.name = i.name AND f.level = i.level
 ),
 
