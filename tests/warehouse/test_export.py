@@ -55,7 +55,7 @@ def test_contents(project, tmp_path):
     exported = duckdb.read_parquet(str(tmp_path / "out/runs.parquet"))
     assert exported.fetchall() == project.tables("runs")["runs"]
     users = duckdb.read_parquet(str(tmp_path / "out/teams.parquet"))
-    assert users.fetchall() == list(enumerate(NAMES))
+    assert users.select("user_id, username").fetchall() == list(enumerate(NAMES))
     lines = [json.loads(line) for line in files["manifests.jsonl"].splitlines()]
     stored = dict(project.rows("SELECT digest, manifest FROM manifests"))
     assert {line["digest"]: line["manifest"] for line in lines} == {

@@ -208,7 +208,7 @@ def test_a_list_that_is_cut_says_so(story, open_page):
     )
     held = story.value("SELECT count(*) FROM all_leaderboards WHERE host IS NULL")
     page = open_page(html, "#kernel?id=1")
-    note = f"holds {held} of 60,000 rows, so some may be missing here. The SQL view “leaderboard”"
+    note = f"holds {held} of 60,000 rows, so some may be missing here. The SQL view “runs”"
     assert note in page.inner_text("main")
     assert "“changes”" in visit(page, "team?id=229").inner_text(".warning")
     assert "citation are left out" in visit(page, "run?id=2").inner_text(".warning")

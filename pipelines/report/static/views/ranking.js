@@ -84,7 +84,7 @@ function entrants(contest) {
     rows: entries,
     pageSize: 25,
     search: { hint: "teams", fields: (entry) => [entry.implementation] },
-    footnote: cutNote("entries", "leaderboard"),
+    footnote: cutNote("entries", "runs"),
   });
 }
 
