@@ -14,12 +14,9 @@ _MODULES = {"torch", "F", "nn", "np", "math"}
 class Aliases:
     """It errs towards sharing, which only leaves a shape unread."""
 
-    def __init__(self, outer: "Aliases | None" = None) -> None:
+    def __init__(self) -> None:
         self._groups: dict[str, set[str]] = {}
-        self._changers: dict[str, set[str]] = dict(outer._changers) if outer else {}
-        for group in {id(each): each for each in outer._groups.values()}.values() if outer else ():
-            own = set(group)
-            self._groups |= dict.fromkeys(group, own)
+        self._changers: dict[str, set[str]] = {}
 
     def changed_by(self, statement: ast.stmt, tensors: Container[str]) -> set[str]:
         """The names whose list or tensor may get another content, shape or type in place."""
@@ -70,6 +67,19 @@ class Aliases:
                 case ast.Subscript(changed, _, ast.Store() | ast.Del()) | ast.AugAssign(changed):
                     # These leave a tensor's shape and type as they are.
                     yield from (name for name in _carried(changed) if name not in tensors)
+
+
+def names_assigned_in(node: ast.AST) -> Iterator[str]:
+    """Those that are assigned to, whole or in part, and those of which a method is called."""
+    for child in ast.walk(node):
+        match child:
+            case (
+                ast.Name(name, ast.Store())
+                | ast.Subscript(ast.Name(name), _, ast.Store())
+                | ast.Attribute(ast.Name(name), _, ast.Store())
+                | ast.Expr(ast.Call(ast.Attribute(ast.Name(name))))
+            ):
+                yield name
 
 
 def _carried(node: ast.AST) -> Iterator[str]:

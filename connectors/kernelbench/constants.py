@@ -1,14 +1,13 @@
 """Work out a problem's constants from its syntax tree, in bounded time and space."""
 
 import ast
-import math
 import operator
 from collections.abc import Callable, Iterable
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
-from connectors.errors import BadInput
-from connectors.kernelbench.aliases import Aliases
+from connectors.kernelbench.aliases import Aliases, names_assigned_in
 from connectors.parsing import MAX_SAFE_INTEGER
 
 MAX_SEQUENCE = 1024
@@ -36,14 +35,8 @@ class Axis:
     size: int
 
 
-@dataclass(frozen=True)
-class Unknown:
-    """A value that only running the code would tell. An error only if a shape needs it."""
-
-    expression: ast.AST
-
-
-Value = bool | int | float | Axis | Unknown | tuple["Value", ...]
+Value = bool | int | float | Axis | tuple["Value", ...] | None
+"""None is a value that only running the code would tell."""
 
 
 def plain(value: Value) -> Value:
@@ -57,7 +50,7 @@ class Constants:
         self._module = module
         self._values: dict[str, Value] = {}
         self.shapes: dict[str, tuple[Value, ...]] = {}
-        self._aliases: Aliases = Aliases(module._aliases if module else None)
+        self._aliases: Aliases = deepcopy(module._aliases) if module else Aliases()
 
     def forget_changed(self, statement: ast.stmt) -> set[str]:
         """Forget the lists that the statement may change in place, by whatever name. Returns all
@@ -67,7 +60,7 @@ class Constants:
         own = statement.target if isinstance(statement, ast.AugAssign) else None
         for name in names - {getattr(own, "id", None)}:
             if isinstance(self._look_up(name), tuple):
-                self._values[name] = Unknown(ast.Name(name))
+                self._values[name] = None
         return names
 
     def execute(self, statement: ast.stmt) -> None:
@@ -103,41 +96,33 @@ class Constants:
 
     def _forget(self, node: ast.AST) -> None:
         """A name that a branch, a loop or a method may change is no longer a constant."""
-        for child in ast.walk(node):
-            match child:
-                case (
-                    ast.Name(name, ast.Store())
-                    | ast.Subscript(ast.Name(name), _, ast.Store())
-                    | ast.Expr(ast.Call(ast.Attribute(ast.Name(name))))
-                ):
-                    self._values[name] = Unknown(ast.Name(name))
+        self._values |= dict.fromkeys(names_assigned_in(node))
 
     def evaluate(self, node: ast.expr) -> Value:
-        result: Value | None = None
         match node:
             case ast.Constant(bool() | int() | float() as number):
-                result = _bounded(number)
+                return _bounded(number)
             case ast.Name(name):
-                result = self._look_up(name)
+                return self._look_up(name)
             case ast.Tuple(items) | ast.List(items):
-                result = self.sequence(items)
+                return self.sequence(items)
             case ast.Call(ast.Attribute(ast.Name("torch"), "Size"), [sizes]):
-                result = self.evaluate(sizes)
+                return self.evaluate(sizes)
             case ast.UnaryOp(op, operand):
-                result = _calculate(op, plain(self.evaluate(operand)))
+                return _calculate(op, plain(self.evaluate(operand)))
             case ast.BinOp(left, op, right):
-                result = _calculate(op, plain(self.evaluate(left)), plain(self.evaluate(right)))
+                return _calculate(op, plain(self.evaluate(left)), plain(self.evaluate(right)))
             case ast.Attribute(ast.Name(name), "shape") | ast.Call(
                 ast.Attribute(ast.Name(name), "size"), []
             ):
-                result = self.shapes.get(name)
+                return self.shapes.get(name)
             case ast.Subscript(container, index):
                 match self.evaluate(container), plain(self.evaluate(index)):
                     case tuple(values), int(position) if -len(values) <= position < len(values):
-                        result = plain(values[position])
-        return Unknown(node) if result is None else result
+                        return plain(values[position])
+        return None
 
-    def _look_up(self, name: str) -> Value | None:
+    def _look_up(self, name: str) -> Value:
         if self._module is not None:
             return self._values[name] if name in self._values else self._module._look_up(name)
         value = self._values.get(name)
@@ -151,19 +136,17 @@ class Constants:
             elif isinstance(spread := self.evaluate(node.value), tuple):
                 items += spread
             else:
-                return Unknown(node)
+                return None
             if len(items) > MAX_SEQUENCE:
-                return Unknown(node)
+                return None
         return tuple(items)
 
 
-def _bounded(number: object) -> Value | None:
-    if isinstance(number, int | float) and abs(number) <= MAX_SAFE_INTEGER:
-        return number if math.isfinite(number) else None
-    return None
+def _bounded(number: object) -> Value:
+    return number if isinstance(number, int | float) and abs(number) <= MAX_SAFE_INTEGER else None
 
 
-def _calculate(op: ast.AST, *operands: Value) -> Value | None:
+def _calculate(op: ast.AST, *operands: Value) -> Value:
     match op, operands:
         case ast.Add(), (tuple(left), tuple(right)):
             return left + right if len(left) + len(right) <= MAX_SEQUENCE else None
@@ -177,7 +160,3 @@ def _calculate(op: ast.AST, *operands: Value) -> Value | None:
         return _bounded(OPERATORS[type(op)](*operands))
     except (ArithmeticError, TypeError, ValueError):
         return None
-
-
-def unreadable(what: str, node: ast.AST) -> BadInput:
-    return BadInput(f"{what} `{ast.unparse(node)[:80]}` is not known without running the code")

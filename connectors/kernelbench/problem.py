@@ -35,19 +35,19 @@ class Problem:
     """Whether only running the code would tell all that it returns."""
 
 
-def read_problem(source: bytes, *, partly: bool = False) -> Problem:
-    """With `partly`, an input that cannot be read is left out instead of refused."""
+def read_problem(source: bytes) -> Problem:
+    """An input that cannot be read is left out."""
     check_size(len(source), MAX_PROBLEM_BYTES)
     try:
         with warnings.catch_warnings(action="ignore"):
-            return _read_module(ast.parse(source), partly)
+            return _read_module(ast.parse(source))
     except (SyntaxError, ValueError) as error:
         raise BadInput(f"not valid Python: {error}") from None
     except (RecursionError, MemoryError):
         raise BadInput("nested too deeply") from None
 
 
-def _read_module(tree: ast.Module, partly: bool) -> Problem:
+def _read_module(tree: ast.Module) -> Problem:
     module = Constants()
     for statement in tree.body:
         module.execute(statement)
@@ -56,20 +56,17 @@ def _read_module(tree: ast.Module, partly: bool) -> Problem:
         raise BadInput("it has no get_inputs function")
     problem = Problem()
     tracer = Tracer(tree, functions["get_inputs"], Constants(module))
-    faults = _read_inputs(functions["get_inputs"], tracer, problem)
+    _read_inputs(functions["get_inputs"], tracer, problem)
     if any(getattr(node, "attr", None) == "set_default_dtype" for node in ast.walk(tree)):
         problem.has_unread_inputs = True
-    if not partly and (faults or not problem.inputs):
-        raise faults[0] if faults else BadInput("get_inputs makes no tensor that can be read")
     if "get_init_inputs" in functions:
         _read_scalars(functions["get_init_inputs"], Constants(module), problem)
     return problem
 
 
-def _read_inputs(function: ast.FunctionDef, tracer: Tracer, problem: Problem) -> list[BadInput]:
+def _read_inputs(function: ast.FunctionDef, tracer: Tracer, problem: Problem) -> None:
     names: dict[ast.Call, str] = {}
     taken = {""}
-    faults = []
     returned: Known = None
     for statement in function.body:
         tracer.forget_changed(statement)
@@ -79,13 +76,9 @@ def _read_inputs(function: ast.FunctionDef, tracer: Tracer, problem: Problem) ->
             variable = (_variable_started_by(call, statement) or "").lower()
             names[call] = f"input_{len(names) + 1}" if variable in taken else variable
             taken.add(variable)
-            try:
-                _require_straight_line(call, parents)
-                tensor = _after_chained_casts(tracer.make(call), tracer, parents)
-            except BadInput as fault:
-                faults.append(fault)
-                continue
-            if tensor.shape:
+            tensor = tracer.make(call) if _is_run_once(call, parents) else None
+            if tensor and tensor.shape:
+                tensor = _after_chained_casts(tensor, tracer, parents)
                 problem.inputs.append(_input(names[call], tensor, problem.axes))
         if isinstance(statement, ast.Return):
             returned = tracer.evaluate(statement.value) if statement.value else None
@@ -97,16 +90,16 @@ def _read_inputs(function: ast.FunctionDef, tracer: Tracer, problem: Problem) ->
             problem.returned.append(_input(names[value.maker], value, problem.axes))
         elif not all(isinstance(v, Plain) for v in (value if isinstance(value, list) else [value])):
             problem.has_unread_inputs = True
-    return faults
 
 
-def _require_straight_line(node: ast.AST, parents: dict[ast.AST, ast.AST]) -> None:
+def _is_run_once(node: ast.AST, parents: dict[ast.AST, ast.AST]) -> bool:
     branching = ast.If | ast.IfExp | ast.FunctionDef | ast.Lambda
     repeating = ast.For | ast.While | ast.ListComp | ast.GeneratorExp | ast.DictComp
     while node in parents:
         node = parents[node]
         if isinstance(node, branching | repeating):
-            raise BadInput(f"line {node.lineno}: the number of inputs depends on running the code")
+            return False
+    return True
 
 
 def _variable_started_by(call: ast.Call, statement: ast.stmt) -> str | None:

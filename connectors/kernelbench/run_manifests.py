@@ -55,7 +55,7 @@ class Definition:
         self.stem = file_name.removesuffix(".py")
         self.operation_name = f"{self.level}/{self.stem}"
         self.title = self.stem.partition("_")[2].replace("_", " ").strip() or self.stem
-        self.problem = problem = read_problem(source, partly=True)
+        self.problem = problem = read_problem(source)
         self.uri = uri
         self.file = specs.SourceFile(
             contentDigest=manifests.digest_of_bytes(source),

@@ -6,9 +6,9 @@ What cannot be known without running the code is None, never a guess.
 import ast
 from collections import Counter
 
-from connectors.errors import BadInput
 from connectors.kernelbench import torch
-from connectors.kernelbench.constants import Constants, Unknown, Value, plain, unreadable
+from connectors.kernelbench.aliases import names_assigned_in
+from connectors.kernelbench.constants import Constants, Value, plain
 from connectors.kernelbench.torch import Known, Plain, Tensor
 
 _NOT_ELEMENTWISE = (ast.Is, ast.IsNot, ast.In, ast.NotIn)
@@ -76,15 +76,8 @@ class Tracer:
                 self._forget(target)
 
     def _forget(self, node: ast.AST) -> None:
-        for child in ast.walk(node):
-            match child:
-                case (
-                    ast.Name(name, ast.Store())
-                    | ast.Subscript(ast.Name(name), _, ast.Store())
-                    | ast.Attribute(ast.Name(name), _, ast.Store())
-                    | ast.Expr(ast.Call(ast.Attribute(ast.Name(name))))
-                ):
-                    self._bind(ast.Name(name), None)
+        for name in names_assigned_in(node):
+            self._bind(ast.Name(name), None)
 
     def evaluate(self, node: ast.expr) -> Known:
         match node:
@@ -95,10 +88,7 @@ class Tracer:
             case ast.Tuple(items) | ast.List(items):
                 return [self.evaluate(item) for item in items]
             case ast.Call() if self.maker_of(node):
-                try:
-                    return self.make(node)
-                except BadInput:
-                    return None
+                return self.make(node)
             case ast.Call(ast.Attribute(owner, name), arguments):
                 if arguments and torch.last_name(owner) in ("torch", "F", "functional"):
                     owner = arguments[0]
@@ -136,14 +126,9 @@ class Tracer:
         )
         if not is_kept or torch.keyword_of(call, "dtype") or any(map(self._dtype, call.args)):
             return None
-        return (
-            tensor
-            if is_in_place or name not in torch.BROADCASTERS
-            else self._widened(tensor, name, call)
-        )
-
-    def _widened(self, tensor: Tensor, name: str, call: ast.Call) -> Tensor | None:
-        """A mask, a bound or a deviation that is a tensor is broadcast with the first."""
+        if is_in_place or name not in torch.BROADCASTERS:
+            return tensor
+        # A mask, a bound or a deviation that is a tensor is broadcast with the first.
         for node in (*call.args, *(keyword.value for keyword in call.keywords)):
             other = self.evaluate(node)
             if isinstance(other, Tensor):
@@ -183,29 +168,21 @@ class Tracer:
         """Such as randn or sample, if the call makes an input."""
         match call.func:
             case ast.Attribute(owner, "sample" | "rsample"):
-                return (
-                    "sample"
-                    if torch.last_name(self._spelled_out(owner)) in torch.DISTRIBUTIONS
-                    else None
-                )
-        return name if (name := torch.attribute(call.func)) in torch.MAKERS else None
+                if torch.last_name(self._spelled_out(owner)) in torch.DISTRIBUTIONS:
+                    return "sample"
+            case ast.Attribute(ast.Name("torch"), name) if name in torch.MAKERS:
+                return name
+        return None
 
-    def make(self, call: ast.Call) -> Tensor:
-        """Raises BadInput, with the cause, where it cannot be read."""
+    def make(self, call: ast.Call) -> Tensor | None:
         shape, dtype = self._shape_and_default_type(call)
-        for dimension in shape:
-            size = plain(dimension)
-            if isinstance(size, Unknown):
-                raise unreadable("the dimension", size.expression)
-            if type(size) is not int or size < 0:
-                raise BadInput(f"line {call.lineno}: a dimension is not a whole number from 0 up")
         if stated := torch.keyword_of(call, "dtype"):
             dtype = self._dtype(stated)
-        if dtype is None:
-            raise unreadable("the type", stated or call)
-        return Tensor(shape, dtype, call)
+        if isinstance(shape, tuple) and all(type(n) is int and n >= 0 for n in map(plain, shape)):
+            return Tensor(shape, dtype, call) if dtype else None
+        return None
 
-    def _shape_and_default_type(self, call: ast.Call) -> tuple[tuple[Value, ...], str | None]:
+    def _shape_and_default_type(self, call: ast.Call) -> tuple[Value, str | None]:
         arguments = call.args
         match maker := self.maker_of(call) or "":
             case "randint":
@@ -216,8 +193,7 @@ class Tracer:
                 )
                 return self._size(call, arguments[:1]), torch.type_of([self._scope.evaluate(fill)])
             case "arange":
-                if counted := torch.arange(self._scope.sequence(arguments), call):
-                    return counted
+                return torch.arange_shape(self._scope.sequence(arguments), call), "int64"
             case "tensor":
                 if arguments and (found := torch.literal(self._scope.evaluate(arguments[0]))):
                     return found
@@ -229,21 +205,19 @@ class Tracer:
                     return model.shape, model.dtype
             case _:
                 return self._size(call, arguments), "float32"
-        raise unreadable("the shape of", call)
+        return None, None
 
-    def _size(self, call: ast.Call, nodes: list[ast.expr], name: str = "size") -> tuple[Value, ...]:
+    def _size(self, call: ast.Call, nodes: list[ast.expr], name: str = "size") -> Value:
         named = torch.keyword_of(call, name)
         match self._scope.sequence([named] if named else nodes):
             case (tuple(shape),) | tuple(shape) if len(shape) <= torch.MAX_DIMENSIONS:
                 return shape
-        raise unreadable("the shape of", call)
+        return None
 
     def _samples_numbers(self, call: ast.Call) -> bool:
         """A parameter that is a tensor would add its own dimensions."""
         match call.func:
             case ast.Attribute(owner) if isinstance(made := self._spelled_out(owner), ast.Call):
                 parameters = [*made.args, *(keyword.value for keyword in made.keywords)]
-                return (
-                    torch.type_of([self._scope.evaluate(node) for node in parameters]) is not None
-                )
+                return bool(torch.type_of(map(self._scope.evaluate, parameters)))
         return False

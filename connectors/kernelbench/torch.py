@@ -1,6 +1,7 @@
 """What the problem reader knows of PyTorch: its names, and its rules for shapes and types."""
 
 import ast
+from collections.abc import Iterable
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -12,8 +13,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 MAX_DIMENSIONS = 64
-GENERATORS = ("rand", "randn", "randint")
-_FILLERS = (*GENERATORS, "ones", "zeros", "empty", "full")
+_FILLERS = ("rand", "randn", "randint", "ones", "zeros", "empty", "full")
 MAKERS = (*_FILLERS, *(f"{name}_like" for name in _FILLERS), "arange", "tensor")
 # Those of which one draw is one fp32 number.
 DISTRIBUTIONS = _words("""
@@ -61,13 +61,6 @@ class Plain(NamedTuple):
 Known = Tensor | Plain | list["Known"] | None
 
 
-def attribute(node: ast.expr) -> str | None:
-    match node:
-        case ast.Attribute(ast.Name("torch"), name):
-            return name
-    return None
-
-
 def last_name(node: ast.expr) -> str | None:
     """Such as Pareto, for `torch.distributions.Pareto(1, 3)`."""
     match node.func if isinstance(node, ast.Call) else node:
@@ -80,7 +73,7 @@ def keyword_of(call: ast.Call, name: str) -> ast.expr | None:
     return next((keyword.value for keyword in call.keywords if keyword.arg == name), None)
 
 
-def type_of(numbers: list[Value]) -> str | None:
+def type_of(numbers: Iterable[Value]) -> str | None:
     """That of a tensor made of these numbers."""
     kinds = {type(plain(number)) for number in numbers}
     if not kinds <= {bool, int, float}:
@@ -88,16 +81,16 @@ def type_of(numbers: list[Value]) -> str | None:
     return "bool" if kinds == {bool} else "int64" if kinds - {bool} == {int} else "float32"
 
 
-def arange(bounds: Value, call: ast.Call) -> tuple[tuple[Value, ...], str] | None:
+def arange_shape(bounds: Value, call: ast.Call) -> Value:
     if not isinstance(bounds, tuple) or any(keyword_of(call, name) for name in ("end", "step")):
         return None
     match [plain(bound) for bound in bounds]:
         case [int()]:
-            return bounds, "int64"
+            return bounds
         case [int(start), int(end)]:
-            return (end - start,), "int64"
+            return (end - start,)
         case [int(start), int(end), int(step)] if step:
-            return (-((start - end) // step),), "int64"
+            return (-((start - end) // step),)
     return None
 
 

@@ -112,7 +112,7 @@ def _require_usable(entries: Mapping[str, object], version: Version | None = Non
                     raise BadInput(f"{version.description} has no such problem")
                 if (source := version.problems[name].source) is None:
                     raise BadInput(f"the problem is over {MAX_PROBLEM_BYTES:,} bytes")
-                read_problem(source, partly=True)
+                read_problem(source)
             return
         except BadInput as error:
             faults.append((value is None, f"{name}: {error}"))

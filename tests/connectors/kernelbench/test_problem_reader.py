@@ -10,12 +10,12 @@ from connectors.kernelbench.problem import MAX_PROBLEM_BYTES, read_problem
 from tests.support.reference import kernelbench_clone, reference_lines
 
 
-def read(constants, body, init="[]", **options):
+def read(constants, body, init="[]"):
     lines = body.replace("\n", "\n    ")
     source = (
         f"{constants}\ndef get_inputs():\n    {lines}\ndef get_init_inputs():\n    return {init}"
     )
-    return read_problem(source.encode(), **options)
+    return read_problem(source.encode())
 
 
 def test_axes_are_bare_module_level_names():
@@ -83,6 +83,17 @@ def test_constants_that_no_shape_needs_may_be_anything():
         "n = 2\n" + "n = n * n\n" * 200,
         "t = (1, 1)\n" + "t = (*t, *t)\n" * 200 + "n = t[0]",
         "t = (1, 1)\n" + "t = (t, t)\n" * 200 + "n = t",
+    ],
+    ids=lambda constants: ascii(constants[:24]),
+)
+def test_what_cannot_be_known_cheaply_is_left_unread(constants):
+    problem = read(constants, "return [torch.rand(n)]")
+    assert (problem.inputs, problem.has_unread_inputs) == ([], True)
+
+
+@pytest.mark.parametrize(
+    "constants",
+    [
         "n = " + "(" * 5000 + "1" + ")" * 5000,
         "n = " + "1 + " * 50000 + "1",
         "n = 1\n#" + "x" * MAX_PROBLEM_BYTES,
@@ -90,14 +101,14 @@ def test_constants_that_no_shape_needs_may_be_anything():
     ],
     ids=lambda constants: ascii(constants[:24]),
 )
-def test_what_cannot_be_known_cheaply_is_refused(constants):
+def test_what_cannot_be_parsed_cheaply_is_refused(constants):
     with pytest.raises(BadInput):
         read(constants, "return [torch.rand(n)]")
 
 
-def test_inputs_made_in_a_loop_are_refused():
-    with pytest.raises(BadInput, match="number of inputs"):
-        read("", "return [torch.rand(2) for _ in range(3)]")
+def test_inputs_made_in_a_loop_are_left_unread():
+    problem = read("", "return [torch.rand(2) for _ in range(3)]")
+    assert (problem.inputs, problem.has_unread_inputs) == ([], True)
 
 
 def returned(problem):
@@ -134,7 +145,7 @@ def returned(problem):
     ],
 )
 def test_what_is_returned(body, tensors):
-    problem = read("n = 4\nHALF = torch.half", body, partly=True)
+    problem = read("n = 4\nHALF = torch.half", body)
     assert (returned(problem), problem.has_unread_inputs) == (tensors, False)
 
 
@@ -159,7 +170,7 @@ def test_what_is_returned(body, tensors):
     ],
 )
 def test_what_only_running_would_tell_is_not_guessed(statement):
-    problem = read("", f"x = torch.rand(2, 3)\n{statement}\nreturn [x, y]", partly=True)
+    problem = read("", f"x = torch.rand(2, 3)\n{statement}\nreturn [x, y]")
     assert (returned(problem), problem.has_unread_inputs) == ("fp32[2, 3]", True)
 
 
@@ -186,7 +197,7 @@ def test_what_only_running_would_tell_is_not_guessed(statement):
 def test_a_change_in_place_reaches_every_name(change):
     constants = "size = [2, 3]\nsame = size\ndef grow(t):\n    t.unsqueeze_(0)"
     body = f"x = torch.rand(size)\nz = torch.rand(7)\n{change}\nreturn [x, z]"
-    problem = read(constants, body, partly=True)
+    problem = read(constants, body)
     assert (returned(problem), problem.has_unread_inputs) == ("fp32[7]", True)
 
 
