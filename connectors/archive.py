@@ -111,16 +111,15 @@ class Archive:
         single = self.single_file(sha256)
         return self._places.get(sha256, [])[::-1] + [Place(single)] * single.exists()
 
-    def _sound_copy(self, sha256: str) -> tuple[Place, bytes]:
-        for may_be_new in (False, True) if self._pack is None else (False,):
-            if may_be_new:
-                self._read_new_indexes()
-            for place in self._known_places(sha256):
-                if (content := place.content(sha256)) is not None:
-                    return place, content
-        if not (places := self._known_places(sha256)):
-            raise Damaged(self.root, f"lacks the content {sha256}")
-        raise Damaged(places[0].path, "is damaged" if places[0].path.exists() else "is missing")
+    def _sound_copy(self, sha256: str) -> bytes | None:
+        copies = (place.content(sha256) for place in self._known_places(sha256))
+        return next((content for content in copies if content is not None), None)
+
+    def _find(self, sha256: str) -> bytes | None:
+        if (content := self._sound_copy(sha256)) is None and self._pack is None:
+            self._read_new_indexes()
+            return self._sound_copy(sha256)
+        return content
 
     def lists(self, sha256: str) -> bool:
         """Whether it has a place for the content. What lies there is not read."""
@@ -129,18 +128,12 @@ class Archive:
         return bool(self._known_places(sha256))
 
     def holds(self, sha256: str) -> bool:
-        with suppress(Damaged):
-            return bool(self._sound_copy(sha256))
-        return False
+        return self._find(sha256) is not None
 
     def held_among(self, hashes: Iterable[str]) -> set[str]:
         """Quicker than `holds` where many are missing."""
         self._read_new_indexes()
-        return {
-            sha256
-            for sha256 in hashes
-            if any(place.content(sha256) is not None for place in self._known_places(sha256))
-        }
+        return {sha256 for sha256 in hashes if self._sound_copy(sha256) is not None}
 
     def put(self, content: bytes) -> str:
         """Content whose stored copy is damaged is stored again."""
@@ -153,7 +146,11 @@ class Archive:
         return sha256
 
     def get(self, sha256: str) -> bytes:
-        return self._sound_copy(sha256)[1]
+        if (content := self._find(sha256)) is not None:
+            return content
+        if not (places := self._known_places(sha256)):
+            raise Damaged(self.root, f"lacks the content {sha256}")
+        raise Damaged(places[0].path, "is damaged" if places[0].path.exists() else "is missing")
 
     def hashes_starting_with(self, prefix: str) -> list[str]:
         self._read_new_indexes()

@@ -5,15 +5,18 @@ import logging
 import os
 import shutil
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple, Self, TypeVar
+from typing import NamedTuple, TypeVar
 from urllib.parse import unquote
 
 from git import Git, GitCommandError
 
-from connectors.errors import FetchError
+from connectors.errors import BadInput, FetchError
+from connectors.journal import Part, Recorder, timestamp
 from connectors.network.addresses import with_quoted_login, without_login, without_secrets
+from connectors.parsing import check_size
 
 log = logging.getLogger("kernelrank")
 T = TypeVar("T")
@@ -47,7 +50,7 @@ def _commits(listing: str) -> list[Commit]:
     ]
 
 
-class Clone:
+class Clone(AbstractContextManager["Clone"]):
     """Any git failure is a FetchError."""
 
     def __init__(self, git_dir: Path) -> None:
@@ -64,9 +67,6 @@ class Clone:
                 if name.lower() in ("http_proxy", "https_proxy", "all_proxy")
             },
         )
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *exception: object) -> None:
         self._git.clear_cache()
@@ -197,6 +197,15 @@ class _OneCommit(Clone):
         self._fetch(self._repository, "--no-tags", "--filter=blob:none", *arguments)
 
 
+def keep_file(recorder: Recorder, address: str, clone: Clone, blob: Blob) -> Part:
+    """Archive a file. One that is too large is not read, and gives a part with an error."""
+    try:
+        check_size(blob.size)
+    except BadInput as error:
+        return Part(address, timestamp(), error=str(error))
+    return recorder.keep(address, clone.read(blob))
+
+
 def read_repository(
     repository: str,
     clone_dir: Path,
@@ -212,11 +221,6 @@ def read_repository(
     With `in_place`, a repository on this machine is not cloned, since git cannot fetch from one
     that lacks a file, even a file that is not wanted.
     """
-
-    def update_and_read(clone: Clone) -> T:
-        clone.update(repository)
-        return read(clone)
-
     is_url = repository.startswith("file://")
     local = Path(unquote(repository.removeprefix("file://")) if is_url else repository)
     try:
@@ -230,7 +234,7 @@ def read_repository(
                     return read(clone)
             finally:
                 shutil.rmtree(clone_dir, ignore_errors=True)
-        return _with_sound_clone(clone_dir, update_and_read)
+        return _read_updated(repository, clone_dir, read)
     except FetchError as error:
         message = f"cannot read {without_login(repository)}: {error}"
         # Git does not always say which file it missed.
@@ -240,10 +244,11 @@ def read_repository(
         raise FetchError(message) from None
 
 
-def _with_sound_clone(clone_dir: Path, use: Callable[[Clone], T]) -> T:
+def _read_updated(repository: str, clone_dir: Path, read: Callable[[Clone], T]) -> T:
     try:
         with Clone(clone_dir) as clone:
-            return use(clone)
+            clone.update(repository)
+            return read(clone)
     except FetchError as error:
         log.debug("%s: trying a new clone after: %s", clone_dir.stem, error)
     # A broken clone fails in too many ways to tell from a broken remote. A new one settles it.
@@ -251,7 +256,8 @@ def _with_sound_clone(clone_dir: Path, use: Callable[[Clone], T]) -> T:
     try:
         with Clone(spare) as clone:
             clone.create()
-            result = use(clone)
+            clone.update(repository)
+            result = read(clone)
         shutil.rmtree(clone_dir, ignore_errors=True)
         spare.rename(clone_dir)
         return result

@@ -68,9 +68,9 @@ class Recorder:
     """What a fetch writes to."""
 
     def __init__(
-        self, archive: Archive, file: IO[bytes], previous: Snapshot | None, pack: Pack | None = None
+        self, archive: Archive, file: IO[bytes], previous: Snapshot | None, pack: Pack
     ) -> None:
-        self.archive = archive.writing_to(pack) if pack else archive
+        self.archive = archive.writing_to(pack)
         self.previous = previous
         self.trusts_previous = False
         """Whether all that `previous` names was loaded, and so need not be looked at again."""
@@ -88,14 +88,13 @@ class Recorder:
 
     def write(self, event: str, **fields: object) -> None:
         # A line may reach the disk before the bytes that it names. `packed` tells if they did.
-        packed = self._pack.size if self._pack else 0
-        self._file.write(orjson.dumps({"event": event, **fields, "packed": packed}) + b"\n")
+        line = {"event": event, **fields, "packed": self._pack.size}
+        self._file.write(orjson.dumps(line) + b"\n")
         self._file.flush()
-        if self._pack and time.monotonic() - self._synced_at > CHECKPOINT_SECONDS:
+        if time.monotonic() - self._synced_at > CHECKPOINT_SECONDS:
             self._pack.sync()
             os.fsync(self._file.fileno())
             self._synced_at = time.monotonic()
 
     def close(self) -> None:
-        if self._pack:
-            self._pack.seal()
+        self._pack.seal()

@@ -1,6 +1,7 @@
 """Validate a spec and give it its content address."""
 
 import hashlib
+from collections.abc import Iterable
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import orjson
@@ -81,15 +82,14 @@ def comparison_key(
     statistic: specs.Statistic = "mean",
 ) -> str:
     """Runs may be ranked against each other exactly when they share this key."""
-    # Both hold only text under ASCII keys, which orjson writes as RFC 8785 does, and far sooner.
+    # It holds only text under ASCII keys, which orjson writes as RFC 8785 does, and far sooner.
     checked = orjson.dumps({"correctness": correctness}, option=orjson.OPT_SORT_KEYS)
-    parts = {
-        "v": 1,
-        "operation": operation.digest,
-        "workload": workload.digest,
-        "protocol": protocol.digest,
-        "environment": environment.digest,
-        "correctness": digest_of_bytes(checked),
-        "metric": f"latency:{statistic}:ns",
-    }
+    digests = (operation.digest, workload.digest, protocol.digest, environment.digest)
+    return key_of(digests, digest_of_bytes(checked), f"latency:{statistic}:ns")
+
+
+def key_of(digests: Iterable[str], correctness_digest: str, metric: str) -> str:
+    """`comparison_key` from the digests of its four manifests, and for any metric."""
+    named = dict(zip(("operation", "workload", "protocol", "environment"), digests, strict=True))
+    parts = {"v": 1, **named, "correctness": correctness_digest, "metric": metric}
     return digest_of_bytes(orjson.dumps(parts, option=orjson.OPT_SORT_KEYS))

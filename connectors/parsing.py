@@ -2,6 +2,8 @@
 
 import json
 import reprlib
+from collections.abc import Callable
+from functools import cache
 from typing import Annotated, Any, TypeVar
 
 import jiter
@@ -54,9 +56,13 @@ def foreign_unit(reply: Any) -> str | None:
     return None if unit in (None, "ms") else f"latency_unit is {unit!r:.40}, not 'ms'"
 
 
-def validate(shape: TypeAdapter[T], value: object) -> T:
+_adapter: Callable[[object], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+def validate(shape: type[T], value: object) -> T:
     try:
-        return shape.validate_python(value)
+        valid: T = _adapter(shape).validator.validate_python(value)
+        return valid
     except ValidationError as error:
         raise BadInput(explain(error)) from None
 

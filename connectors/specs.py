@@ -10,7 +10,7 @@ import rfc8785
 from pydantic import AfterValidator, Field
 from typing_extensions import TypedDict
 
-from connectors.parsing import MAX_SAFE_INTEGER
+from connectors.parsing import MAX_SAFE_INTEGER, Count
 
 
 def canonical_number(number: float) -> Any:
@@ -21,7 +21,6 @@ def canonical_number(number: float) -> Any:
 
 
 Integer = Annotated[int, Field(ge=-MAX_SAFE_INTEGER, le=MAX_SAFE_INTEGER)]
-Natural = Annotated[int, Field(ge=0, le=MAX_SAFE_INTEGER)]
 Number = Annotated[float, Field(allow_inf_nan=False), AfterValidator(canonical_number)]
 Digest = Annotated[str, Field(pattern="^sha256:[0-9a-f]{64}$")]
 
@@ -37,7 +36,7 @@ class Axis(TypedDict):
 
 
 class Tensor(TypedDict):
-    shape: list[Natural | str]
+    shape: list[Count | str]
     dtype: str
 
 
@@ -130,7 +129,7 @@ class Support(TypedDict):
 class SourceFile(TypedDict):
     contentDigest: Digest
     fileName: str
-    sizeBytes: Natural
+    sizeBytes: Count
 
 
 class Licensing(TypedDict):
@@ -187,25 +186,25 @@ class ExecutionEnvironment(TypedDict):
 
 
 class Latency(TypedDict):
-    mean: NotRequired[Natural]
-    median: NotRequired[Natural]
-    geomean: NotRequired[Natural]
-    minimum: NotRequired[Natural]
-    maximum: NotRequired[Natural]
-    confidence95: NotRequired[Annotated[list[Natural], Field(min_length=2, max_length=2)]]
+    mean: NotRequired[Count]
+    median: NotRequired[Count]
+    geomean: NotRequired[Count]
+    minimum: NotRequired[Count]
+    maximum: NotRequired[Count]
+    confidence95: NotRequired[Annotated[list[Count], Field(min_length=2, max_length=2)]]
 
 
 class Timing(TypedDict):
     primaryStatistic: Statistic
     latencyNs: Latency
-    samples: NotRequired[Natural]
+    samples: NotRequired[Count]
 
 
 class Measurement(TypedDict):
     metric: str
     statistic: str
     unit: str
-    value: Natural
+    value: Count
 
 
 class SourceNative(TypedDict):

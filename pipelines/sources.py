@@ -25,7 +25,7 @@ UPSTREAMS = {source.name: source.upstream for source in SOURCES if source.upstre
 DEFAULTS = [name for name, upstream in UPSTREAMS.items() if upstream.is_on_by_default]
 ALL = "all"
 IMPORTS = local.SOURCE
-KERNELBENCH_CLONE = kernelbench.CLONE
+KERNELBENCH_CLONE = kernelbench.fetch.CLONE
 
 
 def enabled_sources(settings: "Settings") -> list[Source]:

@@ -2,69 +2,65 @@
 
 import logging
 from functools import cache
-from pathlib import Path
 
 import orjson
 
-from connectors.archive import Archive
 from connectors.conventions import instant
-from connectors.errors import BadInput
-from connectors.git import Blob, Clone, read_repository
-from connectors.journal import Part, Recorder, timestamp
-from connectors.kernelbench.history import History
-from connectors.kernelbench.problem import MAX_PROBLEM_BYTES
+from connectors.git import Blob, Clone, keep_file, read_repository
+from connectors.journal import Recorder
+from connectors.kernelbench.history import History, problem_source
 from connectors.kernelbench.run_manifests import UPSTREAM, ProblemFile, problem_uri
-from connectors.parsing import check_size
+from connectors.source import Options, RepositoryAddress, option
 
 log = logging.getLogger("kernelrank")
 
+CLONE = "clones/kernelbench.git"
 
-def fetch(recorder: Recorder, repository: str, ref: str, clone_dir: Path) -> None:
+
+class KernelBenchOptions(Options):
+    kernelbench_repo: RepositoryAddress = option(
+        UPSTREAM, "KernelBench's repository, with full history.", flag="URL_OR_PATH"
+    )
+    kernelbench_ref: str = option("main", "Its branch, tag or commit.", flag="REF")
+
+
+def fetch(recorder: Recorder, options: KernelBenchOptions) -> None:
+    repository, ref = options.kernelbench_repo, options.kernelbench_ref
     log.info("kernelbench: fetching %s", ref)
-    read_repository(repository, clone_dir, lambda clone: _capture(recorder, clone, ref))
+    read_repository(repository, options.data_dir / CLONE, lambda c: _capture(recorder, c, ref))
 
 
 def _capture(recorder: Recorder, clone: Clone, ref: str) -> None:
     history = History(clone, ref)
-    problems = ProblemArchiver(recorder.archive, clone, history)
+
+    @cache
+    def keep_problem(blob: Blob) -> str | None:
+        source = problem_source(clone, blob)
+        return None if source is None else recorder.archive.put(source)
+
+    @cache
+    def keep_problems(commit: str) -> str:
+        """Archive a commit's problems and an index of them; return the index's hash."""
+        index = {
+            each.name: ProblemFile(
+                keep_problem(each.blob), problem_uri(each.cited_commit, each.name), each.changed
+            )
+            for each in history.problems_at(commit)
+        }
+        return recorder.archive.put(orjson.dumps(index))
+
     parts, files = {}, {}
     for file in history.timing_files():
         address = f"{UPSTREAM}/blob/{file.observed.sha}/{file.path}"
-        try:
-            check_size(file.blob.size)
-            parts[file.path] = recorder.keep(address, clone.read(file.blob))
-        except BadInput as error:
-            parts[file.path] = Part(address, timestamp(), error=str(error))
+        parts[file.path] = keep_file(recorder, address, clone, file.blob)
         files[file.path] = {
             "measured_commit": file.measured.sha,
             "measured_at": instant(file.measured.committed_at),
             "observed_at": instant(file.observed.committed_at),
             "retired": file.retired,
-            "problem_index": problems.index_at(file.measured.sha),
+            "problem_index": keep_problems(file.measured.sha),
         }
     pin = history.timing_commits[-1].sha if history.timing_commits else None
     recorder.note(ref=ref, head=history.head, pin=pin)
     recorder.capture("timings", parts, files=files)
     log.info("kernelbench: %d timing files at %s", len(parts), history.head[:12])
-
-
-class ProblemArchiver:
-    def __init__(self, archive: Archive, clone: Clone, history: History) -> None:
-        self._archive, self._clone, self._history = archive, clone, history
-        self._keep = cache(self._keep_blob)
-        self.index_at = cache(self._index_at)
-
-    def _keep_blob(self, blob: Blob) -> str | None:
-        return self._archive.put(self._clone.read(blob)) if blob.size <= MAX_PROBLEM_BYTES else None
-
-    def _index_at(self, commit: str) -> str:
-        """Archive a commit's problems and an index of them; return the index's hash."""
-        index = {
-            problem.name: ProblemFile(
-                self._keep(problem.blob),
-                problem_uri(problem.cited_commit, problem.name),
-                problem.changed,
-            )
-            for problem in self._history.problems_at(commit)
-        }
-        return self._archive.put(orjson.dumps(index))

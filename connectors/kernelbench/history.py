@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
 from connectors.git import Blob, Clone, Commit
+from connectors.kernelbench.problem import MAX_PROBLEM_BYTES
 
 TIMING_FOLDER = "results/timing"
 PROBLEM_FOLDER = "KernelBench"
@@ -28,7 +29,7 @@ class ProblemVersion(NamedTuple):
     blob: Blob
     cited_commit: str
     changed: bool
-    path: str = ""
+    path: str
     """Within the problems' folder."""
 
 
@@ -40,6 +41,11 @@ def problem_files(tree: Mapping[str, _File]) -> dict[str, tuple[str, _File]]:
         for path, file in tree.items()
         if (found := PROBLEM_PATH.fullmatch(path))
     }
+
+
+def problem_source(clone: Clone, blob: Blob) -> bytes | None:
+    """None for a file too large to keep."""
+    return clone.read(blob) if blob.size <= MAX_PROBLEM_BYTES else None
 
 
 class History:

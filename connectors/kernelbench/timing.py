@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Annotated, Any, NamedTuple, Self
 
-from pydantic import BaseModel, BeforeValidator, Field, TypeAdapter, model_validator
+from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from connectors.conventions import kebab, nanoseconds
 from connectors.errors import BadInput
@@ -56,7 +56,6 @@ class Entry(BaseModel):
         return nanoseconds(low), nanoseconds(self.mean + half_width)
 
 
-ENTRY = TypeAdapter(Entry)
 KNOWN_ENTRY_KEYS = {*Entry.model_fields, "device", "error"}
 
 
@@ -65,7 +64,7 @@ def read_entry(value: object, *, complete: bool) -> Entry:
         raise BadInput(fault)
     if not complete and isinstance(value, dict) and value.get("hardware") == "":
         value = value | {"hardware": None}
-    entry = validate(ENTRY, value)
+    entry = validate(Entry, value)
     if complete and (missing := [name for name, figure in entry if figure is None]):
         raise BadInput(f"{', '.join(missing)}: Field required")
     return entry

@@ -1,25 +1,11 @@
 """KernelIndex's export: GPU MODE, FlashInfer-Bench, and SOL-ExecBench at second hand."""
 
 from connectors.batch import Connector
-from connectors.journal import Recorder
 from connectors.kernelindex import fetch, normalize, sample
 from connectors.kernelindex.families import family_of
 from connectors.kernelindex.origins import ORIGINS, UPSTREAM
 from connectors.rows import Credit
-from connectors.source import Options, RepositoryAddress, Source, Upstream, option
-
-
-class KernelIndexOptions(Options):
-    kernelindex_repo: RepositoryAddress = option(
-        UPSTREAM, "KernelIndex's repository.", flag="URL_OR_PATH"
-    )
-    kernelindex_ref: str = option("main", "Its branch, tag or commit.", flag="REF")
-
-
-def _fetch(recorder: Recorder, options: KernelIndexOptions) -> None:
-    clone_dir = options.data_dir / "clones/kernelindex.git"
-    fetch.fetch(recorder, options.kernelindex_repo, options.kernelindex_ref, clone_dir)
-
+from connectors.source import Source, Upstream
 
 CONNECTOR = Connector(
     "kernelindex",
@@ -37,8 +23,8 @@ SOURCE = Source(
     CONNECTOR,
     Upstream(
         lambda options: options.kernelindex_repo,
-        _fetch,
-        KernelIndexOptions,
+        fetch.fetch,
+        fetch.KernelIndexOptions,
         sample.sample,
         is_on_by_default=False,
     ),

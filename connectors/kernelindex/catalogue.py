@@ -1,7 +1,7 @@
 """The tables that runs refer to, and their manifests with digests computed here."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple, TypeVar
 
 import orjson
@@ -11,7 +11,7 @@ from connectors.errors import BadInput
 from connectors.kernelindex import shapes
 from connectors.kernelindex.export import MAX_UNREADABLE_LINES, lines_of, most_runs_in
 from connectors.manifests import Manifest, digest_of, digest_of_bytes
-from connectors.parsing import parse_json
+from connectors.parsing import parse_json, validate
 
 T = TypeVar("T")
 
@@ -21,10 +21,7 @@ REFERRED_TO = ("sources", "projects", "operations", "workloads", "implementation
 class Operation(NamedTuple):
     manifest: Manifest
     spec: shapes.OperationSpec
-    slug: str
-    title: str
-    tags: tuple[str, ...]
-    description: str | None
+    row: shapes.OperationRow
 
 
 class Workload(NamedTuple):
@@ -72,7 +69,7 @@ class Catalogue:
         """The cause, by line number."""
         for number, raw in lines_of(export):
             try:
-                line = shapes.read(shapes.Line, parse_json(raw))
+                line = validate(shapes.Line, parse_json(raw))
             except BadInput as error:
                 self.unreadable[number] = str(error)
                 if len(self.unreadable) > MAX_UNREADABLE_LINES:
@@ -87,7 +84,7 @@ class Catalogue:
                     raise BadInput(f"it lists more runs than its {len(export):,} bytes can hold")
             elif line["table"] in REFERRED_TO:
                 self._lines[line["table"], str(line["row"].get("id"))] = raw
-        self.source = cache(self._source)
+        self.source = cache(partial(self._row, "sources", shape=shapes.SourceRow))
         self.workload = cache(self._workload)
         self.implementation = cache(self._implementation)
         self._operation = cache(self._read_operation)
@@ -101,29 +98,19 @@ class Catalogue:
         if (table, row_id) not in self._lines:
             raise BadInput(f"{table} has no row {row_id!r:.60}")
         try:
-            return shapes.read(shape, parse_json(self._lines[table, row_id])["row"])
+            return validate(shape, parse_json(self._lines[table, row_id])["row"])
         except BadInput as error:
             raise BadInput(f"row {row_id!r:.60} of {table}: {error}") from None
 
-    def _source(self, row_id: str) -> shapes.SourceRow:
-        return self._row("sources", row_id, shapes.SourceRow)
-
     def _read_operation(self, row_id: str) -> Operation:
         row = self._row("operations", row_id, shapes.OperationRow)
-        description = row["manifest"].get("metadata", {}).get("description")
-        return Operation(
-            manifest_of(row["manifest"]),
-            shapes.read(shapes.OperationSpec, row["manifest"]["spec"]),
-            row["slug"],
-            row.get("name", row["slug"]),
-            tuple(row.get("tags") or ()),
-            description if isinstance(description, str) else None,
-        )
+        manifest = manifest_of(row["manifest"])
+        return Operation(manifest, validate(shapes.OperationSpec, row["manifest"]["spec"]), row)
 
     def _workload(self, row_id: str) -> Workload:
         row = self._row("workloads", row_id, shapes.WorkloadRow)
         manifest = manifest_of(row["manifest"])
-        spec = shapes.read(shapes.WorkloadSpec, row["manifest"]["spec"])
+        spec = validate(shapes.WorkloadSpec, row["manifest"]["spec"])
         operation = self._operation(row["operationId"])
         require_digest(operation.manifest, spec["operationSpecDigest"], "operation")
         cases = spec.get("cases", [shapes.Case(axes=spec.get("axes", {}))])
@@ -133,7 +120,7 @@ class Catalogue:
 
     def _implementation(self, row_id: str) -> Implementation:
         row = self._row("implementations", row_id, shapes.ImplementationRow)
-        spec = shapes.read(shapes.ImplementationSpec, row["manifest"]["spec"])
+        spec = validate(shapes.ImplementationSpec, row["manifest"]["spec"])
         operation = self._operation(row["operationId"])
         require_digest(
             operation.manifest, spec["operation"]["specDigest"], "implementation's operation"

@@ -2,14 +2,14 @@
 
 import hashlib
 import logging
-from pathlib import Path
 
 from connectors.errors import BadInput, FetchError
 from connectors.git import Clone, read_repository
 from connectors.journal import Recorder
 from connectors.kernelindex.origins import UPSTREAM
-from connectors.kernelindex.shapes import Pointer, read
-from connectors.parsing import MAX_DOCUMENT_BYTES, check_size, parse_json_file
+from connectors.kernelindex.shapes import Pointer
+from connectors.parsing import MAX_DOCUMENT_BYTES, check_size, parse_json_file, validate
+from connectors.source import Options, RepositoryAddress, option
 
 log = logging.getLogger("kernelrank")
 
@@ -18,7 +18,16 @@ POINTER_PATH = f"{FOLDER}/latest.json"
 MAX_PACKED_BYTES = 128 * 2**20
 
 
-def fetch(recorder: Recorder, repository: str, ref: str, clone_dir: Path) -> None:
+class KernelIndexOptions(Options):
+    kernelindex_repo: RepositoryAddress = option(
+        UPSTREAM, "KernelIndex's repository.", flag="URL_OR_PATH"
+    )
+    kernelindex_ref: str = option("main", "Its branch, tag or commit.", flag="REF")
+
+
+def fetch(recorder: Recorder, options: KernelIndexOptions) -> None:
+    repository, ref = options.kernelindex_repo, options.kernelindex_ref
+    clone_dir = options.data_dir / "clones/kernelindex.git"
     log.info("kernelindex: fetching %s", ref)
     # Only that commit, and only two of its files, since it holds every export ever made.
     read_repository(
@@ -30,7 +39,7 @@ def _capture(recorder: Recorder, clone: Clone, ref: str) -> None:
     commit = clone.resolve(ref)
     pointer_bytes = _file(clone, commit, POINTER_PATH, MAX_DOCUMENT_BYTES)
     try:
-        pointer = read(Pointer, parse_json_file(pointer_bytes))
+        pointer = validate(Pointer, parse_json_file(pointer_bytes))
     except BadInput as error:
         raise FetchError(f"{POINTER_PATH}: {error}") from None
     path = f"{FOLDER}/{pointer['file']}"
@@ -55,11 +64,10 @@ def _capture(recorder: Recorder, clone: Clone, ref: str) -> None:
 def _file(clone: Clone, commit: str, path: str, limit: int) -> bytes:
     try:
         blob = clone.files(commit, path)[path]
+        check_size(blob.size, limit)
     except (KeyError, FetchError) as error:
         cause = f", or cannot be had ({error})" * isinstance(error, FetchError)
         raise FetchError(f"{path} is missing from the repository at {commit[:12]}{cause}") from None
-    try:
-        check_size(blob.size, limit)
     except BadInput as error:
         raise FetchError(f"{path} is {error}") from None
     return clone.read(blob)

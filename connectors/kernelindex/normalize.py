@@ -38,7 +38,8 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
 
 def _exports(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[Batch]:
     for capture in snapshot.captures:
-        if _fingerprint(capture) == memory.fingerprints().get(SCOPE):
+        fingerprint = f"{capture.parts['export'].sha256}/{capture.facts['lines']}"
+        if fingerprint == memory.fingerprints().get(SCOPE):
             continue
         own = Batch()
         try:
@@ -72,14 +73,10 @@ def _exports(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[B
         own.replace_records(memory.records(Entry, [SCOPE]), strays)
         own.add_raw_files(capture.parts.values())
         own.states += [
-            ScopeState(SCOPE, _fingerprint(capture), json.dumps(known)),
+            ScopeState(SCOPE, fingerprint, json.dumps(known)),
             ScopeState(DOUBTED, None, json.dumps(sorted(doubted))),
         ]
         yield own
-
-
-def _fingerprint(capture: Capture) -> str:
-    return f"{capture.parts['export'].sha256}/{capture.facts['lines']}"
 
 
 def _read(capture: Capture, archive: Archive, own: Batch) -> tuple[list[Results], list[Entry]]:

@@ -38,7 +38,8 @@ class Results:
         record = self.origin.kind("", name, name, UNKNOWN, self._raw_sha256)
         try:
             run = Run(raw, catalogue)
-            record = self.origin.name(record._replace(operation=run.workload.operation.slug), run)
+            slug = run.workload.operation.row["slug"]
+            record = self.origin.name(record._replace(operation=slug), run)
             manifests = run.verified_manifests()
             record = run.judge(record)
         except BadInput as error:
@@ -98,19 +99,21 @@ class Results:
     def _operation(
         self, name: str, workload: Workload, inputs: list[specs.Argument]
     ) -> rows.Operation:
-        operation, tags = workload.operation, workload.operation.tags
+        operation, row = workload.operation, workload.operation.row
+        tags = tuple(row.get("tags") or ())
+        description = row["manifest"].get("metadata", {}).get("description")
         return rows.Operation(
             operation=name,
             workload_digest=workload.manifest.digest,
             operation_digest=operation.manifest.digest,
-            title=operation.title,
+            title=row.get("name", row["slug"]),
             family=operation.spec["family"],
             collection=None,
             dtypes=sorted(set(map(specs.dtype_of, inputs))),
             workloads=len(workload.cases),
             is_current=True,
             raw_sha256=self._raw_sha256,
-            description=operation.description,
+            description=description if isinstance(description, str) else None,
             tags=tags,
             models=tuple(t.removeprefix(MODEL_PREFIX) for t in tags if t.startswith(MODEL_PREFIX)),
         )

@@ -7,8 +7,8 @@ from connectors.conventions import instant
 from connectors.errors import BadInput
 from connectors.kernelindex import shapes
 from connectors.kernelindex.catalogue import Catalogue, manifest_of, require_digest
-from connectors.manifests import Manifest, digest_of
-from connectors.parsing import MAX_SAFE_INTEGER
+from connectors.manifests import Manifest, key_of
+from connectors.parsing import MAX_SAFE_INTEGER, validate
 from connectors.rows import Entry, Reason
 
 NANOSECONDS_IN = {"s": 1e9, "ms": 1e6, "us": 1e3, "ns": 1.0}
@@ -25,13 +25,11 @@ REASONS: dict[str, Reason] = {
 
 class Run:
     def __init__(self, raw: dict[str, Any], catalogue: Catalogue) -> None:
-        self.row = row = shapes.read(shapes.RunRow, raw)
-        self.spec = shapes.read(shapes.RunSpec, row["manifest"]["run"]["spec"])
+        self.row = row = validate(shapes.RunRow, raw)
+        self.spec = validate(shapes.RunSpec, row["manifest"]["run"]["spec"])
         self.native = self.spec.get("sourceNative", {})
         self.observed_at = instant(self.spec["observedAt"])
-        self.environment = shapes.read(
-            shapes.EnvironmentSpec, row["manifest"]["environment"]["spec"]
-        )
+        self.environment = validate(shapes.EnvironmentSpec, row["manifest"]["environment"]["spec"])
         self.workload = catalogue.workload(row["workloadId"])
         self.implementation = catalogue.implementation(row["implementationId"])
 
@@ -85,17 +83,10 @@ class Run:
         return self._with_spread(record, latency_ns) if metric == "latency" else record
 
     def _key(self, metric: str) -> str:
-        key = digest_of(
-            {
-                "v": 1,
-                "operation": self.workload.operation.manifest.digest,
-                "workload": self.workload.manifest.digest,
-                "protocol": self.spec["protocolDigest"],
-                "environment": self.spec["environmentDigest"],
-                "correctness": self.workload.correctness_digest,
-                "metric": metric,
-            }
-        )
+        workload, spec = self.workload, self.spec
+        digests = (spec["workloadDigest"], spec["protocolDigest"], spec["environmentDigest"])
+        operation = workload.operation.manifest.digest
+        key = key_of((operation, *digests), workload.correctness_digest, metric)
         if key != (claimed := self.row.get("comparisonKey")):
             raise BadInput(
                 f"its comparison key does not verify: the export gives {claimed!s:.71}, "

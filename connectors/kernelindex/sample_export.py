@@ -8,7 +8,7 @@ import orjson
 from connectors.conventions import hardware_of, kebab
 from connectors.kernelindex.export import pack
 from connectors.kernelindex.fetch import FOLDER, POINTER_PATH
-from connectors.manifests import API_VERSION, digest_of
+from connectors.manifests import API_VERSION, digest_of, key_of
 from connectors.specs import SEMANTICS, VARIABLE_AXIS
 
 Row = dict[str, Any]
@@ -148,18 +148,14 @@ class Export:
             **spec,
         }
         run = envelope("BenchmarkRun", spec, title)
-        key = {
-            "v": 1,
-            "operation": operation_digest,
-            "correctness": digest_of({"correctness": workload["manifest"]["spec"]["correctness"]}),
-            "metric": ":".join(map(str, metric[:3])),
-        }
+        correctness = digest_of({"correctness": workload["manifest"]["spec"]["correctness"]})
+        measured = ":".join(map(str, metric[:3]))
         primary = ("primaryMetric", "primaryStatistic", "primaryUnit", "primaryValue")
         return self.add(
             "benchmark_runs",
             digest(run),
             runDigest=digest(run),
-            comparisonKey=digest_of(key | digests),
+            comparisonKey=key_of((operation_digest, *digests.values()), correctness, measured),
             sourceId=slug,
             implementationId=implementation["id"],
             workloadId=workload["id"],

@@ -1,17 +1,13 @@
 """The fields of the export that are read. Any others are ignored here, and kept in manifests."""
 
-from collections.abc import Callable
 from datetime import UTC, datetime
-from functools import cache
-from typing import Annotated, Any, NotRequired, TypeVar, cast
+from typing import Annotated, Any, NotRequired
 
-from pydantic import AfterValidator, AwareDatetime, Field, OnErrorOmit, TypeAdapter
+from pydantic import AfterValidator, AwareDatetime, Field, OnErrorOmit
 from typing_extensions import TypedDict
 
 from connectors import specs
-from connectors.parsing import MAX_SAFE_INTEGER, Count, Text, validate
-
-T = TypeVar("T")
+from connectors.parsing import MAX_SAFE_INTEGER, Count, Text
 
 
 def _whole_numbers(axes: dict[str, Any]) -> dict[str, int]:
@@ -220,11 +216,3 @@ class RunSpec(TypedDict):
     timing: NotRequired[Timing]
     measurements: NotRequired[list[Measurement]]
     sourceNative: NotRequired[Native]
-
-
-# Made on first use, since a quiet night reads only the pointer.
-_adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
-
-
-def read(shape: type[T], value: object) -> T:
-    return cast(T, validate(_adapter(shape), value))

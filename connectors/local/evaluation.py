@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import count, filterfalse
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, StrictBool, TypeAdapter
+from pydantic import BaseModel, Field, StrictBool
 
 from connectors.conventions import nanoseconds, one_spelling
 from connectors.errors import BadInput
@@ -17,8 +17,6 @@ from connectors.local.rows import EvaluatedProblem, Rejected, SampleRow
 from connectors.parsing import Milliseconds, validate
 
 PROBLEM_NUMBER = re.compile("[0-9]{1,15}")
-MILLISECONDS: TypeAdapter[float] = TypeAdapter(Milliseconds)
-WHOLE: TypeAdapter[int] = TypeAdapter(Whole)
 
 
 class Result(BaseModel):
@@ -34,9 +32,6 @@ class Result(BaseModel):
             if isinstance(holder, dict) and isinstance(card := holder.get("hardware"), str):
                 return card or None
         return None
-
-
-RESULT = TypeAdapter(Result)
 
 
 def read_evaluation(
@@ -78,7 +73,7 @@ def read_evaluation(
 
 def _stated_id(value: object) -> int | None:
     with suppress(BadInput):
-        return validate(WHOLE, value.get("sample_id") if isinstance(value, dict) else None)
+        return validate(Whole, value.get("sample_id") if isinstance(value, dict) else None)
     return None
 
 
@@ -118,7 +113,7 @@ def _results(document: dict[str, Any]) -> Iterator[tuple[str, int, object]]:
 def _sample(key: str, index: int, value: object, raw_sha256: str) -> SampleRow:
     if not PROBLEM_NUMBER.fullmatch(key):
         raise BadInput("the key is no problem number")
-    result = validate(RESULT, value)
+    result = validate(Result, value)
     latency_ms = std_ns = min_ns = trials = None
     if not result.correctness:
         outcome = "not_compiled" if result.compiled is False else "incorrect"
@@ -126,7 +121,7 @@ def _sample(key: str, index: int, value: object, raw_sha256: str) -> SampleRow:
         outcome = "not_timed"
     else:
         try:
-            outcome, latency_ms = "correct", validate(MILLISECONDS, result.runtime)
+            outcome, latency_ms = "correct", validate(Milliseconds, result.runtime)
         except BadInput as error:
             raise BadInput(f"runtime: {error}") from None
         # Without usable statistics the speedup stands, and only its noise is unknown.

@@ -8,7 +8,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any, Self
 
-from pydantic import AliasPath, BaseModel, Field, StrictStr, TypeAdapter, model_validator
+from pydantic import AliasPath, BaseModel, Field, StrictStr, model_validator
 
 from connectors.conventions import instant, one_spelling
 from connectors.errors import BadInput
@@ -63,9 +63,6 @@ class Line(BaseModel):
         return None
 
 
-LINE = TypeAdapter(Line)
-
-
 def read_trace(items: Iterable[Item], raw_sha256: str) -> tuple[list[TraceRow], list[Rejected]]:
     runs: dict[tuple[str, str], dict[int, Line]] = defaultdict(dict)
     rejected = []
@@ -73,7 +70,7 @@ def read_trace(items: Iterable[Item], raw_sha256: str) -> tuple[list[TraceRow], 
         try:
             if item.fault:
                 raise BadInput(item.fault)
-            line = validate(LINE, item.value)
+            line = validate(Line, item.value)
             runs[line.definition, line.solution or ""][number] = line
         except BadInput as error:
             kernel = item.value.get("definition") if isinstance(item.value, dict) else None

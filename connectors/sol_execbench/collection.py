@@ -21,7 +21,7 @@ from connectors.sol_execbench.boards import (
     report_held,
 )
 from connectors.sol_execbench.names import Names
-from connectors.sol_execbench.replies import COLLECTION_ROW, rows_of
+from connectors.sol_execbench.replies import CollectionRow, rows_of
 from connectors.sol_execbench.rows import CollectionEntry
 from connectors.sol_execbench.run_manifests import hardware_for
 from connectors.sol_execbench.window import whole_number
@@ -95,26 +95,12 @@ def normalize_collection(
 def _entries(board: Board, number: int) -> tuple[list[CollectionEntry], list[str]]:
     """The readable rows, and what is wrong with the others."""
     title = board.data.get("collection_title") or board.data.get("collection_name") or number
+    where = (number, str(title), hardware_for(board.gpu_type)["product"], board.stack)
     entries, faults = [], []
     for position, raw in enumerate(board.data["rankings"], start=1):
         try:
-            row = validate(COLLECTION_ROW, raw)
+            fields: dict[str, Any] = {**validate(CollectionRow, raw)}
+            entries.append(CollectionEntry(*where, fields.pop("rank"), **fields))
         except BadInput as error:
             faults.append(f"row {position}: {error}")
-            continue
-        entries.append(
-            CollectionEntry(
-                collection_id=number,
-                collection=str(title),
-                gpu=hardware_for(board.gpu_type)["product"],
-                stack=board.stack,
-                board_rank=row["rank"],
-                user_id=row.get("user_id"),
-                username=row["username"],
-                sol_score=row["sol_score"],
-                solved_count=row.get("solved_count"),
-                solved_total=row.get("solved_total"),
-                submitted_at=row.get("submitted_at"),
-            )
-        )
     return entries, faults

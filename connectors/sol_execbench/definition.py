@@ -25,7 +25,7 @@ CORRECTNESS = specs.Correctness(
 
 class Definition:
     def __init__(self, data: Any, raw_sha256: str) -> None:
-        self.kernel = kernel = validate(replies.KERNEL, data)
+        self.kernel = kernel = validate(replies.Kernel, data)
         self.raw_sha256 = raw_sha256
         self.name = kernel["name"]
         plain_tags = [
@@ -63,7 +63,7 @@ class Definition:
         figures: list[float | None] = []
         for position, workload in enumerate(self.kernel["workloads"], start=1):
             try:
-                figures.append(validate(replies.BOUND, workload.get(key)))
+                figures.append(validate(replies.Bound, workload.get(key)))
             except BadInput as error:
                 figures.append(None)
                 self.unusable_figures.append(f"workload {position}, {key}: {error}")

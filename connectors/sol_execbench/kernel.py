@@ -211,7 +211,7 @@ class KernelNight:
             try:
                 if fault := unit_fault or foreign_unit(raw):
                     raise BadInput(fault)
-                row = validate(replies.BOARD_ROW, raw)
+                row = validate(replies.BoardRow, raw)
             except BadInput as error:
                 name = external_id_of(raw, "submission_id")
                 record = ledger.take_bad_ranked(name, place, raw_sha256, str(error))
@@ -241,7 +241,7 @@ class KernelNight:
         for raw in board.references:
             # Reference rows are no results, and the workloads hold the baseline and the bound.
             with suppress(BadInput):
-                reference = validate(replies.REFERENCE_ROW, raw)
+                reference = validate(replies.ReferenceRow, raw)
                 latency_ms = reference.get("latency_ms")
                 latency_ns = None if latency_ms is None else nanoseconds(latency_ms)
                 figures = (reference["username"], reference.get("sol_score"), latency_ns)

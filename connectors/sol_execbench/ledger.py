@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from connectors.sol_execbench.replies import BoardRow, Result
 from connectors.sol_execbench.rows import SolEntry
-from connectors.sol_execbench.run_manifests import ID_PREFIX
+from connectors.sol_execbench.run_manifests import ID_PREFIX, METRICS
 from connectors.sol_execbench.window import Listing
 
 FINAL_REASONS = ("disqualified", "incorrect")
@@ -142,14 +142,8 @@ class Ledger:
 
 def _figures(result: Result, observed_at: str) -> dict[str, object]:
     return {
-        "user_id": result["user_id"],
+        **{name: result.get(name) for name in (*METRICS, "user_id", "submitted_at")},
         "implementation": result["username"],
-        "sol_score": result["sol_score"],
-        "latency_ms": result["latency_ms"],
-        "avg_speedup": result.get("avg_speedup"),
-        "fast_1_count": result.get("fast_1_count"),
-        "fast_1_total": result.get("fast_1_total"),
-        "submitted_at": result["submitted_at"],
         "observed_at": observed_at,
         "measured_at": observed_at,
     }

@@ -4,7 +4,7 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Annotated, Any, Literal, NotRequired
 
-from pydantic import AfterValidator, Field, StrictBool, StrictStr, TypeAdapter
+from pydantic import AfterValidator, Field, StrictBool, StrictStr
 from typing_extensions import TypedDict
 
 from connectors.conventions import instant
@@ -14,8 +14,6 @@ from connectors.sol_execbench.lenient_json import parse_rows_leniently
 
 WINDOW = 50
 """The API shows only this many of a kernel's newest submissions."""
-PENDING_STATUSES = ("QUEUED", "PENDING", "RUNNING", "EVALUATING", "PENDING_RESULT")
-FAILED_STATUSES = ("FAILED", "SYSTEM_ERROR")
 
 
 # A board repeats the times of its window.
@@ -28,6 +26,8 @@ def _instant_of(text: str) -> str:
 
 
 Instant = Annotated[StrictStr, AfterValidator(_instant_of)]
+# Unlike a measured latency, a bound may lie below a nanosecond.
+Bound = Annotated[Finite, Field(gt=0)]
 
 
 def data_of(body: bytes) -> Any:
@@ -135,13 +135,3 @@ class CollectionRow(TypedDict):
     solved_count: NotRequired[Count | None]
     solved_total: NotRequired[Count | None]
     submitted_at: NotRequired[Instant | None]
-
-
-SUMMARY = TypeAdapter(Summary)
-KERNEL = TypeAdapter(Kernel)
-SUBMISSION = TypeAdapter(Submission)
-BOARD_ROW = TypeAdapter(BoardRow)
-REFERENCE_ROW = TypeAdapter(ReferenceRow)
-COLLECTION_ROW = TypeAdapter(CollectionRow)
-# Unlike a measured latency, a bound may lie below a nanosecond.
-BOUND: TypeAdapter[float] = TypeAdapter(Annotated[Finite, Field(gt=0)])

@@ -46,9 +46,9 @@ class CollectionEntry(NamedTuple):
     gpu: str
     stack: str
     board_rank: int | None
-    user_id: int | None
     username: str
     sol_score: float
-    solved_count: int | None
-    solved_total: int | None
-    submitted_at: str | None
+    user_id: int | None = None
+    solved_count: int | None = None
+    solved_total: int | None = None
+    submitted_at: str | None = None

@@ -25,7 +25,8 @@ KERNELS = [
 ]
 
 
-def sample_leaderboard() -> Leaderboard:
+@contextmanager
+def sample() -> Iterator[dict[str, object]]:
     board = Leaderboard()
     for name, tags, bound_ms, submissions in KERNELS:
         kernel_id = board.add_kernel(name, tags, bound_ms=bound_ms)["id"]
@@ -35,10 +36,5 @@ def sample_leaderboard() -> Leaderboard:
     board.submit(1, 1, TEAMS[1], 0.0231, "2026-06-20T12:00:00", evaluation_stack_version="v1.0")
     board.submit(1, 3, TEAMS[3], 0.0021, "2026-08-27T12:00:00", is_correct=False)
     board.submit(2, 4, TEAMS[4], 0.011, "2026-08-27T13:00:00", is_disqualified=True)
-    return board
-
-
-@contextmanager
-def sample() -> Iterator[dict[str, object]]:
-    with sample_leaderboard().serve() as url:
+    with board.serve() as url:
         yield {"sol_url": url, "sol_delay": 0}

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from connectors.errors import BadInput
 from connectors.parsing import validate
-from connectors.sol_execbench.replies import BOARD_ROW, BoardRow
+from connectors.sol_execbench.replies import BoardRow
 from connectors.sol_execbench.rows import SolEntry
 from connectors.sol_execbench.window import whole_number
 
@@ -31,6 +31,6 @@ class UnreadRow(NamedTuple):
             "submitted_at": record.submitted_at,
         }
         try:
-            return None if record.reason else validate(BOARD_ROW, row)
+            return None if record.reason else validate(BoardRow, row)
         except BadInput:
             return None

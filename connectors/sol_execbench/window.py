@@ -7,14 +7,11 @@ from typing import Any, NamedTuple
 from connectors.errors import BadInput
 from connectors.parsing import MAX_SAFE_INTEGER, foreign_unit, validate
 from connectors.rows import Reason
-from connectors.sol_execbench.replies import (
-    FAILED_STATUSES,
-    PENDING_STATUSES,
-    SUBMISSION,
-    Submission,
-)
+from connectors.sol_execbench.replies import Submission
 from connectors.sol_execbench.run_manifests import ID_PREFIX, plain_gpu_type
 
+PENDING_STATUSES = ("QUEUED", "PENDING", "RUNNING", "EVALUATING", "PENDING_RESULT")
+FAILED_STATUSES = ("FAILED", "SYSTEM_ERROR")
 CLOSED = HTTPStatus.UNAUTHORIZED
 """The window's status if it is only for those who log in. The boards alone are then read."""
 
@@ -41,7 +38,7 @@ def whole_number(row: Any, key: str) -> int | None:
     return value if type(value) is int and 0 <= value <= MAX_SAFE_INTEGER else None
 
 
-def _text(row: Any, key: str) -> str | None:
+def text_in(row: Any, key: str) -> str | None:
     value = row.get(key) if isinstance(row, dict) else None
     return value if isinstance(value, str) else None
 
@@ -59,15 +56,15 @@ def read_listing(row: Any, kernel_id: int, unit_fault: str | None) -> Listing:
     listing = Listing(
         external_id_of(row, "id"),
         None if alias is None else f"{ID_PREFIX}{alias}",
-        plain_gpu_type(_text(row, "gpu_type") or "") or None,
-        _text(row, "evaluation_stack_version") or None,
+        plain_gpu_type(text_in(row, "gpu_type") or "") or None,
+        text_in(row, "evaluation_stack_version") or None,
         whole_number(row, "user_id"),
-        _text(row, "username"),
+        text_in(row, "username"),
     )
     if not isinstance(row, dict):
         return listing._replace(reason="invalid", detail="the row is not an object")
     if row.get("is_disqualified") is True:
-        cause = _text(row, "disqualification_reason") or "no reason was given"
+        cause = text_in(row, "disqualification_reason") or "no reason was given"
         return listing._replace(reason="disqualified", detail=cause)
     status, kind = row.get("status"), row.get("type", "kernel")
     if kind == "collection" and row.get("kernel_id") != kernel_id:
@@ -87,7 +84,7 @@ def read_listing(row: Any, kernel_id: int, unit_fault: str | None) -> Listing:
             raise BadInput(fault)
         if row.get("kernel_id", kernel_id) != kernel_id:
             raise BadInput(f"kernel_id is {row['kernel_id']!r:.40}, not {kernel_id}")
-        listing = listing._replace(result=validate(SUBMISSION, row))
+        listing = listing._replace(result=validate(Submission, row))
     except BadInput as error:
         return listing._replace(reason="invalid", detail=str(error))
     mode = row.get("submission_mode")

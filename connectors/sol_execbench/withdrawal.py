@@ -9,7 +9,7 @@ from connectors.errors import BadInput
 from connectors.parsing import validate
 from connectors.sol_execbench.boards import Board, BoardState
 from connectors.sol_execbench.ledger import Ledger
-from connectors.sol_execbench.replies import BOARD_ROW, BoardRow
+from connectors.sol_execbench.replies import BoardRow
 from connectors.sol_execbench.rows import SolEntry
 
 DETAIL = "the board shows neither it nor a newer or higher-scoring result by its owner"
@@ -27,7 +27,7 @@ def could_withdraw(board: Board, state: BoardState | None) -> bool:
     if state.bests is None or state.missing_since:
         return True
     try:
-        now = bests_of(validate(BOARD_ROW, row) for row in board.entrants)
+        now = bests_of(validate(BoardRow, row) for row in board.entrants)
     except BadInput:
         return True
     return any(

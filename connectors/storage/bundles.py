@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from connectors.archive import Archive, Damaged
 from connectors.storage import publications
-from connectors.storage.journals import read_snapshot
+from connectors.storage.journals import Journal
 from connectors.storage.pack import Pack, Place
 from connectors.storage.timeline import STEM, journal_file
 
@@ -77,7 +77,7 @@ def inspect(archive: Archive, bundle: Bundle) -> Inspection:
     for path in (archive.root / name for name in bundle.names if name.endswith(".gz")):
         try:
             if file := journal_file(path):
-                snapshot = read_snapshot(file)
+                snapshot = Journal.read(file)
                 packed = max(packed or 0, snapshot.packed)
                 parts = (part for capture in snapshot.captures for part in capture.parts.values())
                 needs |= {part.sha256 for part in parts if part.sha256}

@@ -129,29 +129,25 @@ class Journal:
             return self.read(self.sealed(source)[-1])
         return None
 
-    def read(self, file: JournalFile) -> Snapshot:
-        return read_snapshot(file)
+    @staticmethod
+    def read(file: JournalFile) -> Snapshot:
+        try:
+            snapshot = _parsed(file, read_compressed(file.path))
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise Damaged(file.path, "is damaged: it is no journal") from None
+        if file.at == file.stamp:
+            return snapshot
+        # Its clock was wrong.
+        fetched_at = file.at.isoformat(timespec="milliseconds")
+        for capture in snapshot.captures:
+            for name, part in capture.parts.items():
+                capture.parts[name] = replace(part, fetched_at=fetched_at)
+        return replace(snapshot, started_at=file.at, finished_at=snapshot.finished_at and file.at)
 
 
 def new_stem(source: str, started_at: datetime) -> str:
     # A clock can stand still or be set back.
     return f"{started_at:%Y%m%dT%H%M%S%fZ}-{secrets.token_hex(3)}_{source}"
-
-
-def read_snapshot(file: JournalFile) -> Snapshot:
-    try:
-        snapshot = _parsed(file, read_compressed(file.path))
-    except (ValueError, LookupError, TypeError, AttributeError):
-        raise Damaged(file.path, "is damaged: it is no journal") from None
-    if file.at == file.stamp:
-        return snapshot
-    # Its clock was wrong.
-    fetched_at = file.at.isoformat(timespec="milliseconds")
-    for capture in snapshot.captures:
-        capture.parts.update(
-            {n: replace(p, fetched_at=fetched_at) for n, p in capture.parts.items()}
-        )
-    return replace(snapshot, started_at=file.at, finished_at=snapshot.finished_at and file.at)
 
 
 def _parsed(file: JournalFile, lines: bytes) -> Snapshot:

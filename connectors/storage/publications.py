@@ -3,7 +3,6 @@
 import gzip
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -48,10 +47,10 @@ class Publications:
         self.by_path: dict[Path, Publication] = {}
         self.damaged: list[Path] = []
         for path in sorted(folder.glob(NAME)):
-            self.damaged.append(path)
-            with suppress(Damaged):
+            try:
                 self.by_path[path] = read_publication(path)
-                self.damaged.pop()
+            except Damaged:
+                self.damaged.append(path)
 
     def path_at(self, at: datetime) -> Path:
         return self._folder / f"{at.astimezone(UTC):%Y%m%dT%H%M%S.%fZ}.json.gz"

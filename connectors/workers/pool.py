@@ -17,6 +17,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import partial
+from itertools import islice
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar, cast
 
@@ -41,11 +42,9 @@ class _Worker:
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
             )
         self._link = Connection(ours.detach())
-        self.is_ready = True
 
     def run(self, call: Callable[[Memory], Any], memory: Memory, turn: threading.Lock) -> Any:
-        # If this is broken off, the worker would take its next task for the answer that it awaits.
-        self.is_ready = False
+        """Answers the call's questions, and returns its outcome."""
         try:
             self._link.send(call)
             while (message := self._link.recv())[0] not in ("result", "error"):
@@ -55,10 +54,7 @@ class _Worker:
         except (EOFError, ConnectionError):
             # An OSError, so that the ingest is tried again and not held back.
             raise ChildProcessError("a worker process died; is the memory full?") from None
-        self.is_ready = True
-        if message[0] == "error":
-            raise message[1]
-        return message[1]
+        return message
 
     def end(self) -> None:
         self._process.kill()
@@ -78,11 +74,15 @@ class _Pool:
             self._own.worker = _Worker()
             self._workers.append(self._own.worker)
         try:
-            return self._own.worker.run(*arguments)
-        finally:
-            if not self._own.worker.is_ready:
-                self._own.worker.end()
-                del self._own.worker
+            kind, outcome = self._own.worker.run(*arguments)
+        except BaseException:
+            # Or the worker would take its next task for the answer that it awaits.
+            self._own.worker.end()
+            del self._own.worker
+            raise
+        if kind == "error":
+            raise outcome
+        return outcome
 
     def close(self) -> None:
         for worker in self._workers:
@@ -118,21 +118,19 @@ def each(
     """The results in order. No task may depend on what the caller does with an earlier result."""
     pool, turn = cast(_Pool, _pool.get()), threading.Lock()
     running: deque[Future[Result]] = deque()
-    waiting = deque(tasks)
+    waiting = iter(tasks)
 
-    def start_next() -> None:
-        call = partial(function, waiting.popleft())
-        running.append(pool.threads.submit(pool.run, call, memory, turn))
+    def start(count: int) -> None:
+        for task in islice(waiting, count):
+            running.append(pool.threads.submit(pool.run, partial(function, task), memory, turn))
 
     try:
         # One task a worker, and no more: each finished one holds its rows in memory.
-        while waiting and len(running) < WORKERS:
-            start_next()
+        start(WORKERS)
         while running:
             result = running[0].result()
             running.popleft()
-            if waiting:
-                start_next()
+            start(1)
             # The caller writes through the connection that answers the workers' questions.
             with turn:
                 yield result

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from pydantic import AwareDatetime, BaseModel, TypeAdapter
+from pydantic import AwareDatetime, BaseModel
 
 from connectors import manifests, specs
 from connectors.archive import Archive
@@ -28,8 +28,7 @@ class Result(BaseModel):
     at: AwareDatetime
 
 
-RESULTS_BY_OPERATION = TypeAdapter(dict[Text, list[dict[str, Any]]])
-RESULT = TypeAdapter(Result)
+ResultsByOperation = dict[Text, list[dict[str, Any]]]
 
 
 def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[Batch]:
@@ -37,7 +36,7 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
         batch, part = Batch(), capture.parts["results"]
         assert part.sha256 is not None
         try:
-            listed = validate(RESULTS_BY_OPERATION, parse_json(archive.get(part.sha256)))
+            listed = validate(ResultsByOperation, parse_json(archive.get(part.sha256)))
         except BadInput as error:
             # The batch mentions no record, so the last good ones stay.
             batch.fail("unreadable", FILE, f"{FILE}: {error}")
@@ -124,7 +123,7 @@ class Contest:
         name, id = self.operation.operation, _id_of(row)
         record = Entry(FILE, id, id, name, self.operation.raw_sha256)
         try:
-            result = validate(RESULT, row)
+            result = validate(Result, row)
         except BadInput as error:
             return record._replace(reason="invalid", detail=str(error))
         about = specs.Metadata(name=kebab(id), title=f"{result.team} · {name}")

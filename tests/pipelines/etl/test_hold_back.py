@@ -166,7 +166,7 @@ def test_a_garbled_open_journal_stops_no_source(sol, site):
 
 
 def test_any_fault_of_a_fetch_is_its_sources_alone(both, site, monkeypatch):
-    monkeypatch.setattr("connectors.kernelbench.fetch.fetch", lambda *arguments: 1 / 0)
+    monkeypatch.setattr("connectors.kernelbench.fetch.read_repository", lambda *arguments: 1 / 0)
     site.enter(1, 1, 0.01)
     assert both.ingest() == ["ZeroDivisionError('division by zero')"]
     assert both.value(SOL_RUNS) == 1
