@@ -13,7 +13,7 @@ from connectors.errors import BadInput
 from connectors.journal import Capture, Snapshot
 from connectors.kernelbench.records import READING, RecordMaker
 from connectors.kernelbench.run_manifests import Origin
-from connectors.kernelbench.timing import KNOWN_ENTRY_KEYS, mode_of, read_timing_file
+from connectors.kernelbench.timing import mode_of, read_timing_file
 from connectors.rows import Record, ScopeState, Sighting, Timing
 
 
@@ -55,7 +55,8 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
             maker = RecordMaker(archive, batch, scope)
             now = [r for item in state.files.items() for r in _records(*item, maker, archive)]
             held = memory.records(Timing, [scope])
-            batch.replace_records(held, [*now, *superseded(held, now)])
+            gone = superseded(held, now, "the timing file no longer has this")
+            batch.replace_records(held, [*now, *gone])
             ref, head = snapshot.facts.get("ref", state.ref), snapshot.facts.get("head")
             is_newer = state.last_observed_at() > observed_before
             if message := _retirement(held, now, state, ref, is_newer):
@@ -98,8 +99,7 @@ def _take_readable_files(capture: Capture, state: State, archive: Archive, batch
             if part.sha256 is None:
                 raise BadInput(part.error)
             file = read_timing_file(archive.get(part.sha256))
-            entries = dict(file.entries())
-            if not entries:
+            if not file.entries:
                 raise BadInput("it holds no entries")
         except BadInput as error:
             # Nobody can mend a deleted file, so it must not fail every night to come.
@@ -109,11 +109,10 @@ def _take_readable_files(capture: Capture, state: State, archive: Archive, batch
         state.files[path] = FileState(sha256=part.sha256, **facts)
         *_, host, file_name = path.split("/")
         prefix = f"{host}/{mode_of(file_name).name}"
-        batch.sightings += [Sighting(capture.scope, f"{prefix}/{name}") for name in entries]
-        keys = {key for value in entries.values() if isinstance(value, dict) for key in value}
+        batch.sightings += [Sighting(capture.scope, f"{prefix}/{name}") for name in file.entries]
         for key in file.other_keys:
             batch.warn("drift", capture.scope, f"{path}: the top-level key {key!r} is no level")
-        for key in sorted(keys - KNOWN_ENTRY_KEYS):
+        for key in file.unknown_entry_keys():
             batch.warn("drift", capture.scope, f"{path}: entries have the unknown key {key!r}")
 
 
@@ -130,7 +129,7 @@ def _records(path: str, file: FileState, maker: RecordMaker, archive: Archive) -
         raw_sha256=file.sha256,
     )
     problems = maker.index(file.problem_index)
-    for name, value in read_timing_file(archive.get(file.sha256)).entries():
+    for name, value in read_timing_file(archive.get(file.sha256)).entries.items():
         record = maker.record(origin, name, value, problems, complete=True)
         if file.retired:
             record = record._replace(flags=("retired", *record.flags))
@@ -139,13 +138,12 @@ def _records(path: str, file: FileState, maker: RecordMaker, archive: Archive) -
         yield record
 
 
-def superseded(held: Sequence[Record], now: Sequence[Record]) -> Iterator[Record]:
+def superseded(held: Sequence[Record], now: Sequence[Record], cause: str) -> Iterator[Record]:
     """Results that their file no longer holds. An entry that was never timed just goes."""
     current = {record.record_key for record in now}
     for record in held:
         if record.run_digest and record.record_key not in current:
-            detail = f"the timing file no longer has this {record.latency_ms} ms"
-            yield record._replace(reason="superseded", detail=detail)
+            yield record._replace(reason="superseded", detail=f"{cause} {record.latency_ms} ms")
 
 
 def _retirement(

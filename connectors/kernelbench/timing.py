@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Iterator
 from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
@@ -70,15 +69,17 @@ def read_entry(value: object, *, complete: bool) -> Entry:
     return entry
 
 
-class TimingFile(NamedTuple):
-    levels: dict[str, dict[str, Any]]
-    other_keys: list[str]
-    """Top-level keys that hold no level."""
+class TimingFile:
+    def __init__(self, document: dict[str, Any]) -> None:
+        levels = {key: value for key, value in document.items() if is_level(key, value)}
+        self.entries = {f"{key}/{name}": e for key in levels for name, e in levels[key].items()}
+        """By the problem's name, such as level1/19_ReLU.py."""
+        self.other_keys = [key for key in document if key not in levels]
+        """Top-level keys that hold no level."""
 
-    def entries(self) -> Iterator[tuple[str, Any]]:
-        for level, entries in self.levels.items():
-            for file_name, value in entries.items():
-                yield f"{level}/{file_name}", value
+    def unknown_entry_keys(self) -> list[str]:
+        keys = {key for entry in self.entries.values() if isinstance(entry, dict) for key in entry}
+        return sorted(keys - KNOWN_ENTRY_KEYS)
 
 
 def is_level(key: str, value: object) -> bool:
@@ -89,11 +90,10 @@ def read_timing_file(raw: bytes) -> TimingFile:
     document = parse_json_file(raw)
     if not isinstance(document, dict):
         raise BadInput("not a JSON object of levels")
-    levels = {key: value for key, value in document.items() if is_level(key, value)}
-    for key in document.keys() - levels.keys():
-        if re.fullmatch(r"level\d+", key):
+    for key, value in document.items():
+        if re.fullmatch(r"level\d+", key) and not is_level(key, value):
             raise BadInput(f"{key} is not an object of problems")
-    return TimingFile(levels, [key for key in document if key not in levels])
+    return TimingFile(document)
 
 
 class Mode(NamedTuple):

@@ -5,14 +5,13 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from connectors.conventions import instant
-from connectors.errors import BadInput, FetchError
+from connectors.errors import FetchError
 from connectors.formats.liger import UPSTREAM
-from connectors.git import Blob, Clone, read_repository
-from connectors.journal import Part, Recorder, timestamp
-from connectors.parsing import check_size
+from connectors.git import Clone, keep_file, read_repository
+from connectors.journal import Recorder
+from connectors.source import Options, RepositoryAddress, option
 
 log = logging.getLogger("kernelrank")
 
@@ -23,13 +22,19 @@ CI_FILE = re.compile(r"benchmarks/([^/]+)/benchmark\.csv")
 CI_HOST = re.compile(r"ci/(?P<commit>[0-9a-f]{7,40})(?:-(?P<release>.+))?")
 
 
-class File(NamedTuple):
-    commit: str
-    path: str
-    blob: Blob
+class LigerOptions(Options):
+    liger_repo: RepositoryAddress = option(
+        UPSTREAM, "Liger-Kernel's repository.", flag="URL_OR_PATH"
+    )
+    liger_ref: str = option("main", "Its branch, tag or commit with benchmark/data.", flag="REF")
+    liger_pages_ref: str = option(
+        PAGES, "Its branch, tag or commit with the results of CI.", flag="REF"
+    )
 
 
-def fetch(recorder: Recorder, repository: str, ref: str, pages_ref: str, clone_dir: Path) -> None:
+def fetch(recorder: Recorder, options: LigerOptions) -> None:
+    repository, ref, pages_ref = options.liger_repo, options.liger_ref, options.liger_pages_ref
+    clone_dir = options.data_dir / "clones/liger.git"
     log.info("liger: fetching %s and %s", ref, pages_ref)
     read_repository(
         repository, clone_dir, lambda c: _capture(recorder, c, ref, pages_ref), in_place=True
@@ -49,32 +54,29 @@ def _pages_commit(clone: Clone, ref: str) -> str | None:
 
 def _capture(recorder: Recorder, clone: Clone, ref: str, pages_ref: str) -> None:
     head, pages_head = clone.resolve(ref), _pages_commit(clone, pages_ref)
-    files = _main_files(clone, head) | (_ci_files(clone, pages_head) if pages_head else {})
-    parts = {host: _keep(recorder, clone, file) for host, file in files.items()}
+    main = clone.files(head, "benchmark/data")
+    if MAIN_FILE not in main:
+        raise FetchError(f"{MAIN_FILE} is missing at commit {head[:12]}")
+    pages = clone.files(pages_head, "benchmarks") if pages_head else {}
+    parts, paths = {}, {}
+    for path, blob in (main | pages).items():
+        if host := _host_of(path):
+            commit = head if path in main else pages_head
+            parts[host] = keep_file(recorder, f"{UPSTREAM}/blob/{commit}/{path}", clone, blob)
+            paths[host] = path
     recorder.note(ref=ref, head=head, pages_ref=pages_ref, pages_head=pages_head)
     # One capture, so that an interrupted fetch cannot look like missing files.
-    paths = {host: file.path for host, file in files.items()}
-    recorder.capture("files", parts, paths=paths, commits=_places(recorder, clone, files))
+    recorder.capture("files", parts, paths=paths, commits=_places(recorder, clone, parts))
     log.info("liger: %d benchmark files at %s", len(parts), head[:12])
 
 
-def _main_files(clone: Clone, commit: str) -> dict[str, File]:
-    blobs = clone.files(commit, "benchmark/data")
-    if MAIN_FILE not in blobs:
-        raise FetchError(f"{MAIN_FILE} is missing at commit {commit[:12]}")
-    files = {"main": File(commit, MAIN_FILE, blobs[MAIN_FILE])}
-    for path, blob in blobs.items():
-        if found := FURTHER_FILE.fullmatch(path):
-            files[Path(path).stem if found[1] == "main" else found[1]] = File(commit, path, blob)
-    return files
-
-
-def _ci_files(clone: Clone, commit: str) -> dict[str, File]:
-    return {
-        f"ci/{found[1]}": File(commit, path, blob)
-        for path, blob in clone.files(commit, "benchmarks").items()
-        if (found := CI_FILE.fullmatch(path))
-    }
+def _host_of(path: str) -> str | None:
+    """None for a file that holds no results."""
+    if found := CI_FILE.fullmatch(path):
+        return f"ci/{found[1]}"
+    if found := FURTHER_FILE.fullmatch(path):
+        return Path(path).stem if found[1] == "main" else found[1]
+    return "main" if path == MAIN_FILE else None
 
 
 def _places(recorder: Recorder, clone: Clone, hosts: Iterable[str]) -> dict[str, tuple[int, str]]:
@@ -89,12 +91,3 @@ def _places(recorder: Recorder, clone: Clone, hosts: Iterable[str]) -> dict[str,
             ancestry = clone.ancestry(commit)
             places[commit] = len(ancestry), instant(ancestry[0].committed_at)
     return places
-
-
-def _keep(recorder: Recorder, clone: Clone, file: File) -> Part:
-    address = f"{UPSTREAM}/blob/{file.commit}/{file.path}"
-    try:
-        check_size(file.blob.size)
-    except BadInput as error:
-        return Part(address, timestamp(), error=str(error))
-    return recorder.keep(address, clone.read(file.blob))

@@ -58,23 +58,17 @@ def _sitting(card: str, day: str, version: str, slowdown: float) -> Iterator[dic
                 yield dict(zip(COLUMNS, (*cells, *context), strict=True))
 
 
-def write_sample_repository(path: Path) -> None:
-    repository = Repository(path)
-    rows = _sitting("NVIDIA L4", "2026-01-26", "0.2.0", 1)
-    main = repository.commit("2026-01-26T10:00:00Z", {MAIN_FILE: csv_file(rows)})
-    with Repo(path) as repo:
-        repo.git.checkout("-b", PAGES, main)
-    repository.commit(
-        "2026-02-06T10:00:00Z",
-        {
-            f"benchmarks/{folder}/benchmark.csv": csv_file(_sitting("NVIDIA H200", *sitting))
-            for folder, sitting in SITTINGS.items()
-        },
-    )
-
-
 @contextmanager
 def sample() -> Iterator[dict[str, object]]:
+    today = {MAIN_FILE: csv_file(_sitting("NVIDIA L4", "2026-01-26", "0.2.0", 1))}
+    history = {
+        f"benchmarks/{name}/benchmark.csv": csv_file(_sitting("NVIDIA H200", *sitting))
+        for name, sitting in SITTINGS.items()
+    }
     with tempfile.TemporaryDirectory() as folder:
-        write_sample_repository(Path(folder))
+        repository = Repository(Path(folder))
+        main = repository.commit("2026-01-26T10:00:00Z", today)
+        with Repo(folder) as repo:
+            repo.git.checkout("-b", PAGES, main)
+        repository.commit("2026-02-06T10:00:00Z", history)
         yield {"liger_repo": folder, "liger_ref": "main", "liger_pages_ref": PAGES}

@@ -61,8 +61,8 @@ def _timing_files(root: Path, plan: Plan) -> Iterator[tuple[Path, Document]]:
                 # Under another name, only the content tells timings from a fork's other JSON.
                 with suppress(BadInput):
                     document = read_document(file, "timings")
-                    entries = timing_file(document.content).entries()
-                    if any(isinstance(entry, dict) and "mean" in entry for _, entry in entries):
+                    entries = timing_file(document.content).entries.values()
+                    if any(isinstance(entry, dict) and "mean" in entry for entry in entries):
                         yield file, document
 
 

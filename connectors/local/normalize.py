@@ -11,12 +11,13 @@ from connectors.batch import Batch, Memory
 from connectors.conventions import instant
 from connectors.formats import FORMATS
 from connectors.journal import Snapshot
+from connectors.kernelbench.normalize import superseded
 from connectors.kernelbench.records import RecordMaker
 from connectors.local.documents import content_of, items_in
 from connectors.local.evaluation import evaluated_problems, read_evaluation
 from connectors.local.imports import SOURCE, Import, import_in
 from connectors.local.rows import ImportRow
-from connectors.local.timings import host_records, replaced_runs
+from connectors.local.timings import REPLACED, host_records
 from connectors.local.trace import read_trace
 from connectors.measurements import format_named, reading
 from connectors.measurements.records import Recording
@@ -52,7 +53,8 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
         else:
             first_seen = orjson.loads(memory.states([scope]).get(scope, "{}"))
             records, rows = read_import(state, archive, batch, first_seen, now)
-            batch.replace_records(held, [*records, *replaced_runs(held, records)])
+            # The cause may be the file, or the ref or mode that it is now read with.
+            batch.replace_records(held, [*records, *superseded(held, records, f"{REPLACED} of")])
             _describe(state, records, len(rows), now, batch)
         batch.states.append(ScopeState(scope, None, orjson.dumps(first_seen).decode()))
     yield batch
@@ -112,7 +114,7 @@ def _describe(
         level=state.level,
         host=state.host,
         baseline_source=state.baseline_source,
-        paths=[file.path for file in state.files.values()],
+        paths=state.paths,
         records=len(records) + other_rows,
         excluded=sum(record.reason is not None for record in records),
         imported_at=now,

@@ -12,7 +12,7 @@ from connectors.errors import BadInput
 from connectors.kernelbench.history import PROBLEM_FOLDER
 from connectors.kernelbench.problem import MAX_PROBLEM_BYTES, read_problem
 from connectors.kernelbench.run_manifests import ProblemFile
-from connectors.kernelbench.timing import KNOWN_ENTRY_KEYS, read_entry
+from connectors.kernelbench.timing import TimingFile, read_entry
 from connectors.local.discovery import find_hosts
 from connectors.local.documents import Document
 from connectors.local.imports import File, Import, Plan, Problems, fingerprint_of, path_text
@@ -97,8 +97,8 @@ def _held(version: Version, uris: Mapping[tuple[str, str], str], plan: Plan) -> 
     )
 
 
-def _require_usable(entries: Mapping[str, object], version: Version | None = None) -> None:
-    """That some entry has figures and, given the version, a problem."""
+def _why_unusable(entries: Mapping[str, object], version: Version | None) -> str | None:
+    """None if some entry has figures and, given the version, a problem."""
     faults = []
     for name, value in entries.items():
         try:
@@ -113,16 +113,12 @@ def _require_usable(entries: Mapping[str, object], version: Version | None = Non
                 if (source := version.problems[name].source) is None:
                     raise BadInput(f"the problem is over {MAX_PROBLEM_BYTES:,} bytes")
                 read_problem(source)
-            return
+            return None
         except BadInput as error:
             faults.append((value is None, f"{name}: {error}"))
     if not faults:
-        raise BadInput("it holds no entries")
-    raise BadInput(f"nothing in it can be used; {min(faults, key=lambda fault: fault[0])[1]}")
-
-
-def _entries(document: Document) -> dict[str, object]:
-    return dict(timing_file(document.content).entries())
+        return "it holds no entries"
+    return f"nothing in it can be used; {min(faults, key=lambda fault: fault[0])[1]}"
 
 
 class TimingsPlanner:
@@ -141,12 +137,13 @@ class TimingsPlanner:
         for name, documents in hosts.items():
             host = Import(kind="timings", name=name, host=name)
             files = dict(current.get(host.scope, host).files)
+            read = {path: timing_file(document.content) for path, document in documents.items()}
             # The fullest file tells the version best, and the others follow it where they can.
-            for path, document in sorted(documents.items(), key=lambda d: -len(_entries(d[1]))):
+            for path in sorted(read, key=lambda path: -len(read[path].entries)):
                 file_name = path_text(path.name)
                 others = [file.problems for key, file in files.items() if key != file_name]
                 commits = [each.commit for each in others if each and each.commit]
-                if file := self._file(path, document, files.get(file_name), commits):
+                if file := self._file(path, documents[path], files.get(file_name), commits):
                     files[file_name] = file
                     self._plan.given.setdefault(host.scope, []).append(file_name)
             if host.scope in self._plan.given:
@@ -161,9 +158,9 @@ class TimingsPlanner:
     ) -> File | None:
         """None for a file that would give no run, and so could only take the place of good ones."""
         file, same = _described(document, self._stated, earlier)
-        entries = _entries(document)
-        timed = {name for name, entry in entries.items() if entry is not None}
-        if self._refuses(file, entries):
+        content = timing_file(document.content)
+        timed = {name for name, entry in content.entries.items() if entry is not None}
+        if self._refuses(file, content):
             return None
         known = same and same.problems
         if self._stated.ref:
@@ -175,30 +172,22 @@ class TimingsPlanner:
         else:
             version = self._upstream.fitting_version(timed, host_commits)
         if version:
-            if self._refuses(file, entries, version):
+            if self._refuses(file, content, version):
                 return None
             file.problems = _held(version, self._uris, self._plan)
             file.problems.has_every_name = timed <= version.problems.keys()
         self._plan.hold(document.raw)
-        self._warn_of_form(path, document, file)
+        self._warn_of_form(path, content, file)
         return same if same and same.meaning() == file.meaning() else file
 
-    def _refuses(
-        self, file: File, entries: Mapping[str, object], version: Version | None = None
-    ) -> bool:
-        try:
-            _require_usable(entries, version)
-        except BadInput as error:
-            self._plan.refusals.append(f"{file.path}: {error}.")
-            return True
-        return False
+    def _refuses(self, file: File, content: TimingFile, version: Version | None = None) -> bool:
+        if cause := _why_unusable(content.entries, version):
+            self._plan.refusals.append(f"{file.path}: {cause}.")
+        return bool(cause)
 
-    def _warn_of_form(self, path: Path, document: Document, file: File) -> None:
-        content = timing_file(document.content)
-        entries = _entries(document).values()
-        keys = {key for entry in entries if isinstance(entry, dict) for key in entry}
+    def _warn_of_form(self, path: Path, content: TimingFile, file: File) -> None:
         found = [f"the top-level key {key!r} is no level" for key in content.other_keys]
-        if unknown := sorted(keys - KNOWN_ENTRY_KEYS - {"error"}):
+        if unknown := content.unknown_entry_keys():
             found.append(f"entries have keys that are not read: {', '.join(map(repr, unknown))}")
         if file.mode is None and (
             not path.name.startswith("baseline_time")

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from connectors.conventions import instant
 from connectors.errors import BadInput, FetchError
-from connectors.git import Blob, Clone
-from connectors.kernelbench.history import PROBLEM_FOLDER, History, problem_files
+from connectors.git import Clone
+from connectors.kernelbench.history import PROBLEM_FOLDER, History, problem_files, problem_source
 from connectors.kernelbench.problem import MAX_PROBLEM_BYTES
 from connectors.kernelbench.run_manifests import problem_uri
 from connectors.local.imports import path_text
@@ -31,10 +31,6 @@ class Version(NamedTuple):
     assumed: bool = False
     measured_at: str | None = None
     commit: str | None = None
-
-
-def _read(clone: Clone, blob: Blob) -> bytes | None:
-    return clone.read(blob) if blob.size <= MAX_PROBLEM_BYTES else None
 
 
 class Upstream:
@@ -63,7 +59,7 @@ class Upstream:
         history, commit = self._history, self._clone.resolve(ref)
         problems = {
             each.name: Problem(
-                _read(self._clone, each.blob),
+                problem_source(self._clone, each.blob),
                 each.changed,
                 problem_uri(each.cited_commit, each.path),
             )
@@ -130,7 +126,7 @@ def checkout_version(checkout: Path, file: Path, names: Container[str]) -> Versi
             blobs = {path.removeprefix(prefix): blob for path, blob in tree.items()}
             for name, (_, blob) in problem_files(blobs).items():
                 if name in names:
-                    source, now = _as_upstream(_read(clone, blob)), standing.get(name)
+                    source, now = _as_upstream(problem_source(clone, blob)), standing.get(name)
                     changed = now is None or _lines(source) != _lines(now.source)
                     committed[name] = Problem(source, changed)
             description += f" at {commit.sha[:12]}"

@@ -33,7 +33,7 @@ def refuse_losses(plan: Plan, current: Mapping[str, Import], archive: Archive, n
             continue
         before, after = (Counter(_results(each, readable, now)) for each in (earlier, held))
         if lost := before - after:
-            paths = ", ".join(file.path for file in earlier.files.values())
+            paths = ", ".join(earlier.paths)
             losses.append(
                 f"{held.label} is already imported, from {paths}. This would drop or change "
                 f"{lost.total():,} of its {before.total():,} results."

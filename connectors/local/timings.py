@@ -1,18 +1,17 @@
 """A host's timing files as records: one run for each mode and problem."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from connectors.archive import Archive
 from connectors.conventions import one_spelling
-from connectors.kernelbench.normalize import superseded
 from connectors.kernelbench.records import RecordMaker
 from connectors.kernelbench.run_manifests import Origin
 from connectors.kernelbench.timing import KNOWN_MODES, Mode, TimingFile, is_level, mode_of
 from connectors.local.documents import content_of
 from connectors.local.imports import SOURCE, File, Import, fingerprint_of
-from connectors.rows import Record, Timing
+from connectors.rows import Timing
 
 # What scripts add for a part of the benchmark, and file managers for a copy.
 NO_MODE = re.compile(r"(_test|_level_?\d+| \(\d+\)|[ _]copy( \d+)?)+(?=\.json$)", re.IGNORECASE)
@@ -21,8 +20,7 @@ REPLACED = "a later import replaced or dropped this run"
 
 
 def timing_file(document: dict[str, Any]) -> TimingFile:
-    levels = {key: _by_file_name(value) for key, value in document.items() if is_level(key, value)}
-    return TimingFile(levels, [key for key in document if key not in levels])
+    return TimingFile({k: _by_file_name(v) if is_level(k, v) else v for k, v in document.items()})
 
 
 def _by_file_name(entries: dict[str, Any]) -> dict[str, Any]:
@@ -44,7 +42,7 @@ def host_records(
     states another."""
     counted: dict[str, str] = {}
     entries = {
-        name: dict(timing_file(content_of(archive.get(file.sha256))).entries())
+        name: timing_file(content_of(archive.get(file.sha256))).entries
         for name, file in host.files.items()
     }
     _respell_cards([entry for each in entries.values() for entry in each.values()])
@@ -60,12 +58,6 @@ def host_records(
                     )
                     record = record._replace(reason="superseded", detail=detail)
             yield record
-
-
-def replaced_runs(held: Sequence[Record], now: Sequence[Record]) -> Iterator[Record]:
-    """The cause may be the file, or the ref or mode that it is now read with."""
-    for record in superseded(held, now):
-        yield record._replace(detail=f"{REPLACED} of {record.latency_ms} ms")
 
 
 def _respell_cards(entries: list[Any]) -> None:
