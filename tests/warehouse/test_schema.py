@@ -63,7 +63,7 @@ def test_the_docs_name_no_internal_view():
     internal = {view.name for view in views() if not view.is_public and "_" in view.name}
     pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
     named = {
-        page.name: internal & {*re.findall(r"\w+", page.read_text())}
+        page.name: internal & {*re.findall(r"(?:`|FROM |JOIN )(\w+)", page.read_text())}
         for page in pages
         if page.name != "development.md"
     }

@@ -1,27 +1,13 @@
 -- One row per result, passed or failed, that a side of a comparison can hold.
--- @kind host, evaluation or trace.
 -- @prefix Tells namesakes apart: a host's source, eval or trace.
--- @name The host's name, or the import's.
 -- @implementation A KernelBench mode, a provider or a trace's solution; of an evaluation, first for
 --   each problem's first sample, and best for every sample, of which paired_results takes one.
 -- @pairing_key Equal for results that may be of the same workload.
 -- @operation What was timed. For an evaluation of unknown version, its level and number.
--- @workload Which of the operation's workloads, in words; null if it has only one.
--- @parameters The workload's other parameters, where the source lists them.
--- @status The source's verdict, such as timed, incorrect or PASSED.
 -- @passed Whether it ran, and was correct if that was checked.
--- @latency_ms The latency in milliseconds; null unless it passed and was timed.
--- @problem_sha256 The hash of the KernelBench problem's file.
 -- @is_assumed Whether that version of the problem is only assumed.
 -- @is_outdated Whether upstream has edited the problem since it was timed.
--- @predates_l2_flush Whether it is a KernelBench timing from before the L2 cache was flushed.
--- @uuid A trace's own id for the workload.
 -- @turn Orders a trace's workloads that have the same axes.
--- @in_graph Whether it was timed inside a CUDA graph.
--- @stamped_at The result's own time stamp, where its file gives one.
--- @level The level that an evaluation was imported as.
--- @is_excessive As in evaluation_samples.
--- @sample_id As in evaluation_samples.
 -- @is_impossible Whether no kernel can be this fast. trace_lines has further rules for a trace.
 CREATE VIEW internal.comparable_results AS
 WITH timings AS (

@@ -1,13 +1,7 @@
 -- What can be compared? One row per host, imported evaluation and imported trace.
 -- key: kind, source, name
--- @kind host, evaluation or trace.
--- @source A host's source; local for imports.
--- @name The host's name, or the import's.
 -- @side What to call it in `kernelrank compare`: its name, behind a prefix if it has a namesake.
--- @implementations What can follow the side and a colon, sorted.
--- @gpus The GPUs, as the source wrote them, sorted.
 -- @results Number of results, failed ones included. An evaluation has one for each problem.
--- @retired Whether upstream has deleted all of them.
 CREATE VIEW internal.comparable_sides AS
 SELECT
     kind,

@@ -1,7 +1,5 @@
 -- One row per unreadable record of a host, an evaluation or a trace, with what is known of the
 -- result that it should have been.
--- @prefix As in comparable_results.
--- @name The host's name, or the import's.
 -- @implementation As in comparable_results; null if it may be any.
 -- @subject A KernelBench problem's level and number, or a kernel; null if it may be any.
 CREATE VIEW internal.unreadable_results AS

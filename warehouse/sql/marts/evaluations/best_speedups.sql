@@ -1,9 +1,7 @@
 -- One row per row of evaluation_speedups, with the speedup of the problem's fastest correct sample.
 -- key: name, level, baseline, problem
--- @speedup The speedup of the first sample; null unless it is correct and timed.
 -- @best_speedup The highest speedup of any sample that did not run on another card; null if none
 --   is correct and timed.
--- @samples Number of the problem's readable samples.
 CREATE VIEW internal.best_speedups AS
 SELECT
     e.name,

@@ -1,7 +1,5 @@
 -- One row per imported evaluation whose level, unit or version is plainly wrong, so that none of its times
 -- can be compared.
--- @level The level that it was imported as.
--- @fault What is wrong, in words.
 CREATE VIEW internal.evaluation_faults AS
 SELECT name, level, fault FROM level_faults
 UNION ALL

@@ -1,11 +1,7 @@
 -- One row per evaluation and baseline of its host and level, with the reason if that baseline is
 -- left out of the scores. evaluation_speedups has the others.
 -- key: name, level, version
--- @operation The problem that the baseline timed.
--- @why_left_out Why the two are not compared, in words; null if they are.
 -- @evaluated_operation The problem of that number that the evaluation ran; null if not known.
--- @run_digest The baseline's run.
--- @version The baseline's version in record_versions.
 -- @is_implausible Whether the evaluation's runtimes are too far from their baselines to be of the
 --   same problems, in the same unit.
 CREATE VIEW internal.evaluation_pairs AS

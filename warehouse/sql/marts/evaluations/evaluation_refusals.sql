@@ -1,8 +1,6 @@
 -- One row per imported evaluation and level that has no speedup at all.
 -- key: name, level
--- @cause Why it has none, in words.
 -- @hosts The hosts that fit its level, cards and precision, and its problems' version if that is known.
--- @remedy What would give it speedups, in words.
 CREATE VIEW internal.evaluation_refusals AS
 WITH refused AS MATERIALIZED (
     SELECT i.name, i.level, i.scope, i.baseline_source, i.host, i."precision", i.problem_version,

@@ -1,6 +1,4 @@
 -- One row per sample that an imported evaluation's file holds, readable or not.
--- @sample_id Which attempt at the problem this is.
--- @outcome As in evaluation_samples, or unreadable.
 CREATE VIEW internal.every_sample AS
 SELECT i.name, i.level, s.problem, s.sample_id, s.outcome
 FROM held_samples AS s

@@ -1,7 +1,5 @@
 -- One row per imported evaluation whose level is plainly wrong. Its file does not state one.
 -- key: name, level
--- @level The level that it was imported as.
--- @fault What shows that, in words.
 CREATE VIEW internal.level_faults AS
 WITH results AS MATERIALIZED (
     SELECT scope, problem, avg(ln(latency_ms)) AS log_latency

@@ -1,9 +1,5 @@
 -- One row per counted timing of a KernelBench problem in a numbered level.
 -- key: version
--- @baseline The timing's mode, such as torch.
--- @problem The problem's number within its level; null if its name has none.
--- @problem_sha256 The hash of the problem's file.
--- @latency_ms The mean as the file gives it, in milliseconds.
 CREATE VIEW internal.problem_baselines AS
 SELECT
     r.source,

@@ -1,7 +1,6 @@
 -- One row per name under which a trace may give one of today's kernels. FlashInfer-Bench's own
 -- harness writes them without the board's number.
 -- key: definition
--- @definition The name in a trace.
 CREATE VIEW internal.trace_kernels AS
 WITH kernels AS (
     SELECT DISTINCT operation, collection FROM operations
