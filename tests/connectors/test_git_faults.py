@@ -44,7 +44,7 @@ def test_a_forced_push_is_followed_and_loses_no_result(repository, kb):
     assert kb.ingest() == []
     assert kb.value(EAGER_RELU) == 300_000
     assert kb.rows("SELECT reason, latency_ns FROM exclusions") == [("superseded", 400_000)]
-    assert kb.column("SELECT flags FROM runs WHERE host = 'Other'") == [["retired"]] * 2
+    assert kb.column("SELECT flags FROM all_runs WHERE host = 'Other'") == [["retired"]] * 2
     assert kb.value("SELECT facts->>'head' FROM ingests WHERE ingest_id = 2") == head
     published = kb.tables("runs", "ranks", "exclusions", "changes")
     shutil.rmtree(repository.path)

@@ -162,7 +162,7 @@ def test_a_file_that_turns_unreadable_fails_alone_and_keeps_its_last_good_data(r
     files = {file_of(host): content for host, content in BAD_FILES.items()}
     repository.commit("2026-02-01T00:00:00Z", dict.fromkeys(files, timings(0.75)))
     kb.ingest()
-    others = "SELECT host, latency_ns, flags FROM runs WHERE host <> 'Lab' ORDER BY ALL"
+    others = "SELECT host, latency_ns, flags FROM all_runs WHERE host <> 'Lab' ORDER BY ALL"
     before = kb.rows(others)
     assert len(before) == 2 * len(files)
     repository.commit("2026-03-01T00:00:00Z", files | {EAGER: timings(0.125)})

@@ -105,7 +105,7 @@ def test_a_deleted_file_retires_and_returns(repository, kb):
         COMPILED_MATMUL: [],
     }
     assert latest_changes(kb) == {("retired", EAGER_RELU), ("retired", EAGER_MATMUL)}
-    assert kb.column("SELECT DISTINCT observed_at FROM runs WHERE mode = 'torch'") == [JANUARY]
+    assert kb.column("SELECT DISTINCT observed_at FROM all_runs WHERE mode = 'torch'") == [JANUARY]
     commit(repository, MARCH, {EAGER: timings()})
     kb.ingest()
     assert runs(kb, "flags")[EAGER_MATMUL] == []
@@ -122,7 +122,7 @@ def test_a_first_load_files_each_last_version_under_the_problem_it_timed(reposit
     assert kb.ingest() == []
     assert kb.rows(
         "SELECT host, operation, latency_ns, axes['rows'], measured_at, observed_at, flags "
-        "FROM runs JOIN workloads USING (operation, workload_digest) WHERE mode = 'torch' "
+        "FROM all_runs JOIN workloads USING (operation, workload_digest) WHERE mode = 'torch' "
         "ORDER BY ALL"
     ) == [
         ("Gone", "level1/1_ReLU", 750_000, 64, FEBRUARY, FEBRUARY, ["retired"]),
@@ -176,7 +176,7 @@ def test_the_ref_may_be_a_tag_a_commit_or_another_branch(repository, kb):
 def test_a_repository_without_timings_retires_them_only_after_12_hours(repository, kb):
     def night(**delta):
         with after(**delta):
-            return len(kb.ingest()), kb.column("SELECT DISTINCT flags FROM runs")
+            return len(kb.ingest()), kb.column("SELECT DISTINCT flags FROM all_runs")
 
     night(hours=0)
     commit(repository, FEBRUARY, {EAGER: None, COMPILED: None})

@@ -113,11 +113,11 @@ def test_each_entry_loads_or_is_excluded_with_its_cause(user, tmp_path):
         write(tmp_path / "hosts" / host / TORCH, content)
     said = user.timings(tmp_path / "hosts")
     matmul = f"{LOCAL_RUNS} AND operation = 'level1/2_Matmul'"
-    assert user.rows(f"SELECT host, gpu, latency_ns, ci95_low_ns {matmul} ORDER BY 1") == [
-        ("mean_only", "unknown", 123_456, None),
-        ("microseconds", "unknown", 2 * 10**9, None),
+    assert user.rows(f"SELECT host, hardware, latency_ns, ci95_low_ns {matmul} ORDER BY 1") == [
+        ("mean_only", None, 123_456, None),
+        ("microseconds", None, 2 * 10**9, None),
         ("other_card", "MTT S4000", 500_000, 499_804),
-        ("reshaped", "unknown", 500_000, 499_804),
+        ("reshaped", None, 500_000, 499_804),
     ]
     assert dict(user.rows("SELECT host, reason FROM exclusions")) == {
         "null": "not_timed",
