@@ -14,6 +14,8 @@ from warehouse.schema import Connection
 
 SHOWN_ROWS = 20
 _QUOTED_ROWS = 3
+_KEYED_ON_LOAD = {"held_records", "counted_records", "held_users", "held_bounds", "held_sittings"}
+"""A repeat in one of these would multiply runs. The tests check the keys of all other views."""
 
 
 class CheckResult(NamedTuple):
@@ -51,10 +53,8 @@ def repeated_keys(relation: Declaration, *, of_new_rows: bool = False) -> str:
 
 
 def every_check() -> list[Declaration]:
-    """Those in sql/checks, and the keys of the rows that an ingest adds. All other keys follow
-    from these, so only the tests check them."""
-    loaded = (view for view in declarations("staging") if view.name.startswith(("held", "counted")))
-    keys = " UNION ALL ".join(repeated_keys(view, of_new_rows=True) for view in loaded if view.key)
+    loaded = (view for view in declarations("staging") if view.name in _KEYED_ON_LOAD)
+    keys = " UNION ALL ".join(repeated_keys(view, of_new_rows=True) for view in loaded)
     description = "No two runs share a digest, and no record, user or sitting is given twice."
     return [*declarations("checks"), Declaration("keys_unique", "QUERY", keys, description)]
 

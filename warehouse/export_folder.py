@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import tempfile
 from collections.abc import Collection, Iterator
@@ -14,6 +13,7 @@ from warehouse.errors import WarehouseError
 ABOUT, ATTRIBUTION, CHECKSUMS = "EXPORT.json", "ATTRIBUTION.txt", "SHA256SUMS"
 MANIFESTS = "manifests.jsonl"
 _IN_EVERY_FORMAT = {ABOUT, ATTRIBUTION, CHECKSUMS, MANIFESTS}
+_FORMER_TABLES = ("users",)
 _STAGING = ".kernelrank-export-"
 
 
@@ -44,14 +44,14 @@ def replacing(
 
 
 def _earlier_export(folder: Path, tables: Collection[str], forms: Collection[str]) -> set[str]:
-    """What its checksums list, since releases differ in their tables. Release 0.1 also left the
+    """The tables that its checksums list, since releases differ in those. Release 0.1 also left the
     files of other formats behind, unlisted. A user's runs.csv stands alone, unlike those."""
-    by_form = {form: {f"{table}.{form}" for table in tables} for form in forms}
+    by_form = {form: {f"{table}.{form}" for table in (*tables, *_FORMER_TABLES)} for form in forms}
     present = {path.name for path in folder.iterdir() if path.is_file()}
     held = {form: names for form, names in by_form.items() if 2 * len(names & present) > len(names)}
     if (stated := _stated_format(folder)) and stated in forms:
         sums = (folder / CHECKSUMS).read_text(errors="replace") if CHECKSUMS in present else ""
-        held[stated] = {*re.findall(r"(?m)^\w{64}  (.*)", sums)} or by_form[stated]
+        held[stated] = by_form[stated] & {*sums.split()} or by_form[stated]
     return _IN_EVERY_FORMAT.union(*held.values()) & present if held else set()
 
 

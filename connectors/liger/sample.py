@@ -26,12 +26,13 @@ KERNELS = {
     },
     "sample_loss": {"liger": (2.0, 1.1, 150), "huggingface": (0.1, 1.0, 900)},
 }
-# For each CI folder: its day, Liger's version, and the time that Liger takes against today's.
-SITTINGS = {
-    "5a3b1e0": ("2026-01-09", "0.1.0", 1.3),
-    "c47d2f9-v0.2.0": ("2026-01-23", "0.2.0", 1.0),
-    "e80a6b4": ("2026-02-06", "0.2.0", 1.12),
-}
+# For each sitting of CI: what follows the commit in its folder's name, its day, Liger's version,
+# and the time that Liger takes against today's.
+SITTINGS = (
+    ("", "2026-01-09", "0.1.0", 1.3),
+    ("-v0.2.0", "2026-01-23", "0.2.0", 1.0),
+    ("", "2026-02-06", "0.2.0", 1.12),
+)
 
 
 def csv_file(rows: Iterable[Mapping[str, object]]) -> str:
@@ -61,13 +62,12 @@ def _sitting(card: str, day: str, version: str, slowdown: float) -> Iterator[dic
 @contextmanager
 def sample() -> Iterator[dict[str, object]]:
     today = {MAIN_FILE: csv_file(_sitting("NVIDIA L4", "2026-01-26", "0.2.0", 1))}
-    history = {
-        f"benchmarks/{name}/benchmark.csv": csv_file(_sitting("NVIDIA H200", *sitting))
-        for name, sitting in SITTINGS.items()
-    }
     with tempfile.TemporaryDirectory() as folder:
-        repository = Repository(Path(folder))
-        main = repository.commit("2026-01-26T10:00:00Z", today)
+        repository, history = Repository(Path(folder)), {}
+        for release, day, version, slowdown in SITTINGS:
+            main = repository.commit(f"{day}T08:00:00Z", today)
+            rows = _sitting("NVIDIA H200", day, version, slowdown)
+            history[f"benchmarks/{main[:7]}{release}/benchmark.csv"] = csv_file(rows)
         with Repo(folder) as repo:
             repo.git.checkout("-b", PAGES, main)
         repository.commit("2026-02-06T10:00:00Z", history)

@@ -20,14 +20,14 @@ _BRANDS = {
     r"(?:INTEL)?ARC([AB]\d{3}M?|\d{3}[TV])": "Intel Arc",
     r"(?:INTEL)?ARCPRO([AB]\d\dM?)": "Intel Arc Pro",
 }
-_FORM = r"\b(SXM|PCIE|NVL|SERVER|MAX Q|WORKSTATION)\d*\b"
+_FORM = r"\b(SXM[23]|SXM|PCIE|NVL|SERVER|MAX Q|WORKSTATION)\d*\b"
 _MEMORY = r"(?<!MIG )(?<!\.)\b(\d+) ?GB?\b"
 _SLICE = r"\bMIG (\d+G\.\d+GB)\b"
 _SAYS_NOTHING = (
     r"\((R|TM)\)|\b(GPU|GRAPHICS|TENSOR CORE|BLACKWELL|GENERATION|EDITION|WITH|DESIGN|DUAL SLOT"
     r"|HBM\dE?|OAM|VF|AC)\b"
 )
-_USUAL_MEMORY = {"H100": ("80", "94"), "H800": ("80",), "H200": ("141",), "B200": ("180", "192")}
+_USUAL_MEMORY = {"H100": ("80",), "H800": ("80",), "H200": ("141",), "B200": ("180", "192")}
 _MIXED_CASE = "Ti Xp Ada Laptop Quadro Max Flex PCIe Server Workstation"
 _SPELLED = {word.upper(): word for word in _MIXED_CASE.split()} | {"MAX Q": "Max-Q"}
 
@@ -37,6 +37,7 @@ def card_of(name: str) -> tuple[str | None, str | None]:
     text = unicodedata.normalize("NFKC", re.sub(r"(?:[^\w./()+]|_)+", " ", name)).upper()
     # Their drivers name these variants by the kind of memory.
     text = text.replace("H100 80GB HBM3", "H100 SXM").replace("H20 3E", "H20 141GB")
+    text = text.replace("H100 NVL 94GB", "H100 NVL")
     model = re.sub(f"{_FORM}|{_MEMORY}|{_SLICE}|{_SAYS_NOTHING}| ", "", text)
     # Other makers use such codes too, so only a well-known one may stand without NVIDIA's name.
     if architecture_of(model) != UNKNOWN:

@@ -100,11 +100,23 @@ def test_a_series_follows_the_commits_on_one_card(literal):
     sitting(literal, "c", 3, day=1, latency_ns=50)
     sitting(literal, "a", 1, day=2, latency_ns=200)
     sitting(literal, "b", 2, day=3, latency_ns=10, hardware="NVIDIA H100 NVL")
+    sitting(literal, "stray", None, day=4)
+    sitting(literal, "astray", None, day=5)
     assert literal.rows("SELECT commit_id, previous_host, speedup FROM liger_history") == [
         ("a", None, None),
         ("b", None, None),
         ("c", "ci/a", 4),
+        ("stray", None, None),
+        ("astray", None, None),
     ]
+
+
+def test_an_unknown_type_is_null_and_counted(literal):
+    about = {"source": "liger", "operation": "op", "workload_digest": "sha256:op"}
+    literal.add("operation_history", **about, dtypes=["odd3", "bfloat16", "bf16"], added_by=2)
+    literal.timing("main", 100, source="liger")
+    assert literal.rows("SELECT dtypes FROM operations") == [(["bf16", None],)]
+    assert literal.rows("SELECT runs FROM vocabulary_gaps WHERE lacking = 'dtype'") == [(1,)]
 
 
 def test_a_run_finds_only_its_own_sources_team(literal):

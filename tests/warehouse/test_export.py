@@ -90,6 +90,8 @@ def test_an_export_of_another_release_is_replaced_by_its_own_list(project, tmp_p
     (out / "SHA256SUMS").write_text((out / "SHA256SUMS").read_text().replace("sittings", "users"))
     refused = project.invoke("export", out, "--format", "csv")
     assert refused.exit_code == 1 and "sittings.csv is no part of an earlier" in refused.stderr
-    (out / "sittings.csv").unlink()
+    (out / "sittings.csv").rename(out / "notes.csv")
+    with (out / "SHA256SUMS").open("a") as sums:
+        sums.write(f"{'0' * 64}  notes.csv\n")
     assert "users.csv" not in export(project, out, "csv")
-    assert not (out / "users.csv").exists()
+    assert (out / "notes.csv").exists()

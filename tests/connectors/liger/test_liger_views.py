@@ -44,14 +44,14 @@ def test_time_paid_for_memory(demo):
 
 def test_a_kernel_across_commits(demo):
     assert [(str(day), *rest) for day, *rest in demo.rows(COMMITS)] == [
-        ("2026-02-06", "ci/e80a6b4", round(1 / 1.12, 2), 1, 192),
-        ("2026-01-23", "ci/c47d2f9-v0.2.0", 1.3, 1, 192),
-        ("2026-01-09", "ci/5a3b1e0", None, None, 192),
+        ("2026-02-06", "ci/d93e0df", round(1 / 1.12, 2), 1, 192),
+        ("2026-01-23", "ci/997e211-v0.2.0", 1.3, 1, 192),
+        ("2026-01-09", "ci/bfd649a", None, None, 192),
     ]
     assert demo.rows(
         "SELECT DISTINCT commit_id, liger_version, previous_host FROM liger_history "
         "WHERE release = 'v0.2.0'"
-    ) == [("c47d2f9", "0.2.0", "ci/5a3b1e0")]
+    ) == [("997e211", "0.2.0", "ci/bfd649a")]
 
 
 def test_growth_with_size(demo):

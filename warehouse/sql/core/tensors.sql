@@ -1,4 +1,5 @@
--- One row per argument and workload, with its shape. For KernelBench these are the tensors that
+-- One row per argument and workload, with its shape, for every version in operations.
+-- For KernelBench these are the tensors that
 -- get_inputs returns, less any that cannot be read (the flag unread_inputs); outputs are not known.
 -- key: source, operation, workload_digest, workload, direction, position
 -- @workload The workload's position.

@@ -1,5 +1,6 @@
 -- Did a team lose a record? One row per latency record that passed from one user to another
 -- between two ingests. A record that was excluded and left no successor is only in changes.
+-- key: seen_at, source, run_digest
 CREATE VIEW internal.lost_records AS
 WITH lost AS MATERIALIZED (
     FROM changes

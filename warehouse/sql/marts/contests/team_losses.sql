@@ -1,6 +1,7 @@
 -- What has a team lost, and not won back? One row per source, user, current ranking and title, for
 -- the last time that the user lost it. Records lost before the first ingest are known from
 -- record_progression, and leads only from changes.
+-- key: source, user_id, run_digest, lost
 -- @lost record, the lowest latency; or lead, first place on the board.
 -- @lost_at When an ingest showed the loss or, if none did, when the new record was set.
 CREATE VIEW internal.team_losses AS

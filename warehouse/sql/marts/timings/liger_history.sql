@@ -3,6 +3,8 @@
 -- machine of its own, so one difference alone may be the machine's.
 -- key: run_digest
 -- @sitting The sitting's position in sittings: 1 for the oldest commit.
+-- @commit_position The commit's place in Liger's history. A folder of release 0.1 gets it at its next
+--   ingest. Without it the order is not known, and previous_host and what follows it are null.
 -- @commit_id Liger's commit, abbreviated.
 -- @liger_version The version of Liger that the row names.
 -- @sitting_at When the sitting's first run was measured. An old commit can be timed late.
@@ -15,6 +17,7 @@ SELECT
     host,
     s."position" AS sitting,
     s."commit" AS commit_id,
+    s.commit_position,
     s."release",
     stack AS liger_version,
     s.began_at AS sitting_at,
@@ -43,5 +46,9 @@ SELECT
 FROM liger_runs
 JOIN sittings AS s USING (source, host)
 WHERE s.machine = 'ci'
-WINDOW series AS (PARTITION BY operation, card, implementation, workload_digest ORDER BY s."position")
+WINDOW series AS (
+    PARTITION BY operation, card, implementation, workload_digest,
+        CASE WHEN s.commit_position IS NULL THEN host END
+    ORDER BY s."position"
+)
 ORDER BY sitting;
