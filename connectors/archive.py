@@ -4,7 +4,7 @@ import gzip
 import hashlib
 import re
 import zlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -13,14 +13,10 @@ from connectors.errors import ArchiveError
 from connectors.storage.disk import write_whole
 from connectors.storage.pack import Pack, Place
 
-Migration = Callable[[Path], None]
-
 # Format 2 adds packs. The single files of format 1 stay where they are, and are read as before.
 # Format 3 lets journals share a number, and publications correct times and accept losses.
 # Format 4 changed only the warehouse, which an earlier release would take for damaged.
-MIGRATIONS: Mapping[int, Migration] = dict.fromkeys((2, 3, 4), lambda root: None)
-"""By version, the step that brings the previous format up to it. A step must be repeatable."""
-
+FORMAT_VERSION = 4
 
 WAY_OUT = (
     "Restore it from a back-up with `kernelrank restore URL`, or go on without it with "
@@ -40,18 +36,16 @@ class Damaged(ArchiveError):
 
 
 class Archive:
-    def __init__(self, root: Path, migrations: Mapping[int, Migration] = MIGRATIONS) -> None:
+    def __init__(self, root: Path) -> None:
         self.root = root
-        self._migrations = migrations
         self._format_file = root / "FORMAT"
         self._places: dict[str, list[Place]] = {}
         self._indexes_read: set[tuple[Path, int]] = set()
         self._pack: Pack | None = None
-        self.supported_version = max(migrations, default=1)
-        if self.version() > self.supported_version:
+        if (stated := self.stated_version() or 0) > FORMAT_VERSION:
             raise ArchiveError(
-                f"{self._format_file} states format version {self.version()}, newer than the "
-                f"version {self.supported_version} that this release reads. Upgrade kernelrank. "
+                f"{self._format_file} states format version {stated}, newer than the "
+                f"version {FORMAT_VERSION} that this release reads. Upgrade kernelrank. "
                 "If no later release has written there, that file is damaged: delete it, and "
                 "it will be made again."
             )
@@ -63,16 +57,10 @@ class Archive:
                 return int(found[1])
         return None
 
-    def version(self) -> int:
-        return self.stated_version() or self.supported_version
-
     def prepare(self) -> None:
-        """Create the archive, or bring it up to this release's format."""
-        if self.stated_version() is None:
-            write_whole(self._format_file, b"%d\n" % self.supported_version)
-        for version in range(self.version() + 1, self.supported_version + 1):
-            self._migrations[version](self.root)
-            write_whole(self._format_file, b"%d\n" % version)
+        """Create the archive, or mark it with this format, which needs no file rewritten."""
+        if self.stated_version() != FORMAT_VERSION:
+            write_whole(self._format_file, b"%d\n" % FORMAT_VERSION)
 
     def __reduce__(self) -> tuple[Callable[[Path], "Archive"], tuple[Path]]:
         """Another process reads the indexes itself, once."""
@@ -84,7 +72,7 @@ class Archive:
     def writing_to(self, pack: Pack) -> "Archive":
         """The same archive, but what is put in it goes to the pack."""
         pack.path.parent.mkdir(parents=True, exist_ok=True)
-        archive = Archive(self.root, self._migrations)
+        archive = Archive(self.root)
         archive._read_new_indexes()
         archive._pack = pack
         return archive

@@ -15,6 +15,9 @@ Connection = duckdb.DuckDBPyConnection
 FORMAT_VERSION = 4
 SPELLINGS = ("card_spellings", "dtype_spellings", "operation_families")
 """The tables that each release fills anew from the others, with its own vocabulary."""
+_STAMPS = "source VARCHAR NOT NULL, scope VARCHAR NOT NULL, added_by INT NOT NULL, removed_by INT"
+"""What each history table begins with. A scope is the part of a source that is loaded as one. The
+ingests that added and removed a row date it, and it is held until it is removed."""
 
 
 @contextmanager
@@ -57,7 +60,8 @@ def create(connection: Connection) -> None:
 def create_tables(connection: Connection) -> None:
     connection.execute("CREATE SCHEMA internal")
     use(connection, current_database(connection))
-    connection.execute("\n".join(table.sql for table in declarations("tables")))
+    tables = "\n".join(table.sql for table in declarations("tables"))
+    connection.execute(tables.replace("_history (", f"_history ({_STAMPS},"))
     connection.execute("INSERT INTO warehouse_format VALUES (?, ?)", [FORMAT_VERSION, digest()])
 
 

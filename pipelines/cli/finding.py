@@ -1,6 +1,7 @@
 """Find the run or the team that an id or a name means."""
 
 import re
+from functools import partial
 from typing import Any
 
 import click
@@ -35,9 +36,8 @@ def find_run(connection: Connection, typed: str) -> str:
         "id": f"submission/{typed}" if typed.isdecimal() else typed,
         "prefix": f"sha256:{digits[1]}" if digits else None,
     }
-    found = rows_as_dicts(connection, statement("find_runs"), sought) or rows_as_dicts(
-        connection, statement("find_named_runs"), [typed]
-    )
+    find = partial(rows_as_dicts, connection, statement("find_runs"))
+    found = find(sought | {"name": None}) or find(sought | {"name": typed})
     if not found and is_number:
         raise click.ClickException(
             f"no submission has the number {typed}. For a digest, write sha256:{typed}."

@@ -144,7 +144,8 @@ def test_worker_killed_in_mid_step_ends_its_run_and_loses_nothing(cluster, both,
     site.windows[1] = []
     succeed(cluster, both)
     assert both.rows(
-        "SELECT kernel_id, rank, user_id, flags FROM ranked_runs WHERE kernel_id > 0 ORDER BY ALL"
+        "SELECT kernel_id, rank, user_id, flags "
+        "FROM all_runs NATURAL JOIN all_ranks WHERE kernel_id > 0 ORDER BY ALL"
     ) == [(1, 1, seen_once["user_id"], []), (1, 2, 1, []), (2, 1, 3, [])]
     tables = both.tables("runs", "ranks")
     both.rebuild()

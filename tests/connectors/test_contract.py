@@ -94,7 +94,7 @@ def test_its_runs_are_ranked_and_answered(source, sampled):
     changes = sampled.invoke("changes", "--since", "1d", "--limit", 1000).stdout
     for name in row_sources_with_runs(sampled, source):
         counts = "SELECT count(*) FROM all_runs WHERE source = $1 UNION ALL "
-        counts += "SELECT count(rank) FROM ranked_runs WHERE source = $1"
+        counts += "SELECT count(rank) FROM all_runs NATURAL JOIN all_ranks WHERE source = $1"
         runs, ranked = sampled.column(counts, name)
         assert runs == ranked
         [(operation, leader, digest, publisher)] = sampled.rows(

@@ -68,4 +68,4 @@ def test_the_night_after_one_held_back_loads_everything(name, runs, tmp_path):
         steps.publish(project.folder)
         assert "held back" in project.value("SELECT unnest(failures) FROM source_health")
         assert project.ingest() == []
-    assert project.value("SELECT count(*) FROM ranked_runs") == runs
+    assert project.value("SELECT count(*) FROM all_runs NATURAL JOIN all_ranks") == runs

@@ -90,7 +90,7 @@ def test_a_missing_certificate_file_fails_that_source_alone(site, both, tmp_path
     both.configure(sol_url=site.url.replace("http:", "https:"))
     [failure] = both.ingest()
     assert f"{tmp_path}/absent.pem" in failure and "REQUESTS_CA_BUNDLE" in failure
-    assert both.value("SELECT count(*) FROM ranked_runs") == 4
+    assert both.value("SELECT count(*) FROM all_runs NATURAL JOIN all_ranks") == 4
 
 
 def test_a_proxy_from_the_environment_is_used(site, sol, monkeypatch):
@@ -213,7 +213,9 @@ def test_a_service_that_goes_down_is_given_up_early_and_what_came_is_kept(site, 
     site.faults["/kernels/2$"] = go_down
     assert any("gave up" in failure for failure in sol.ingest())
     assert len(site.requests) < 50, "of some 400 that were left"
-    assert sol.rows("SELECT kernel_id, board_rank FROM ranked_runs ORDER BY 1") == [
+    assert sol.rows(
+        "SELECT kernel_id, board_rank FROM all_runs NATURAL JOIN all_ranks ORDER BY 1"
+    ) == [
         (1, 1),
         (100, 1),
     ]
@@ -237,7 +239,7 @@ def test_a_failed_source_keeps_its_data_while_the_other_publishes(site, reposito
     both.configure(sol_url=NO_SITE)
     [failure] = both.ingest()
     assert "refused" in failure
-    counts = "SELECT source, count(*) FROM ranked_runs GROUP BY 1 ORDER BY 1"
+    counts = "SELECT source, count(*) FROM all_runs NATURAL JOIN all_ranks GROUP BY 1 ORDER BY 1"
     assert both.rows(counts) == [("kernelbench", 4)]
     both.configure(sol_url=site.url, kernelbench_repo=str(repository.path / "absent"))
     [failure] = both.ingest()

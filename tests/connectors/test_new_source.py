@@ -71,7 +71,8 @@ def test_invented_source_is_served_and_changes_no_other(code, site, tmp_path):
     assert after == before
     assert project.column("SELECT count(*) FROM teams GROUP BY user_id") == [2, 2]
     assert project.rows(
-        "SELECT rank, implementation, user_id, latency_ns, statistic FROM ranked_runs "
+        "SELECT rank, implementation, user_id, latency_ns, statistic "
+        "FROM all_runs NATURAL JOIN all_ranks "
         "WHERE operation = 'tiny_softmax' ORDER BY rank"
     ) == [
         (1, "Tiny Ants", 1, 20_000, "median"),
@@ -107,7 +108,10 @@ def test_invented_source_is_served_and_changes_no_other(code, site, tmp_path):
 
 def test_walk_in_the_docs_quotes_this_source():
     package = "".join(path.read_text() for path in Path(tinybench.__file__).parent.glob("*.py"))
-    quoted = re.findall("```python\n(.*?)```", (ROOT / "docs/development.md").read_text(), re.S)
+    walk = (
+        (ROOT / "docs/development.md").read_text().split("## Adding a source")[1].split("\n## ")[0]
+    )
+    quoted = re.findall("```python\n(.*?)```", walk, re.S)
     assert quoted
     for code in quoted:
         assert " ".join(code.split()) in " ".join(package.split())

@@ -93,7 +93,8 @@ def test_stored_folder_takes_another_night(version, site, tmp_path):
     site.enter(1, 1, 0.009, id=4, submitted_at="2026-09-01T00:00:00")
     assert project.ingest() == []
     assert project.rows(
-        "SELECT external_id, rank FROM ranked_runs WHERE kernel_id = 1 ORDER BY 2"
+        "SELECT external_id, rank "
+        "FROM all_runs NATURAL JOIN all_ranks WHERE kernel_id = 1 ORDER BY 2"
     ) == [
         ("submission/4", 1),
         ("submission/3", 2),
@@ -139,18 +140,8 @@ def test_newer_warehouse_is_refused_and_left_alone(tmp_path):
     assert current.read_bytes() == before
 
 
-def test_archive_migrates_step_by_step_and_resumes(tmp_path):
-    project, _ = unpack(1, tmp_path)
-    root, done = project.data_dir / "archive", []
-
-    def interrupted(root):
-        raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        archive.Archive(root, {2: lambda _: done.append(2), 3: interrupted}).prepare()
-    archive.Archive(root, {2: lambda _: done.append(2), 3: lambda _: done.append(3)}).prepare()
-    assert done == [2, 3]
-    assert (root / "FORMAT").read_text() == "3\n"
+def test_the_archive_and_the_warehouse_share_a_format_version():
+    assert archive.FORMAT_VERSION == schema.FORMAT_VERSION
 
 
 def test_an_upgrade_that_fails_changes_nothing_and_is_tried_again(tmp_path, monkeypatch):

@@ -19,7 +19,8 @@ def test_a_plain_name_holds_todays_rows_ranked_among_themselves(literal):
         (200, 1, 0),
         (300, 2, 0.5),
     ]
-    assert literal.rows("SELECT latency_ns, best_ns, group_size FROM ranked_runs ORDER BY 1") == [
+    shown = "SELECT latency_ns, best_ns, group_size FROM stored_ranks NATURAL JOIN counted_records"
+    assert sorted(literal.rows(shown)) == [
         (100, 100, 3),
         (200, 200, 2),
         (300, 200, 2),

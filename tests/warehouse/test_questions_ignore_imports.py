@@ -42,6 +42,6 @@ def test_imports_alter_no_public_answer(both, site, tmp_path):
     with duckdb.connect(copy) as connection:
         schema.use(connection, "copy")
         connection.execute(IMPORT_EVERYTHING + statement("store_ranks"))
-        assert connection.execute("FROM ranked_runs WHERE source = 'local'").fetchall()
+        assert connection.execute("FROM runs NATURAL JOIN ranks WHERE source = 'local'").fetchall()
         after = {q: connection.execute(f"FROM {q} ORDER BY ALL").fetchall() for q in questions}
     assert after == before

@@ -91,10 +91,8 @@ def test_speedups_by_level_and_family(lab):
 
 
 def test_gpus_are_compared_within_one_version_and_mode(lab):
-    assert lab.rows(
-        """SELECT host, hosts, slowdown FROM gpu_comparison
-        WHERE operation = 'level1/1_ReLU' AND mode = 'torch' ORDER BY host"""
-    ) == [("Lab", 2, 4), ("Mixed", 2, 1)]
+    found = lab.rows(named_queries()["One problem on every host"])
+    assert [(row[1], row[-1]) for row in found] == [("Mixed", 1), ("Lab", 4)]
     assert lab.rows(named_queries()["Host against host"]) == [
         ("Lab", "Mixed", 2, approx(0.5)),
         ("Mixed", "Lab", 2, approx(2)),
@@ -179,7 +177,6 @@ def test_real_verdicts_agree_with_the_tiers_of_a_pair(real):
     assert real.rows(
         """SELECT DISTINCT verdict = 'within noise', e.tier = c.tier
         FROM compile_speedups
-        JOIN ranked_runs AS e ON e.run_digest = eager_digest
-        JOIN ranked_runs AS c ON c.run_digest = compiled_digest
-        WHERE e.group_size = 2 ORDER BY ALL"""
+        JOIN ranks AS e ON e.run_digest = eager_digest
+        JOIN ranks AS c ON c.run_digest = compiled_digest ORDER BY ALL"""
     ) == [(False, False), (True, True)]

@@ -1,8 +1,10 @@
 """The SOL questions on a small leaderboard whose answers are worked out in the comments."""
 
+import json
 import math
 import random
 from datetime import UTC, datetime
+from operator import itemgetter
 
 import pytest
 from pytest import approx
@@ -228,10 +230,10 @@ def test_a_quiet_night_has_no_latest_changes(sol, site):
 
 
 def test_lost_records(league):
-    assert league.rows(
-        """SELECT operation, username, latency_ns, taken_by, new_latency_ns, cause
-        FROM lost_records ORDER BY 1"""
-    ) == [
+    asked = ("changes", "--since", "1d", "--json", "--team")
+    keys = itemgetter("operation", "username", "latency_ns", "taken_by", "new_latency_ns", "cause")
+    answers = [json.loads(league.invoke(*asked, team).stdout) for team in (1, 2)]
+    assert [keys(row) for answer in answers for row in answer["lost_records"]] == [
         ("001_norm", "Team 1", 10000, "Renamed", 8000, "beaten"),
         ("003_moe", "Renamed", 2000, "Team 1", 3000, "no longer stands"),
     ]

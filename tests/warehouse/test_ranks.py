@@ -52,7 +52,8 @@ def test_without_a_deviation_only_equal_latencies_tie(sol, site):
     site.enter(1, 4, 0.001, evaluation_stack_version="v1.0")
     sol.ingest()
     assert sol.rows(
-        "SELECT stack, rank, tier, board_rank FROM ranked_runs ORDER BY external_id"
+        "SELECT stack, rank, tier, board_rank "
+        "FROM all_runs NATURAL JOIN all_ranks ORDER BY external_id"
     ) == [
         ("v1.1", 1, 1, 2),
         ("v1.1", 1, 1, 3),

@@ -118,7 +118,9 @@ def _opening(operation: Row, has_current: bool, has_any: bool) -> str:
     if has_current:
         return title
     if not (operation["is_listed"] or has_any):
-        return f"{title}\n\nNo longer listed. Its history is in `runs` and `record_progression`."
+        return (
+            f"{title}\n\nNo longer listed. Its history is in `all_runs` and `record_progression`."
+        )
     guides = f"\n{fields(_guides(operation))}" if has_id else ""
     return f"{title}\n\nNo current result counts.{guides}"
 

@@ -22,7 +22,7 @@ def commit(repository, when, files):
 
 
 def runs(project, column):
-    rows = project.rows(f"SELECT external_id, {column} FROM ranked_runs")
+    rows = project.rows(f"SELECT external_id, {column} FROM all_runs NATURAL JOIN all_ranks")
     assert len(rows) == len(dict(rows))
     return dict(rows)
 

@@ -30,7 +30,7 @@ def test_what_nvidia_says_wins_in_either_order(order, index, site, mirror):
     assert project.rows(SOL_EXCLUSIONS) == [("submission/2", "disqualified")]
     assert project.rows(
         "SELECT rank, implementation, user_id, kernel_id, submitted_at, speedup "
-        "FROM ranked_runs WHERE external_id = 'submission/99'"
+        "FROM all_runs NATURAL JOIN all_ranks WHERE external_id = 'submission/99'"
     ) == [(1, "Long gone", None, None, None, 2)]
     assert project.rows("SELECT kernel_id FROM operations WHERE operation = '001_norm'") == [(1,)]
     theirs = "FROM runs JOIN manifests ON digest = workload_digest WHERE manifest LIKE '%Theirs%'"

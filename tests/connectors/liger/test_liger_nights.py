@@ -40,7 +40,8 @@ def liger(first_night, upstream, tmp_path, monkeypatch):
 
 def test_a_first_night(liger):
     assert liger.rows(
-        "SELECT host, implementation, latency_ns, rank, tier, peak_memory_mb FROM ranked_runs "
+        "SELECT host, implementation, latency_ns, rank, tier, peak_memory_mb "
+        "FROM all_runs NATURAL JOIN all_ranks "
         "ORDER BY host, rank"
     ) == [
         ("ci/abc1234", "liger", 500_000, 1, 1, None),

@@ -53,7 +53,8 @@ def test_every_expected_latency_and_rank(liger):
     kernels = sorted({line[1] for line in expected})
     found = liger.rows(
         "SELECT host, operation, mode, implementation, hardware, split_part(title, ' · ', -1), "
-        "latency_ns, rank FROM ranked_runs JOIN operations USING (operation, workload_digest) "
+        "latency_ns, rank "
+        "FROM all_runs NATURAL JOIN all_ranks JOIN operations USING (operation, workload_digest) "
         "WHERE host NOT LIKE 'ci/%' AND operation IN ?",
         kernels,
     )

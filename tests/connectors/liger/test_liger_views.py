@@ -77,7 +77,7 @@ def test_verdicts_at_their_edges(tmp_path):
         ("close", "within noise", "the same"),
         ("quick", "slower", "more"),
     ]
-    assert liger.value("SELECT count(memory_ratio) FROM liger_summary") == 1
+    assert liger.value("SELECT count(memory_ratio) FROM liger_speedups") == 1
     assert liger.rows(
         "SELECT x, time_exponent, memory_exponent FROM liger_scaling "
         "WHERE implementation IN ('quick', 'named') ORDER BY x"

@@ -47,7 +47,9 @@ def test_in_a_benchmark_file_its_next_import_and_the_option(tmp_path):
         return csv_text([row | {"gpu_name": c} for row, c in zip(each, cards, strict=True)])
 
     user.liger(write(file, rows(OTHERS[1], CARD, OTHERS[0])), "box")
-    assert user.rows("SELECT hardware, rank, peak_memory_mb FROM ranked_runs ORDER BY rank") == [
+    assert user.rows(
+        "SELECT hardware, rank, peak_memory_mb FROM all_runs NATURAL JOIN all_ranks ORDER BY rank"
+    ) == [
         (CARD, 1, 9),
         (CARD, 2, None),
     ]

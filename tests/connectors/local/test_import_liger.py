@@ -6,7 +6,8 @@ from tests.support.importer import LOCAL_RUNS, Importer, result, write
 
 ROWS = [speed("liger", 0.5), speed("torch", 1.0), speed("eager", 2.0), memory("liger", 100.5)]
 RANKED = """
-    SELECT host, implementation, latency_ns, peak_memory_mb, rank FROM ranked_runs
+    SELECT host, implementation, latency_ns, peak_memory_mb, rank
+    FROM all_runs NATURAL JOIN all_ranks
     WHERE source = 'local' ORDER BY rank
 """
 TABLES = ("runs", "ranks", "exclusions", "imports", "operations")

@@ -58,7 +58,7 @@ def test_every_timing_entry_loads_or_is_excluded(user, real):
         reasons = user.column(query, folder.name)
         counts = tuple(map(reasons.count, (None, "failed", "invalid", "not_timed", "superseded")))
         assert (counts, sum(counts)) == (FIELD.get(folder.name, (0,) * 5), entries)
-    public = "FROM ranked_runs WHERE source <> 'local' ORDER BY run_digest"
+    public = "FROM all_runs NATURAL JOIN all_ranks WHERE source <> 'local' ORDER BY run_digest"
     assert user.rows(public) == real.rows(public)
 
 

@@ -48,7 +48,7 @@ def test_own_runs_are_kept_apart_from_a_public_host_of_the_same_name(user, tmp_p
         for problem, latency in (("1_ReLU.py", 100_000), ("2_Matmul.py", 200_000))
     ]
     assert ranks < set(user.rows("FROM ranks"))
-    assert user.column("SELECT DISTINCT group_size FROM ranked_runs WHERE source = 'local'") == [1]
+    assert user.column("SELECT DISTINCT group_size FROM run_details WHERE source = 'local'") == [1]
     # Only Matmul is the version that the public host timed.
     assert ["torch", "Lab", "1", "0.10"] in [row.split() for row in said.splitlines()]
 

@@ -155,7 +155,10 @@ def test_a_new_stack_is_followed_and_the_old_one_is_still_read(site, sol):
     site.enter(2, 2, 0.03, evaluation_stack_version="v2.0")
     site.windows[2] = []
     assert sol.ingest() == []
-    assert sol.rows("SELECT kernel_id, stack, rank, board_rank FROM ranked_runs ORDER BY ALL") == [
+    assert sol.rows(
+        "SELECT kernel_id, stack, rank, board_rank "
+        "FROM all_runs NATURAL JOIN all_ranks ORDER BY ALL"
+    ) == [
         (1, "v1.1", 1, 1),
         (1, "v2.0", 1, 1),
         (2, "v2.0", 1, 1),

@@ -328,7 +328,10 @@ def test_one_id_on_several_boards_is_a_result_on_each(kernel, latency_ms):
     kernel.show_in_window()
     kernel.show_on_board(row | {"latency_ms": 2 * latency_ms}, stack="v1.0")
     yield
-    query = "SELECT stack, latency_ns / 1e6, board_rank FROM ranked_runs WHERE kernel_id = ?"
+    query = (
+        "SELECT stack, latency_ns / 1e6, board_rank "
+        "FROM all_runs NATURAL JOIN all_ranks WHERE kernel_id = ?"
+    )
     assert sorted(kernel.rows(query, kernel.id)) == [
         ("v1.0", 2 * latency_ms, 1),
         ("v1.1", latency_ms, 1),

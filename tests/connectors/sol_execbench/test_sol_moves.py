@@ -6,7 +6,10 @@ from tests.support.project import Project
 from tests.support.renumbering import RenumberingSite
 from tests.support.stories import NOT_FOUND, SERVER_ERROR, after
 
-RESULTS = "SELECT operation, kernel_id, latency_ns, board_rank FROM ranked_runs ORDER BY ALL"
+RESULTS = (
+    "SELECT operation, kernel_id, latency_ns, board_rank "
+    "FROM all_runs NATURAL JOIN all_ranks ORDER BY ALL"
+)
 CURRENT = "SELECT kernel_id, operation FROM operations WHERE is_current ORDER BY ALL"
 
 

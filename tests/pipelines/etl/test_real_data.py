@@ -100,7 +100,8 @@ def test_problems_changed_since_they_were_timed(real):
 def test_ties_between_eager_and_compiled(real):
     assert real.rows(
         "SELECT count_if(rank = 1), count_if(tier = 1) FROM (SELECT max(rank) AS rank, "
-        f"max(tier) AS tier FROM ranked_runs WHERE {CURRENT} GROUP BY comparison_key)"
+        "max(tier) AS tier "
+        f"FROM all_runs NATURAL JOIN all_ranks WHERE {CURRENT} GROUP BY comparison_key)"
     ) == [(15, 81)]
 
 
@@ -125,7 +126,7 @@ def test_board_rank_equals_each_recorded_board(real_sol):
 
 def test_leader_that_beats_the_bound_is_ranked_and_flagged(real_sol):
     [(rank, flags)] = real_sol.rows(
-        "SELECT rank, flags FROM ranked_runs "
+        "SELECT rank, flags FROM all_runs NATURAL JOIN all_ranks "
         "WHERE kernel_id = 62 AND stack = 'v1.1' AND board_rank = 1"
     )
     assert rank == 1

@@ -1,9 +1,5 @@
 -- One row per state that a row of a kernel's board has had, with the name that it showed.
 CREATE TABLE internal.board_history (
-    source VARCHAR NOT NULL,
-    scope VARCHAR NOT NULL,
-    added_by INTEGER NOT NULL,
-    removed_by INTEGER,
     kernel_id BIGINT NOT NULL,
     operation VARCHAR NOT NULL,
     gpu VARCHAR NOT NULL,

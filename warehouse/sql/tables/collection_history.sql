@@ -1,9 +1,5 @@
 -- One row per state that a row of a collection's board has had.
 CREATE TABLE internal.collection_history (
-    source VARCHAR NOT NULL,
-    scope VARCHAR NOT NULL,
-    added_by INTEGER NOT NULL,
-    removed_by INTEGER,
     collection_id BIGINT NOT NULL,
     collection VARCHAR NOT NULL,
     gpu VARCHAR NOT NULL,

@@ -1,9 +1,5 @@
 -- One row per state that an import has had.
 CREATE TABLE internal.import_history (
-    source VARCHAR NOT NULL,
-    scope VARCHAR NOT NULL,
-    added_by INTEGER NOT NULL,
-    removed_by INTEGER,
     kind VARCHAR NOT NULL,
     name VARCHAR NOT NULL,
     level INTEGER,

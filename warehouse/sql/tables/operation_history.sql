@@ -1,9 +1,5 @@
 -- One row per state that an operation's version has had.
 CREATE TABLE internal.operation_history (
-    source VARCHAR NOT NULL,
-    scope VARCHAR NOT NULL,
-    added_by INTEGER NOT NULL,
-    removed_by INTEGER,
     operation VARCHAR NOT NULL,
     workload_digest VARCHAR NOT NULL,
     operation_digest VARCHAR NOT NULL,

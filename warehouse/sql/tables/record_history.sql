@@ -12,10 +12,6 @@
 -- @flags The flags that the connector set. runs adds noisy and beats_sol_bound.
 -- @unrounded_ns latency_ns before rounding, where the source's own records go by the fraction.
 CREATE TABLE internal.record_history (
-    source VARCHAR NOT NULL,
-    scope VARCHAR NOT NULL,
-    added_by INTEGER NOT NULL,
-    removed_by INTEGER,
     version BIGINT NOT NULL,
     record_key VARCHAR NOT NULL,
     external_id VARCHAR NOT NULL,

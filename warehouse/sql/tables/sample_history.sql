@@ -1,9 +1,5 @@
 -- One row per sample that an imported evaluation has held. evaluation_samples describes the columns.
 CREATE TABLE internal.sample_history (
-    source VARCHAR NOT NULL,
-    scope VARCHAR NOT NULL,
-    added_by INTEGER NOT NULL,
-    removed_by INTEGER,
     problem BIGINT NOT NULL,
     sample_id BIGINT NOT NULL,
     outcome VARCHAR NOT NULL,

@@ -1,9 +1,5 @@
 -- One row per state that a source's account of a sitting has had.
 CREATE TABLE internal.sitting_history (
-    source VARCHAR NOT NULL,
-    scope VARCHAR NOT NULL,
-    added_by INTEGER NOT NULL,
-    removed_by INTEGER,
     host VARCHAR NOT NULL,
     machine VARCHAR NOT NULL,
     "commit" VARCHAR,

@@ -3,10 +3,6 @@
 -- @uuid The workload's id in the trace, which tells workloads with the same axes apart.
 -- @variant Like occurrence, but lines that neither uuid nor inputs tell apart are one workload.
 CREATE TABLE internal.trace_history (
-    source VARCHAR NOT NULL,
-    scope VARCHAR NOT NULL,
-    added_by INTEGER NOT NULL,
-    removed_by INTEGER,
     line INTEGER NOT NULL,
     operation VARCHAR NOT NULL,
     solution VARCHAR NOT NULL,

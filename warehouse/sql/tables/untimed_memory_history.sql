@@ -1,10 +1,6 @@
 -- One row per peak memory that a host's file has held for a workload without a time. The others are
 -- in runs. Only comparison reads these.
 CREATE TABLE internal.untimed_memory_history (
-    source VARCHAR NOT NULL,
-    scope VARCHAR NOT NULL,
-    added_by INTEGER NOT NULL,
-    removed_by INTEGER,
     host VARCHAR NOT NULL,
     operation VARCHAR NOT NULL,
     workload_digest VARCHAR NOT NULL,

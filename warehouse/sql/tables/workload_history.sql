@@ -1,9 +1,5 @@
 -- One row per state that a workload has had, revised bounds included.
 CREATE TABLE internal.workload_history (
-    source VARCHAR NOT NULL,
-    scope VARCHAR NOT NULL,
-    added_by INTEGER NOT NULL,
-    removed_by INTEGER,
     operation VARCHAR NOT NULL,
     workload_digest VARCHAR NOT NULL,
     "position" INTEGER NOT NULL,
