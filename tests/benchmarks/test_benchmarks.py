@@ -55,7 +55,7 @@ def test_generated_sources_load_whole_and_without_notices(tmp_path):
             project.ingest()
         baseline_targets = all_targets(Api(server.url).kernel_ids())
     assert project.rows("FROM notices") == []
-    assert project.rows("SELECT source, count(*) FROM runs GROUP BY ALL ORDER BY ALL") == [
+    assert project.rows("SELECT source, count(*) FROM all_runs GROUP BY ALL ORDER BY ALL") == [
         ("kernelbench", 18 + 3 * 34),
         ("sol-execbench", leaderboard.results),
     ]

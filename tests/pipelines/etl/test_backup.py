@@ -6,6 +6,7 @@ import shutil
 import socket
 import threading
 from datetime import timedelta
+from functools import partial
 
 import pytest
 
@@ -17,7 +18,7 @@ from tests.connectors.kernelindex.test_kernelindex_real_data import COMMIT
 from tests.connectors.liger.files import csv_text, speed
 from tests.connectors.liger.test_liger_real_data import MAIN, PAGES
 from tests.formats.store import answer
-from tests.formats.test_formats import unpack
+from tests.formats.test_formats import assert_same_answers, in_todays_words, unpack
 from tests.support.damage import archived, empty, flip_a_bit, lose
 from tests.support.importer import flat
 from tests.support.project import Project
@@ -86,8 +87,9 @@ def test_an_earlier_releases_archive_merges_by_plain_copy(version, site, tmp_pat
         run(project, "import", "liger", tmp_path / "own.csv", "--host=New")
         shutil.copytree(old.folder.archive.root, project.folder.archive.root, dirs_exist_ok=True)
         assert project.ingest() == []
-        for query in (query for query in answers if "_as_of" in query):
-            assert answer(project, query) == answers[query]
+        past = {q: rows for q, rows in in_todays_words(answers, version).items() if "_as_of" in q}
+        assert past
+        assert_same_answers(past, partial(answer, project))
         assert project.column("SELECT DISTINCT name FROM imports ORDER BY 1") == [
             "Mine",
             "New",

@@ -98,7 +98,7 @@ def test_one_that_an_earlier_release_journalled(sol, site, command, monkeypatch,
     with monkeypatch.context() as patch:
         patch.setattr(
             sys.modules["connectors.local.normalize"],
-            "file_records",
+            "read_import",
             lambda *_, **__: sys.exit("tried"),
         )
         [failure] = sol.ingest()

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from connectors.archive import FORMAT_VERSION
 from connectors.errors import ArchiveError
 from pipelines.etl import steps, verifying
 from pipelines.etl.verifying import check_a_share
@@ -72,7 +73,7 @@ def test_status_is_red_without_the_archive_and_rebuild_keeps_the_past(project):
 
 
 def test_a_format_that_damage_has_raised_is_named_with_a_way_out(project):
-    flip_a_bit(path := project.folder.archive.root / "FORMAT", 0, bit=2)
+    (path := project.folder.archive.root / "FORMAT").write_text(f"{FORMAT_VERSION + 1}\n")
     said = project.invoke("verify").stderr
     assert f"{path} states format version" in said and "damaged: delete it" in said
     lose(path)
