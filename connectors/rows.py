@@ -17,6 +17,7 @@ Reason = Literal[
     "superseded",
     "pending",
     "failed",
+    "skipped",
     "not_timed",
     "invalid",
     "private",

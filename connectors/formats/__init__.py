@@ -3,4 +3,5 @@
 FORMATS = {
     "liger": "the CSV file that Liger-Kernel's benchmark scripts write",
 }
-"""By the name of its module, which states a `connectors.measurements.Format` as FORMAT."""
+"""By the name of its module, with `-` for `_`, which states a `connectors.measurements.Format` as
+FORMAT. A file is of the first format that recognizes it."""

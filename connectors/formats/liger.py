@@ -8,7 +8,7 @@ import rfc8785
 from connectors import manifests
 from connectors.conventions import UNKNOWN, instant
 from connectors.errors import BadInput
-from connectors.measurements import Case, Format, Measurement
+from connectors.measurements import Case, Format, Hints, Measurement
 from connectors.measurements.dates import read_dates
 from connectors.measurements.sheet import Line, Numbers, read_lines
 from connectors.parsing import MAX_SAFE_INTEGER, parse_json
@@ -29,7 +29,11 @@ LIMITS = (
 )
 
 
-def read(raw: bytes) -> Iterator[Measurement]:
+def recognizes(head: str) -> bool:
+    return "kernel_provider" in head.lower()
+
+
+def read(raw: bytes, _hints: Hints) -> Iterator[Measurement]:
     lines, delimiter = read_lines(raw, COLUMNS)
     numbers = Numbers(line.cells.get("y_value_50", "") for line in lines)
     stamps = (line.cells.get("timestamp", "") for line in lines)
@@ -134,4 +138,6 @@ def _protocol(name: str, timer: str, method: str) -> manifests.Manifest:
 
 PLAIN = _protocol("liger-benchmark-v1", "triton_do_bench", "Triton's do_bench")
 GRAPH = _protocol("liger-graph-benchmark-v1", "cuda_graph", "the replays of a CUDA graph")
-FORMAT = Format("Liger", read, lambda c: GRAPH if c.in_graph else PLAIN, "median", ("p20", "p80"))
+FORMAT = Format(
+    "Liger", recognizes, read, lambda c: GRAPH if c.in_graph else PLAIN, "median", ("p20", "p80")
+)

@@ -1,13 +1,43 @@
 """What a benchmark tool's file says. This package makes records and manifests of it."""
 
+import json
 import math
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from importlib import import_module
 from typing import Literal, NamedTuple, cast
 
+from connectors.errors import BadInput
+from connectors.formats import FORMATS
 from connectors.manifests import Manifest
 from connectors.rows import Reason
 from connectors.specs import Statistic
+
+Metric = Literal["time", "memory", "rate"]
+MAX_FILE_BYTES = 128 * 2**20
+HEAD_BYTES = 2**18
+"""How much of a file its format is recognized by."""
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What is known of a file besides its bytes."""
+
+    file_name: str = ""
+    """Triton's files have no other name for their benchmark. Its folder does not matter."""
+    unit: str | None = None
+    """Of the figures for which the file states none that is known."""
+    gpu: str | None = None
+    """`reading.read` puts it in place of the file's card."""
+    parameters: tuple[str, ...] = ()
+    """The columns that hold parameters, where the file does not tell."""
+
+
+class Commit(NamedTuple):
+    sha: str
+    """As the file has it, so it may be abbreviated."""
+    committed_at: str | None = None
+    is_dirty: bool = False
 
 
 class Case(NamedTuple):
@@ -32,8 +62,8 @@ class Measurement(NamedTuple):
     case: Case
     implementation: str
     value: float = math.nan
-    """In ms, or in MB for peak memory."""
-    metric: Literal["time", "memory"] = "time"
+    """In ms, or in MB for peak memory, or in `unit` for a rate."""
+    metric: Metric = "time"
     spread: tuple[float, float] | None = None
     card: str | None = None
     dates: tuple[str, ...] = ()
@@ -41,21 +71,27 @@ class Measurement(NamedTuple):
     version: str = ""
     x_label: str = ""
     reason: Reason | None = None
+    """`failed`, `skipped` (which is no failure), `not_timed` or `invalid`."""
     detail: str = ""
     text: str = ""
     """As the file has it. One with a `reason` is recognized by this when it moves."""
     superseded_by: str | None = None
     """The place of the one that counts instead. A format leaves this to `reading.read`."""
+    commit: Commit | None = None
+    unit: str = ""
+    """Of a rate, where higher is better. Each kind of rate has one, such as GB/s."""
 
     @property
-    def subject(self) -> tuple[Case, str, str | None]:
-        """One time and one peak memory count for each."""
-        return self.case, self.implementation, self.card
+    def subject(self) -> tuple[Case, str, str | None, Commit | None]:
+        """One time, one peak memory and one rate of each unit count for each."""
+        return self.case, self.implementation, self.card, self.commit
 
 
 class Format(NamedTuple):
     tool: str
-    read: Callable[[bytes], Iterable[Measurement]]
+    recognizes: Callable[[str], bool]
+    """Whether a file that starts with this text is the tool's."""
+    read: Callable[[bytes, Hints], Iterable[Measurement]]
     """Raises BadInput for a file of which nothing can be read. A bad record spoils only itself."""
     protocol: Callable[[Case], Manifest]
     statistic: Statistic
@@ -65,4 +101,15 @@ class Format(NamedTuple):
 
 
 def format_named(name: str) -> Format:
-    return cast(Format, import_module(f"connectors.formats.{name}").FORMAT)
+    return cast(Format, import_module(f"connectors.formats.{name.replace('-', '_')}").FORMAT)
+
+
+def recognize(raw: bytes, file_name: str) -> str:
+    """The name of the first format that takes the file for its own."""
+    head = raw[:HEAD_BYTES].decode(json.detect_encoding(raw), "replace")
+    for name in FORMATS:
+        if format_named(name).recognizes(head):
+            return name
+    raise BadInput(
+        f"its format is not recognized. Name it with --format, as one of {', '.join(FORMATS)}."
+    )

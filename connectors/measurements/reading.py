@@ -6,25 +6,46 @@ from datetime import datetime
 from connectors.conventions import nanoseconds, one_spelling
 from connectors.doubts import horizon_of
 from connectors.errors import BadInput
-from connectors.measurements import Format, Measurement
+from connectors.measurements import Format, Hints, Measurement
 
 
-def read(format_: Format, raw: bytes, now: datetime) -> list[Measurement]:
-    rows = [_checked(row) for row in format_.read(raw)]
+NO_HINTS = Hints()
+
+
+def read(format_: Format, raw: bytes, now: datetime, hints: Hints = NO_HINTS) -> list[Measurement]:
+    """In the file's order, which for a history is that of its commits."""
+    rows = [_checked(row) for row in format_.read(raw, hints)]
     if not rows:
         raise BadInput("it holds no rows")
     cards = one_spelling(row.card for row in rows)
+    if hints.gpu:
+        cards = _renamed({row.card for row in rows}, cards, hints.gpu)
     rows = [row._replace(card=cards[row.card]) if row.card in cards else row for row in rows]
     for earlier, last in _successors(rows, now).items():
         rows[earlier] = rows[earlier]._replace(superseded_by=rows[last].place)
     return rows
 
 
+def _renamed(
+    cards: set[str | None], spellings: dict[str | None, str], gpu: str
+) -> dict[str | None, str]:
+    if len(named := sorted(filter(None, cards - spellings.keys()))) > 1:
+        raise BadInput(
+            f"it names several cards, such as {named[0]!r:.60} and {named[1]!r:.60}, "
+            "which --gpu would mix. Leave --gpu out."
+        )
+    return dict.fromkeys(cards, gpu)
+
+
 def _checked(row: Measurement) -> Measurement:
     low, high = row.spread or (row.value, row.value)
     if row.reason:
         return row
-    if not all(0 <= figure <= 1e9 for figure in (row.value, low, high)):
+    if row.metric == "rate":
+        if 0 < row.value <= 1e18:
+            return row._replace(spread=None) if row.spread else row
+        detail = f"{row.value} {row.unit} is no rate above 0 and up to 1e18"
+    elif not all(0 <= figure <= 1e9 for figure in (row.value, low, high)):
         detail = f"{row.value} or its spread is no number from 0 to 1e9"
     elif row.metric == "time" and nanoseconds(row.value) == 0:
         detail = f"{row.value} ms is less than a nanosecond"
@@ -41,7 +62,7 @@ def _successors(rows: list[Measurement], now: datetime, reading: int = 0) -> dic
     attempts, horizon = defaultdict(list), horizon_of(now)
     for index, row in enumerate(rows):
         date = row.dates[reading] if row.dates else ""
-        attempts[row.subject, row.metric].append((date <= horizon, date, index))
+        attempts[row.subject, row.metric, row.unit].append((date <= horizon, date, index))
     ordered = (sorted(each) for each in attempts.values() if len(each) > 1)
     return {index: last[-1] for *earlier, last in ordered for *_, index in earlier}
 
@@ -61,17 +82,25 @@ def date_warnings(rows: list[Measurement], now: datetime) -> list[str]:
 
 def figures(rows: list[Measurement]) -> list[str]:
     """The same for any saving of a file, though spreadsheets cut dates and digits. Raises BadInput
-    if there is no time among them."""
-    if all(row.reason or row.metric != "time" for row in rows):
+    if there is no time or rate among them."""
+    if all(row.reason or row.metric == "memory" for row in rows):
         causes = [f"{row.place}: {row.detail}" for row in rows if row.reason]
         raise BadInput("; ".join(["it holds no time that can be read", *causes[:1]]))
     return sorted(
-        ascii((row.subject, row.reason, row.detail if row.reason else _rounded(row)))
+        ascii(
+            (
+                row.subject[: 4 if row.commit else 3],
+                row.reason,
+                row.detail if row.reason else _rounded(row),
+            )
+        )
         for row in rows
     )
 
 
 def _rounded(row: Measurement) -> object:
+    if row.metric == "rate":
+        return f"{row.value:.6g} {row.unit}", not row.superseded_by
     times = [*map(nanoseconds, (row.value, *(row.spread or ())))]
     return (
         times if row.metric == "time" else round(row.value, 3),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from connectors import manifests
-from connectors.measurements import Case, Format, Measurement
+from connectors.measurements import Case, Format, Hints, Measurement
 from connectors.parsing import decode_file
 
 LINE = re.compile(r"(\w+) (\w+) n=(\d{1,9}) (\d+\.\d+)")
@@ -18,7 +18,11 @@ PROTOCOL = manifests.benchmark_protocol(
 )
 
 
-def read(raw: bytes) -> Iterator[Measurement]:
+def recognizes(head: str) -> bool:
+    return bool(LINE.match(head))
+
+
+def read(raw: bytes, _hints: Hints) -> Iterator[Measurement]:
     for number, text in enumerate(decode_file(raw).splitlines(), start=1):
         place = f"line {number}"
         if found := LINE.fullmatch(text):
@@ -28,4 +32,4 @@ def read(raw: bytes) -> Iterator[Measurement]:
             yield Measurement(place, Case("unknown"), "", reason="invalid", detail="no result")
 
 
-FORMAT = Format("Stopwatch", read, lambda case: PROTOCOL, "mean")
+FORMAT = Format("Stopwatch", recognizes, read, lambda case: PROTOCOL, "mean")
