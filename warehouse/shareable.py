@@ -11,6 +11,8 @@ from warehouse.schema import SPELLINGS, Connection, literal
 
 IMPORTS = "local"
 _MAY_NAME_PATHS = ("address", "detail", "message", "problem_uri", "problem_version")
+_OF_STANDING_IMPORTS = ("step_store",)
+"""Derived tables, which hold nothing of an import's earlier states."""
 
 
 def has_imports(connection: Connection) -> bool:
@@ -77,7 +79,8 @@ def _declare_tables(connection: Connection, stored: str, with_imports: bool) -> 
     run("shareable_logs")
     run("shareable_manifests")
     for name, columns in tables.items():
-        rows = f"FROM {stored}.{name}" if name in SPELLINGS else _rows(stored, name, columns, None)
+        is_whole = name in SPELLINGS or (with_imports and name in _OF_STANDING_IMPORTS)
+        rows = f"FROM {stored}.{name}" if is_whole else _rows(stored, name, columns, None)
         if "ingest_id" in columns:
             rows = f"FROM ({rows}) WHERE ingest_id IN (FROM shown_ingests)"
         connection.execute(f"CREATE VIEW IF NOT EXISTS {name} AS {rows}")
