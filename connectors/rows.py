@@ -85,6 +85,8 @@ class Timing(Record, frozen=True, kw_only=True):
     spread_low_ns: int | None = None
     spread_high_ns: int | None = None
     peak_memory_mb: float | None = None
+    sitting_id: str | None = None
+    """Only where the host has several sittings."""
 
 
 class Operation(Row, frozen=True):
@@ -142,6 +144,16 @@ class Sitting(NamedTuple):
     commit_position: int | None = None
     """The commit's place in its repository's history: a later commit has a higher one."""
     committed_at: str | None = None
+    sitting_id: str | None = None
+    """This and what follows are for a host that has several sittings."""
+    is_history: bool = True
+    base_commit: str | None = None
+    base_position: int | None = None
+    base_committed_at: str | None = None
+    first_measured_at: str | None = None
+    first_imported_at: str | None = None
+    imported_at: str | None = None
+    arrival: int | None = None
 
 
 class Argument(NamedTuple):

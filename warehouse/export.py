@@ -20,6 +20,7 @@ TABLES = (
     "all_runs",
     "all_ranks",
     "sittings",
+    "rates",
     "exclusions",
     "changes",
     "operations",

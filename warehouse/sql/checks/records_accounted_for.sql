@@ -1,2 +1,2 @@
--- Each upstream record that was seen is in runs or in exclusions.
+-- Each upstream record that was seen is in runs, in rates or in exclusions.
 SELECT * FROM unaccounted

@@ -38,6 +38,7 @@ SELECT
     r.gpu_variant,
     r.card,
     s."commit",
+    r.sitting_id,
     r.version,
     r.scope
 FROM record_versions AS r

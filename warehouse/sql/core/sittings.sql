@@ -1,42 +1,77 @@
 -- One row per sitting: one run of a set of benchmarks on one host, at one commit if that is known.
--- Join it to runs on source and host. A host whose source tells of no sittings has one row.
--- key: source, host
+-- Join it to runs on source and sitting_id. A host whose source tells of no sittings has one row.
+-- key: source, sitting_id
 -- @position The sitting's place among those of its machine, from 1, in the order of the commits. One
---   whose commit has no known place follows the newest commit that was timed before it.
--- @began_at When its first run was measured.
--- @ended_at When its last run was measured.
+--   whose commit has no known place goes by the commit's date, or else by its measurement, and one
+--   without any date follows the newest that was timed before its import. One that is no history
+--   follows the commit that it branched from, or the newest if that is unknown.
+-- @began_at When its first run or rate was measured.
+-- @ended_at When its last run or rate was measured.
 -- @runs Number of its rows in runs.
 -- @cards The cards that it ran on, sorted.
+-- @imported_at When import bench last changed it; null for other sittings.
 CREATE VIEW sittings AS
-WITH timed AS (
-    SELECT
-        t.source,
-        t.host,
-        coalesce(s.machine, t.host) AS machine,
-        s."commit",
-        s."release",
-        s.commit_position,
-        s.committed_at,
-        min(t.measured_at) AS began_at,
-        max(t.measured_at) AS ended_at,
-        count(*) AS runs,
-        list_sort(list_distinct(list(DISTINCT t.card))) AS cards
-    FROM counted_timings AS t
-    LEFT JOIN held_sittings AS s ON s.source = t.source AND s.host = t.host
-    WHERE NOT t.is_retired
-    GROUP BY ALL
-),
+WITH timed AS MATERIALIZED (FROM timed_sittings),
 
 placed AS (
-    SELECT *, max(commit_position) OVER (PARTITION BY source, machine ORDER BY began_at) AS reached
+    SELECT *, max(commit_position) OVER (
+        PARTITION BY source, machine ORDER BY dated_at, timed_at, arrival
+    ) AS reached
     FROM timed
+    WHERE is_history
+),
+
+dated AS (
+    SELECT *, CASE WHEN coalesce(commit_position, epoch(dated_at)) IS NOT NULL THEN row_number() OVER (
+        PARTITION BY source, machine
+        ORDER BY coalesce(commit_position, reached) NULLS FIRST, commit_position NULLS LAST,
+            dated_at, timed_at, arrival, sitting_id
+    ) END AS own_turn
+    FROM placed
+),
+
+history AS MATERIALIZED (
+    SELECT * EXCLUDE (reached), coalesce(own_turn, max(own_turn) OVER (
+        PARTITION BY source, machine ORDER BY timed_at, arrival
+    ), 0) AS turn
+    FROM dated
+),
+
+branches AS (
+    SELECT b.source, b.sitting_id, coalesce(
+        max(h.turn) FILTER (WHERE h.own_turn IS NOT NULL AND starts_with(b.base_commit, h."commit")),
+        max(h.turn) FILTER (WHERE coalesce(
+            h.commit_position <= b.base_position, h.committed_at <= b.base_committed_at, true
+        )),
+        0
+    ) AS turn
+    FROM timed AS b
+    LEFT JOIN history AS h ON h.source = b.source AND h.machine = b.machine
+    WHERE NOT b.is_history
+    GROUP BY b.source, b.sitting_id
 )
 
 SELECT
-    * EXCLUDE (reached),
+    source,
+    host,
+    machine,
+    "commit",
+    "release",
+    commit_position,
+    committed_at,
+    began_at,
+    ended_at,
+    runs,
+    cards,
     row_number() OVER (
         PARTITION BY source, machine
-        ORDER BY coalesce(commit_position, reached) NULLS FIRST, began_at, host
-    ) AS "position"
-FROM placed
+        ORDER BY turn, NOT is_history, own_turn NULLS LAST,
+            CASE WHEN is_history THEN timed_at ELSE imported_at END, arrival, sitting_id
+    ) AS "position",
+    sitting_id,
+    is_history,
+    imported_at
+FROM (
+    FROM history UNION ALL BY NAME FROM timed JOIN branches USING (source, sitting_id)
+) AS every_sitting
 ORDER BY source, machine, "position";

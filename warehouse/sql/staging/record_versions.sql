@@ -2,7 +2,8 @@
 -- key: version
 CREATE VIEW internal.record_versions AS
 SELECT
-    r.* EXCLUDE (gpu),
+    r.* EXCLUDE (gpu, sitting_id),
+    coalesce(r.sitting_id, r.host) AS sitting_id,
     r.gpu AS stated_gpu,
     c.gpu,
     c.gpu_variant,

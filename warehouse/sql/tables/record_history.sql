@@ -11,6 +11,7 @@
 -- @was_on_board Whether a board ever showed it.
 -- @flags The flags that the connector set. runs adds noisy and beats_sol_bound.
 -- @unrounded_ns latency_ns before rounding, where the source's own records go by the fraction.
+-- @sitting_id Null where the host has only one sitting.
 CREATE TABLE internal.record_history (
     version BIGINT NOT NULL,
     record_key VARCHAR NOT NULL,
@@ -56,5 +57,6 @@ CREATE TABLE internal.record_history (
     spread_low_ns BIGINT,
     spread_high_ns BIGINT,
     peak_memory_mb DOUBLE,
-    unrounded_ns DOUBLE
+    unrounded_ns DOUBLE,
+    sitting_id VARCHAR
 );

@@ -9,5 +9,6 @@ CREATE TABLE internal.untimed_memory_history (
     implementation VARCHAR NOT NULL,
     hardware VARCHAR NOT NULL,
     peak_memory_mb DOUBLE NOT NULL,
-    measured_at TIMESTAMPTZ NOT NULL
+    measured_at TIMESTAMPTZ NOT NULL,
+    sitting_id VARCHAR
 );
