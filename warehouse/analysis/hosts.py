@@ -67,7 +67,7 @@ def machines(connection: Connection) -> list[Machine]:
 def sittings_of(connection: Connection, machine: Machine) -> list[Sitting]:
     """Oldest first."""
     query = """
-        SELECT host AS sitting_id, host, "commit", "position", true AS is_history
+        SELECT sitting_id, host, "commit", "position", is_history
         FROM sittings WHERE source = ? AND machine = ? ORDER BY "position"
     """
     return [Sitting(*row) for row in connection.execute(query, machine[:2]).fetchall()]

@@ -13,7 +13,6 @@ CREATE VIEW series AS
 WITH results AS (
     SELECT
         *,
-        host AS sitting_id,
         CASE
             WHEN reason IS NULL THEN 'timed'
             WHEN reason IN ('not_timed', 'incorrect') THEN 'failed'
@@ -35,18 +34,22 @@ figures AS (
     FROM results
     WHERE outcome = 'timed' AND peak_memory_mb > 0
     UNION ALL
-    SELECT m.source, m.host, m.operation, m.workload_digest, m.implementation,
+    SELECT m.source, m.sitting_id, m.operation, m.workload_digest, m.implementation,
         coalesce(c.card, nullif(m.hardware, 'unknown')), 'timed', NULL,
         'memory', m.peak_memory_mb, 'MB', NULL, NULL
     FROM held_untimed_memory AS m
     LEFT JOIN cards AS c ON c.stated = m.hardware
     WHERE m.peak_memory_mb > 0
+    UNION ALL
+    SELECT source, sitting_id, operation, workload_digest, implementation, card, 'timed', measured_at,
+        'time', rate, unit, NULL, NULL
+    FROM held_rates
 ),
 
 placed AS (
-    SELECT f.*, s.machine, s.host, s."commit", s."position", s.committed_at, true AS is_history
+    SELECT f.*, s.machine, s.host, s."commit", s."position", s.committed_at, s.is_history
     FROM figures AS f
-    JOIN sittings AS s ON s.source = f.source AND s.host = f.sitting_id
+    JOIN sittings AS s ON s.source = f.source AND s.sitting_id = f.sitting_id
     -- A card can have several spellings, and a workload can fail and then be timed.
     QUALIFY row_number() OVER (
         PARTITION BY f.source, s.machine, s."position", operation, workload_digest, implementation,

@@ -11,7 +11,7 @@ CREATE TABLE internal.sitting_history (
     commit_position BIGINT,
     committed_at TIMESTAMPTZ,
     sitting_id VARCHAR,
-    is_history BOOLEAN NOT NULL DEFAULT true,
+    is_history BOOLEAN DEFAULT true,
     base_commit VARCHAR,
     base_position BIGINT,
     base_committed_at TIMESTAMPTZ,
