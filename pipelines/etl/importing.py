@@ -38,9 +38,8 @@ from connectors.storage.journals import Journal
 from connectors.storage.trial import Overtaken
 from pipelines.etl import steps
 from pipelines.etl.folder import DataFolder
-from pipelines.etl.loading import try_load_pending
 from pipelines.etl.spelling import is_misspelled
-from pipelines.sources import IMPORTS, KERNELBENCH_CLONE
+from pipelines.sources import KERNELBENCH_CLONE
 from warehouse.answers import rows_as_dicts
 from warehouse.catalog import statement
 from warehouse.errors import WarehouseError
@@ -267,7 +266,7 @@ def _carry_out(folder: DataFolder, path: Path, plan: Plan, replace: bool) -> Out
         _publish(folder, lambda journal: record_imports(journal, path_text(path), plan, changed))
     elif is_waiting := _is_waiting(folder):
         steps.publish(folder)
-        steps.finish(folder)
+        steps.tidy(folder)
     return Outcome(plan, changed, replaced, bool(changed) or is_waiting)
 
 
@@ -282,20 +281,17 @@ def _is_waiting(folder: DataFolder) -> bool:
 
 
 def _publish(folder: DataFolder, record: Callable[[Journal], None]) -> None:
-    """What is recorded enters the archive only as it is published."""
+    """What is recorded enters the archive only as it is published. The report shows no import, so
+    it stays as it is."""
     while True:
-        with suppress(Overtaken):
-            _try_publishing(folder, record)
+        with suppress(Overtaken), folder.on_trial() as journal:
+            record(journal)
+            steps.publish(folder, after_load=_refuse_failure, before_swap=journal.admit)
             break
-    steps.finish(folder)
+    steps.tidy(folder)
 
 
-def _try_publishing(folder: DataFolder, record: Callable[[Journal], None]) -> None:
-    with folder.on_trial() as journal:
-        record(journal)
-        with steps.draft(folder) as connection:
-            try_load_pending(connection, folder, IMPORTS)
-            for failure in health_by_source(connection)[SOURCE].failures:
-                cause = failure.removeprefix("the ingest is held back: ")
-                raise WarehouseError(f"nothing was changed, because the import failed: {cause}")
-        steps.publish(folder, before_swap=journal.admit)
+def _refuse_failure(connection: Connection) -> None:
+    for failure in health_by_source(connection)[SOURCE].failures:
+        cause = failure.removeprefix("the ingest is held back: ")
+        raise WarehouseError(f"nothing was changed, because the import failed: {cause}")

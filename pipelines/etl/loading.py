@@ -75,21 +75,25 @@ def has_unfinished(connection: Connection, folder: DataFolder) -> bool:
 
 
 def load_pending(
-    connection: Connection, folder: DataFolder, source: Source, *, accept_loss: bool = False
+    connection: Connection, folder: DataFolder, *sources: Source, accept_loss: bool = False
 ) -> None:
-    """Load the ingests that the draft lacks, up to the source's newest. Raises what stops one."""
-    for error in _load_in_order(connection, folder, source, accept_loss).values():
+    """Load the ingests that the draft lacks, up to the sources' newest. Raises what stops one."""
+    names = [source.name for source in sources]
+    for error in _load_in_order(connection, folder, names, accept_loss).values():
         raise error
 
 
-def try_load_pending(connection: Connection, folder: DataFolder, source: Source) -> None:
+def try_load_pending(connection: Connection, folder: DataFolder, *sources: Source) -> None:
     """A source that cannot be loaded is marked as failing, so that the others still publish."""
-    error = _load_in_order(connection, folder, source, accept_loss=False).get(source.name)
-    ingests.set_load_fault(connection, source.name, f"cannot be loaded: {error}" if error else None)
+    names = [source.name for source in sources]
+    stopped = _load_in_order(connection, folder, names, accept_loss=False)
+    for name in names:
+        error = stopped.get(name)
+        ingests.set_load_fault(connection, name, f"cannot be loaded: {error}" if error else None)
 
 
 def _load_in_order(
-    connection: Connection, folder: DataFolder, source: Source, accept_loss: bool
+    connection: Connection, folder: DataFolder, sources: Sequence[str], accept_loss: bool
 ) -> dict[str, Exception]:
     """Earlier ingests of other sources come along, since one source may relay another's results
     and a rebuild must meet them in the same order. Returns what stopped a source, by its name."""
@@ -97,11 +101,13 @@ def _load_in_order(
     loaded, sealed = ingests.loaded_journals(connection), folder.journal.sealed()
     if lost := set(loaded.values()) - {file.name for file in sealed}:
         fault = f"lacks the journal of ingest {min(lost)}, which the warehouse holds"
-        return {source.name: ArchiveError(f"{folder.archive.root} {fault}. {WAY_OUT}")}
+        return dict.fromkeys(sources, ArchiveError(f"{folder.archive.root} {fault}. {WAY_OUT}"))
     if is_outdated(connection, sealed):
-        return {source.name: ArchiveError("the archive changed during the load; try again")}
+        return dict.fromkeys(
+            sources, ArchiveError("the archive changed during the load; try again")
+        )
     pending = [file for file in sealed if file.ingest_id not in loaded and file.source in BY_NAME]
-    newest = max((file.ingest_id for file in pending if file.source == source.name), default=0)
+    newest = max((file.ingest_id for file in pending if file.source in sources), default=0)
     if not newest:
         return {}
     publications = folder.journal.publications()

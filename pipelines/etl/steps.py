@@ -70,14 +70,15 @@ def _check_the_past(survey: Survey, *, accept_loss: bool = False) -> None:
 def publish(
     folder: DataFolder,
     accepted_losses: Sequence[str] = (),
+    after_load: Callable[[Connection], None] = lambda _: None,
     before_swap: Callable[[], None] = lambda: None,
 ) -> list[CheckResult]:
     """Load and rank whatever is left to do, check the draft, and make it the published file."""
     folder.require_journals()
     with folder.lock():
         with draft(folder) as connection:
-            for source in SOURCES:
-                try_load_pending(connection, folder, source)
+            try_load_pending(connection, folder, *SOURCES)
+            after_load(connection)
             chronicle = Chronicle(folder)
             chronicle.mend()
             chronicle.correct_times()
@@ -126,8 +127,7 @@ def rebuild(folder: DataFolder, *, accept_loss: bool = False) -> None:
         folder.store.begin_draft(empty=True)
         try:
             with interruptible(), folder.store.write(may_grow_large=True) as connection:
-                for source in SOURCES:
-                    load_pending(connection, folder, source, accept_loss=accept_loss)
+                load_pending(connection, folder, *SOURCES, accept_loss=accept_loss)
             publish(folder, [loss for damage in lost for loss in damage.losses if accept_loss])
         finally:
             folder.store.discard_draft()
@@ -153,6 +153,6 @@ def tidy(folder: DataFolder) -> None:
 
 
 def finish(folder: DataFolder) -> None:
-    """What follows a publication."""
+    """What follows a night's publication."""
     write_report(folder)
     tidy(folder)

@@ -1,9 +1,11 @@
-"""Imports in Dagster's lineage. A command makes them, and reports them to the instance."""
+"""Imports in Dagster's lineage. A command makes them, and a sensor or run reports them."""
+
+from functools import partial
+from typing import Any
 
 import dagster as dg
 
 from pipelines.etl.folder import DataFolder
-from pipelines.orchestration.instance import open_instance
 from pipelines.orchestration.location import Location, group_of
 from pipelines.orchestration.previews import describe
 from pipelines.orchestration.source_assets import MANIFESTS_OF_SOURCE
@@ -26,15 +28,14 @@ def imports_asset(location: Location) -> dg.AssetsDefinition:
     return step_asset(location, count, spec, group=group_of(IMPORTS))
 
 
-def report_imports(folder: DataFolder) -> None:
-    name = [IMPORTS.name]
+def describe_imports(location: Location, folder: DataFolder) -> dict[dg.AssetKey, dict[str, Any]]:
+    """The metadata of their assets, if there has been an import."""
+    if not folder.journal.sealed(IMPORTS.name):
+        return {}
+    name, key = [IMPORTS.name], partial(location.key_of, IMPORTS)
     with folder.store.read() as connection:
-        metadata = {
-            "imports": describe(connection, "imports"),
-            "manifests": describe(connection, "manifests", MANIFESTS_OF_SOURCE, name),
-            "runs": describe(connection, "runs", "FROM runs WHERE source = ?", name),
+        return {
+            location.archived_key(IMPORTS): describe(connection, "imports"),
+            key("manifests"): describe(connection, "manifests", MANIFESTS_OF_SOURCE, name),
+            key("runs"): describe(connection, "runs", "FROM runs WHERE source = ?", name),
         }
-    with open_instance(folder) as instance:
-        for asset, described in metadata.items():
-            event = dg.AssetMaterialization([group_of(IMPORTS), asset], metadata=described)
-            instance.report_runless_asset_event(event)

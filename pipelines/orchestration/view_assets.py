@@ -8,6 +8,7 @@ import dagster as dg
 import duckdb
 
 from pipelines.etl.folder import DataFolder
+from pipelines.orchestration.import_lineage import describe_imports
 from pipelines.orchestration.location import Location
 from pipelines.orchestration.previews import column_schema, describe, row_count
 from warehouse import schema
@@ -79,8 +80,9 @@ def report_publication(instance: dg.DagsterInstance, location: Location) -> None
     before = last.asset_materialization if last else None
     publication = dg.MetadataValue.text(folder.store.published.resolve().name)
     if not before or before.metadata.get(PUBLICATION) != publication:
-        for key, metadata in describe_published(location, folder).items():
-            # With the same data version, since commands also write the report.
+        described = describe_imports(location, folder) | describe_published(location, folder)
+        for key, metadata in described.items():
+            # With the same data version, since no command leaves the report out of date.
             tags = before.tags if before and key == warehouse else None
             event = dg.AssetMaterialization(key, metadata=metadata, tags=tags)
             instance.report_runless_asset_event(event)

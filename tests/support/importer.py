@@ -1,4 +1,4 @@
-"""Import through the plain functions, which is quicker than the commands and their Dagster."""
+"""Import through the plain functions, which is quicker than the commands."""
 
 import json
 import shutil
@@ -24,32 +24,23 @@ class Importer(Project):
         copy.settings = project.settings.model_copy(update={"data_dir": data_dir})
         return copy
 
-    def _without_report(self, import_, *arguments, **stated):
-        """The commands' tests cover the report, which would take a third of the time here."""
-        with mock.patch.object(steps, "write_report"):
-            return import_(self.folder, *arguments, **stated)
-
     def timings(self, path, replace=False, **stated):
-        outcome = self._without_report(
-            importing.import_timings, path, Stated(**stated), replace=replace
-        )
+        outcome = importing.import_timings(self.folder, path, Stated(**stated), replace=replace)
         return self._printed(outcome)
 
     def evaluation(self, path, host=None, name="mine", level=1, **stated):
-        outcome = self._without_report(
-            importing.import_evaluation, path, level, host, name, **stated
-        )
+        outcome = importing.import_evaluation(self.folder, path, level, host, name, **stated)
         return self._printed(outcome)
 
     def trace(self, path, name="mine", **stated):
-        return self._printed(self._without_report(importing.import_trace, path, name, **stated))
+        return self._printed(importing.import_trace(self.folder, path, name, **stated))
 
     def liger(self, path, host="mine", **stated):
-        outcome = self._without_report(importing.import_benchmarks, "liger", path, host, **stated)
+        outcome = importing.import_benchmarks(self.folder, "liger", path, host, **stated)
         return self._printed(outcome)
 
     def remove(self, name, kind=None, level=None):
-        return self._without_report(importing.remove, name, kind, level).plan.warnings
+        return importing.remove(self.folder, name, kind, level).plan.warnings
 
     @contextmanager
     def together(self):

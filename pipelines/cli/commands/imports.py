@@ -202,24 +202,20 @@ def remove(name: str, data_dir: Path, kind: str | None, level: int | None) -> No
 
     folder = folder_to_write(data_dir)
     outcome = importing.remove(folder, name, kind, level)
-    _report(folder, outcome)
+    _warn(outcome)
     for held in outcome.changed:
         click.echo(visible(f"Removed {held.label}."))
 
 
-def _report(folder: "DataFolder", outcome: "Outcome") -> None:
+def _warn(outcome: "Outcome") -> None:
     for message in outcome.plan.warnings:
         click.echo(f"warning: {visible(message)}", err=True)
-    if outcome.published:
-        from pipelines.orchestration.import_lineage import report_imports
-
-        report_imports(folder)
 
 
 def _conclude(folder: "DataFolder", outcome: "Outcome") -> None:
     from pipelines.cli.import_answers import answer_to
 
-    _report(folder, outcome)
+    _warn(outcome)
     answer = answer_to(folder, outcome)
     for message in answer.warnings:
         click.echo(f"warning: {visible(message)}", err=True)

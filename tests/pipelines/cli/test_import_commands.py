@@ -80,11 +80,28 @@ def test_imports_are_answered_listed_rebuilt_and_removed(user, files):
     graph = build_definitions(user.settings).resolve_asset_graph()
     keys = [dg.AssetKey(["local", step]) for step in ("imports", "manifests", "runs")]
     assert [graph.get(key).parent_keys for key in keys] == [set(), {keys[0]}, {keys[1]}]
+
+
+def test_the_sensor_shows_imports_in_the_lineage(user, files):
+    definitions = build_definitions(user.settings)
+    keys = [dg.AssetKey(["local", step]) for step in ("imports", "manifests", "runs")]
     with open_instance(user.folder) as instance:
-        events = instance.fetch_materializations(keys[0], limit=10, ascending=True).records
-        assert all(instance.get_latest_materialization_events(keys).values())
-    counts = [event.asset_materialization.metadata["dagster/row_count"].value for event in events]
-    assert counts == [1, 2, 3, 2, 1, 0]
+
+        def row_counts():
+            context = dg.build_sensor_context(instance, definitions=definitions)
+            definitions.resolve_sensor_def("follow_folder").evaluate_tick(context)
+            records = (instance.fetch_materializations(key, limit=9).records for key in keys)
+            return [
+                [each.asset_materialization.metadata["dagster/row_count"].value for each in found]
+                for found in records
+            ]
+
+        assert row_counts() == [[], [], []]
+        user.timings(files["timings"], host="mine")
+        runs = user.value("SELECT count(*) FROM runs WHERE source = 'local'")
+        assert row_counts()[::2] == row_counts()[::2] == [[1], [runs]]
+        user.remove("mine")
+        assert row_counts()[::2] == [[0, 1], [0, runs]]
 
 
 def test_a_used_name_takes_more_results_but_loses_none_without_replace(user, tmp_path):
