@@ -37,9 +37,9 @@ def parse_json(raw: bytes) -> Any:
         raise BadInput(f"not readable as JSON: {error}") from None
 
 
-def decode_file(raw: bytes) -> str:
+def decode_file(raw: bytes, limit: int = MAX_DOCUMENT_BYTES) -> str:
     """The text of a JSON file in any Unicode encoding, with or without a byte-order mark."""
-    check_size(len(raw))
+    check_size(len(raw), limit)
     try:
         return raw.decode(json.detect_encoding(raw))
     except UnicodeDecodeError as error:

@@ -10,7 +10,8 @@ from connectors.conventions import UNKNOWN, instant
 from connectors.errors import BadInput
 from connectors.measurements import Case, Format, Hints, Measurement
 from connectors.measurements.dates import read_dates
-from connectors.measurements.sheet import Line, Numbers, read_lines
+from connectors.measurements.numbers import Numbers
+from connectors.measurements.sheet import Line, first_with, read_sheet
 from connectors.parsing import MAX_SAFE_INTEGER, parse_json
 
 UPSTREAM = "https://github.com/linkedin/Liger-Kernel"
@@ -21,7 +22,7 @@ COLUMNS = (
 )
 NAMES = ("kernel_name", "kernel_provider", "x_name", "x_value", "gpu_name")
 UNITS = {"speed": "ms", "speed_graph": "ms", "memory": "MB"}
-NO_NUMBER = {"", "nan", "#n/a", "#num!"}
+FIGURES = ("y_value_50", "y_value_20", "y_value_80")
 LIMITS = (
     "The 20th and 80th percentiles are a spread, not a confidence interval. No PyTorch, Triton or "
     "driver version is recorded, and the machine's local time is taken as UTC. Comparable only "
@@ -34,8 +35,12 @@ def recognizes(head: str) -> bool:
 
 
 def read(raw: bytes, _hints: Hints) -> Iterator[Measurement]:
-    lines, delimiter = read_lines(raw, COLUMNS)
-    numbers = Numbers(line.cells.get("y_value_50", "") for line in lines)
+    header, lines, delimiter = read_sheet(raw, first_with(COLUMNS[0]), COLUMNS, reads_others=False)
+    if not header:
+        raise BadInput(f"it is no CSV file with the columns {', '.join(COLUMNS)}")
+    if lacking := [name for name in COLUMNS if name not in header]:
+        raise BadInput(f"its header lacks {', '.join(lacking)}")
+    numbers = Numbers((line.cells.get(name, "") for line in lines for name in FIGURES), delimiter)
     stamps = (line.cells.get("timestamp", "") for line in lines)
     readings = read_dates(stamps, day_first=delimiter == ";")
     dates = {stamp: tuple(map(instant, times)) for stamp, times in readings.items()}
@@ -86,19 +91,12 @@ def _attempt(line: Line, numbers: Numbers, dates: tuple[str, ...]) -> Measuremen
 
 
 def _with_figures(row: Measurement, cells: dict[str, str], numbers: Numbers) -> Measurement:
-    if (median := _figure(cells, "y_value_50", numbers)) is None:
+    if (median := numbers.figure(cells, "y_value_50")) is None:
         return row._replace(reason="not_timed", detail="y_value_50 holds no figure")
     if row.metric == "memory":
         return row._replace(value=median)
-    low, high = _figure(cells, "y_value_20", numbers), _figure(cells, "y_value_80", numbers)
+    low, high = numbers.figure(cells, "y_value_20"), numbers.figure(cells, "y_value_80")
     return row._replace(value=median, spread=None if low is None or high is None else (low, high))
-
-
-def _figure(cells: dict[str, str], column: str, numbers: Numbers) -> float | None:
-    figure = numbers.read(cells[column])
-    if figure is None and cells[column].lower() not in NO_NUMBER:
-        raise BadInput(f"{column} is {cells[column]!r:.40}, which is no number")
-    return figure
 
 
 def _x_value(cell: str, numbers: Numbers) -> int | str:

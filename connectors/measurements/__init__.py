@@ -15,6 +15,7 @@ from connectors.specs import Statistic
 
 Metric = Literal["time", "memory", "rate"]
 MAX_FILE_BYTES = 128 * 2**20
+MAX_ROWS = 500_000
 HEAD_BYTES = 2**18
 """How much of a file its format is recognized by."""
 
@@ -106,6 +107,8 @@ def format_named(name: str) -> Format:
 
 def recognize(raw: bytes, file_name: str) -> str:
     """The name of the first format that takes the file for its own."""
+    if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise BadInput("it is a workbook, not text. Save it as CSV, which needs no --format.")
     head = raw[:HEAD_BYTES].decode(json.detect_encoding(raw), "replace")
     for name in FORMATS:
         if format_named(name).recognizes(head):

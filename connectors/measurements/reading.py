@@ -8,7 +8,6 @@ from connectors.doubts import horizon_of
 from connectors.errors import BadInput
 from connectors.measurements import Format, Hints, Measurement
 
-
 NO_HINTS = Hints()
 
 

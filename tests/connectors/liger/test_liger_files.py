@@ -183,7 +183,7 @@ def test_a_broken_line_spoils_only_itself(broken):
         (csv_text(ROWS).replace("gpu_name", "gpu_name,gpu_name").encode(), "gpu_name twice"),
         (csv_text(ROWS).splitlines()[0].encode(), "it holds no rows"),
         (csv_text([speed(metric_unit="s")]).encode(), "no time that can be read; line 2"),
-        (b"a\n" * 100_001, "limit of 100,000 lines"),
+        (b"a\n" * 500_001, "limit of 500,000 lines"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -1,0 +1,31 @@
+"""One figure for a case that a tool timed several times in one run."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from math import inf
+
+from connectors.measurements import Measurement
+
+
+def summarized(
+    rows: Iterable[Measurement], average: Callable[[list[float]], float]
+) -> Iterator[Measurement]:
+    """With the least and the greatest as its spread. A case fails if any repetition does, while
+    one that cannot be read costs only itself."""
+    groups = defaultdict(list)
+    for row in rows:
+        groups[row.subject, row.metric, row.unit].append(row)
+    for group in groups.values():
+        timed = [row for row in group if not row.reason and 0 < row.value < inf]
+        if len(group) == 1 or not group[0].implementation:
+            yield from group
+        elif failed := [row for row in group if row.reason == "failed"]:
+            yield failed[0]
+        elif not timed:
+            yield group[0]
+        else:
+            values = [row.value for row in timed]
+            yield timed[0]._replace(value=average(values), spread=(min(values), max(values)))
+            # Without an implementation, these do not stand in for the figure.
+            bad = (row for row in group if row.reason != "skipped" and not 0 < row.value < inf)
+            yield from (row._replace(implementation="") for row in bad)
