@@ -1,0 +1,144 @@
+"""The CSV file of Triton's `perf_report`: the swept columns, and then one for each provider."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice, pairwise
+from pathlib import PureWindowsPath
+
+from connectors.errors import BadInput
+from connectors.measurements import Format, Hints, Measurement
+from connectors.measurements.cases import case_of, protocol_of, unreadable
+from connectors.measurements.numbers import NO_NUMBER, Numbers
+from connectors.measurements.sheet import Line, cells_of, filled_lines, read_sheet
+from connectors.measurements.units import unit_named, units_of, unknown_unit
+
+NUMBER = re.compile(r"(?i)[-+]?([.,]?\d[\d.,' \xa0\u202f]*(e[-+]?\d+)?|nan|inf)")
+LABELLED = re.compile(r"(.+?) ?\(((?:[^()]|\([^()]*\))*)\)")
+PARAMETER_NAME = re.compile(
+    r"(?i).{1,2}|([a-z]|num)_.*|.*(size|dim|len|batch|head|seq|ctx|hidden|tokens|rows|cols).*"
+    r"|dropout.*|sparsity|density|ratio|eps|scale|alpha|beta"
+)
+PROVIDER_NAME = re.compile(r"(?i).*(\W|triton|torch|blas|cuda|cudnn|cutlass|flash|naive|apex).*")
+ROUNDED = "is 0. Triton rounds what it saves, so raise save_precision or use a smaller unit."
+
+
+def recognizes(head: str) -> bool:
+    try:
+        header = cells_of(_heading_among(line for _, line in filled_lines(head)))
+    except BadInput:
+        return False
+    # Swept columns are named after a function's arguments.
+    return len(header) > 1 and (header[0] or header[1]).isidentifier()
+
+
+def _heading_among(lines: Iterable[str]) -> str:
+    for above, line in pairwise(islice(lines, 100)):
+        if any(map(NUMBER.fullmatch, cells_of(line))):
+            return above
+    raise BadInput("it has no header with rows of numbers below it")
+
+
+def read(raw: bytes, hints: Hints) -> Iterator[Measurement]:
+    header, lines, delimiter = read_sheet(raw, _heading_among)
+    if not (operation := PureWindowsPath(re.sub(r"(?i)\.[ct]sv$", "", hints.file_name)).name):
+        raise BadInput("its name is its benchmark's only name, so it needs one")
+    # What `diff_col` adds is no result.
+    header = header[:2] if header[2:] == ["Diff"] else header
+    lines = _with_cut_marked(lines, raw)
+    columns = {name: [line.cells[name] for line in lines if not line.fault] for name in header}
+    numbers = Numbers((cell for cells in columns.values() for cell in cells), delimiter)
+    swept = _swept(columns, numbers, hints.parameters)
+    providers = _providers([name for name in header if name not in swept])
+    if not providers:
+        raise BadInput("it has no column for a provider")
+    units = units_of((label for _, label in providers.values()), hints.unit)
+    series = []
+    for column, (provider, label) in providers.items():
+        if not (unit := units[label]):
+            raise BadInput(f"in the column {column!r:.40}, {unknown_unit(label)}")
+        series.append((column, provider, unit))
+    for place, text, cells, fault in lines:
+        try:
+            if fault or (fault := next((f"{x} is empty" for x in swept if not cells[x]), None)):
+                raise BadInput(fault)
+            case = case_of(operation, {name: numbers.parameter(cells[name]) for name in swept})
+        except BadInput as error:
+            yield unreadable(place, operation, error, text)
+            continue
+        for column, provider, (metric, factor, rate) in series:
+            value, reason, detail = numbers.outcome(cells, column)
+            if value == 0 and metric == "time":
+                reason, detail = "invalid", f"{column} {ROUNDED}"
+            row = Measurement(place, case, provider, value * factor, metric, unit=rate)
+            yield row._replace(reason=reason, detail=detail, text=f"{column} {text}")
+
+
+def _with_cut_marked(lines: list[Line], raw: bytes) -> list[Line]:
+    """Triton ends each line, and gives each figure as many decimals."""
+    decimals = [len(line.text.rpartition(".")[2]) for line in lines]
+    if lines[1:] and raw.rstrip(b"\0")[-1:] not in b"\r\n" and "." in lines[0].text:
+        is_even = len(set(decimals[:-1])) == 1 and any(x.text[-1] == "0" for x in lines[:-1])
+        if is_even and decimals[-1] != decimals[0]:
+            return [*lines[:-1], lines[-1]._replace(fault="the file is cut off in this line")]
+    return lines
+
+
+def _providers(columns: list[str]) -> dict[str, tuple[str, str]]:
+    """Each column's provider and unit. Newer versions end every heading in the same label, while
+    in older ones the brackets of `Torch (jit)` are part of the name."""
+    found = {name: LABELLED.fullmatch(name) for name in columns}
+    is_shared = len({parts and parts[2] for parts in found.values()}) == 1
+    return {
+        name: (parts[1], parts[2]) if parts and (is_shared or unit_named(parts[2])) else (name, "")
+        for name, parts in found.items()
+    }
+
+
+def _swept(columns: dict[str, list[str]], numbers: Numbers, stated: tuple[str, ...]) -> list[str]:
+    """In the file's order. Raises BadInput unless its headings, or `stated`, settle which."""
+    names = list(columns)
+    if lacking := [name for name in stated if name not in names]:
+        raise BadInput(f"--parameters names {lacking[0]!r:.40}, which is none of its columns")
+    if stated:
+        return [name for name in names if name in stated]
+    plain = [name for name in names if not LABELLED.fullmatch(name)]
+    labels = _providers([name for name in names if name not in plain]).values()
+    if plain and labels and all(unit_named(label) for _, label in labels):
+        return plain
+    values = {name: [*map(numbers.parameter, cells)] for name, cells in columns.items()}
+    kinds = [_is_swept(name, values[name]) for name in names[1:-1]]
+    count = 1 + next((index for index, kind in enumerate(kinds) if not kind), len(kinds))
+    if None in kinds[count - 1 : count] or any(kinds[count:]):
+        raise BadInput(
+            f"the column {names[count]!r:.40} could be a parameter or a provider. Name the swept "
+            f"columns, as in --parameters {','.join(names[:count]):.200} or "
+            f"--parameters {','.join(names[: count + 1]):.200}."
+        )
+    return names[:count]
+
+
+def _is_swept(name: str, values: list[bool | float | str]) -> bool | None:
+    """None unless its name and its values agree."""
+    figures = [value for value in values if isinstance(value, float)]
+    words = [v for v in values if not isinstance(v, float) and not _is_figure(str(v))]
+    if PROVIDER_NAME.fullmatch(name) and not PARAMETER_NAME.fullmatch(name):
+        return False
+    if len(words) > len(values) / 2:
+        return True
+    if not figures:
+        return False
+    if all(figure.is_integer() for figure in figures):
+        are_sizes = all(figure and figure % 16 == 0 for figure in figures)
+        return True if are_sizes or PARAMETER_NAME.fullmatch(name) else None
+    is_varied = len(set(figures)) > len(figures) / 2 or len(figures) == 1
+    return False if is_varied and not PARAMETER_NAME.fullmatch(name) else None
+
+
+def _is_figure(cell: str) -> bool:
+    return cell.lower() in NO_NUMBER or bool(NUMBER.fullmatch(cell))
+
+
+PROTOCOL = protocol_of(
+    "Triton", "unspecified", "median", "What the benchmark returned to Triton's perf_report."
+)
+FORMAT = Format("Triton", recognizes, read, lambda _: PROTOCOL, "median")
