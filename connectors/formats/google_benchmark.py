@@ -40,6 +40,8 @@ def read(raw: bytes, hints: Hints) -> Iterator[Measurement]:
     records = list(map(as_object, as_list(document["benchmarks"], "benchmarks")))
     dates = as_dates(as_object(document.get("context")).get("date"))
     results = list(_results(records))
+    if records and not results:
+        raise BadInput("it holds only aggregates, and no mean or median among them")
     units = units_of({str(record.get("time_unit", "")) for *_, record in results}, hints.unit)
     rows = []
     for place, name, namesakes, record in results:

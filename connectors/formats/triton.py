@@ -97,14 +97,14 @@ def _providers(columns: list[str]) -> dict[str, tuple[str, str]]:
 def _swept(columns: dict[str, list[str]], numbers: Numbers, stated: tuple[str, ...]) -> list[str]:
     """In the file's order. Raises BadInput unless its headings, or `stated`, settle which."""
     names = list(columns)
-    if lacking := [name for name in stated if name not in names]:
-        raise BadInput(f"--parameters names {lacking[0]!r:.40}, which is none of its columns")
-    if stated:
-        return [name for name in names if name in stated]
     plain = [name for name in names if not LABELLED.fullmatch(name)]
     labels = _providers([name for name in names if name not in plain]).values()
     if plain and labels and all(unit_named(label) for _, label in labels):
         return plain
+    if lacking := [name for name in stated if name not in names]:
+        raise BadInput(f"--parameters names {lacking[0]!r:.40}, which is none of its columns")
+    if stated:
+        return [name for name in names if name in stated]
     values = {name: [*map(numbers.parameter, cells)] for name, cells in columns.items()}
     kinds = [_is_swept(name, values[name]) for name in names[1:-1]]
     count = 1 + next((index for index, kind in enumerate(kinds) if not kind), len(kinds))

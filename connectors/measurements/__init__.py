@@ -81,6 +81,17 @@ class Measurement(NamedTuple):
     commit: Commit | None = None
     unit: str = ""
     """Of a rate, where higher is better. Each kind of rate has one, such as GB/s."""
+    is_tied: bool = False
+    """It has the date of the one that counts instead."""
+
+    @property
+    def why_superseded(self) -> str:
+        if self.is_tied:
+            return (
+                f"{self.superseded_by} measures the same case again. No date tells which is newer, "
+                "so the later in the file counts"
+            )
+        return f"{self.superseded_by} measures the same case again, and counts instead"
 
     @property
     def subject(self) -> tuple[Case, str, str | None, Commit | None]:

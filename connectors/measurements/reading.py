@@ -1,27 +1,28 @@
 """Which of a file's measurements count, by rules that are the same for every format."""
 
-from collections import defaultdict
 from datetime import datetime
+from itertools import islice
 
 from connectors.conventions import nanoseconds, one_spelling
-from connectors.doubts import horizon_of
 from connectors.errors import BadInput
-from connectors.measurements import Format, Hints, Measurement
+from connectors.measurements import MAX_ROWS, Format, Hints, Measurement
+from connectors.measurements.document import check_count
+from connectors.measurements.succession import attempts, date_of, settle
 
 NO_HINTS = Hints()
 
 
 def read(format_: Format, raw: bytes, now: datetime, hints: Hints = NO_HINTS) -> list[Measurement]:
     """In the file's order, which for a history is that of its commits."""
-    rows = [_checked(row) for row in format_.read(raw, hints)]
+    rows = [_checked(row) for row in islice(format_.read(raw, hints), MAX_ROWS + 1)]
+    check_count(len(rows))
     if not rows:
         raise BadInput("it holds no rows")
     cards = one_spelling(row.card for row in rows)
     if hints.gpu:
         cards = _renamed({row.card for row in rows}, cards, hints.gpu)
     rows = [row._replace(card=cards[row.card]) if row.card in cards else row for row in rows]
-    for earlier, last in _successors(rows, now).items():
-        rows[earlier] = rows[earlier]._replace(superseded_by=rows[last].place)
+    settle(rows, now)
     return rows
 
 
@@ -37,9 +38,9 @@ def _renamed(
 
 
 def _checked(row: Measurement) -> Measurement:
-    low, high = row.spread or (row.value, row.value)
-    if row.reason:
+    if row.reason or (1e-6 <= row.value <= 1e9 and not row.spread):
         return row
+    low, high = row.spread or (row.value, row.value)
     if row.metric == "rate":
         if 0 < row.value <= 1e18:
             return row._replace(spread=None) if row.spread else row
@@ -55,17 +56,6 @@ def _checked(row: Measurement) -> Measurement:
     return row._replace(reason="invalid", detail=detail)
 
 
-def _successors(rows: list[Measurement], now: datetime, reading: int = 0) -> dict[int, int]:
-    """Of several rows for one thing, the newest has the last word, with or without a figure,
-    unless it is dated in the future. By the index of each other row, that of the newest."""
-    attempts, horizon = defaultdict(list), horizon_of(now)
-    for index, row in enumerate(rows):
-        date = row.dates[reading] if row.dates else ""
-        attempts[row.subject, row.metric, row.unit].append((date <= horizon, date, index))
-    ordered = (sorted(each) for each in attempts.values() if len(each) > 1)
-    return {index: last[-1] for *earlier, last in ordered for *_, index in earlier}
-
-
 def date_warnings(rows: list[Measurement], now: datetime) -> list[str]:
     """Raises BadInput if a figure depends on the order of day and month."""
     if not (doubtful := next((row for row in rows if len(row.dates) > 1), None)):
@@ -73,10 +63,18 @@ def date_warnings(rows: list[Measurement], now: datetime) -> list[str]:
     first, second = (date[:10] for date in doubtful.dates)
     doubt = f"its dates do not tell day from month: {doubtful.place} is of {first} or {second}"
     remedy = "Save them as YYYY-MM-DD."
-    if changed := _successors(rows, now).keys() ^ _successors(rows, now, -1).keys():
+    one, other = ({each[-1] for each in attempts(rows, now, reading)} for reading in (0, -1))
+    if changed := one ^ other:
         place = rows[min(changed)].place
         raise BadInput(f"{doubt}, and their order decides whether {place} counts. {remedy}")
+    if _commits_by_date(rows, 0) != _commits_by_date(rows, -1):
+        raise BadInput(f"{doubt}, and their order decides that of the commits. {remedy}")
     return [f"{doubt}, and is shown as of {first}. No figure depends on it. {remedy}"]
+
+
+def _commits_by_date(rows: list[Measurement], reading: int) -> list[object]:
+    dated = sorted(rows, key=lambda row: date_of(row, reading))
+    return list(dict.fromkeys(row.commit for row in dated))
 
 
 def figures(rows: list[Measurement]) -> list[str]:

@@ -148,7 +148,7 @@ class Recording:
         )
 
     def _superseded(self, row: Measurement) -> str:
-        return f"{self.file_name}, {row.place}: {row.superseded_by} times the same again"
+        return f"{self.file_name}, {row.place}: {row.why_superseded}"
 
     def _rejected(self, row: Measurement) -> Timing:
         record = Timing(

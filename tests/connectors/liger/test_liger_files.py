@@ -232,7 +232,10 @@ def test_of_two_rows_for_one_result_the_newest_counts():
         (0.5, None),
         *((ms, "superseded") for ms in (0.5, 0.4, 0.7)),
     ]
-    assert found[2].detail == "my.csv, line 2: line 4 times the same again"
+    assert found[2].detail.endswith("No date tells which is newer, so the later in the file counts")
+    assert (
+        found[3].detail == "my.csv, line 5: line 4 measures the same case again, and counts instead"
+    )
     assert len({r.record_key for r in found}) == 4
 
 
