@@ -95,12 +95,12 @@ def _result(
     place, name, value = f"{entry.place}, result {number}", bench.get("name"), bench.get("value")
     try:
         case = _case(entry.suite, name if isinstance(name, str) else "")
-        if not (unit := units[_unit(bench)]):
-            raise unknown_unit(_unit(bench))
+        if not (unit := units[stated := _unit(bench)]):
+            raise unknown_unit(stated)
     except BadInput as error:
         return unreadable(place, name, error, ascii(bench), entry.commit)
     try:
-        figure, fault = value if type(value) is float else as_number(value, "value"), ""
+        figure, fault = as_number(value, "value"), ""
     except BadInput as error:
         figure, fault = math.nan, str(error)
     return Measurement(

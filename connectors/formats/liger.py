@@ -35,21 +35,20 @@ def recognizes(head: str) -> bool:
 
 
 def read(raw: bytes, _hints: Hints) -> Iterator[Measurement]:
-    header, lines, delimiter = read_sheet(raw, first_with(COLUMNS[0]), COLUMNS, reads_others=False)
-    if not header:
+    sheet = read_sheet(raw, first_with(COLUMNS[0]), COLUMNS, reads_others=False)
+    if not sheet.columns:
         raise BadInput(f"it is no CSV file with the columns {', '.join(COLUMNS)}")
-    if lacking := [name for name in COLUMNS if name not in header]:
+    if lacking := [name for name in COLUMNS if name not in sheet.columns]:
         raise BadInput(f"its header lacks {', '.join(lacking)}")
-    numbers = Numbers((line.cells.get(name, "") for line in lines for name in FIGURES), delimiter)
-    stamps = (line.cells.get("timestamp", "") for line in lines)
-    readings = read_dates(stamps, day_first=delimiter == ";")
+    numbers = Numbers((cell for name in FIGURES for cell in sheet.sound(name)), sheet.delimiter)
+    readings = read_dates(sheet.column("timestamp"), day_first=sheet.delimiter == ";")
     dates = {stamp: tuple(map(instant, times)) for stamp, times in readings.items()}
-    for line in lines:
+    for line in sheet.lines():
         cells = line.cells
-        kernel, provider = cells.get("kernel_name") or UNKNOWN, cells.get("kernel_provider", "")
+        kernel, provider = cells["kernel_name"] or UNKNOWN, cells["kernel_provider"]
         row = Measurement(line.place, Case(kernel), provider, text=line.text)
         try:
-            row = _attempt(line, numbers, dates[cells.get("timestamp", "")])
+            row = _attempt(line, numbers, dates[cells["timestamp"]])
             yield _with_figures(row, cells, numbers)
         except BadInput as error:
             yield row._replace(reason="invalid", detail=str(error))
@@ -91,11 +90,11 @@ def _attempt(line: Line, numbers: Numbers, dates: tuple[str, ...]) -> Measuremen
 
 
 def _with_figures(row: Measurement, cells: dict[str, str], numbers: Numbers) -> Measurement:
-    if (median := numbers.figure(cells, "y_value_50")) is None:
+    if (median := numbers.figure("y_value_50", cells["y_value_50"])) is None:
         return row._replace(reason="not_timed", detail="y_value_50 holds no figure")
     if row.metric == "memory":
         return row._replace(value=median)
-    low, high = numbers.figure(cells, "y_value_20"), numbers.figure(cells, "y_value_80")
+    low, high = (numbers.figure(column, cells[column]) for column in FIGURES[1:])
     return row._replace(value=median, spread=None if low is None or high is None else (low, high))
 
 

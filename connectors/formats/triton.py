@@ -1,8 +1,8 @@
 """The CSV file of Triton's `perf_report`: the swept columns, and then one for each provider."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import islice, pairwise
+from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import PureWindowsPath
 
 from connectors.errors import BadInput
@@ -24,29 +24,30 @@ ROUNDED = "is 0. Triton rounds what it saves, so raise save_precision or use a s
 
 def recognizes(head: str) -> bool:
     try:
-        header = cells_of(_heading_among(line for _, line in filled_lines(head)))
+        header = cells_of(_heading_among(filled_lines(head)[1]))
     except BadInput:
         return False
     # Swept columns are named after a function's arguments.
     return len(header) > 1 and (header[0] or header[1]).isidentifier()
 
 
-def _heading_among(lines: Iterable[str]) -> str:
-    for above, line in pairwise(islice(lines, 100)):
+def _heading_among(lines: list[str]) -> str:
+    for above, line in pairwise(lines[:100]):
         if any(map(NUMBER.fullmatch, cells_of(line))):
             return above
     raise BadInput("it has no header with rows of numbers below it")
 
 
 def read(raw: bytes, hints: Hints) -> Iterator[Measurement]:
-    header, lines, delimiter = read_sheet(raw, _heading_among)
+    sheet = read_sheet(raw, _heading_among)
+    header = list(sheet.columns)
     if not (operation := PureWindowsPath(re.sub(r"(?i)\.[ct]sv$", "", hints.file_name)).name):
         raise BadInput("its name is its benchmark's only name, so it needs one")
     # What `diff_col` adds is no result.
     header = header[:2] if header[2:] == ["Diff"] else header
-    lines = _with_cut_marked(lines, raw)
+    lines = _with_cut_marked(sheet.lines(), raw)
     columns = {name: [line.cells[name] for line in lines if not line.fault] for name in header}
-    numbers = Numbers((cell for cells in columns.values() for cell in cells), delimiter)
+    numbers = Numbers((cell for cells in columns.values() for cell in cells), sheet.delimiter)
     swept = _swept(columns, numbers, hints.parameters)
     providers = _providers([name for name in header if name not in swept])
     if not providers:
@@ -59,14 +60,14 @@ def read(raw: bytes, hints: Hints) -> Iterator[Measurement]:
         series.append((column, provider, unit))
     for place, text, cells, fault in lines:
         try:
-            if fault or (fault := next((f"{x} is empty" for x in swept if not cells[x]), None)):
+            if fault or (fault := next((f"{x} is empty" for x in swept if not cells[x]), "")):
                 raise BadInput(fault)
             case = case_of(operation, {name: numbers.parameter(cells[name]) for name in swept})
         except BadInput as error:
             yield unreadable(place, operation, error, text)
             continue
         for column, provider, (metric, factor, rate) in series:
-            value, reason, detail = numbers.outcome(cells, column)
+            value, reason, detail = numbers.outcome(column, cells[column])
             if value == 0 and metric == "time":
                 reason, detail = "invalid", f"{column} {ROUNDED}"
             row = Measurement(place, case, provider, value * factor, metric, unit=rate)

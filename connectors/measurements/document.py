@@ -3,7 +3,6 @@ and one of the wrong type spoils only its own record."""
 
 import json
 import re
-from contextlib import suppress
 from typing import Any
 
 from connectors.conventions import instant
@@ -57,10 +56,12 @@ def check_count(results: int) -> None:
         raise BadInput(f"it has more than the limit of {MAX_ROWS:,} results")
 
 
-def as_number(value: object, name: str) -> float:
-    if isinstance(value, int | float | str) and not isinstance(value, bool):
-        with suppress(ValueError, OverflowError):
+def as_number(value: Any, name: str) -> float:
+    try:
+        if type(value) in (int, float, str):
             return float(value)
+    except (ValueError, OverflowError):
+        pass
     raise BadInput(f"{name} is {value!r:.40}, which is no number")
 
 

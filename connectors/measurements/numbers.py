@@ -26,11 +26,13 @@ class Numbers:
         self._form = re.compile(rf"[-+]?(?=[.,]?\d)(?:{whole})(?:[{mark}]\d*)?(?:[eE][-+]?\d+)?")
         self._plain = str.maketrans(mark, ".", grouping)
         self._other = other
-        has_millions = re.search(rf"(?m)^{_THOUSANDS}([{other}]\d{{3}}){{2,}}$", text)
+        has_millions = re.search(rf"[{other}]\d{{3}}[{other}]\d{{3}}\b", text)
         self._other_groups = bool(shown[mark] or has_millions) and not shown[other]
 
     def read(self, cell: str) -> float | None:
         """None for anything but a number. Raises BadInput for one that can be read in two ways."""
+        if self._other == "," and cell.replace(".", "", 1).isdecimal():
+            return float(cell)  # most cells, in a fifth of the time
         if not self._form.fullmatch(cell):
             return None
         if self._other in cell and not self._other_groups and _is_either(cell):
@@ -41,17 +43,17 @@ class Numbers:
             )
         return float(cell.translate(self._plain))
 
-    def figure(self, cells: dict[str, str], column: str) -> float | None:
+    def figure(self, column: str, cell: str) -> float | None:
         """None where the cell says that there is none."""
-        figure = self.read(cells[column])
-        if figure is None and cells[column].lower() not in NO_NUMBER:
-            raise BadInput(f"{column} is {cells[column]!r:.40}, which is no number")
+        figure = self.read(cell)
+        if figure is None and cell.lower() not in NO_NUMBER:
+            raise BadInput(f"{column} is {cell!r:.40}, which is no number")
         return figure
 
-    def outcome(self, cells: dict[str, str], column: str) -> tuple[float, Reason | None, str]:
+    def outcome(self, column: str, cell: str) -> tuple[float, Reason | None, str]:
         """A measurement's value, reason and detail."""
         try:
-            figure = self.figure(cells, column)
+            figure = self.figure(column, cell)
         except BadInput as error:
             return math.nan, "invalid", str(error)
         if figure is None:
@@ -78,5 +80,7 @@ def _is_either(cell: str) -> bool:
 
 def _count_decimals(text: str, mark: str) -> int:
     """How many figures can only be read with this decimal mark."""
+    if mark not in text:
+        return 0
     grouped = rf"\+?{_THOUSANDS}(?:[{mark}]\d{{3}})+$"
     return len(re.findall(rf"(?m)^(?!{grouped})[^{mark}\n]*[{mark}]\d[-+\deE]*$", text))

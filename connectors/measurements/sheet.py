@@ -1,10 +1,10 @@
 """A CSV file's cells, as a tool writes them or as a spreadsheet saves them again."""
 
 import csv
-import io
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Sequence
+from itertools import compress, count
+from operator import itemgetter, not_
 from typing import NamedTuple
 
 from connectors.errors import BadInput
@@ -21,14 +21,30 @@ class Line(NamedTuple):
     place: str
     text: str
     cells: dict[str, str]
-    fault: str | None
+    fault: str
 
 
 class Sheet(NamedTuple):
-    header: list[str]
-    """Without the columns that have no name, such as pandas' index."""
-    lines: list[Line]
+    """Each list has one item for each row."""
+
+    columns: dict[str, list[str]]
+    """Without those that have no name, such as pandas' index."""
+    places: list[str]
+    texts: list[str]
+    faults: list[str]
     delimiter: str
+
+    def column(self, name: str) -> list[str]:
+        return self.columns.get(name) or [""] * len(self.places)
+
+    def sound(self, name: str) -> list[str]:
+        """The column's cells in the rows that have no fault."""
+        return [*compress(self.column(name), map(not_, self.faults))]
+
+    def lines(self) -> list[Line]:
+        rows = zip(*self.columns.values(), strict=True)
+        cells = (dict(zip(self.columns, row, strict=True)) for row in rows)
+        return [*map(Line, self.places, self.texts, cells, self.faults)]
 
 
 def delimiter_of(line: str) -> str:
@@ -41,15 +57,16 @@ def cells_of(line: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def filled_lines(text: str) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(io.StringIO(text, newline=None), 1):
-        if _FILLED.search(line):
-            yield number, line.strip("\n\ufeff")
+def filled_lines(text: str) -> tuple[list[int], list[str]]:
+    """Their numbers, and the lines."""
+    lines = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    are_filled = [*map(bool, map(_FILLED.search, lines))]
+    return [*compress(count(1), are_filled)], [*compress(lines, are_filled)]
 
 
 def read_sheet(
     raw: bytes,
-    heading_among: Callable[[Iterable[str]], str],
+    heading_among: Callable[[list[str]], str],
     known: Sequence[str] = (),
     *,
     reads_others: bool = True,
@@ -61,54 +78,57 @@ def read_sheet(
     text = decode_file(raw, MAX_FILE_BYTES)
     if max(text.count("\n"), text.count("\r")) > MAX_ROWS:
         raise BadInput(f"longer than the limit of {MAX_ROWS:,} lines")
-    if not (filled := list(filled_lines(text))):
+    numbers, texts = filled_lines(text)
+    if not texts:
         raise BadInput("it is empty")
-    heading = heading_among(line for _, line in filled)
+    heading = heading_among(texts)
     delimiter = delimiter_of(heading)
     names = [name.lower() if name.lower() in known else name for name in cells_of(heading)]
     is_read = re.compile(r"(?!Unnamed: \d+$).").match if reads_others else known.__contains__
     if not (header := [name for name in names if is_read(name)]):
-        return Sheet([], [], delimiter)
+        return Sheet({}, [], [], [], delimiter)
     if len(header) > MAX_COLUMNS or len(heading) > 10_000:
         raise BadInput(f"its header is over the limit of {MAX_COLUMNS} columns or 10,000 letters")
     if twice := sorted({name for name in header if header.count(name) > 1}):
         raise BadInput(f"its header has {', '.join(twice):.200} twice")
-    width = 1 + names.index(header[-1])
-    start = next(index for index, (_, line) in enumerate(filled) if line == heading)
-    lines = [_line(n, line, names, width, delimiter) for n, line in filled if line != heading]
+    width, start = 1 + names.index(header[-1]), texts.index(heading)
+    rows = [_quoted(t, delimiter) if '"' in t else t.split(delimiter) for t in texts]
     # Above the header stands a title or, once the whole sheet was sorted, part of the results.
-    above = [each for each in lines[:start] if _is_result(each, width)]
-    return Sheet(header, above + lines[start:], delimiter)
+    kept = [
+        index
+        for index, text in enumerate(texts)
+        if text != heading and (index > start or _is_result(rows[index], width))
+    ]
+    rows, faults = [rows[index] for index in kept], [""] * len(kept)
+    for index, cells in enumerate(rows):
+        if len(cells) != len(names) and (len(cells) < width or any(cells[len(names) :])):
+            sizes = f"it has {len(cells)} cells, and the header {len(names)}"
+            faults[index] = sizes if cells else "not readable as CSV: a quote is out of place"
+            cells += [""] * (width - len(cells))
+    columns = {name: [*map(str.strip, map(itemgetter(names.index(name)), rows))] for name in header}
+    places = [f"line {numbers[index]}" for index in kept]
+    return Sheet(columns, places, [texts[index] for index in kept], faults, delimiter)
 
 
-def first_with(word: str) -> Callable[[Iterable[str]], str]:
+def first_with(word: str) -> Callable[[list[str]], str]:
     """Finds the header by one of its columns. If no line has that, it is the first."""
 
-    def heading_among(lines: Iterable[str]) -> str:
-        rest = iter(lines)
-        first = list(islice(rest, 1))
-        likely = (line for part in (first, rest) for line in part if word in line.lower())
-        return next((line for line in likely if word in cells_of(line.lower())), first[0])
+    def heading_among(lines: list[str]) -> str:
+        likely = (line for line in lines if word in line.lower())
+        return next((line for line in likely if word in cells_of(line.lower())), lines[0])
 
     return heading_among
 
 
-def _is_result(line: Line, width: int) -> bool:
-    cells = list(filter(None, line.cells.values()))
-    return len(cells) > width / 2 and any(cell[0].isdigit() for cell in cells)
+def _is_result(cells: list[str], width: int) -> bool:
+    filled = [*filter(None, map(str.strip, cells))]
+    return len(filled) > width / 2 and any(cell[0].isdigit() for cell in filled)
 
 
-def _line(number: int, text: str, names: list[str], width: int, delimiter: str) -> Line:
+def _quoted(line: str, delimiter: str) -> list[str]:
+    """No cells if a quote is out of place."""
     try:
-        [cells] = (
-            csv.reader([text], delimiter=delimiter, strict=True, skipinitialspace=True)
-            if '"' in text
-            else [text.split(delimiter)]
-        )
-    except csv.Error as error:
-        return Line(f"line {number}", text, {}, f"not readable as CSV: {error}")
-    fits = len(cells) >= width and not any(cells[len(names) :])
-    fault = None if fits else f"it has {len(cells)} cells, and the header {len(names)}"
-    return Line(
-        f"line {number}", text, dict(zip(names, map(str.strip, cells), strict=False)), fault
-    )
+        [cells] = csv.reader([line], delimiter=delimiter, strict=True, skipinitialspace=True)
+    except csv.Error:
+        return []
+    return cells

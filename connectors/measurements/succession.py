@@ -3,10 +3,12 @@
 from collections import defaultdict
 from datetime import datetime
 from itertools import pairwise
+from operator import attrgetter
 
 from connectors.doubts import horizon_of
 from connectors.measurements import Measurement
 
+_THING = attrgetter("case", "implementation", "card", "commit", "metric", "unit")
 MIDNIGHT = "T00:00:00.000Z"
 SORTED_ROWS = 6
 """Fewer may be in the order of their figures by chance."""
@@ -18,7 +20,7 @@ def attempts(rows: list[Measurement], now: datetime, reading: int = 0) -> list[l
     first: dict[object, int] = {}
     repeated: dict[int, list[int]] = {}
     for index, row in enumerate(rows):
-        if (earlier := first.setdefault((row.subject, row.metric, row.unit), index)) != index:
+        if (earlier := first.setdefault(_THING(row), index)) != index:
             repeated.setdefault(earlier, [earlier]).append(index)
     horizon = horizon_of(now)
 
