@@ -11,7 +11,7 @@ from connectors.formats.liger import FORMAT
 from connectors.journal import Snapshot
 from connectors.liger.fetch import CI_HOST
 from connectors.measurements import reading
-from connectors.measurements.records import Recording
+from connectors.measurements.records import FileRows, Recording
 from connectors.rows import ScopeState, Sighting, Sitting, Timing
 
 # A host is a scope. Its fingerprint is its file's hash, or RETIRED. Its state is empty, or the
@@ -51,8 +51,8 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
                 batch.replace("sitting_history", host, [sitting])
             else:
                 batch.add_raw_files([part])
-                file = Recording(FORMAT, "liger", host, sitting, path, part.sha256, now, batch)
-                _load(file, archive.get(part.sha256), memory)
+                file = FileRows(FORMAT, path, part.sha256, now, [])
+                _load(Recording("liger", host, sitting, batch), file, archive, memory)
             if len(batch.records) >= BATCH_RECORDS:
                 yield batch
                 batch = Batch()
@@ -88,8 +88,9 @@ def _retire(host: str, memory: Memory) -> Batch:
     return batch
 
 
-def _load(file: Recording, raw: bytes, memory: Memory) -> None:
-    host, path, batch = file.scope, file.file_name, file.batch
+def _load(recording: Recording, file: FileRows, archive: Archive, memory: Memory) -> None:
+    host, path, batch = recording.scope, file.name, recording.batch
+    raw = archive.get(file.raw_sha256)
     try:
         rows = reading.read(FORMAT, raw, file.fetched_at)
         for message in reading.date_warnings(rows, file.fetched_at):
@@ -97,7 +98,7 @@ def _load(file: Recording, raw: bytes, memory: Memory) -> None:
     except BadInput as error:
         batch.fail("unreadable", host, f"{path}: {error}")
         return
-    now = file.records(rows)
+    now = recording.records(file._replace(rows=rows))
     batch.sightings += [Sighting(host, record.external_id) for record in now]
     versions = {row.version for row in rows if row.version and not row.reason}
     if host.startswith("ci/") and len(versions) > 1:

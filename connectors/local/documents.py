@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 from connectors.errors import BadInput
 from connectors.formats import FORMATS
 from connectors.kernelbench.timing import is_level
-from connectors.local.imports import path_text
-from connectors.measurements import format_named, reading
+from connectors.local.imports import BENCH, path_text
+from connectors.measurements import format_named, reading, recognize
 from connectors.parsing import check_size, decode_file, parse_json, parse_json_file
 
 GAP = re.compile(r"[\s\ufeff]*")
@@ -25,7 +25,8 @@ KINDS = {
     "timings": ("KernelBench baseline timings", "timings PATH"),
     "eval": ("a KernelBench evaluation", "eval FILE --level N --host HOST --name NAME"),
     "trace": ("a SOL-ExecBench trace", "trace FILE --name NAME"),
-} | {name: (what, f"{name} FILE --host HOST") for name, what in FORMATS.items()}
+    "liger": (FORMATS["liger"], "liger FILE --host HOST"),
+}
 FORMS = {
     "timings": 'such as {"level1": {"19_ReLU.py": {"mean": 0.5}}}',
     "eval": 'such as {"19": [{"compiled": true, "correctness": true, "runtime": 0.5}]}',
@@ -128,18 +129,23 @@ def read_document(path: Path, kind: str) -> Document:
 def _content(raw: bytes, kind: str) -> Any:
     try:
         return _figures(raw, kind) if kind in FORMATS else _json_content(raw, kind)
-    except BadInput:
-        if (found := _kind_in(raw)) is None or found == kind:
-            raise
-        title, usage = KINDS[found]
-        raise BadInput(f"it holds {title}. Use `kernelrank import {usage}`.") from None
+    except BadInput as error:
+        raise other_kind(raw, kind) or error from None
+
+
+def other_kind(raw: bytes, kind: str) -> BadInput | None:
+    """The refusal that names the right command, if the file is of another kind."""
+    if (found := _kind_in(raw)) is None or found == kind:
+        return None
+    title, usage = KINDS.get(found) or (FORMATS[found], f"{BENCH} FILE --host HOST")
+    return BadInput(f"it holds {title}. Use `kernelrank import {usage}`.")
 
 
 def _kind_in(raw: bytes) -> str | None:
-    for name in FORMATS:
-        with suppress(BadInput):
-            _figures(raw, name)
-            return name
+    with suppress(BadInput):
+        name = recognize(raw, "")
+        _figures(raw, name)
+        return name
     with suppress(BadInput):
         return next(
             filter(None, (kind_of(i.value) for i in islice(items_in(raw), MAX_ITEMS))), None

@@ -6,18 +6,21 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from connectors.archive import Damaged
-from connectors.journal import Capture, Snapshot
+from connectors.journal import Capture, Part, Snapshot
+from connectors.measurements import Hints
 from connectors.storage.journals import Journal
 from connectors.storage.publications import Publications
 from connectors.storage.timeline import JournalFile
 from connectors.storage.trial import TRIED
 
 SOURCE = "local"
+BENCH = "bench"
 
 
 class Problems(BaseModel):
@@ -39,6 +42,32 @@ class Problems(BaseModel):
         return self.description + ", assumed" * self.assumed
 
 
+class Excerpt(BaseModel):
+    """What a sitting has of a benchmark file, which may hold many others."""
+
+    format: str
+    hints: Hints
+    groups: list[str]
+    imported_at: str
+
+
+class SittingState(BaseModel):
+    """All but the name go to the columns of sitting_history."""
+
+    name: str
+    """What follows HOST@: the commit as it was first spelled, or else a date."""
+    arrival: int
+    first_imported_at: str
+    first_measured_at: str | None = None
+    commit: str | None = None
+    commit_position: int | None = None
+    committed_at: str | None = None
+    is_history: bool = True
+    base_commit: str | None = None
+    base_position: int | None = None
+    base_committed_at: str | None = None
+
+
 class File(BaseModel):
     path: str
     sha256: str
@@ -49,6 +78,7 @@ class File(BaseModel):
     problems: Problems | None = None
     measured_at: str | None = None
     """As the user states it."""
+    excerpt: Excerpt | None = None
 
     def meaning(self) -> object:
         """Equal for two imports of a file when the second would change no result."""
@@ -58,24 +88,31 @@ class File(BaseModel):
 
 class Import(BaseModel):
     kind: str
-    """timings, eval, trace or one of the formats."""
+    """timings, eval, trace, liger or bench."""
     name: str
     level: int | None = None
     host: str | None = None
     baseline_source: str | None = None
     files: dict[str, File] = {}
-    """By file name. Only timings have several."""
+    """By file name, or a sitting's by fingerprint and in the order of their import."""
+    sitting: SittingState | None = None
+    """Each sitting of a host is an import of its own."""
     reading: int = 1
     """How far the reader had been mended. Once it is again, the same file is no repeat."""
 
     @property
     def scope(self) -> str:
         level = "" if self.level is None else f"level{self.level}/"
-        return f"{SOURCE}/{self.kind}/{level}{self.name}"
+        return f"{SOURCE}/{self.kind}/{level}{self.full_name}"
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.name}@{self.sitting.name}" if self.sitting else self.name
 
     @property
     def label(self) -> str:
-        return f"{self.kind} {self.name}" + ("" if self.level is None else f", level {self.level}")
+        level = "" if self.level is None else f", level {self.level}"
+        return f"{self.kind} {self.full_name}{level}"
 
     @property
     def paths(self) -> list[str]:
@@ -179,9 +216,14 @@ def record_imports(journal: Journal, address: str, plan: Plan, imports: Sequence
         for content in plan.contents.values():
             recorder.archive.put(content)
         recorder.note(warnings=plan.warnings)
+
+        @cache
+        def keep(path: str, sha256: str) -> Part:
+            return recorder.keep(path, plan.contents[sha256])
+
         for held in imports:
             parts = {
-                name: recorder.keep(file.path, plan.contents[file.sha256])
+                name: keep(file.path, file.sha256)
                 for name, file in held.files.items()
                 if file.sha256 in plan.contents
             }

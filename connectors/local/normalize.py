@@ -1,8 +1,9 @@
 """Replace what the warehouse holds of an import with the state that the journal gives it."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import orjson
 
@@ -13,16 +14,18 @@ from connectors.formats import FORMATS
 from connectors.journal import Snapshot
 from connectors.kernelbench.normalize import superseded
 from connectors.kernelbench.records import RecordMaker
+from connectors.local.bench.merging import Merger
 from connectors.local.documents import content_of, items_in
 from connectors.local.evaluation import evaluated_problems, read_evaluation
-from connectors.local.imports import SOURCE, Import, import_in
+from connectors.local.imports import SOURCE, Import, SittingState, import_in
 from connectors.local.rows import ImportRow
 from connectors.local.timings import REPLACED, host_records
 from connectors.local.trace import read_trace
 from connectors.measurements import format_named, reading
-from connectors.measurements.records import Recording
+from connectors.measurements.records import FileRows, Rate, Recording
 from connectors.rows import Record, ScopeState, Sighting, Sitting, Timing
 
+BATCH_RECORDS = 20_000
 _TABLES = (
     "import_history",
     "sample_history",
@@ -30,34 +33,65 @@ _TABLES = (
     "trace_history",
     "untimed_memory_history",
     "sitting_history",
+    "rate_history",
 )
 
 
 def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[Batch]:
     now = instant(snapshot.started_at)
+    states = {capture.scope: import_in(capture) for capture in snapshot.captures}
+    held, seen, merger = _held_records(states, memory), memory.states(states), Merger(archive.get)
     batch = Batch()
     for message in snapshot.facts.get("warnings", ()):
         batch.warn("import", SOURCE, message)
     for capture in snapshot.captures:
-        scope, state = capture.scope, import_in(capture)
+        if len(batch.sightings) >= BATCH_RECORDS:
+            yield batch
+            batch = Batch()
+        scope, state = capture.scope, states[capture.scope]
         batch.add_raw_files(capture.parts.values())
         for table in _TABLES:
             batch.replace(table, scope, [])
-        # An evaluation's or a trace's records are only its rejected lines, which have no host.
-        kind = Record if state and state.kind in ("eval", "trace") else Timing
-        held = memory.records(kind, [scope])
+        before = held.pop(scope, [])
         first_seen: dict[str, str] = {}
         if state is None:
-            batch.replace_records(held, [])
+            batch.replace_records(before, [])
             RecordMaker(archive, batch, scope).describe_problems(now)
         else:
-            first_seen = orjson.loads(memory.states([scope]).get(scope, "{}"))
-            records, rows = read_import(state, archive, batch, first_seen, now)
+            first_seen = orjson.loads(seen.get(scope, "{}"))
+            records, rows = (
+                _read_sitting(state, state.sitting, merger, batch, now)
+                if state.sitting
+                else read_import(state, archive, batch, first_seen, now)
+            )
             # The cause may be the file, or the ref or mode that it is now read with.
-            batch.replace_records(held, [*records, *superseded(held, records, f"{REPLACED} of")])
+            gone = superseded(before, records, f"{REPLACED} of")
+            batch.replace_records(before, [*records, *gone])
             _describe(state, records, len(rows), now, batch)
         batch.states.append(ScopeState(scope, None, orjson.dumps(first_seen).decode()))
     yield batch
+
+
+def _held_records(states: Mapping[str, Import | None], memory: Memory) -> dict[str, list[Record]]:
+    # An evaluation's or a trace's records are only its rejected lines, which have no host.
+    hostless = {scope for scope, s in states.items() if s and s.kind in ("eval", "trace")}
+    held = defaultdict(list)
+    for record in memory.records(Record, hostless) + memory.records(Timing, states.keys() - hostless):
+        held[record.scope].append(record)
+    return held
+
+
+def _read_sitting(
+    state: Import, stated: SittingState, merger: Merger, batch: Batch, now: str
+) -> tuple[Sequence[Record], Sequence[NamedTuple]]:
+    """Its records and its rates."""
+    columns = stated.model_dump(exclude={"name"})
+    sitting = Sitting(state.name, state.name, sitting_id=state.full_name, imported_at=now, **columns)
+    files = merger.merge(state.files.values())
+    records = Recording(SOURCE, state.scope, sitting, batch).records(*files)
+    rates = cast(Sequence[Rate], batch.replacements["rate_history"][state.scope])
+    batch.sightings += [Sighting(state.scope, rate.external_id) for rate in rates]
+    return records, rates
 
 
 def read_import(
@@ -74,11 +108,9 @@ def read_import(
     raw = archive.get(file.sha256)
     if state.kind in FORMATS:
         format_, at = format_named(state.kind), datetime.fromisoformat(now)
-        sitting = Sitting(state.name, state.name)
-        recording = Recording(
-            format_, SOURCE, state.scope, sitting, file_name, file.sha256, at, batch
-        )
-        return recording.records(reading.read(format_, raw, at)), ()
+        recording = Recording(SOURCE, state.scope, Sitting(state.name, state.name), batch)
+        read = FileRows(format_, file_name, file.sha256, at, reading.read(format_, raw, at))
+        return recording.records(read), ()
     rows: Sequence[NamedTuple]
     if state.level is None:
         rows, rejected = read_trace(items_in(raw), file.sha256)

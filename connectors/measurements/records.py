@@ -2,8 +2,10 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple, cast
 
 from connectors import doubts, manifests, specs
@@ -17,7 +19,10 @@ from connectors.measurements.manifests import (
     implementation_of,
     metadata,
 )
-from connectors.rows import Operation, Sitting, Timing, Workload
+from connectors.measurements.workloads import describe
+from connectors.rows import Sitting, Timing
+
+_horizon_of = lru_cache(maxsize=16)(doubts.horizon_of)
 
 
 class UntimedMemory(NamedTuple):
@@ -30,43 +35,77 @@ class UntimedMemory(NamedTuple):
     hardware: str
     peak_memory_mb: float
     measured_at: str
+    sitting_id: str | None
+
+
+class Rate(NamedTuple):
+    external_id: str
+    host: str
+    sitting_id: str
+    operation: str
+    workload_digest: str
+    implementation: str
+    hardware: str | None
+    rate: float
+    unit: str
+    measured_at: str | None
+    raw_sha256: str
+
+
+class FileRows(NamedTuple):
+    """What one file gives to a sitting."""
+
+    format: Format
+    name: str
+    """For messages. It is not hashed."""
+    raw_sha256: str
+    fetched_at: datetime
+    rows: list[Measurement]
+    replaced: Sequence[Measurement] = ()
+    """Those that counted until a later file timed them again."""
+
+    def date_of(self, row: Measurement) -> str:
+        return row.dates[0] if row.dates else instant(self.fetched_at)
 
 
 @dataclass
 class Recording:
-    format: Format
     source: str
     scope: str
     sitting: Sitting
-    file_name: str
-    """For messages. It is not hashed."""
-    raw_sha256: str
-    fetched_at: datetime
     batch: Batch
 
     def __post_init__(self) -> None:
-        self._keys, self._horizon = Counter[str](), doubts.horizon_of(self.fetched_at)
+        self._keys, self._name = Counter[str](), self.sitting.sitting_id or self.sitting.host
 
-    def records(self, rows: list[Measurement]) -> list[Timing]:
-        """A record for each time and each bad row, which the caller adds to the batch. That gets
-        their manifests, and the scope's sitting, workloads and memory without a time."""
-        times = sorted((r for r in rows if r.metric == "time" and not r.reason), key=self._date)
-        counted = [row for row in rows if not (row.reason or row.superseded_by)]
-        memories = {row.subject: row for row in counted if row.metric == "memory"}
-        timed = {row.subject for row in counted if row.metric == "time"}
-        untimed = [self._untimed(row) for subject, row in memories.items() if subject not in timed]
-        self.batch.replace("untimed_memory_history", self.scope, untimed)
-        self.batch.replace("sitting_history", self.scope, [self.sitting])
-        self._describe(times)
+    def records(self, *files: FileRows) -> list[Timing]:
+        """A record for each time and each row that does not count, which the caller adds to the
+        batch. That gets their manifests, and the scope's sitting, workloads, rates and memory
+        without a time."""
+        counted = [(f, r) for f in files for r in f.rows if not (r.reason or r.superseded_by)]
+        memories = {row.subject: row for _, row in counted if row.metric == "memory"}
+        timed = {row.subject for _, row in counted if row.metric == "time"}
+        untimed = [(f, r) for f, r in counted if r.metric == "memory" and r.subject not in timed]
+        rates = [(file, row) for file, row in counted if row.metric == "rate"]
+        batch, scope = self.batch, self.scope
+        batch.replace("untimed_memory_history", scope, [self._untimed(*each) for each in untimed])
+        batch.replace("rate_history", scope, [self._rate(*each) for each in rates])
+        batch.replace("sitting_history", scope, [self.sitting])
+        times = [(file, row) for file in files for row in _times(file)]
+        describe({r.case: (f.format.tool, r.x_label, f.raw_sha256) for f, r in times + rates}, scope, batch)
+        # A run that no longer counts keeps the memory of its own file, and so its digest.
+        own = {
+            (id(file), row.subject): row
+            for file in files
+            for row in (*(r for r in file.rows if not r.superseded_by), *file.replaced)
+            if row.metric == "memory" and not row.reason
+        }
         # Newest first, so that of equal rows the one that counts has the plain key.
-        return [self._run(row, memories.get(row.subject)) for row in reversed(times)] + [
-            self._rejected(row)
-            for row in rows
-            if row.reason == "invalid" or (row.reason and row.metric == "time")
+        runs = [
+            self._run(f, r, own.get((id(f), r.subject)) if r.superseded_by else memories.get(r.subject))
+            for f, r in reversed(times)
         ]
-
-    def _date(self, row: Measurement) -> str:
-        return row.dates[0] if row.dates else instant(self.fetched_at)
+        return runs + [self._rejected(file, row) for file in files for row in _rejections(file)]
 
     def _key(self, content: str) -> str:
         """By content, so that a row that only moves in its file is no change."""
@@ -74,15 +113,19 @@ class Recording:
         self._keys[key] += 1
         return key if self._keys[key] == 1 else f"{key}~{self._keys[key] - 1}"
 
-    def _run(self, row: Measurement, memory: Measurement | None) -> Timing:
-        format_, host, card = self.format, self.sitting.host, row.card or UNKNOWN
+    def _external_id(self, case: str, row: Measurement) -> str:
+        card = (row.card or UNKNOWN).replace(" ", "_")
+        return f"{self._name}/{case}/{row.implementation}/{card}"
+
+    def _run(self, file: FileRows, row: Measurement, memory: Measurement | None) -> Timing:
+        format_, card = file.format, row.card or UNKNOWN
         operation, workload, _, name, *_ = definition_of(format_.tool, row.case)
-        environment, flags = environment_of(format_.tool, card, f"{self.source}/{host}")
+        environment, flags = environment_of(format_.tool, card, f"{self.source}/{self._name}")
         protocol = format_.protocol(row.case)
         context = (operation, workload, protocol, environment)
         key = manifests.comparison_key(*context, CORRECTNESS, format_.statistic)
         implementation = implementation_of(format_, operation, row.implementation, row.version)
-        external_id = f"{host}/{name}/{row.implementation}/{card.replace(' ', '_')}"
+        external_id = self._external_id(name, row)
         latency_ns, spread = nanoseconds(row.value), tuple(map(nanoseconds, row.spread or ()))
         spec = specs.BenchmarkRun(
             status="passed",
@@ -90,14 +133,14 @@ class Recording:
             workloadDigest=workload.digest,
             protocolDigest=protocol.digest,
             environmentDigest=environment.digest,
-            observedAt=self._date(row),
+            observedAt=file.date_of(row),
             timing={
                 "primaryStatistic": format_.statistic,
                 "latencyNs": cast(specs.Latency, {format_.statistic: latency_ns}),
             },
             sourceNative={
                 "source": self.source,
-                "benchmark": host,
+                "benchmark": self._name,
                 "externalId": external_id,
                 "metrics": {},
             },
@@ -115,8 +158,8 @@ class Recording:
         run = manifests.benchmark_run.of_valid(spec, titled)
         self.batch.add_manifests((run, implementation, *context))
         low, high = spread or (None, None)
-        is_future = spec["observedAt"] > self._horizon
-        cause = row.superseded_by and self._superseded(row)
+        is_future = spec["observedAt"] > _horizon_of(file.fetched_at)
+        cause = row.superseded_by and _superseded(file, row)
         return Timing(
             scope=self.scope,
             record_key=self._key(
@@ -124,14 +167,15 @@ class Recording:
             ),
             external_id=external_id,
             operation=row.case.operation,
-            raw_sha256=self.raw_sha256,
+            raw_sha256=file.raw_sha256,
             reason="superseded" if cause else None,
             detail=cause and cause + ", and this one is dated in the future" * is_future,
             implementation=row.implementation,
             mode=row.case.mode or None,
             gpu=row.card,
             hardware=row.card,
-            host=host,
+            host=self.sitting.host,
+            sitting_id=self.sitting.sitting_id,
             stack=row.version or None,
             run_digest=run.digest,
             comparison_key=key,
@@ -147,33 +191,31 @@ class Recording:
             peak_memory_mb=memory.value if memory else None,
         )
 
-    def _superseded(self, row: Measurement) -> str:
-        return f"{self.file_name}, {row.place}: {row.why_superseded}"
-
-    def _rejected(self, row: Measurement) -> Timing:
+    def _rejected(self, file: FileRows, row: Measurement) -> Timing:
         record = Timing(
             scope=self.scope,
             record_key=self._key(row.text),
-            external_id=f"{self.sitting.host}/{kebab(row.place)}",
+            external_id=f"{self._name}/{kebab(row.place)}",
             operation=row.case.operation,
-            raw_sha256=self.raw_sha256,
+            raw_sha256=file.raw_sha256,
             reason=row.reason,
-            detail=f"{self.file_name}, {row.place}: {row.detail}",
+            detail=f"{file.name}, {row.place}: {row.detail}",
             implementation=row.implementation or None,
             host=self.sitting.host,
+            sitting_id=self.sitting.sitting_id,
         )
-        if row.reason == "invalid":
+        if row.reason == "invalid" and row not in file.replaced:
             return record
         if row.superseded_by:
-            record = record._replace(reason="superseded", detail=self._superseded(row))
+            record = record._replace(reason="superseded", detail=_superseded(file, row))
         # With what was not timed, a comparison can tell that it stopped passing.
-        digest = definition_of(self.format.tool, row.case).workload.digest
+        digest = definition_of(file.format.tool, row.case).workload.digest
         return record._replace(
             mode=row.case.mode or None, hardware=row.card, workload_digest=digest
         )
 
-    def _untimed(self, row: Measurement) -> UntimedMemory:
-        definition = definition_of(self.format.tool, row.case)
+    def _untimed(self, file: FileRows, row: Measurement) -> UntimedMemory:
+        definition = definition_of(file.format.tool, row.case)
         return UntimedMemory(
             host=self.sitting.host,
             operation=row.case.operation,
@@ -183,40 +225,47 @@ class Recording:
             implementation=row.implementation,
             hardware=row.card or UNKNOWN,
             peak_memory_mb=row.value,
-            measured_at=self._date(row),
+            measured_at=file.date_of(row),
+            sitting_id=self.sitting.sitting_id,
         )
 
-    def _describe(self, times: list[Measurement]) -> None:
-        operations, workloads = [], []
-        for case, x_label in {row.case: row.x_label for row in times}.items():
-            operation, workload, words, _, axes, dtypes = definition_of(self.format.tool, case)
-            operations.append(
-                Operation(
-                    operation=case.operation,
-                    workload_digest=workload.digest,
-                    operation_digest=operation.digest,
-                    title=" · ".join([case.operation, *words]),
-                    family=kebab(case.operation),
-                    collection=self.format.tool,
-                    dtypes=dtypes,
-                    workloads=1,
-                    is_current=True,
-                    raw_sha256=self.raw_sha256,
-                    description=case.parameters,
-                )
-            )
-            workloads.append(
-                Workload(
-                    operation=case.operation,
-                    workload_digest=workload.digest,
-                    position=1,
-                    axes=axes,
-                    label=" ".join([*words, case.parameters]),
-                    parameters=case.parameters,
-                    x_name=case.x_name or None,
-                    x_value=str(case.x_value) or None,
-                    x_label=x_label if case.x_name else None,
-                )
-            )
-        self.batch.replace("operation_history", self.scope, operations)
-        self.batch.replace("workload_history", self.scope, workloads)
+    def _rate(self, file: FileRows, row: Measurement) -> Rate:
+        definition = definition_of(file.format.tool, row.case)
+        return Rate(
+            external_id=f"{self._external_id(definition.name, row)}/{row.unit}",
+            host=self.sitting.host,
+            sitting_id=self._name,
+            operation=row.case.operation,
+            workload_digest=definition.workload.digest,
+            implementation=row.implementation,
+            hardware=row.card,
+            rate=row.value,
+            unit=row.unit,
+            measured_at=row.dates[0] if row.dates else None,
+            raw_sha256=file.raw_sha256,
+        )
+
+
+def _times(file: FileRows) -> list[Measurement]:
+    rows = (*file.replaced, *file.rows)
+    return sorted((r for r in rows if r.metric == "time" and not r.reason), key=file.date_of)
+
+
+def _rejections(file: FileRows) -> Iterator[Measurement]:
+    """What does not count, and is not part of a run's record."""
+    for row in file.rows:
+        if row.reason == "invalid" or (row.reason and row.metric != "memory"):
+            yield row
+        elif row.metric == "rate" and row.superseded_by:
+            yield row
+    with_a_run = {row.subject for row in file.replaced if row.metric == "time" and not row.reason}
+    for row in file.replaced:
+        is_in_a_run = row.metric != "rate" and row.subject in with_a_run
+        if row.reason or not is_in_a_run:
+            yield row
+
+
+def _superseded(file: FileRows, row: Measurement) -> str:
+    unit = {"rate": row.unit, "memory": "MB"}.get(row.metric)
+    figure = f", in place of {row.value:g} {unit}" if unit and not row.reason else ""
+    return f"{file.name}, {row.place}: {row.superseded_by} times the same again{figure}"

@@ -1,7 +1,7 @@
 """Import and remove as plain functions. Each is loaded before it is archived, so that a refused
 file, a failure or a repeat leaves no trace."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -15,9 +15,15 @@ from connectors.conventions import instant
 from connectors.errors import BadInput
 from connectors.git import Clone
 from connectors.kernelbench.records import READING
+from connectors.local.bench.attributing import Stated as BenchStated
+from connectors.local.bench.files import read_file
+from connectors.local.bench.naming import sitting_named
+from connectors.local.bench.planning import Planner, SittingsPlan
+from connectors.measurements import Hints
 from connectors.local.documents import Document, read_document
 from connectors.local.evaluation import read_evaluation
 from connectors.local.imports import (
+    BENCH,
     SOURCE,
     File,
     Import,
@@ -71,6 +77,11 @@ class Outcome(NamedTuple):
     published: bool
     before: Standing = Standing()
     """As it stood before an import of a host's runs."""
+
+
+class SittingsOutcome(NamedTuple):
+    plan: SittingsPlan
+    published: bool
 
 
 def import_timings(
@@ -133,7 +144,7 @@ def import_trace(folder: DataFolder, path: Path, name: str, *, replace: bool = F
 def import_benchmarks(
     folder: DataFolder, kind: str, path: Path, host: str, *, replace: bool = False
 ) -> Outcome:
-    """`kind` is one of the formats."""
+    """A file of the format `kind`, as all that the host holds."""
     path = _absolute(path)
     document = read_document(path, kind)
     figures, warnings = document.content
@@ -143,6 +154,18 @@ def import_benchmarks(
         plan.imports.append(Import(kind=kind, name=host, host=host, files=files))
         before = _standing(folder)
         return _carry_out(folder, path, plan, replace)._replace(before=before)
+
+
+def import_sittings(folder: DataFolder, paths: Sequence[Path], stated: BenchStated) -> SittingsOutcome:
+    paths = list(dict.fromkeys(map(_absolute, paths)))
+    options = stated.unit, stated.gpu, stated.parameters
+    files = [read_file(p, stated.format, Hints(path_text(p.name), *options)) for p in paths]
+    with _turn(folder):
+        current = current_imports(folder.journal)
+        _refuse_mixing(BENCH, stated.host, current)
+        now = instant(datetime.now(UTC))
+        plan = Planner(stated, current, folder.archive, now).plan(files)
+        return SittingsOutcome(plan, _record(folder, paths[0], plan, plan.imports))
 
 
 def remove(folder: DataFolder, name: str, kind: str | None, level: int | None) -> Outcome:
@@ -158,6 +181,7 @@ def remove(folder: DataFolder, name: str, kind: str | None, level: int | None) -
         ]
         # A name goes before a label that is spelled alike.
         named = [held for held in named if held.name == name] or named
+        named = named or sitting_named(name, current if kind in (None, BENCH) else ())
         if not named:
             raise BadInput(f"no such import is called {name!r}. `kernelrank import list` has all.")
         if len(kinds := sorted({held.kind for held in named})) > 1:
@@ -257,17 +281,35 @@ def _fitting_host(
 def _carry_out(folder: DataFolder, path: Path, plan: Plan, replace: bool) -> Outcome:
     current = current_imports(folder.journal)
     for held in plan.imports:
+        _refuse_mixing(held.kind, held.name, current)
         held.reading = READING
     if not replace:
         refuse_losses(plan, current, folder.archive, instant(datetime.now(UTC)))
     changed = [held for held in plan.imports if not held.repeats(current.get(held.scope))]
     replaced = [current[held.scope] for held in changed if held.scope in current]
+    return Outcome(plan, changed, replaced, _record(folder, path, plan, changed))
+
+
+def _refuse_mixing(kind: str, host: str, current: Mapping[str, Import]) -> None:
+    """A host has either sittings, or one set of results."""
+    for held in current.values():
+        kinds = {kind, held.kind}
+        if held.name == host and BENCH in kinds and kinds - {BENCH, "eval", "trace"}:
+            holds = "sittings of `import bench`" if held.sitting else f"an `import {held.kind}`"
+            raise BadInput(
+                f"the host {host!r} already has {holds}, which this import would be mixed with. "
+                "Choose another --host, or remove that with `kernelrank import remove`."
+            )
+
+
+def _record(folder: DataFolder, path: Path, plan: Plan, changed: Sequence[Import]) -> bool:
+    """Whether anything was published."""
     if changed:
         _publish(folder, lambda journal: record_imports(journal, path_text(path), plan, changed))
     elif is_waiting := _is_waiting(folder):
         steps.publish(folder)
         steps.tidy(folder)
-    return Outcome(plan, changed, replaced, bool(changed) or is_waiting)
+    return bool(changed) or is_waiting
 
 
 def _is_waiting(folder: DataFolder) -> bool:

@@ -1,4 +1,4 @@
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,8 +19,9 @@ from warehouse.catalog import statement
 from warehouse.wording import moment, visible
 
 if TYPE_CHECKING:
+    from pipelines.cli.import_answers.answer import Answer
     from pipelines.etl.folder import DataFolder
-    from pipelines.etl.importing import Outcome
+    from pipelines.etl.importing import Outcome, SittingsOutcome
 
 PRECISIONS = ("fp32", "tf32", "fp16", "bf16", "fp8", "fp64")
 MAX_NAME_LENGTH = 200
@@ -57,6 +58,14 @@ def _ref_option(default: str) -> Callable[[Any], Any]:
     )
 
 
+def _commit_option(default: str) -> Callable[[Any], Any]:
+    about = f"The commit that was timed.  [default: {default}]"
+    return click.option("--commit", metavar="SHA", callback=_checked_name, help=about)
+
+
+_host_option = click.option(
+    "--host", required=True, callback=_checked_name, help="A name for the machine."
+)
 _precision_option = click.option(
     "--precision",
     type=click.Choice(PRECISIONS, case_sensitive=False),
@@ -139,21 +148,77 @@ def trace(file: Path, data_dir: Path, name: str, replace: bool) -> None:
     _conclude(folder, import_trace(folder, file, name, replace=replace))
 
 
-def _add_format(kind: str, description: str) -> None:
-    @command.command(kind, help=f"Import {description}.")
-    @file_argument
-    @data_dir_option
-    @click.option("--host", required=True, callback=_checked_name, help="A name for the machine.")
-    @replace_option
-    def benchmarks(file: Path, data_dir: Path, host: str, replace: bool) -> None:
-        from pipelines.etl.importing import import_benchmarks
+@command.command("bench")
+@click.argument(
+    "files",
+    metavar="FILE...",
+    nargs=-1,
+    required=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+)
+@data_dir_option
+@_host_option
+@_commit_option("the file's own, else HEAD of the git checkout")
+@click.option(
+    "--measured-at",
+    metavar="TIME",
+    type=_past_instant,
+    help="When it was timed; UTC unless it has a zone.  [default: as the file states]",
+)
+@click.option(
+    "--gpu", metavar="NAME", callback=_checked_name, help="[default: the card that the file names]"
+)
+@click.option(
+    "--unit",
+    metavar="UNIT",
+    callback=_checked_name,
+    help="Such as ms or GB/s, for figures whose unit the file does not state.",
+)
+@click.option("--format", type=click.Choice([*FORMATS]), help="[default: recognized by content]")
+@click.option(
+    "--parameters",
+    metavar="A,B",
+    default="",
+    callback=lambda _context, _option, text: tuple(filter(None, map(str.strip, text.split(",")))),
+    help="The columns that hold parameters, where the file does not tell.",
+)
+@click.option("--pull-request", is_flag=True, help="Keep the sitting out of the host's history.")
+@click.option(
+    "--main-branch",
+    metavar="NAME",
+    callback=_checked_name,
+    help="The branch whose commits are history.  [default: origin/HEAD, else main or master]",
+)
+def bench(files: tuple[Path, ...], data_dir: Path, **stated: Any) -> None:
+    """Import the files of benchmark tools, as a sitting for each commit."""
+    _import_sittings(files, data_dir, **stated)
 
+
+def _import_sittings(files: Sequence[Path], data_dir: Path, **stated: Any) -> None:
+    from connectors.local.bench.attributing import Stated
+    from pipelines.cli.import_answers.sittings import answer_to
+    from pipelines.etl.importing import import_sittings
+
+    folder = folder_to_write(data_dir)
+    outcome = import_sittings(folder, files, Stated(**stated))
+    _warn(outcome)
+    _print(answer_to(folder, outcome.plan))
+
+
+@command.command("liger", help=f"Import {FORMATS['liger']}.")
+@file_argument
+@data_dir_option
+@_host_option
+@_commit_option("none, and the file is all that the host holds")
+@replace_option
+def liger(file: Path, data_dir: Path, host: str, commit: str | None, replace: bool) -> None:
+    from pipelines.etl.importing import import_benchmarks
+
+    if commit:
+        _import_sittings([file], data_dir, host=host, commit=commit, format="liger")
+    else:
         folder = folder_to_write(data_dir)
-        _conclude(folder, import_benchmarks(folder, kind, file, host, replace=replace))
-
-
-for each in FORMATS.items():
-    _add_format(*each)
+        _conclude(folder, import_benchmarks(folder, "liger", file, host, replace=replace))
 
 
 @command.command("list")
@@ -190,36 +255,44 @@ def list_imports(data_dir: Path, as_json: bool) -> None:
 @data_dir_option
 @click.option(
     "--kind",
-    type=click.Choice(["timings", "eval", "trace", *FORMATS]),
+    type=click.Choice(["timings", "eval", "trace", "liger", "bench"]),
     help="If several kinds have the name.",
 )
 @click.option(
     "--level", type=LEVEL, metavar="N", help="One level of an evaluation.  [default: all]"
 )
 def remove(name: str, data_dir: Path, kind: str | None, level: int | None) -> None:
-    """Remove an import, by the name that `import list` shows. The archive keeps its bytes."""
+    """Remove an import, by the name that `import list` shows, or one sitting, as HOST@COMMIT.
+    The archive keeps its bytes."""
     from pipelines.etl import importing
 
     folder = folder_to_write(data_dir)
     outcome = importing.remove(folder, name, kind, level)
     _warn(outcome)
-    for held in outcome.changed:
-        click.echo(visible(f"Removed {held.label}."))
+    first, *others = outcome.changed
+    if first.sitting and others:
+        click.echo(visible(f"Removed {first.kind} {first.name}, with {len(others) + 1:,} sittings."))
+    else:
+        for held in outcome.changed:
+            click.echo(visible(f"Removed {held.label}."))
 
 
-def _warn(outcome: "Outcome") -> None:
+def _warn(outcome: "Outcome | SittingsOutcome") -> None:
     for message in outcome.plan.warnings:
         click.echo(f"warning: {visible(message)}", err=True)
+
+
+def _print(answer: "Answer") -> None:
+    for message in answer.warnings:
+        click.echo(f"warning: {visible(message)}", err=True)
+    click.echo("\n\n".join(answer.blocks))
 
 
 def _conclude(folder: "DataFolder", outcome: "Outcome") -> None:
     from pipelines.cli.import_answers import answer_to
 
     _warn(outcome)
-    answer = answer_to(folder, outcome)
-    for message in answer.warnings:
-        click.echo(f"warning: {visible(message)}", err=True)
-    click.echo("\n\n".join(answer.blocks))
+    _print(answer_to(folder, outcome))
     if refusals := outcome.plan.refusals:
         lines = ["the other files are imported, but not these:", *map(visible, refusals)]
         raise click.ClickException("\n".join(lines))

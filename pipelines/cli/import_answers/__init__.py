@@ -1,12 +1,11 @@
 """What an import prints: read back from the published views, so that both say the same."""
 
-from connectors.formats import FORMATS
 from pipelines.cli.import_answers import benchmarks, evaluation, replacement, timings, trace
 from pipelines.cli.import_answers.answer import Answer
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.importing import Outcome, Standing
 
-HOST_KINDS = ("timings", *FORMATS)
+HOST_KINDS = ("timings", "liger")
 EXPLAINERS = {"timings": timings.explain, "eval": evaluation.explain, "trace": trace.explain}
 
 

@@ -32,11 +32,15 @@ class Answer:
         return str(next((row["label"] for row in self.rows("host_label", host.name)), host.name))
 
     def list_exclusions(self, held: Import, timing_files: Sequence[str] | None) -> None:
-        lines, rows = [], self.rows("exclusions", held.scope, REPLACED)
-        shown = 1 if held.kind == "eval" else SHOWN_EXAMPLES
+        rows = self.rows("exclusions", held.scope, REPLACED)
         if timing_files:
             keys = tuple(f"{held.scope}/{held.name}/{name}/" for name in timing_files)
             rows = [row for row in rows if row["record_key"].startswith(keys)]
+        self.show_exclusions(rows, 1 if held.kind == "eval" else SHOWN_EXAMPLES)
+
+    def show_exclusions(self, rows: Iterable[Row], shown: int) -> None:
+        """They come sorted by reason. `shown` is the number of examples for each."""
+        lines = []
         for reason, group in groupby(rows, lambda row: row["reason"]):
             details = [row["detail"] for row in group]
             lines.append(f"{len(details):,} excluded as {reason}:")

@@ -10,7 +10,7 @@ from connectors.batch import Batch
 from connectors.errors import BadInput
 from connectors.formats.liger import FORMAT
 from connectors.measurements import reading
-from connectors.measurements.records import Recording
+from connectors.measurements.records import FileRows, Recording
 from connectors.rows import Sitting
 from tests.connectors.liger.files import csv_text, memory, speed
 
@@ -32,8 +32,8 @@ def inspect_file(raw):
 
 def records(content):
     raw = content if isinstance(content, bytes) else csv_text(content).encode()
-    file = Recording(FORMAT, "local", "scope", Sitting("box", "box"), "my.csv", "", NOW, Batch())
-    found = file.records(reading.read(FORMAT, raw, NOW))
+    file = FileRows(FORMAT, "my.csv", "", NOW, reading.read(FORMAT, raw, NOW))
+    found = Recording("local", "scope", Sitting("box", "box"), Batch()).records(file)
     return sorted(found, key=lambda record: (record.external_id, record.reason or ""))
 
 

@@ -30,16 +30,22 @@ dated AS (
     FROM placed
 ),
 
-history AS MATERIALIZED (
-    SELECT * EXCLUDE (reached), coalesce(own_turn, max(own_turn) OVER (
-        PARTITION BY source, machine ORDER BY timed_at, arrival
-    ), 0) AS turn
+following AS (
+    SELECT *, max(own_turn) OVER (PARTITION BY source, machine ORDER BY timed_at, arrival) AS followed
     FROM dated
+),
+
+history AS MATERIALIZED (
+    SELECT *, row_number() OVER (
+        PARTITION BY source, machine
+        ORDER BY coalesce(own_turn, followed, 0), own_turn NULLS LAST, timed_at, arrival, sitting_id
+    ) AS turn
+    FROM following
 ),
 
 branches AS (
     SELECT b.source, b.sitting_id, coalesce(
-        max(h.turn) FILTER (WHERE h.own_turn IS NOT NULL AND starts_with(b.base_commit, h."commit")),
+        max(h.turn) FILTER (WHERE h."commit" IN (b.base_commit, b.base_commit[:greatest(len(h."commit"), 7)])),
         max(h.turn) FILTER (WHERE coalesce(
             h.commit_position <= b.base_position, h.committed_at <= b.base_committed_at, true
         )),
@@ -64,9 +70,7 @@ SELECT
     runs,
     cards,
     row_number() OVER (
-        PARTITION BY source, machine
-        ORDER BY turn, NOT is_history, own_turn NULLS LAST,
-            CASE WHEN is_history THEN timed_at ELSE imported_at END, arrival, sitting_id
+        PARTITION BY source, machine ORDER BY turn, NOT is_history, imported_at, arrival
     ) AS "position",
     sitting_id,
     is_history,

@@ -5,7 +5,8 @@ SELECT
     i.baseline_source || '/' || i.host,
     i.records,
     i.excluded,
-    i.paths[1] || if(len(i.paths) > 1, ' and ' || (len(i.paths) - 1) || ' more', ''),
+    coalesce(format('{:,} sitting{}, lately ', i.sittings, if(i.sittings = 1, '', 's')), '')
+        || i.paths[1] || if(len(i.paths) > 1, ' and ' || (len(i.paths) - 1) || ' more', ''),
     i.imported_at
 FROM imports AS i
 LEFT JOIN host_labels AS h ON h.source = 'local' AND h.host = i.name

@@ -1,0 +1,111 @@
+"""Read a benchmark file once, and cut it into the groups of rows that sittings are made of."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from connectors.errors import BadInput
+from connectors.local.documents import other_kind
+from connectors.local.imports import BENCH, path_text
+from connectors.measurements import (
+    MAX_FILE_BYTES,
+    Commit,
+    Hints,
+    Measurement,
+    format_named,
+    reading,
+    recognize,
+)
+from connectors.parsing import check_size
+
+Groups = dict[str, list[Measurement]]
+"""In the file's order. The journal names groups by these keys, so their form must never change."""
+
+
+class BenchFile(NamedTuple):
+    path: Path
+    raw: bytes
+    format: str
+    hints: Hints
+    groups: Groups
+    warnings: list[str]
+
+
+def read_file(path: Path, format_name: str | None, hints: Hints) -> BenchFile:
+    try:
+        check_size(path.stat().st_size, MAX_FILE_BYTES)
+        return _read(path, path.read_bytes(), format_name, hints)
+    except BadInput as error:
+        raise BadInput(f"{path_text(path)}: {error}") from None
+    except OSError as error:
+        raise BadInput(f"{path_text(path)}: {error.strerror}") from None
+
+
+def _read(path: Path, raw: bytes, format_name: str | None, hints: Hints) -> BenchFile:
+    try:
+        format_name = format_name or recognize(raw, hints.file_name)
+    except BadInput as error:
+        raise other_kind(raw, BENCH) or error from None
+    groups = groups_in(raw, format_name, hints)
+    rows = [row for group in groups.values() for row in group]
+    if all(row.reason == "invalid" or row.metric == "memory" for row in rows):
+        causes = [f"{row.place}: {row.detail}" for row in rows if row.reason]
+        raise BadInput("; ".join(["it holds no time or rate that can be read", *causes[:1]]))
+    warnings = reading.date_warnings(rows, datetime.now(UTC))
+    if warnings:
+        _require_one_order(groups)
+    return BenchFile(path, raw, format_name, hints, groups, warnings)
+
+
+@lru_cache(maxsize=4)  # an import reads a file to plan, and again to load
+def groups_in(raw: bytes, format_name: str, hints: Hints) -> Groups:
+    """By commit or, where a format's dates tell sittings apart, by date."""
+    format_ = format_named(format_name)
+    keyed = [
+        (_key(row, format_.has_sitting_dates), row) for row in reading.checked(format_, raw, hints)
+    ]
+    groups = defaultdict(list)
+    # A row that is too broken to tell its sitting goes with the row before it.
+    last = next((key for key, row in keyed if key or row.reason != "invalid"), "")
+    for key, row in keyed:
+        last = key if key or row.reason != "invalid" else last
+        groups[last].append(row)
+    return dict(groups)
+
+
+def _key(row: Measurement, by_date: bool) -> str:
+    if row.commit:
+        return f"commit {row.commit.sha}" + " dirty" * row.commit.is_dirty
+    return f"date {row.dates[0]}" if by_date and row.dates else ""
+
+
+def commit_of(group: Iterable[Measurement]) -> Commit | None:
+    return next((row.commit for row in group if row.commit), None)
+
+
+def first_date(rows: Iterable[Measurement]) -> str | None:
+    return min((row.dates[0] for row in rows if row.dates), default=None)
+
+
+def _require_one_order(groups: Groups) -> None:
+    dated = [row for rows in groups.values() if (row := next((r for r in rows if r.dates), None))]
+    if sorted(dated, key=lambda row: row.dates[0]) != sorted(dated, key=lambda row: row.dates[-1]):
+        raise BadInput(
+            "its dates do not tell day from month, and the order of its sittings depends on it. "
+            "Save them as YYYY-MM-DD."
+        )
+
+
+def figure_of(row: Measurement) -> str:
+    """The same for any saving of a file, though spreadsheets cut digits."""
+    subject = (*row.case, row.implementation, row.card, row.metric, row.unit)
+    return f"{subject!a} {row.reason} {row.value:.9g}"
+
+
+def fingerprint(rows: Iterable[Measurement], date: str | None) -> str:
+    figures = sorted(map(figure_of, rows))
+    return hashlib.sha256("\n".join([date or "", *figures]).encode()).hexdigest()[:32]

@@ -1,0 +1,132 @@
+"""Which of a sitting's measurements count. A later file replaces only what it timed again."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from datetime import datetime
+from functools import cache, lru_cache
+
+from connectors.conventions import card_key
+from connectors.doubts import horizon_of
+from connectors.local.bench.files import Groups, figure_of, groups_in
+from connectors.local.imports import Excerpt, File
+from connectors.measurements import Hints, Measurement, format_named
+from connectors.measurements.records import FileRows
+from connectors.vocabulary.cards import card_of
+
+_FAILURES = ("failed", "not_timed")
+
+
+class Merger:
+    """Reads a file once for all of its sittings."""
+
+    def __init__(self, content_of: Callable[[str], bytes]) -> None:
+        @cache
+        def groups(sha256: str, format_name: str, hints: Hints) -> Groups:
+            return groups_in(content_of(sha256), format_name, hints)
+
+        self._groups = groups
+
+    def merge(self, files: Iterable[File]) -> list[FileRows]:
+        """Takes them in the order of their import."""
+        merged: list[FileRows] = []
+        cards: dict[Hashable, str | None] = {}
+        for file in files:
+            excerpt = file.excerpt
+            assert excerpt is not None
+            rows = _with_last_word(self._rows(file, excerpt, cards), excerpt.imported_at)
+            name, at = excerpt.hints.file_name, datetime.fromisoformat(excerpt.imported_at)
+            if merged:
+                rows = _without_repeats(rows, merged)
+                merged = [_replaced(earlier, rows, name) for earlier in merged]
+            merged.append(FileRows(format_named(excerpt.format), name, file.sha256, at, rows))
+        return merged
+
+    def _rows(
+        self, file: File, excerpt: Excerpt, cards: dict[Hashable, str | None]
+    ) -> list[Measurement]:
+        """A card keeps the spelling that the sitting had first."""
+        groups = self._groups(file.sha256, excerpt.format, excerpt.hints)
+        stated = (file.measured_at,) if file.measured_at else None
+        return [
+            row._replace(
+                commit=None,
+                dates=stated or row.dates,
+                card=cards.setdefault(_card_identity(row.card), row.card),
+            )
+            for key in excerpt.groups
+            for row in groups.get(key, ())
+        ]
+
+
+def lost_figures(before: Iterable[FileRows], after: Iterable[FileRows]) -> Counter[str]:
+    """By metric, how many counted before and no longer do."""
+    old, new = (
+        Counter((row.metric, _stamp(row)) for row in _standing(files) if not row.reason)
+        for files in (before, after)
+    )
+    return Counter(metric for metric, _ in (old - new).elements())
+
+
+@lru_cache(maxsize=256)
+def _card_identity(card: str | None) -> Hashable:
+    known = card_of(card or "")
+    return known if known[0] else card_key(card)
+
+
+def _with_last_word(rows: list[Measurement], imported_at: str) -> list[Measurement]:
+    """Within one file the newest row counts, unless it is dated in the future."""
+    slots = defaultdict(list)
+    for index, row in enumerate(rows):
+        slots[row.subject, row.metric, row.unit].append(index)
+    horizon = horizon_of(datetime.fromisoformat(imported_at))
+    for indexes in (each for each in slots.values() if len(each) > 1):
+        dates = {index: "".join(rows[index].dates[:1]) for index in indexes}
+        *earlier, last = sorted(indexes, key=lambda each: (dates[each] <= horizon, dates[each]))
+        for index in earlier:
+            rows[index] = rows[index]._replace(superseded_by=rows[last].place)
+    return rows
+
+
+def _standing(files: Iterable[FileRows]) -> Iterable[Measurement]:
+    return (row for file in files for row in file.rows if not row.superseded_by)
+
+
+def _stamp(row: Measurement) -> Hashable:
+    return figure_of(row), row.dates, row.reason and row.text
+
+
+def _without_repeats(rows: list[Measurement], earlier: list[FileRows]) -> list[Measurement]:
+    """A file that has grown holds its old rows too, and those were not timed again."""
+    held = {_stamp(row) for file in earlier for row in (*file.rows, *file.replaced)}
+    standing = set(map(_stamp, _standing(earlier)))
+    return [
+        row
+        for row in rows
+        if _stamp(row) not in (held if row.superseded_by or row.dates else standing)
+    ]
+
+
+def _replaced(earlier: FileRows, later: list[Measurement], later_name: str) -> FileRows:
+    by_subject = defaultdict(list)
+    for row in later:
+        if not row.superseded_by:
+            by_subject[row.subject].append(row)
+    kept, replaced = [], [*earlier.replaced]
+    for row in earlier.rows:
+        successor = next((new for new in by_subject[row.subject] if _replaces(new, row)), None)
+        if successor and not row.superseded_by:
+            replaced.append(row._replace(superseded_by=f"{later_name}, {successor.place}"))
+        else:
+            kept.append(row)
+    return earlier._replace(rows=kept, replaced=replaced)
+
+
+def _replaces(new: Measurement, old: Measurement) -> bool:
+    """A failure replaces a figure. What was skipped or cannot be read was not timed again."""
+    if (new.metric == "memory") != (old.metric == "memory"):
+        return False
+    if new.reason in _FAILURES:
+        return True
+    if new.reason:
+        return new.reason == old.reason
+    return bool(old.reason) or (new.metric, new.unit) == (old.metric, old.unit)

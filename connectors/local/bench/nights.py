@@ -1,0 +1,57 @@
+"""Tell sittings apart by their dates, where there is no commit to do it."""
+
+from collections.abc import Iterable, Iterator
+from datetime import datetime, timedelta
+from typing import TypeVar
+
+from connectors.local.bench.files import Groups, first_date
+from connectors.measurements import Measurement
+
+T = TypeVar("T")
+Night = tuple[list[T], str | None]
+"""What belongs to one sitting, and when that began."""
+
+LONGEST_PAUSE = timedelta(hours=6)
+"""A script may date each row as it goes, so rows of one file with less between them are one run."""
+
+
+def nights(groups: Groups) -> list[Night[str]]:
+    return by_night(((key, first_date(rows), rows) for key, rows in groups.items()), LONGEST_PAUSE)
+
+
+def by_night(
+    parts: Iterable[tuple[T, str | None, list[Measurement]]], pause: timedelta = timedelta.max
+) -> list[Night[T]]:
+    """Oldest first. Parts without a date join the others if those are one sitting."""
+    parts = list(parts)
+    dated = sorted(((p, date, rows) for p, date, rows in parts if date), key=lambda each: each[1])
+    found = list(_dated_nights(dated, pause))
+    undated = [part for part, date, _ in parts if not date]
+    if len(found) == 1:
+        found[0][0].extend(undated)
+    elif undated:
+        found.append((undated, None))
+    return found
+
+
+def _dated_nights(
+    parts: list[tuple[T, str, list[Measurement]]], pause: timedelta
+) -> Iterator[Night[T]]:
+    """A sitting ends with a long pause, or where something is timed again at a later date."""
+    night: list[T] = []
+    timed: set[object] = set()
+    began = last = ""
+    for part, date, rows in parts:
+        slots = {(row.subject, row.metric, row.unit) for row in rows if row.reason != "invalid"}
+        if night and date != last and (slots & timed or _between(last, date) > pause):
+            yield night, began
+            night, timed = [], set()
+        began, last = began if night else date, date
+        night.append(part)
+        timed |= slots
+    if night:
+        yield night, began
+
+
+def _between(earlier: str, later: str) -> timedelta:
+    return datetime.fromisoformat(later) - datetime.fromisoformat(earlier)

@@ -1,0 +1,100 @@
+"""A few lines on an import of sittings, however many they are."""
+
+import json
+import shlex
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from connectors.local.bench.planning import DIRTY, Change, SittingsPlan, state_of
+from connectors.local.timings import REPLACED
+from pipelines.cli.import_answers.answer import Answer
+from pipelines.etl.folder import DataFolder
+from warehouse.wording import a_few, counted
+
+SHOWN_EXCLUSIONS = 3
+SHOWN_COUNTS = 8
+SHOWN_CHARACTERS = 12
+
+
+def answer_to(folder: DataFolder, plan: SittingsPlan) -> Answer:
+    with folder.store.read() as connection:
+        answer = Answer(connection)
+        host = answer.host_label(plan.changes[0].after)
+        answer.say(*_outcome(host, plan.changes), *plan.notes, *_standing(host, plan.changes))
+        if plan.imports:
+            # DuckDB takes a long list far more quickly as one text.
+            scopes = json.dumps([held.scope for held in plan.imports])
+            excluded = answer.rows("sitting_exclusions", scopes, [*plan.contents], REPLACED)
+            answer.show_exclusions(excluded, SHOWN_EXCLUSIONS)
+            _show_counts(scopes, answer)
+            answer.say(_next_step(host, plan.changes))
+    return answer
+
+
+def _name(host: str, change: Change) -> str:
+    """With a whole hash cut short, which the commands accept too."""
+    state = state_of(change.after)
+    if state.commit and len(state.commit) >= 40 and state.name.startswith(state.commit):
+        return f"{host}@{state.commit[:SHOWN_CHARACTERS]}{state.name.removeprefix(state.commit)}"
+    return f"{host}@{state.name}"
+
+
+def _subject(host: str, changes: list[Change]) -> str:
+    if len(changes) == 1:
+        return f"the sitting {_name(host, changes[0])}"
+    return f"{len(changes):,} sittings of {host}"
+
+
+def _outcome(host: str, changes: list[Change]) -> Iterator[str]:
+    if new := [each for each in changes if not each.before]:
+        yield f"Imported {_subject(host, new)}."
+    if updated := [each for each in changes if each.before and each.before != each.after]:
+        yield f"Updated {_subject(host, updated)}."
+    if same := [each for each in changes if each.before == each.after]:
+        yield f"Unchanged: {_subject(host, same)} {'were' if same[1:] else 'was'} imported before."
+    replaced = sum((each.replaced for each in changes), Counter[str]())
+    nouns = {"time": "time", "rate": "rate", "memory": "memory figure"}
+    if words := [counted(replaced[metric], noun) for metric, noun in nouns.items() if replaced[metric]]:
+        yield (
+            f"Replaced {' and '.join(words)} of earlier imports. What was replaced stays in the "
+            "table `exclusions`, as superseded."
+        )
+
+
+def _standing(host: str, changes: list[Change]) -> Iterator[str]:
+    """Whether they are history, where that is not plain."""
+    outside = defaultdict(list)
+    for change in changes:
+        if state_of(change.after).name.endswith(DIRTY):
+            outside["it was timed with uncommitted changes"].append(change)
+        elif change.why_pull_request:
+            outside[f"it counts as a pull request's, since {change.why_pull_request}"].append(change)
+    for why, own in outside.items():
+        yield f"Not part of the history: {a_few((_name(host, each) for each in own), 3)}; {why}."
+    if joined := [
+        _name(host, each)
+        for each in changes
+        if each.before and state_of(each.after).is_history > state_of(each.before).is_history
+    ]:
+        yield f"Now part of the history, and no longer a pull request's: {a_few(joined, 3)}."
+    if any(state_of(each.after).commit is None for each in changes):
+        yield (
+            "Without a commit, a sitting is named by its date. To give the commit, add --commit "
+            "SHA, import inside a git checkout, or give a CSV file the column commit."
+        )
+
+
+def _show_counts(scopes: str, answer: Answer) -> None:
+    if not (rows := answer.rows("sitting_counts", scopes)):
+        return
+    headers = [name for name in rows[0] if any(row[name] for row in rows) or name == "GPU"]
+    shown = [[row[name] or ("unnamed" if name == "GPU" else 0) for name in headers] for row in rows]
+    answer.show(headers, shown[:SHOWN_COUNTS], text=headers.index("GPU") + 1)
+    if len(rows) > SHOWN_COUNTS:
+        answer.say(f"And {len(rows) - SHOWN_COUNTS:,} more, in the views `runs` and `rates`.")
+
+
+def _next_step(host: str, changes: list[Change]) -> str:
+    if len(changes) > 1:
+        return f"To see what changed when: kernelrank history {shlex.quote(host)}"
+    return f"To judge it by the history: kernelrank check {shlex.quote(_name(host, changes[0]))}"
