@@ -142,4 +142,12 @@ def _commits(cells: list[str]) -> dict[str, Commit]:
 
 
 PROTOCOL = protocol_of("CSV", "unspecified", "median", "The file names no timer and no statistic.")
-FORMAT = Format("CSV", recognizes, read, lambda _: PROTOCOL, "median", language="unknown")
+FORMAT = Format(
+    "CSV",
+    recognizes,
+    read,
+    lambda _: PROTOCOL,
+    "median",
+    language="unknown",
+    has_sitting_dates=True,
+)

@@ -76,7 +76,9 @@ def _held_records(states: Mapping[str, Import | None], memory: Memory) -> dict[s
     # An evaluation's or a trace's records are only its rejected lines, which have no host.
     hostless = {scope for scope, s in states.items() if s and s.kind in ("eval", "trace")}
     held = defaultdict(list)
-    for record in memory.records(Record, hostless) + memory.records(Timing, states.keys() - hostless):
+    for record in memory.records(Record, hostless) + memory.records(
+        Timing, states.keys() - hostless
+    ):
         held[record.scope].append(record)
     return held
 
@@ -86,7 +88,9 @@ def _read_sitting(
 ) -> tuple[Sequence[Record], Sequence[NamedTuple]]:
     """Its records and its rates."""
     columns = stated.model_dump(exclude={"name"})
-    sitting = Sitting(state.name, state.name, sitting_id=state.full_name, imported_at=now, **columns)
+    sitting = Sitting(
+        state.name, state.name, sitting_id=state.full_name, imported_at=now, **columns
+    )
     files = merger.merge(state.files.values())
     records = Recording(SOURCE, state.scope, sitting, batch).records(*files)
     rates = cast(Sequence[Rate], batch.replacements["rate_history"][state.scope])

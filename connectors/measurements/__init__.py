@@ -110,6 +110,8 @@ class Format(NamedTuple):
     spread: tuple[str, str] = ("minimum", "maximum")
     """What the two ends of a spread are."""
     language: str = "python"
+    has_sitting_dates: bool = False
+    """Whether a file without commits may hold many sittings, which its dates tell apart."""
 
 
 def format_named(name: str) -> Format:

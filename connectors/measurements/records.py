@@ -92,7 +92,11 @@ class Recording:
         batch.replace("rate_history", scope, [self._rate(*each) for each in rates])
         batch.replace("sitting_history", scope, [self.sitting])
         times = [(file, row) for file in files for row in _times(file)]
-        describe({r.case: (f.format.tool, r.x_label, f.raw_sha256) for f, r in times + rates}, scope, batch)
+        describe(
+            {r.case: (f.format.tool, r.x_label, f.raw_sha256) for f, r in times + rates},
+            scope,
+            batch,
+        )
         # A run that no longer counts keeps the memory of its own file, and so its digest.
         own = {
             (id(file), row.subject): row
@@ -102,7 +106,9 @@ class Recording:
         }
         # Newest first, so that of equal rows the one that counts has the plain key.
         runs = [
-            self._run(f, r, own.get((id(f), r.subject)) if r.superseded_by else memories.get(r.subject))
+            self._run(
+                f, r, own.get((id(f), r.subject)) if r.superseded_by else memories.get(r.subject)
+            )
             for f, r in reversed(times)
         ]
         return runs + [self._rejected(file, row) for file in files for row in _rejections(file)]
@@ -254,9 +260,8 @@ def _times(file: FileRows) -> list[Measurement]:
 def _rejections(file: FileRows) -> Iterator[Measurement]:
     """What does not count, and is not part of a run's record."""
     for row in file.rows:
-        if row.reason == "invalid" or (row.reason and row.metric != "memory"):
-            yield row
-        elif row.metric == "rate" and row.superseded_by:
+        lacks_figure = row.reason == "invalid" or (row.reason and row.metric != "memory")
+        if lacks_figure or (row.metric == "rate" and row.superseded_by):
             yield row
     with_a_run = {row.subject for row in file.replaced if row.metric == "time" and not row.reason}
     for row in file.replaced:

@@ -19,7 +19,6 @@ from connectors.local.bench.attributing import Stated as BenchStated
 from connectors.local.bench.files import read_file
 from connectors.local.bench.naming import sitting_named
 from connectors.local.bench.planning import Planner, SittingsPlan
-from connectors.measurements import Hints
 from connectors.local.documents import Document, read_document
 from connectors.local.evaluation import read_evaluation
 from connectors.local.imports import (
@@ -40,6 +39,7 @@ from connectors.local.problems import Upstream
 from connectors.local.replacing import refuse_losses
 from connectors.local.rows import Rejected, SampleRow
 from connectors.local.trace import read_trace
+from connectors.measurements import Hints
 from connectors.storage.journals import Journal
 from connectors.storage.trial import Overtaken
 from pipelines.etl import steps
@@ -156,7 +156,9 @@ def import_benchmarks(
         return _carry_out(folder, path, plan, replace)._replace(before=before)
 
 
-def import_sittings(folder: DataFolder, paths: Sequence[Path], stated: BenchStated) -> SittingsOutcome:
+def import_sittings(
+    folder: DataFolder, paths: Sequence[Path], stated: BenchStated
+) -> SittingsOutcome:
     paths = list(dict.fromkeys(map(_absolute, paths)))
     options = stated.unit, stated.gpu, stated.parameters
     files = [read_file(p, stated.format, Hints(path_text(p.name), *options)) for p in paths]

@@ -141,7 +141,8 @@ class Attributor:
             yield f"Dates and order are taken from the checkout {root}, where it has the commit."
         if changed:
             more = f" and {len(changed) - 1:,} more" * (len(changed) > 1)
-            yield f"Changed since that commit: {path_text(changed[0].relative_to(checkout.root))}{more}."
+            first = path_text(changed[0].relative_to(checkout.root))
+            yield f"Changed since that commit: {first}{more}."
         if checkout.is_shallow:
             yield "That is a shallow clone, so the commit's date gives its order."
         if checkout.main_branch[0] is None and not self.why_pull_request:

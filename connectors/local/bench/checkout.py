@@ -39,7 +39,7 @@ class Place(NamedTuple):
 def checkout_around(*folders: Path) -> Path | None:
     """The root of the first that lies in one, other than the one that this code is part of."""
     for folder in folders:
-        root = next((up for up in (folder, *folder.parents) if os.path.exists(up / ".git")), None)
+        root = next((up for up in (folder, *folder.parents) if (up / ".git").exists()), None)
         if root not in (None, OWN_ROOT):
             return root
     return None
@@ -109,7 +109,9 @@ class Checkout:
         main, tips = self.main_branch
         wanted = {*shas.values(), *tips}
         options = ("--topo-order", "--reverse", "--timestamp", "--parents", "--stdin")
-        commits = [line.split() for line in self._git("rev-list", *options, given=wanted).splitlines()]
+        commits = [
+            line.split() for line in self._git("rev-list", *options, given=wanted).splitlines()
+        ]
         ancestry, counts = _ancestry([shown[1:] for shown in commits], wanted)
         on_main = 0
         for tip in tips:

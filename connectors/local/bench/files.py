@@ -22,6 +22,8 @@ from connectors.measurements import (
 )
 from connectors.parsing import check_size
 
+_NO_CLOCK = datetime(9000, 1, 1, tzinfo=UTC)
+"""Which row counts is settled again within its sitting, by the time of its import."""
 Groups = dict[str, list[Measurement]]
 """In the file's order. The journal names groups by these keys, so their form must never change."""
 
@@ -65,9 +67,8 @@ def _read(path: Path, raw: bytes, format_name: str | None, hints: Hints) -> Benc
 def groups_in(raw: bytes, format_name: str, hints: Hints) -> Groups:
     """By commit or, where a format's dates tell sittings apart, by date."""
     format_ = format_named(format_name)
-    keyed = [
-        (_key(row, format_.has_sitting_dates), row) for row in reading.checked(format_, raw, hints)
-    ]
+    rows = reading.read(format_, raw, _NO_CLOCK, hints)
+    keyed = [(_key(row, format_.has_sitting_dates), row) for row in rows]
     groups = defaultdict(list)
     # A row that is too broken to tell its sitting goes with the row before it.
     last = next((key for key, row in keyed if key or row.reason != "invalid"), "")

@@ -50,6 +50,7 @@ class Merger:
         return [
             row._replace(
                 commit=None,
+                superseded_by=None,
                 dates=stated or row.dates,
                 card=cards.setdefault(_card_identity(row.card), row.card),
             )

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, pairwise
 from typing import NamedTuple
 
 from connectors.archive import Archive
@@ -53,7 +53,9 @@ class Planner:
             for held in current.values()
             if held.sitting and held.name == stated.host
         }
-        self._arrivals = count(1 + max((state_of(h).arrival for h in self._held.values()), default=0))
+        self._arrivals = count(
+            1 + max((state_of(h).arrival for h in self._held.values()), default=0)
+        )
         self._hashes: dict[int, str] = {}
 
     def plan(self, files: Sequence[BenchFile]) -> SittingsPlan:
@@ -81,7 +83,9 @@ class Planner:
         for state in map(state_of, self._held.values()):
             if state.commit:
                 stem = state.name.removesuffix(DIRTY).removesuffix(PULL_REQUEST)
-                known[state.commit[:4]].append((state.commit, stem if state.commit.startswith(stem) else state.commit))
+                known[state.commit[:4]].append(
+                    (state.commit, stem if state.commit.startswith(stem) else state.commit)
+                )
         stated = (each.place.sha for each in pieces if each.place)
         longest = longest_spellings(stated, (c for alike in known.values() for c, _ in alike))
         named = defaultdict(list)
@@ -165,7 +169,9 @@ class Planner:
     ) -> SittingState:
         """What an earlier import knew is kept, unless this one knows better."""
         state = SittingState(name=name, arrival=0, first_imported_at=self._now)
-        state = was.model_copy() if was else state.model_copy(update={"arrival": next(self._arrivals)})
+        state = (
+            was.model_copy() if was else state.model_copy(update={"arrival": next(self._arrivals)})
+        )
         state.is_history = is_main and not pieces[0].is_dirty
         if is_anew:
             dates = [piece.date for piece in pieces if piece.date]
@@ -192,7 +198,7 @@ def _rows(pieces: list[Piece]) -> list[Measurement]:
 def _lend_dates(pieces: list[Piece]) -> None:
     """A commit that its file does not date stays beside its neighbour there."""
     for ordered in (pieces, pieces[::-1]):
-        for neighbour, piece in zip(ordered, ordered[1:], strict=False):
+        for neighbour, piece in pairwise(ordered):
             if piece.place and neighbour.place and neighbour.file is piece.file:
                 known = piece.date or piece.place.committed_at
                 piece.date = piece.date if known else neighbour.date or neighbour.place.committed_at

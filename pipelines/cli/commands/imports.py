@@ -271,7 +271,9 @@ def remove(name: str, data_dir: Path, kind: str | None, level: int | None) -> No
     _warn(outcome)
     first, *others = outcome.changed
     if first.sitting and others:
-        click.echo(visible(f"Removed {first.kind} {first.name}, with {len(others) + 1:,} sittings."))
+        click.echo(
+            visible(f"Removed {first.kind} {first.name}, with {len(others) + 1:,} sittings.")
+        )
     else:
         for held in outcome.changed:
             click.echo(visible(f"Removed {held.label}."))

@@ -54,7 +54,9 @@ def _outcome(host: str, changes: list[Change]) -> Iterator[str]:
         yield f"Unchanged: {_subject(host, same)} {'were' if same[1:] else 'was'} imported before."
     replaced = sum((each.replaced for each in changes), Counter[str]())
     nouns = {"time": "time", "rate": "rate", "memory": "memory figure"}
-    if words := [counted(replaced[metric], noun) for metric, noun in nouns.items() if replaced[metric]]:
+    if words := [
+        counted(replaced[metric], noun) for metric, noun in nouns.items() if replaced[metric]
+    ]:
         yield (
             f"Replaced {' and '.join(words)} of earlier imports. What was replaced stays in the "
             "table `exclusions`, as superseded."
@@ -68,7 +70,9 @@ def _standing(host: str, changes: list[Change]) -> Iterator[str]:
         if state_of(change.after).name.endswith(DIRTY):
             outside["it was timed with uncommitted changes"].append(change)
         elif change.why_pull_request:
-            outside[f"it counts as a pull request's, since {change.why_pull_request}"].append(change)
+            outside[f"it counts as a pull request's, since {change.why_pull_request}"].append(
+                change
+            )
     for why, own in outside.items():
         yield f"Not part of the history: {a_few((_name(host, each) for each in own), 3)}; {why}."
     if joined := [
