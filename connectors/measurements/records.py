@@ -272,5 +272,5 @@ def _rejections(file: FileRows) -> Iterator[Measurement]:
 
 def _superseded(file: FileRows, row: Measurement) -> str:
     unit = {"rate": row.unit, "memory": "MB"}.get(row.metric)
-    figure = f", in place of {row.value:g} {unit}" if unit and not row.reason else ""
-    return f"{file.name}, {row.place}: {row.superseded_by} times the same again{figure}"
+    figure = f" ({row.value:g} {unit})" if unit and not row.reason else ""
+    return f"{file.name}, {row.place}{figure}: {row.why_superseded}"

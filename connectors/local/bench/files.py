@@ -93,7 +93,7 @@ def first_date(rows: Iterable[Measurement]) -> str | None:
 
 
 def _require_one_order(groups: Groups) -> None:
-    dated = [row for rows in groups.values() if (row := next((r for r in rows if r.dates), None))]
+    dated = [rows[0] for key, rows in groups.items() if key.startswith("date ") and rows[0].dates]
     if sorted(dated, key=lambda row: row.dates[0]) != sorted(dated, key=lambda row: row.dates[-1]):
         raise BadInput(
             "its dates do not tell day from month, and the order of its sittings depends on it. "

@@ -6,11 +6,11 @@ from datetime import datetime
 from functools import cache, lru_cache
 
 from connectors.conventions import card_key
-from connectors.doubts import horizon_of
 from connectors.local.bench.files import Groups, figure_of, groups_in
 from connectors.local.imports import Excerpt, File
 from connectors.measurements import Hints, Measurement, format_named
 from connectors.measurements.records import FileRows
+from connectors.measurements.succession import settle
 from connectors.vocabulary.cards import card_of
 
 _FAILURES = ("failed", "not_timed")
@@ -33,8 +33,9 @@ class Merger:
         for file in files:
             excerpt = file.excerpt
             assert excerpt is not None
-            rows = _with_last_word(self._rows(file, excerpt, cards), excerpt.imported_at)
             name, at = excerpt.hints.file_name, datetime.fromisoformat(excerpt.imported_at)
+            rows = self._rows(file, excerpt, cards)
+            settle(rows, at)
             if merged:
                 rows = _without_repeats(rows, merged)
                 merged = [_replaced(earlier, rows, name) for earlier in merged]
@@ -51,6 +52,7 @@ class Merger:
             row._replace(
                 commit=None,
                 superseded_by=None,
+                is_tied=False,
                 dates=stated or row.dates,
                 card=cards.setdefault(_card_identity(row.card), row.card),
             )
@@ -72,20 +74,6 @@ def lost_figures(before: Iterable[FileRows], after: Iterable[FileRows]) -> Count
 def _card_identity(card: str | None) -> Hashable:
     known = card_of(card or "")
     return known if known[0] else card_key(card)
-
-
-def _with_last_word(rows: list[Measurement], imported_at: str) -> list[Measurement]:
-    """Within one file the newest row counts, unless it is dated in the future."""
-    slots = defaultdict(list)
-    for index, row in enumerate(rows):
-        slots[row.subject, row.metric, row.unit].append(index)
-    horizon = horizon_of(datetime.fromisoformat(imported_at))
-    for indexes in (each for each in slots.values() if len(each) > 1):
-        dates = {index: "".join(rows[index].dates[:1]) for index in indexes}
-        *earlier, last = sorted(indexes, key=lambda each: (dates[each] <= horizon, dates[each]))
-        for index in earlier:
-            rows[index] = rows[index]._replace(superseded_by=rows[last].place)
-    return rows
 
 
 def _standing(files: Iterable[FileRows]) -> Iterable[Measurement]:
