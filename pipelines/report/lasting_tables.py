@@ -31,7 +31,8 @@ LASTING = {
     "speedups",
     "liger_cases",
     "liger_rivals",
-    "liger_sittings",
+    "history_sittings",
+    "history_series",
 }
 
 

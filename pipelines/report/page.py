@@ -15,7 +15,7 @@ from warehouse.catalog import Declaration, declarations
 from warehouse.schema import Connection
 from warehouse.shareable import ever_had_imports, shareable
 
-_MOST_PLAIN_ROWS = 1000
+_MOST_PLAIN_BYTES = 20_000
 # Views that many queries read, and that are therefore worked out once.
 _MUCH_READ = [
     "operations",
@@ -28,6 +28,7 @@ _MUCH_READ = [
     "all_leaderboards",
     "collection_standings",
     "compile_speedups",
+    "sittings",
 ]
 
 
@@ -98,10 +99,10 @@ def _lasting_tables(
         for name in sorted(
             queries.keys() & lasting_tables.LASTING, key=lambda n: (n != "results", n)
         ):
-            columns = connection.execute(queries[name]).fetchnumpy()
-            if len(next(iter(columns.values()))) > _MOST_PLAIN_ROWS:
-                yield b"[%b,%b]\n" % (orjson.dumps(name), by_column(columns))
+            text = by_column(connection.execute(queries[name]).fetchnumpy())
+            if len(text) > _MOST_PLAIN_BYTES:
+                yield b"[%b,%b]\n" % (orjson.dumps(name), text)
             else:
-                small[name] = by_column(columns).decode()
+                small[name] = text.decode()
 
     return lasting_tables.Lasting(edition=edition, packed=packed(large()), plain=small)

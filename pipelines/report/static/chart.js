@@ -2,7 +2,8 @@
 //
 // A series is {label, tone, points, line}, and `line` is "step", "straight" or absent. A point is
 // {x, y, low, high, lines, href}: its bar, its tooltip and where a click leads. A guide is
-// {label, tone, y}. An axis is {title, format, isLog, least, most}.
+// {label, tone, y}, and a mark is an upright one, {label, tone, x}.
+// An axis is {title, format, isLog, least, most}.
 
 import { element, fill, warning } from "./dom.js";
 import { unpack } from "./embedded.js";
@@ -25,18 +26,28 @@ export async function loadChartLibrary() {
 export function chart(options) {
   const ariaLabel = `${options.description}. Its figures follow as a table.`;
   const canvas = element("canvas", { role: "img", ariaLabel });
-  const key = ({ label, tone, y, isDashed }) => {
-    const made = element("span", { className: y || isDashed ? "dashed" : "" }, label);
+  const key = ({ label, tone, x, y, isDashed }) => {
+    const made = element("span", { className: x ? "upright" : y || isDashed ? "dashed" : "" }, label);
     made.style.setProperty("--key", `var(--${tone})`);
     return made;
   };
   const series = options.series.filter((each) => each.points.length > 0);
-  const keys = [...series, ...(options.guides ?? [])].filter((each) => each.label).map(key);
+  const marks = new Map(options.marks?.map((mark) => [mark.label, mark])).values();
+  const keys = [...series, ...(options.guides ?? []), ...marks].filter((each) => each.label).map(key);
   const legend = element("figcaption", { className: "legend" }, keys);
   const figure = element("figure", {}, element("div", { className: "chart" }, canvas), legend);
   undrawn.push({ figure, canvas, options: { ...options, series } });
   return figure;
 }
+
+// An axis of names, evenly spaced, of which every `step`th is shown.
+export const namedAxis = (title, names, step = 1) => ({
+  title,
+  format: (i) => names[i] ?? "",
+  ticks: names.map((_, i) => i).filter((i) => i % step === 0),
+  least: -0.5,
+  most: names.length - 0.5,
+});
 
 // Ratios side by side, around a line at 1. Each point's `side` is one of those in `tones`.
 export const ratioChart = (points, { description, subject, tones, guides = [], x, y }) =>
@@ -103,8 +114,9 @@ function scale({ title, format, isLog, least, most, ticks, hasGrid }, values) {
   };
 }
 
-function dataset({ tone, points, line, isDashed }, place, isCrowded) {
-  const radius = (point) => (point.lines ? (isCrowded ? 2.5 : 4) : 0);
+function dataset({ tone, points, line, isDashed }, place, crowd) {
+  const size = crowd > 300 ? 1.2 : crowd > 60 ? 2.5 : 4;
+  const radius = (point) => (point.lines ? size : 0);
   return {
     data: points,
     clip: false,
@@ -112,7 +124,7 @@ function dataset({ tone, points, line, isDashed }, place, isCrowded) {
     stepped: line === "step" && "before",
     borderColor: colour(tone),
     backgroundColor: colour(tone),
-    borderWidth: line ? 2 : 0,
+    borderWidth: line ? (crowd > 300 ? 0.7 : 2) : 0,
     borderDash: isDashed ? [3, 4] : [],
     pointStyle: line === "straight" ? SHAPES[place % SHAPES.length] : "circle",
     pointRadius: points.map(radius),
@@ -121,8 +133,8 @@ function dataset({ tone, points, line, isDashed }, place, isCrowded) {
   };
 }
 
-// What lies under the points: the shade over what is known only in part, the guides and the bars.
-const backdrop = ({ series, guides = [], shadedUntil }) => ({
+// What lies under the points: the shade over what is known only in part, the guides, marks and bars.
+const backdrop = ({ series, guides = [], marks = [], shadedUntil }) => ({
   id: "backdrop",
   beforeDatasetsDraw({ ctx, chartArea: { left, right, top, height }, scales }) {
     const [x, y] = [scales.x, scales.y].map((axis) => (value) => axis.getPixelForValue(value));
@@ -138,6 +150,8 @@ const backdrop = ({ series, guides = [], shadedUntil }) => ({
       ctx.fillRect(left, top, Math.min(Math.max(x(shadedUntil), left), right) - left, height);
     for (const guide of guides)
       stroke(colour(guide.tone), [5, 4], [left, y(guide.y)], [right, y(guide.y)]);
+    for (const mark of marks)
+      stroke(colour(mark.tone), [5, 4], [x(mark.x), top], [x(mark.x), top + height]);
     for (const { tone, points } of series) {
       const ink = colour(tone);
       for (const bar of points.filter((point) => point.low > 0 && point.high > 0))
@@ -155,7 +169,7 @@ function configuration(options) {
   const pointOf = ([active]) => active && series[active.datasetIndex].points[active.index];
   return {
     type: "scatter",
-    data: { datasets: series.map((each, i) => dataset(each, i, points.length > 60)) },
+    data: { datasets: series.map((each, i) => dataset(each, i, points.length)) },
     plugins: [backdrop(options)],
     options: {
       animation: false,

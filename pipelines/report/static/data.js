@@ -64,6 +64,14 @@ export function cutNote(name, view) {
   );
 }
 
+export function otherSittingsNote() {
+  const left = row("results")?.of_other_sittings;
+  return (
+    left > 0 &&
+    `Of a host that you import commit by commit, only the newest sitting has its runs here. The SQL view “all_runs” also has the other ${count(left)}.`
+  );
+}
+
 let titles;
 
 export function sourceTitle(source) {

@@ -10,7 +10,9 @@ import { compile } from "./views/compile.js";
 import { contest, contests } from "./views/contests.js";
 import { runView } from "./views/find-run.js";
 import { health, overallHealth } from "./views/health.js";
+import { history } from "./views/history.js";
 import { imports } from "./views/imports.js";
+import { kernelSeries } from "./views/kernel-series.js";
 import { kernel, kernels } from "./views/kernels.js";
 import { liger, ligerCommits, ligerSizes } from "./views/liger.js";
 import { news } from "./views/news.js";
@@ -31,6 +33,8 @@ const VIEWS = new Map([
   ["liger", { show: liger, title: "Liger", needs: "liger_cases" }],
   ["liger-sizes", { show: ligerSizes, under: "liger", needs: "liger_cases" }],
   ["liger-commits", { show: ligerCommits, under: "liger", needs: "liger_cases" }],
+  ["history", { show: history, title: "History", needs: "history_sittings" }],
+  ["series", { show: kernelSeries, under: "history", needs: "history_sittings" }],
   ["imports", { show: imports, title: "Your results", needs: "own_imports" }],
   ["run", { show: runView, title: "Runs", needs: "results" }],
   ["health", { show: health, title: "Health" }],

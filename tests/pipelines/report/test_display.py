@@ -38,7 +38,7 @@ TOUR = """(look) => {
     return seen;
 }"""
 VIEWS = "changes kernels kernel standings teams team contests contest compile liger liger-sizes "
-VIEWS += "liger-commits run health"
+VIEWS += "liger-commits history series run health"
 
 
 def tour(page, look):
@@ -221,4 +221,5 @@ def test_every_view_works_in_firefox(demo, tmp_path):
         "#compile": 1,
         "#liger-sizes": 2,
         "#liger-commits": 2,
+        "#series": 2,
     }

@@ -1,15 +1,27 @@
 -- The part of run_details that a run's view shows. That view reads every run's manifest, which at a
 -- million results takes too long, so this cuts first: imports, then boards, then by rank. Times are
 -- milliseconds, which Python passes on many times as fast. The order is the one that packs best.
-WITH candidates AS NOT MATERIALIZED (
+WITH newest_sittings AS (
+    SELECT source, arg_max(sitting_id, (is_history, "position")) AS sitting_id
+    FROM sittings
+    GROUP BY source, host
+),
+
+-- A host can have thousands of sittings, and history_series.sql holds those in far less room.
+eligible AS NOT MATERIALIZED (
+    FROM held_records AS r
+    LEFT JOIN (SELECT *, true AS is_newest FROM newest_sittings) USING (source, sitting_id)
+    WHERE run_digest IS NOT NULL AND (is_newest OR r.sitting_id IS NOT DISTINCT FROM r.host)
+),
+
+candidates AS NOT MATERIALIZED (
     SELECT
         version, rank, tier, group_size, board_rank, best_ns,
         source <> 'local' AS is_public,
         source <> 'local' AND is_entry AS is_contested,
         least(board_rank, coalesce(rank, 1)) AS standing
-    FROM held_records
+    FROM eligible
     LEFT JOIN stored_ranks USING (version)
-    WHERE run_digest IS NOT NULL
 ),
 
 -- Contests have a limit of their own, since their results pile up and take the most room.
@@ -32,9 +44,9 @@ distinct_runs AS (
 
 tally AS (
     SELECT if(count(*) > (SELECT count(*) FROM chosen), count(*), (SELECT count(*) FROM distinct_runs))
-        AS total
-    FROM held_records
-    WHERE run_digest IS NOT NULL
+        AS total,
+        (SELECT count(run_digest) FROM held_records) - count(*) AS of_other_sittings
+    FROM eligible
 ),
 
 held AS MATERIALIZED (
@@ -70,6 +82,7 @@ SELECT
     coalesce(username, r.implementation) AS implementation,
     r.card AS gpu,
     h.label AS host,
+    r.sitting_id AS sitting,
     r.stack,
     r."precision",
     r.reason,
@@ -102,7 +115,8 @@ SELECT
     epoch_ms(r.measured_at) AS measured_at,
     nullif(epoch_ms(r.observed_at), epoch_ms(r.measured_at)) AS observed_at,
     (epoch_ms(epoch_ms(i.started_at))::DATE)::VARCHAR AS retrieved_on,
-    (FROM tally) AS total
+    (SELECT total FROM tally) AS total,
+    (SELECT of_other_sittings FROM tally) AS of_other_sittings
 FROM held AS r
 JOIN retrieved USING (run_digest)
 JOIN logged_ingests AS i USING (ingest_id)

@@ -2,8 +2,9 @@
 
 import { href, parameter } from "../address.js";
 import { latencyColumn, nameColumn, textColumn } from "../columns.js";
-import { cutNote, rows } from "../data.js";
+import { cutNote, otherSittingsNote, rows } from "../data.js";
 import { breakable, card, code, element, heading, note, warning } from "../dom.js";
+import { joined } from "../format.js";
 import { runLink, shortDigest } from "../links.js";
 import { table } from "../table.js";
 import { oneRun } from "./run.js";
@@ -48,11 +49,12 @@ export function runView() {
   const id = parameter("id")?.trim() ?? "";
   const found = id ? runsNamed(id) : [];
   if (found.length === 1) return oneRun(found[0]);
+  const cut = joined(cutNote("results", "all_runs"), otherSittingsNote());
   const missing = [
     `This page has no run “${id}”. It holds each result as it stood when the page was written; `,
     code("kernelrank show"),
     " also knows earlier digests. ",
-    cutNote("results", "all_runs"),
+    cut,
   ];
   return [
     heading(
@@ -61,6 +63,6 @@ export function runView() {
     ),
     id && found.length === 0 && warning(missing),
     card(finder(id), found.length > 0 && table({ noun: "run", columns: COLUMNS, rows: found })),
-    !id && note(cutNote("results", "all_runs")),
+    !id && note(cut),
   ];
 }

@@ -1,16 +1,19 @@
 // Liger-Kernel: where it beats the others, time and memory against size, and across commits.
 
-import { chart } from "../chart.js";
-import { dayColumn, latencyColumn, nameColumn, numberColumn, textColumn } from "../columns.js";
+import { parameter } from "../address.js";
+import { chart, namedAxis } from "../chart.js";
+import { latencyColumn, nameColumn, numberColumn, textColumn } from "../columns.js";
 import { choose, narrowed } from "../controls.js";
 import { cutNote, distinct, rows, valuesOf } from "../data.js";
 import { breakable, card, columns, element, heading, note, titledPanel, warning } from "../dom.js";
-import { MISSING, count, day, duration, joined, megabytes, span, times } from "../format.js";
+import { MISSING, count, duration, joined, megabytes, span, times } from "../format.js";
 import { link, menuLink, runHref, shortDigest } from "../links.js";
+import { implementationsOf, passName, sweepOf } from "../series.js";
 import { table } from "../table.js";
+import { kernelSeries } from "./kernel-series.js";
 
 const COUNTING = { source: "liger", reason: null };
-const passName = (pass) => pass ?? "unnamed";
+const CI = "liger/ci";
 
 function sizesLink({ operation: kernel, host: series, gpu, pass }) {
   return link("liger-sizes", { kernel, series, gpu, pass: passName(pass) }, breakable(kernel));
@@ -47,7 +50,7 @@ const RUN_COLUMNS = [
 
 // The files on the main branch, then CI's sittings, newest first.
 function inOrder(hosts) {
-  const sittings = valuesOf("liger_sittings", "host").toReversed();
+  const sittings = valuesOf("history_sittings", "sitting", { machine: CI }).toReversed();
   const place = (host) => (host === "main" ? -2 : sittings.indexOf(host));
   return hosts.toSorted((a, b) => place(a) - place(b));
 }
@@ -81,21 +84,15 @@ export function liger() {
 }
 
 // Each of a kernel's runs with its case, in the cases' order.
-function runsOf(operation, where) {
+function runsOf(operation, host) {
   const cases = new Map(
     rows("liger_cases", { operation }).map((each, place) => [each.workload, { ...each, place }]),
   );
   const withCase = (run) => {
     const own = cases.get(run.workload);
-    const fixed = Object.entries(JSON.parse(own.parameters || "{}")).map(
-      ([key, value]) => `${key}=${JSON.stringify(value).replaceAll('"', "")}`,
-    );
-    return Object.assign(run, own, {
-      pass: passName(own.pass),
-      sweep: `${own.x_name}${fixed.length > 0 ? ` with ${fixed.join(", ")}` : ""}`,
-    });
+    return Object.assign(run, own, { pass: passName(own.pass), sweep: sweepOf(own) });
   };
-  const runs = rows("results", { operation, ...COUNTING, ...where });
+  const runs = rows("results", { operation, host, ...COUNTING });
   return runs.map(withCase).toSorted((a, b) => a.place - b.place);
 }
 
@@ -111,16 +108,14 @@ const CASE_STEPS = [
 ];
 const LATER = ["series", "gpu", "pass", "sweep", "size"];
 
-function timeAndMemory(runs, { x, xOf, describe }) {
-  const providers = distinct(runs, "implementation").toSorted(
-    (a, b) => (b === "liger") - (a === "liger") || a.localeCompare(b),
-  );
+function timeAndMemory(runs, x, xOf) {
+  const providers = implementationsOf(runs, "liger");
   const measure = (title, key, format) => {
     const point = (run) => ({
       x: xOf(run),
       y: run[key],
       ...(key === "latency_ns" && { low: run.spread_low_ns, high: run.spread_high_ns }),
-      lines: [run.implementation, describe(run), format(run[key])],
+      lines: [run.implementation, `${run.x_name} = ${run.x_value}`, format(run[key])],
       href: runHref(shortDigest(run)),
     });
     const series = providers.map((label, i) => ({
@@ -139,26 +134,12 @@ function timeAndMemory(runs, { x, xOf, describe }) {
   );
 }
 
-function runTable(runs, ...first) {
-  const footnote = cutNote("results", "runs");
-  return card(table({ noun: "run", columns: [...first, ...RUN_COLUMNS], rows: runs, footnote }));
-}
-
-// An axis of names, evenly spaced, of which every `step`th is shown.
-const namedAxis = (title, names, step = 1) => ({
-  title,
-  format: (i) => names[i] ?? "",
-  ticks: names.map((_, i) => i).filter((i) => i % step === 0),
-  least: -0.5,
-  most: names.length - 0.5,
-});
-
 export function ligerSizes() {
   const kernels = valuesOf("results", "operation", COUNTING);
   const [kernel, kernelMenu] = choose("kernel", "Kernel", kernels, { clears: LATER });
   const hosts = inOrder(valuesOf("results", "host", { operation: kernel, ...COUNTING }));
   const [host, hostMenu] = choose("series", "Host", hosts, { clears: LATER.slice(1) });
-  const [runs, menus] = narrowed(runsOf(kernel, { host }), ...CASE_STEPS);
+  const [runs, menus] = narrowed(runsOf(kernel, host), ...CASE_STEPS);
   if (runs.length === 0) return warning("This page holds none of Liger's runs.");
   const title = runs[0].x_label || runs[0].x_name;
   const names = distinct(runs, "x_value");
@@ -167,48 +148,17 @@ export function ligerSizes() {
     ? { ...namedAxis(title, names), hasNames }
     : { title, isLog: true, format: count, ticks: distinct(runs, "size") };
   const about = `Sweeps ${runs[0].sweep}. Bars span the 20th to the 80th percentile.`;
+  const size = textColumn(title, "place", { show: (run) => run.x_value });
+  const footnote = cutNote("results", "runs");
   return [
     tabs("liger-sizes", { kernel }),
     heading([breakable(kernel), " by size"], about, kernelMenu, hostMenu, menus),
-    timeAndMemory(runs, {
-      x,
-      xOf: (run) => (hasNames ? names.indexOf(run.x_value) : run.size),
-      describe: (run) => `${run.x_name} = ${run.x_value}`,
-    }),
-    runTable(runs, textColumn(title, "place", { show: (run) => run.x_value })),
+    timeAndMemory(runs, x, (run) => (hasNames ? names.indexOf(run.x_value) : run.size)),
+    card(table({ noun: "run", columns: [size, ...RUN_COLUMNS], rows: runs, footnote })),
   ];
 }
 
-export function ligerCommits() {
-  const sittings = new Map(rows("liger_sittings").map((each) => [each.host, each]));
-  const inCi = { ...COUNTING, host: (host) => sittings.has(host) };
-  const kernels = valuesOf("results", "operation", inCi);
-  if (kernels.length === 0)
-    return [tabs("liger-commits"), warning("This page holds no sitting of Liger's CI.")];
-  const [kernel, kernelMenu] = choose("kernel", "Kernel", kernels, { clears: LATER });
-  const size = { name: "size", title: "Size", key: "x_value", order: (all) => all.toReversed() };
-  const [found, menus] = narrowed(runsOf(kernel, inCi), ...CASE_STEPS, size);
-  const runs = found
-    .map((run) => Object.assign(run, sittings.get(run.host)))
-    .toSorted((a, b) => a.position - b.position);
-  const hosts = distinct(runs, "host");
-  const commits = hosts.map((host) => sittings.get(host).commit_id);
-  const [{ x_name: name, x_value: value, sweep }] = runs;
-  const about =
-    `${name}=${value} in the sweep of ${sweep}. Each sitting had a machine of its own, so a change that the other ` +
-    "providers share is the machine's or PyTorch's, not Liger's.";
-  const commit = textColumn("Commit", "position", {
-    show: (run) => run.commit_id,
-    below: (run) => run.release,
-  });
-  return [
-    tabs("liger-commits", { kernel }),
-    heading([breakable(kernel), " across commits"], about, kernelMenu, menus),
-    timeAndMemory(runs, {
-      x: namedAxis("Commit, oldest first", commits, Math.ceil(hosts.length / 5)),
-      xOf: (run) => hosts.indexOf(run.host),
-      describe: (run) => joined(run.commit_id, run.release, day(run.sitting_at)),
-    }),
-    runTable(runs.toReversed(), commit, dayColumn("Timed on", "sitting_at")),
-  ];
-}
+export const ligerCommits = () => [
+  tabs("liger-commits", { kernel: parameter("kernel") }),
+  kernelSeries(CI),
+];

@@ -1,0 +1,21 @@
+-- Kernels' own steps before the machines' shifts, and the newest first.
+SELECT
+    source || '/' || machine AS machine,
+    cause,
+    "position",
+    "commit" AS commit_id,
+    previous_commit,
+    operation,
+    implementation,
+    card AS gpu,
+    metric,
+    unit,
+    round(factor, 6) AS factor,
+    cases,
+    changed_cases,
+    round(changed_factor, 6) AS changed_factor,
+    array_to_string(list_sort([substr(digest, 8, 12) FOR digest IN changed_workloads]), ' ') AS changed,
+    count(*) OVER () AS total
+FROM steps
+ORDER BY cause, "position" DESC, source, machine, operation, implementation, card, metric DESC, unit
+LIMIT 20000;

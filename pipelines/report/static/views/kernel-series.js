@@ -1,0 +1,158 @@
+// One kernel's series in the order of the commits, with its steps marked.
+
+import { chart, namedAxis } from "../chart.js";
+import { numberColumn, textColumn } from "../columns.js";
+import { choose, narrowed } from "../controls.js";
+import { distinct, otherSittingsNote, rows, valuesOf } from "../data.js";
+import { breakable, card, columns, element, heading, titledPanel, warning } from "../dom.js";
+import { MISSING, count, counted, duration, joined, megabytes } from "../format.js";
+import { link, runHref, runLink, shortDigest } from "../links.js";
+import { casesOf, implementationsOf, parameterChanges, pointsOf, settingsOf, sittingsIn } from "../series.js";
+import { table } from "../table.js";
+import {
+  caseLink,
+  chooseHost,
+  cutWarning,
+  hostName,
+  shiftListing,
+  shortCommit,
+  stepListing,
+} from "./history.js";
+
+// Of equals, the first stays first: the full pass, and the largest size.
+const longestFirst = (key) => (values, cases) => {
+  const lengths = new Map();
+  for (const each of cases) lengths.set(each[key], Math.max(lengths.get(each[key]) ?? 0, each.at.length));
+  return values.toSorted((a, b) => lengths.get(b) - lengths.get(a));
+};
+
+const CHOICES = [
+  { name: "gpu", title: "GPU", absent: "unknown" },
+  { name: "pass", title: "Pass", absent: "unnamed" },
+  { name: "sweep", title: "Parameters", absent: "none" },
+  { name: "size", title: "Size", absent: "none" },
+].map((choice) => Object.assign(choice, { order: longestFirst(choice.name) }));
+const LATER = [...CHOICES.map((choice) => choice.name), "steps.q"];
+
+function measureOf(unit) {
+  if (unit === "ns") return { title: "Time", format: duration };
+  if (unit === "MB") return { title: "Peak memory", format: megabytes };
+  const format = (rate) => `${rate.toLocaleString("en-US", { maximumSignificantDigits: 15 })} ${unit}`;
+  return { title: `Rate in ${unit}`, remark: ", where higher is better", format };
+}
+
+const nameOf = (sitting) => shortCommit(sitting.commit_id) ?? sitting.timed_on ?? sitting.sitting;
+
+function changeNote({ before, after, changed }, shown, sittings, host, kernel) {
+  const said = ({ name, from, to }) => `${name} from ${from ?? "unset"} to ${to ?? "unset"}`;
+  const [other, when] = shown === before ? [after, "since"] : [before, "before"];
+  return warning(
+    `The benchmark's parameters changed at ${nameOf(sittings.get(after.at[0]))}: `,
+    `${changed.map(said).join(", ")}. `,
+    caseLink(other, host, kernel, `See the ${counted(other.at.length, "sitting")} ${when}.`),
+  );
+}
+
+// One row for each sitting and implementation, newest first, with a figure under each unit.
+function measurementsOf(shown, sittings) {
+  const [{ operation, workload, gpu }] = shown.series;
+  const [{ source }] = sittings.values();
+  const held = rows("results", { workload, source, operation, gpu, reason: null });
+  const runs = new Map(held.map((run) => [`${run.sitting} ${run.implementation}`, shortDigest(run)]));
+  const found = new Map();
+  for (const series of shown.series) {
+    for (const { position, value, outcome } of pointsOf(series)) {
+      const [sitting, { implementation, unit }] = [sittings.get(position), series];
+      const key = `${sitting.sitting} ${implementation}`;
+      if (!found.has(key)) found.set(key, { ...sitting, implementation, run: runs.get(key) });
+      Object.assign(found.get(key), outcome ? { outcome } : { [unit]: value });
+    }
+  }
+  return [...found.values()].toSorted((a, b) => b.position - a.position);
+}
+
+function drawing(unit, shown, measurements, steps, sittings) {
+  const { title, remark = "", format } = measureOf(unit);
+  const places = new Map(shown.at.map((position, i) => [position, i]));
+  const names = implementationsOf(shown.series, measurements[0].source);
+  const point = (each) => ({
+    x: places.get(each.position),
+    y: each[unit],
+    lines: [each.implementation, joined(nameOf(each), each.release, each.timed_on), format(each[unit])],
+    href: each.run && runHref(each.run),
+  });
+  const series = names.map((name, i) => ({
+    label: name,
+    tone: `series-${i % 8}`,
+    line: "straight",
+    points: measurements.filter((m) => m.implementation === name && m[unit] > 0).map(point).toReversed(),
+  }));
+  const mark = ({ cause, position, implementation }) => ({
+    x: shown.at.findIndex((each) => each >= position) - 0.5,
+    ...(cause === "machine"
+      ? { tone: "neutral", label: "shift of the machine" }
+      : { tone: `series-${names.indexOf(implementation) % 8}`, label: joined("step", implementation) }),
+  });
+  const marks = steps
+    .filter((step) => step.unit === unit && step.changed.includes(shown.workload))
+    .map(mark)
+    .filter(({ x }) => x > 0);
+  const commits = shown.at.map((position) => nameOf(sittings.get(position)));
+  const x = namedAxis("Commit, oldest first", commits, Math.ceil(commits.length / 5));
+  return titledPanel(title + remark, chart({ description: title, series, marks, x, y: { format } }));
+}
+
+function measurementTable(measurements, units) {
+  const figure = (unit, i) => {
+    const { title, format } = measureOf(unit);
+    const missing = (each) => (i === 0 && each.outcome) || MISSING;
+    const show = (each) => (each[unit] == null ? missing(each) : runLink(each.run, format(each[unit])));
+    return numberColumn(title, unit, { show });
+  };
+  return table({
+    title: "Measurements",
+    noun: "measurement",
+    columns: [
+      textColumn("Commit", "position", { show: nameOf, below: (m) => joined(m.release, m.timed_on) }),
+      textColumn("By", "implementation"),
+      ...units.map(figure),
+    ],
+    rows: measurements,
+    search: { hint: "commit, day", fields: (m) => [m.commit_id, m.release, m.timed_on, m.implementation] },
+    footnote: measurements[0].source === "local" && otherSittingsNote(),
+  });
+}
+
+// `host` is given where a view is about one host, and otherwise has a menu.
+export function kernelSeries(host) {
+  const [machine, hostMenu] = host ? [host] : chooseHost(["kernel", ...LATER]);
+  const kernels = valuesOf("history_series", "operation", { machine });
+  if (kernels.length === 0)
+    return [heading("Across commits", null, hostMenu), warning(`This page holds no series of ${hostName(machine)}.`)];
+  const [kernel, kernelMenu] = choose("kernel", "Kernel", kernels, { clears: LATER });
+  const cases = casesOf(machine, kernel);
+  const [[shown], menus] = narrowed(cases, ...CHOICES);
+  const sittings = new Map(rows("history_sittings", { machine }).map((each) => [each.position, each]));
+  const steps = rows("history_steps", { machine, operation: kernel, gpu: shown.series[0].gpu });
+  const measurements = measurementsOf(shown, sittings);
+  const byUnit = distinct(shown.series, "unit");
+  const drawn = byUnit.filter((unit) => measurements.some((each) => each[unit] > 0));
+  const onGpu = sittingsIn(cases.flatMap((each) => (each.gpu === shown.gpu ? each.series : [])));
+  const about = [
+    `In ${count(shown.at.length)} of the kernel's ${counted(onGpu.length, "sitting")} on `,
+    link("history", { host: machine }, hostName(machine)),
+    shown.series[0].gpu && `'s ${shown.gpu}`,
+    [...settingsOf(shown)].map((pair, i) => `${i === 0 ? ", with" : ","} ${pair.join("=")}`),
+    ".",
+  ];
+  return [
+    heading([breakable(kernel), " across commits"], about, hostMenu, kernelMenu),
+    element("div", { className: "controls" }, menus),
+    cutWarning(machine),
+    parameterChanges(shown, cases).map((change) => changeNote(change, shown, sittings, machine, kernel)),
+    columns(drawn.map((unit) => drawing(unit, shown, measurements, steps, sittings))),
+    stepListing(steps),
+    shiftListing(steps),
+    card(measurementTable(measurements, drawn.length > 0 ? drawn : byUnit)),
+  ];
+}
