@@ -21,7 +21,7 @@ from pipelines.etl.backup_remote import DAMAGED, Remote
 from pipelines.etl.folder import SAMPLE_MARKER, DataFolder
 from pipelines.etl.merging import Age, date_before_merge
 from pipelines.etl.verifying import SHARE_BYTES, Survey
-from pipelines.etl.watching import WATCHES, Watch, editing_watches, read_watches
+from pipelines.etl.watching import WATCHES, add_watches, read_watches
 
 
 class Copied(NamedTuple):
@@ -145,15 +145,9 @@ def _copy_watches_out(folder: DataFolder, remote: Remote, scratch: Path, keep_th
         theirs = read_watches(scratch) if keep_theirs else []
     path.unlink(missing_ok=True)
     scratch.mkdir(exist_ok=True)
-    _add_watches(scratch, [*theirs, *ours])
+    add_watches(scratch, [*theirs, *ours])
     if path.read_bytes() != stored:
         remote.put(path, WATCHES)
-
-
-def _add_watches(data_dir: Path, added: list[Watch]) -> None:
-    """Of two for one team, the one that is there or is given later stays."""
-    with editing_watches(data_dir) as watches:
-        watches[:] = {each.team: each for each in (*added, *watches)}.values()
 
 
 def restore(folder: DataFolder, url: str, own_nights: Age | None = None) -> Copied:
@@ -189,7 +183,7 @@ def restore(folder: DataFolder, url: str, own_nights: Age | None = None) -> Copi
             except BadInput:
                 kept = (folder.path / WATCHES).replace(folder.path / f"{WATCHES}{DAMAGED}")
                 warnings.append(f"the folder's own {WATCHES} was damaged, and is kept as {kept}")
-            _add_watches(folder.path, watched)
+            add_watches(folder.path, watched)
     return Copied(len(sizes), sum(sizes), warnings)
 
 

@@ -13,6 +13,7 @@ from connectors.errors import BadInput
 from connectors.storage.publications import Publication, is_too_early, passed_over, settled
 from connectors.storage.timeline import TOLERANCE, JournalFile
 from pipelines.etl.folder import DataFolder
+from pipelines.etl.team_watch import TeamWatch
 from pipelines.etl.watching import editing_watches, read_watches
 from warehouse import ingests
 from warehouse.errors import WarehouseError
@@ -135,7 +136,7 @@ class Chronicle:
             if read_watches(self._folder.path):
                 with editing_watches(self._folder.path) as watches:
                     for watch in watches:
-                        if watch.told_until == was:
+                        if isinstance(watch, TeamWatch) and watch.told_until == was:
                             watch.told_until = at
 
     def next_publication(

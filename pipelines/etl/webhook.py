@@ -3,6 +3,7 @@
 import logging
 import re
 from contextlib import suppress
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 from unittest import mock
 from urllib.parse import parse_qsl
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 log = logging.getLogger("kernelrank")
 
 _TIMEOUT_SECONDS = 20
+_TEXT_LIMIT = 1500
+"""Characters of news in a message. Discord refuses a message of more than 2,000."""
 # An underscore within a word is markup nowhere, and most kernels' names have one.
 _MARKUP = re.compile(r"[@#&*:<>\[\\\]`{|}~]|(?<![0-9A-Za-z])_|_(?![0-9A-Za-z])")
 _TO_FULL_WIDTH = 0xFEE0
@@ -36,6 +39,14 @@ def report_failure(url: str, run_id: str, causes: list[str]) -> None:
 def as_chat_text(upstream: str) -> str:
     """With look-alikes for markup and mentions, since no escape works in every chat service."""
     return _MARKUP.sub(lambda found: chr(ord(found[0]) + _TO_FULL_WIDTH), visible(upstream))
+
+
+def within_a_message(lines: list[str], command: str) -> str:
+    """As many lines as fit. `command` shows the others."""
+    shown = sum(total <= _TEXT_LIMIT for total in accumulate(len(line) + 1 for line in lines))
+    more = len(lines) - shown
+    rest = [f"And {more:,} more: see `kernelrank {command}`."] * (more > 0)
+    return "kernelrank: " + "\n".join(lines[:shown] + rest)
 
 
 def deliver(url: str, message: dict[str, Any]) -> bool:

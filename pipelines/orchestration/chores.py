@@ -43,7 +43,7 @@ def chores(location: Location) -> list[Chore]:
     backup = Chore("backup", "Copies what the back-up lacks.", _back_up, after="watch")
     return [
         Chore("report", "report.html, one page that works offline.", _report),
-        Chore("watch", "Tells the webhook, once, what watched teams have won and lost.", _watch),
+        Chore("watch", "Tells the webhook, once, the news of watched teams and hosts.", _watch),
         Chore("housekeeping", "Clears older copies of the warehouse, and old runs' logs.", _tidy),
         *([backup] if location.settings.backup_url else []),
         Chore("archive", "Checks a share of the archive, and mends what it can.", _check_archive),

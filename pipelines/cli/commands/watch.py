@@ -1,91 +1,91 @@
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from pipelines.cli.finding import all_teams, find_team
+from pipelines.cli.finding import all_teams
 from pipelines.cli.matching import Candidate, choose
 from pipelines.cli.options import data_dir_option, json_option, open_warehouse
 from pipelines.cli.terminal import json_text, paragraph, table
+from warehouse.answers import Row
 from warehouse.schema import Connection
-from warehouse.wording import moment
+from warehouse.wording import a_few, moment, visible
 
 if TYPE_CHECKING:
     from pipelines.etl.watching import Watch
 
+Host = tuple[str, str]
+"""A source and one of its machines."""
+
 
 @click.group("watch")
 def command() -> None:
-    """Have the webhook told when a team wins or loses a record or a lead, or is disqualified."""
+    """Have the webhook told of a host's new steps, or of what a team wins and loses."""
 
 
 @command.command("add")
 @click.argument("name")
 @data_dir_option
 def _add(name: str, data_dir: Path) -> None:
-    """Watch a team from now on. NAME is its name, its id, or SOURCE/NAME."""
-    from pipelines.etl.watching import Watch, editing_watches
+    """Watch a host or a team from now on. NAME is its name, SOURCE/NAME, or a team's id."""
+    from pipelines.etl.watching import editing_watches
 
     _require_folder(data_dir)
     with open_warehouse(data_dir) as connection:
-        team = find_team(connection, name)
-        [(newest,)] = connection.execute("SELECT max(published_at) FROM ingest_log").fetchall()
-    watch = Watch(source=team.source, user_id=team.number, name=team.name, told_until=newest)
+        meant = _meant(name, _hosts(connection), all_teams(connection))
+        watch = _new_watch(connection, meant)
     with editing_watches(data_dir) as watches:
-        if is_new := all(each.team != watch.team for each in watches):
+        if is_new := all(each.subject != watch.subject for each in watches):
             watches.append(watch)
-    click.echo(_said("Watching" if is_new else "Already watching", team))
+    click.echo(_said("Watching" if is_new else "Already watching", meant))
     if not os.environ.get("KERNELRANK_WEBHOOK_URL"):
-        click.echo("Messages go out once the ingest has KERNELRANK_WEBHOOK_URL set.", err=True)
+        sender = "the ingest" if isinstance(meant, Candidate) else "an import or an ingest"
+        click.echo(f"Messages go out once {sender} has KERNELRANK_WEBHOOK_URL set.", err=True)
 
 
 @command.command("list")
 @data_dir_option
 @json_option
 def _list(data_dir: Path, as_json: bool) -> None:
-    """List the watched teams, and how many events the webhook has yet to be told of."""
+    """List the watches, and how many steps or events the webhook has yet to be told of."""
     from pipelines.etl.watching import read_watches
 
     _require_folder(data_dir)
-    rows: list[dict[str, Any]] = []
+    rows: list[Row] = []
     if watches := read_watches(data_dir):
         with open_warehouse(data_dir) as connection:
             rows = [
-                watch.model_dump() | {"name": team.name, "untold": len(watch.untold(connection))}
-                for watch, team in zip(watches, _watched(connection, watches), strict=True)
+                watch.model_dump(exclude={"told"})
+                | {"name": _name(watched), "untold": len(watch.untold(connection))}
+                for watch, watched in zip(watches, _watched(connection, watches), strict=True)
             ]
-    if as_json:
-        click.echo(json_text(rows))
-    elif rows:
-        headers = ["team", "source", "id", "untold", "told until"]
-        cells = [
-            (row["name"], row["source"], row["user_id"], row["untold"], moment(row["told_until"]))
-            for row in rows
-        ]
-        click.echo(table(headers, cells, right=["id", "untold"]))
-    else:
-        click.echo("No team is watched. Add one with `kernelrank watch add NAME`.")
+    none = "No team is watched, and no host. Add one with `kernelrank watch add NAME`."
+    click.echo(json_text(rows) if as_json else "\n\n".join(_tables(rows)) or none)
 
 
 @command.command("remove")
 @click.argument("name")
 @data_dir_option
 def _remove(name: str, data_dir: Path) -> None:
-    """Stop watching a team. Any name that it has had will do."""
+    """Stop watching a host or a team. Any name that a team has had will do."""
     from pipelines.etl.watching import editing_watches
 
     _require_folder(data_dir)
     with open_warehouse(data_dir) as connection, editing_watches(data_dir) as watches:
-        # Among all teams, or an unwatched team's name could pass for part of a watched one's.
         watched = _watched(connection, watches)
-        teams = watched + [team for team in all_teams(connection) if team not in watched]
-        is_named = any(name.strip() in (team.name, str(team.number)) for team in watched)
-        position = choose(name, watched if is_named else teams, "team")
-        if position >= len(watches):
-            raise click.ClickException(_said("not watching", teams[position]))
-        del watches[position]
-    click.echo(_said("No longer watching", teams[position]))
+        teams = [each for each in watched if isinstance(each, Candidate)]
+        hosts = [each for each in watched if not isinstance(each, Candidate)]
+        # Among all, or the name of what is not watched could pass for part of a watched team's.
+        is_named = any(name.strip() in (team.name, str(team.number)) for team in teams)
+        if not (is_named or _hosts_called(name, hosts)):
+            teams += [team for team in all_teams(connection) if team not in teams]
+            hosts += [host for host in _hosts(connection) if host not in hosts]
+        meant = _meant(name, hosts, teams)
+        if meant not in watched:
+            raise click.ClickException(_said("not watching", meant))
+        del watches[watched.index(meant)]
+    click.echo(_said("No longer watching", meant))
 
 
 def _require_folder(data_dir: Path) -> None:
@@ -93,10 +93,87 @@ def _require_folder(data_dir: Path) -> None:
         raise click.UsageError(f"watches are kept in a data folder, and {data_dir} is a file")
 
 
-def _watched(connection: Connection, watches: "list[Watch]") -> list[Candidate]:
+def _hosts(connection: Connection) -> list[Host]:
+    from warehouse.analysis.hosts import machines
+
+    return [(machine.source, machine.name) for machine in machines(connection)]
+
+
+def _hosts_called(typed: str, hosts: list[Host]) -> list[Host]:
+    return [h for h in hosts if _name(h) == typed] or [h for h in hosts if h[1] == typed]
+
+
+def _meant(typed: str, hosts: list[Host], teams: list[Candidate]) -> Candidate | Host:
+    """A host is named exactly. A team may be named in part, so a host's name comes first."""
+    if not (found := _hosts_called(typed, hosts)):
+        try:
+            return teams[choose(typed, teams, "team")]
+        except click.ClickException as error:
+            if hosts:
+                error.message += f"\nThe hosts are {visible(a_few(map(_name, hosts)))}."
+            raise
+    namesakes = [
+        team
+        for team in teams
+        if typed.casefold() in {str(n).casefold() for n in (team.number, team.name, *team.aliases)}
+    ]
+    meanings = [f"{_name(host)}  (a host)" for host in found]
+    meanings += [f"{team.source}/{team.number}  (the team {team.name})" for team in namesakes]
+    if len(meanings) > 1:
+        listed = "".join(f"\n  {visible(each)}" for each in meanings)
+        raise click.ClickException(f"{typed!r} has several meanings. Name one of:{listed}")
+    return found[0]
+
+
+def _new_watch(connection: Connection, meant: Candidate | Host) -> "Watch":
+    from pipelines.etl.host_watch import HostWatch
+    from pipelines.etl.team_watch import TeamWatch
+
+    if isinstance(meant, Candidate):
+        [(newest,)] = connection.execute("SELECT max(published_at) FROM ingest_log").fetchall()
+        return TeamWatch(
+            source=meant.source, user_id=meant.number, name=meant.name, told_until=newest
+        )
+    commits = 'FROM sittings WHERE source = ? AND machine = ? AND "commit" IS NOT NULL LIMIT 1'
+    if not connection.execute(commits, meant).fetchall():
+        raise click.ClickException(
+            f"the host {_name(meant)!r} has no sitting with a commit, so it can have no steps. "
+            "Watch liger/ci, or a host of `kernelrank import bench --commit`."
+        )
+    watch = HostWatch(source=meant[0], machine=meant[1], told=[])
+    watch.mark_told(watch.untold(connection))
+    return watch
+
+
+def _watched(connection: Connection, watches: "list[Watch]") -> list[Candidate | Host]:
+    from pipelines.etl.host_watch import HostWatch
+
     teams = {(team.source, team.number): team for team in all_teams(connection)}
-    return [teams.get(w.team, Candidate(w.user_id, w.name, (), w.source)) for w in watches]
+    return [
+        w.subject
+        if isinstance(w, HostWatch)
+        else teams.get(w.subject, Candidate(w.user_id, w.name, (), w.source))
+        for w in watches
+    ]
 
 
-def _said(what: str, team: Candidate) -> str:
-    return paragraph(f"{what} {team.name} ({team.source}, user {team.number}).")
+def _tables(rows: list[Row]) -> list[str]:
+    hosts = [(row["name"], row["untold"]) for row in rows if "machine" in row]
+    teams = [
+        (row["name"], row["source"], row["user_id"], row["untold"], moment(row["told_until"]))
+        for row in rows
+        if "user_id" in row
+    ]
+    headers = ["team", "source", "id", "untold", "told until"]
+    of_hosts = [table(["host", "untold"], hosts, right=["untold"])] if hosts else []
+    return of_hosts + ([table(headers, teams, right=["id", "untold"])] if teams else [])
+
+
+def _name(watched: Candidate | Host) -> str:
+    return watched.name if isinstance(watched, Candidate) else "/".join(watched)
+
+
+def _said(what: str, meant: Candidate | Host) -> str:
+    if isinstance(meant, Candidate):
+        return paragraph(f"{what} {meant.name} ({meant.source}, user {meant.number}).")
+    return paragraph(f"{what} the host {_name(meant)}.")

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import pytest
 
 from connectors.conventions import instant
-from pipelines.etl.watching import _sentence
+from pipelines.etl.team_watch import _sentence
 from tests.connectors.kernelindex.mirror import AT, either_order, ingest_export, ingest_sol
 from warehouse import relay
 from warehouse.catalog import statement
