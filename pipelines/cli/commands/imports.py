@@ -13,6 +13,7 @@ from pipelines.cli.options import (
     open_warehouse,
     read_time,
 )
+from pipelines.cli.step_news import tell_steps
 from pipelines.cli.terminal import json_text, table
 from warehouse.answers import rows_as_dicts
 from warehouse.catalog import statement
@@ -83,7 +84,10 @@ replace_option = click.option(
 
 @click.group("import")
 def command() -> None:
-    """Bring your own results and see where they stand. Nothing is fetched or sent."""
+    """Bring your own results and see where they stand.
+
+    Nothing is fetched. Only the new steps of a host that you watch are sent, to your webhook.
+    """
 
 
 @command.command("timings")
@@ -203,6 +207,7 @@ def _import_sittings(files: Sequence[Path], data_dir: Path, **stated: Any) -> No
     outcome = import_sittings(folder, files, Stated(**stated))
     _warn(outcome)
     _print(answer_to(folder, outcome.plan))
+    tell_steps(folder.path)
 
 
 @command.command("liger", help=f"Import {FORMATS['liger']}.")

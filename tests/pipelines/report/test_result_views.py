@@ -114,13 +114,14 @@ def test_compiled_runs_with_nothing_to_compare_are_counted(kb, repository, open_
 def test_liger_by_size_and_across_commits(demo, open_page):
     page = open_page(demo, "#liger")
     page.locator("td a").first.click()
-    for view, by in (("liger_scaling", "x"), ("liger_history", "sitting - 1")):
+    views = ("liger_scaling", "x", "Runs"), ("liger_history", "sitting - 1", "Measurements")
+    for view, by, listed in views:
         for index, column in enumerate(("latency_ns", "round(peak_memory_mb, 3)")):
             known = demo.rows(f"SELECT run_digest[8:19], {by}, {column} FROM {view}")
             points = [(p["href"][-12:], p["x"], p["y"]) for p in plotted(page, index)]
             assert len({x for _, x, _ in points}) > 1
             assert set(points) <= set(known)
-        assert len(cells(page, "Runs")) == len(plotted(page))
+        assert len(cells(page, listed)) == len(plotted(page))
         page.get_by_role("link", name="Across commits").click()
 
 
