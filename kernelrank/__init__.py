@@ -14,11 +14,12 @@ if TYPE_CHECKING:
     import duckdb
     import pandas as pd
 
+    from warehouse.analysis.checking.checked import Check
     from warehouse.analysis.compared import Comparison
     from warehouse.analysis.scoring import Scores
     from warehouse.store import Store
 
-__all__ = ["compare", "connect", "definitions", "query", "score"]
+__all__ = ["check", "compare", "connect", "definitions", "query", "score"]
 
 
 def connect(data_dir: str | os.PathLike[str] | None = None) -> "duckdb.DuckDBPyConnection":
@@ -70,6 +71,26 @@ def compare(
     limits = gate.Limits(max_slowdown, max_mean_slowdown, max_memory, require_all)
     with _store(data_dir).read() as connection:
         return comparison.compare(connection, base, new, limits, gpu, same_gpu, limit)
+
+
+def check(
+    name: str,
+    *,
+    max_slowdown: float | None = None,
+    max_memory: float | None = None,
+    require_all: bool = False,
+    gpu: str | None = None,
+    data_dir: str | os.PathLike[str] | None = None,
+) -> "Check":
+    """One sitting, judged by those before it, as `kernelrank check` does.
+
+    `name` is HOST[@COMMIT][:IMPLEMENTATION], and the limits are in percent. A check that fails
+    raises nothing, so read `verdict`, which is "failed", "passed" or "cannot tell".
+    """
+    from warehouse.analysis.checking import check
+
+    with _store(data_dir).read() as connection:
+        return check.check(connection, name, max_slowdown, max_memory, require_all, gpu)
 
 
 def score(

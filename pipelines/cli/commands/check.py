@@ -1,0 +1,60 @@
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from pipelines.cli import check_text
+from pipelines.cli.formats import format_option, render
+from pipelines.cli.options import data_dir_option, json_option, open_warehouse, quantity
+from pipelines.cli.terminal import json_text
+from warehouse.analysis.checking.checked import FAILED
+from warehouse.wording import visible
+
+_GATE_FAILED = 3
+
+
+@click.command("check")
+@click.argument("name", metavar="HOST[@COMMIT][:IMPLEMENTATION]")
+@data_dir_option
+@click.option(
+    "--max-slowdown",
+    type=quantity("%"),
+    metavar="PERCENT",
+    help="Fail a kernel that is slower than its level by more than this, whatever its noise.",
+)
+@click.option(
+    "--max-memory",
+    type=quantity("%"),
+    metavar="PERCENT",
+    help="Fail a kernel whose peak memory is above its level by more than this.",
+)
+@click.option(
+    "--require-all/--allow-missing",
+    help="Whether to fail if a result of the sitting before is missing. By default it does not.",
+)
+@click.option("--gpu", metavar="NAME", help="Take only the results of this card, such as H100.")
+@format_option
+@json_option
+def command(
+    name: str,
+    data_dir: Path,
+    max_slowdown: float | None,
+    max_memory: float | None,
+    require_all: bool,
+    gpu: str | None,
+    style: str,
+    as_json: bool,
+) -> None:
+    """Judge one sitting by those before it, and exit with 3 if a kernel became worse.
+
+    Without @COMMIT, it is the sitting that was imported last, or a public host's newest. Where the
+    history is too short or the machine too unsteady, it says that it cannot tell, and exits with 0.
+    """
+    from warehouse.analysis.checking.check import check
+
+    with open_warehouse(data_dir) as connection:
+        answer = check(connection, name, max_slowdown, max_memory, require_all, gpu)
+    click.echo(json_text(asdict(answer)) if as_json else render(check_text.blocks(answer), style))
+    if answer.verdict == FAILED:
+        click.echo(f"The check failed: {visible(answer.summary)}", err=True)
+        raise SystemExit(_GATE_FAILED)

@@ -1,0 +1,1 @@
+"""The gate that judges one sitting by those before it."""
