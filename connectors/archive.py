@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from connectors.errors import ArchiveError
-from connectors.storage.disk import write_whole
+from connectors.storage.disk import files_in, write_whole
 from connectors.storage.pack import Pack, Place
 
 # Format 2 adds packs. The single files of format 1 stay where they are, and are read as before.
@@ -40,7 +40,7 @@ class Archive:
         self.root = root
         self._format_file = root / "FORMAT"
         self._places: dict[str, list[Place]] = {}
-        self._indexes_read: set[tuple[Path, int]] = set()
+        self._indexes_read: set[tuple[str, int]] = set()
         self._pack: Pack | None = None
         if (stated := self.stated_version() or 0) > FORMAT_VERSION:
             raise ArchiveError(
@@ -72,8 +72,9 @@ class Archive:
     def writing_to(self, pack: Pack) -> "Archive":
         """The same archive, but what is put in it goes to the pack."""
         pack.path.parent.mkdir(parents=True, exist_ok=True)
+        self._read_new_indexes()
         archive = Archive(self.root)
-        archive._read_new_indexes()
+        archive._places = self._places
         archive._pack = pack
         return archive
 
@@ -82,12 +83,11 @@ class Archive:
             self._places.setdefault(sha256, []).append(place)
 
     def _read_new_indexes(self) -> None:
-        for index in sorted(self.root.glob("packs/*.index")):
+        for index in files_in(self.root / "packs", ".index"):
             # One that was mended is another file.
-            with suppress(OSError):
-                if (identity := (index, index.stat().st_ino)) not in self._indexes_read:
-                    self.read_index(self.pack(index.stem))
-                    self._indexes_read.add(identity)
+            if (identity := (index.name, index.inode())) not in self._indexes_read:
+                self.read_index(self.pack(index.name.removesuffix(".index")))
+                self._indexes_read.add(identity)
 
     def single_file(self, sha256: str) -> Path:
         return self.root / f"objects/{sha256[:2]}/{sha256}.gz"

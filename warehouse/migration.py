@@ -9,7 +9,7 @@ from warehouse.catalog import declarations
 from warehouse.errors import WarehouseError
 from warehouse.schema import Connection
 
-_MADE_ANEW = ("warehouse_format", "rank_store", "ranked_through", *schema.SPELLINGS)
+_MADE_ANEW = ("warehouse_format", "rank_store", "ranked_ingests", *schema.SPELLINGS)
 
 
 def is_declared_as_today(connection: Connection, database: str) -> bool:

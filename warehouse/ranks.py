@@ -4,10 +4,12 @@ from warehouse.schema import Connection, transaction
 
 def recompute(connection: Connection) -> None:
     with transaction(connection):
+        connection.execute("TRUNCATE rank_store; TRUNCATE ranked_ingests")
         connection.execute(statement("store_ranks"))
 
 
 def recompute_if_stale(connection: Connection) -> None:
-    query = "SELECT count(*) FROM ranked_through WHERE edits = rank_edits()"
-    if connection.execute(query).fetchall() == [(0,)]:
-        recompute(connection)
+    """Only where an ingest has changed something since."""
+    if connection.execute("SELECT ingest_id FROM ingest_log EXCEPT FROM ranked_ingests").fetchall():
+        with transaction(connection):
+            connection.execute(statement("store_ranks"))

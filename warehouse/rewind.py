@@ -29,7 +29,8 @@ def rewind(connection: Connection, at: datetime) -> None:
     schema.use(connection, stored)
     published = "SELECT ingest_id FROM ingest_log WHERE published_at <= ?"
     connection.execute(f"CREATE TABLE past.main.published AS {published}", [at])
-    connection.execute("CREATE TABLE past.internal.rank_store AS FROM ranking_as_of(?)", [at])
+    ranked = "FROM ranking_as_of(?, NULL)"
+    connection.execute(f"CREATE TABLE past.internal.rank_store AS {ranked}", [at])
     schema.use(connection, "past")
     connection.execute(statement("rewind_manifests").replace("stored.", f"{stored}.internal."))
     for declared in declarations("tables"):

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -175,24 +175,27 @@ def import_in(capture: Capture) -> Import | None:
     return None if state is None else Import.model_validate(state)
 
 
-def is_unfinished(file: JournalFile, snapshot: Snapshot, publications: Publications) -> bool:
+def is_unfinished(
+    file: JournalFile, snapshot: Snapshot, publications: Callable[[], Publications]
+) -> bool:
     """Release 0.1 journalled an import before it loaded it. One that then failed is never tried
     again, since it could take all the memory there is."""
     return (
         file.source == SOURCE
         and any(capture.facts.get("state") for capture in snapshot.captures)
-        and not (snapshot.facts.get(TRIED) or publications.has_shown(file))
+        and not (snapshot.facts.get(TRIED) or publications().has_shown(file))
     )
 
 
 def _states(journal: Journal) -> Iterator[tuple[str, Import | None, bool]]:
     """Oldest first: a scope, its state, and whether that import is unfinished."""
-    publications = journal.publications()
+    publications = cache(journal.publications)
     for file in journal.sealed(SOURCE):
         try:
             snapshot = journal.read(file)
         except Damaged:
-            if file.path.name in publications.accepted_losses() or not publications.has_shown(file):
+            known = publications()
+            if file.path.name in known.accepted_losses() or not known.has_shown(file):
                 continue
             raise
         for capture in snapshot.captures:

@@ -1,7 +1,19 @@
 import errno
 import os
 import threading
+from contextlib import suppress
 from pathlib import Path
+
+
+def files_in(folder: Path, ending: str) -> list[os.DirEntry[str]]:
+    """By name. Many times as quick as `glob`, in a folder that gains a file with every import."""
+    with (
+        suppress(FileNotFoundError, NotADirectoryError, PermissionError),
+        os.scandir(folder) as found,
+    ):
+        files = (each for each in found if each.name.endswith(ending) and each.is_file())
+        return sorted(files, key=lambda each: each.name)
+    return []
 
 
 def flush_to_disk(path: Path) -> None:

@@ -21,7 +21,13 @@ from connectors.journal import Capture, Part, Recorder, Snapshot
 from connectors.storage.disk import flush_to_disk, write_whole
 from connectors.storage.lock import WAIT_SECONDS, Lock
 from connectors.storage.publications import Publications
-from connectors.storage.timeline import TOLERANCE, JournalFile, journal_file, timeline
+from connectors.storage.timeline import (
+    TOLERANCE,
+    JournalFile,
+    journal_file,
+    journal_files,
+    timeline,
+)
 
 UNNUMBERED = 0
 
@@ -49,17 +55,16 @@ class Journal:
         """In the order of loading."""
         read = cache(self.publications)
         files = timeline(
-            self._files("*.jsonl.gz"), lambda: read().redated(), lambda: read().placed()
+            self._files(".jsonl.gz"), lambda: read().redated(), lambda: read().placed()
         )
         return [file for file in files if source in (None, file.source)]
 
     def unsealed(self) -> list[JournalFile]:
         """The fetch under way, or one that was killed."""
-        return self._files("*.jsonl")
+        return self._files(".jsonl")
 
-    def _files(self, pattern: str) -> list[JournalFile]:
-        found = map(journal_file, self._folder.glob(pattern))
-        return sorted(file for file in found if file and file.path.is_file())
+    def _files(self, ending: str) -> list[JournalFile]:
+        return journal_files(self._folder, ending)
 
     def seal_all(self) -> None:
         """Seal what killed fetches left."""

@@ -46,7 +46,7 @@ class Publications:
         self._folder = folder
         self.by_path: dict[Path, Publication] = {}
         self.damaged: list[Path] = []
-        for path in sorted(folder.glob(NAME)):
+        for path in sorted(folder.glob(NAME), key=str):
             try:
                 self.by_path[path] = read_publication(path)
             except Damaged:

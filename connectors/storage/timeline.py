@@ -9,8 +9,11 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+
+from connectors.storage.disk import files_in
 
 STEM = r"(?P<stem>(?P<stamp>\d{8}T\d{12})Z(?:-[0-9a-f]+)?_(?P<source>[\w-]+))"
 _NAME = re.compile(rf"(?P<name>(?P<number>\d{{6}})_{STEM})\.jsonl(\.gz)?")
@@ -51,6 +54,15 @@ def journal_file(path: Path) -> JournalFile | None:
     return JournalFile(number, found["source"], found["name"], path, number, at, at)
 
 
+def journal_files(folder: Path, ending: str) -> list[JournalFile]:
+    return sorted(filter(None, (_journal_at(each.path) for each in files_in(folder, ending))))
+
+
+@cache  # A command lists the journals many times, and there is one for each import.
+def _journal_at(path: str) -> JournalFile | None:
+    return journal_file(Path(path))
+
+
 def timeline(
     files: Iterable[JournalFile],
     redated: Callable[[], Mapping[str, datetime]],
@@ -68,16 +80,21 @@ def timeline(
     corrected, fixed = (redated(), placed()) if is_merged else ({}, {})
     corrected = {**corrected, **fixed}
     ordered = [
-        file._replace(at=fixed.get(file.name, file.stamp))
+        _with(file, file.ingest_id, fixed.get(file.name, file.stamp))
         for stretch in stretches
-        for file in _merged(stretch, corrected)
+        for file in (_merged(stretch, corrected) if is_merged else stretch)
     ]
     result, ingest_id = [], 0
     for file, at in zip(ordered, believed_times(ordered), strict=True):
         # The gap that a lost journal leaves is kept.
         ingest_id = max(ingest_id + 1, file.number)
-        result.append(file._replace(ingest_id=ingest_id, at=at))
+        result.append(_with(file, ingest_id, at))
     return result
+
+
+def _with(file: JournalFile, ingest_id: int, at: datetime) -> JournalFile:
+    is_same = (ingest_id, at) == (file.ingest_id, file.at)
+    return file if is_same else file._replace(ingest_id=ingest_id, at=at)
 
 
 def _merged(files: list[JournalFile], corrected: Mapping[str, datetime]) -> list[JournalFile]:
@@ -107,6 +124,8 @@ def _believed(files: Sequence[JournalFile]) -> list[int]:
     """The positions of the longest run of journals whose days never go back. It ends with the
     newest, unless that one's clock is the likelier to be wrong."""
     days = [file.at.date() for file in files]
+    if days == sorted(days):
+        return [*range(len(files))]
     ends: list[list[int]] = []
     """For each length, the positions at which a run of that length ends."""
     length = 0
@@ -115,8 +134,6 @@ def _believed(files: Sequence[JournalFile]) -> list[int]:
         if length == len(ends):
             ends.append([])
         ends[length].append(position)
-    if not files:
-        return []
     if _is_newest_behind(files):
         length = len(ends) - 1
     run = [ends[length][-1]]

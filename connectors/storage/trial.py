@@ -14,11 +14,11 @@ from connectors.journal import Recorder
 from connectors.storage.disk import flush_to_disk, write_whole
 from connectors.storage.journals import Journal, new_stem
 from connectors.storage.pack import Pack
-from connectors.storage.timeline import JournalFile, journal_file
+from connectors.storage.timeline import JournalFile, journal_files
 
 TRIED = "tried"
 """The fact that such a journal notes."""
-_SEALED = "*.jsonl.gz"
+_SEALED = ".jsonl.gz"
 
 
 class Overtaken(Exception):
@@ -48,10 +48,10 @@ class TrialJournal(Journal):
                         path.unlink()
                 raise
 
-    def _files(self, pattern: str) -> list[JournalFile]:
-        if pattern != _SEALED:
-            return super()._files(pattern)
-        return [*self._before, *filter(None, map(journal_file, self._room.glob(pattern)))]
+    def _files(self, ending: str) -> list[JournalFile]:
+        if ending != _SEALED:
+            return super()._files(ending)
+        return [*self._before, *journal_files(self._room, ending)]
 
     def seal_all(self) -> None:
         """Nothing, since it would number them after a journal that may never be admitted."""

@@ -3,8 +3,9 @@
 import json
 import logging
 import re
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from functools import cache
 from itertools import chain
 
 import duckdb
@@ -69,7 +70,7 @@ def has_unfinished(connection: Connection, folder: DataFolder) -> bool:
     files = [file for file in folder.journal.sealed(IMPORTS.name) if file.name in waiting]
     with suppress(ArchiveError):
         return any(
-            is_unfinished(f, folder.journal.read(f), folder.journal.publications()) for f in files
+            is_unfinished(f, folder.journal.read(f), folder.journal.publications) for f in files
         )
     return False
 
@@ -108,16 +109,13 @@ def _load_in_order(
         )
     pending = [file for file in sealed if file.ingest_id not in loaded and file.source in BY_NAME]
     newest = max((file.ingest_id for file in pending if file.source in sources), default=0)
-    if not newest:
-        return {}
-    publications = folder.journal.publications()
-    published = {} if accept_loss else publications.held_back_scopes()
+    publications = cache(folder.journal.publications)
     stopped: dict[str, Exception] = {}
     with pool.workers():
         for file in with_progress([f for f in pending if f.ingest_id <= newest], "loading"):
             if file.source not in stopped:
                 try:
-                    _Night(connection, folder, file).load(publications, published.get(file.name))
+                    _Night(connection, folder, file).load(publications, accept_loss)
                 except (ArchiveError, *_WORTH_RETRYING) as error:
                     if is_disk_fault(error):
                         raise
@@ -132,7 +130,7 @@ class _Night:
         self._connection, self._folder, self._file = connection, folder, file
         self._connector = BY_NAME[file.source].connector
 
-    def load(self, publications: Publications, held_when_published: list[str] | None) -> None:
+    def load(self, publications: Callable[[], Publications], accept_loss: bool) -> None:
         file, cause = self._file, None
         try:
             snapshot = self._folder.journal.read(file)
@@ -150,6 +148,9 @@ class _Night:
         if self._connector.has_independent_captures:
             found = find_culprits(snapshot, cause, self._fault_of)
         rest, held = found or (None, [Held(file.source, cause)])
+        held_when_published = (
+            None if accept_loss else publications().held_back_scopes().get(file.name)
+        )
         if held_when_published is not None and file.source not in held_when_published:
             for scope, cause in held:
                 if scope not in held_when_published:

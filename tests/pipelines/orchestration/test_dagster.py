@@ -104,7 +104,7 @@ def test_failed_source_is_published_around_under_a_team_s_executor_too(both, sit
         ("references_resolve", "DELETE FROM manifest_store WHERE kind = 'ImplementationRevision'"),
         ("references_resolve", "DELETE FROM raw_file_log"),
         ("intervals_ordered", "UPDATE record_history SET ci95_low_ns = latency_ns + 1"),
-        ("runs_ranked_once", "UPDATE ranked_through SET edits = rank_edits()"),
+        ("runs_ranked_once", "INSERT INTO ranked_ingests SELECT ingest_id FROM ingest_log"),
         (
             "keys_unique",
             "INSERT INTO record_history SELECT * REPLACE (-version AS version) FROM record_history",

@@ -3,5 +3,5 @@ CREATE MACRO all_ranks_as_of(t) AS TABLE
 SELECT
     r.run_digest, r.comparison_key, k.rank_with_retired AS rank, k.tier_with_retired AS tier,
     k.board_rank
-FROM ranking_as_of(t) AS k
+FROM ranking_as_of(t, NULL) AS k
 JOIN record_versions AS r USING (version);

@@ -1,8 +1,11 @@
--- Ranks the records that counted at time t. A run of today is ranked among those of today, and a
--- retired one among all. rank_with_retired and tier_with_retired are every run's place among all.
-CREATE MACRO internal.ranking_as_of(t) AS TABLE
+-- Ranks the records that counted at time t, and have one of the listed comparison keys if there is
+-- a list. A run of today is ranked among those of today, and a retired one among all.
+-- rank_with_retired and tier_with_retired are every run's place among all.
+CREATE MACRO internal.ranking_as_of(t, listed) AS TABLE
 WITH RECURSIVE counted AS NOT MATERIALIZED (
-    SELECT * FROM record_versions WHERE reason IS NULL AND held_at(added_by, removed_by, t)
+    SELECT * FROM record_versions
+    WHERE reason IS NULL AND held_at(added_by, removed_by, t)
+        AND (listed IS NULL OR comparison_key IN (SELECT unnest(listed::VARCHAR[])))
 ),
 
 -- Only where a key has a retired run do today's runs need a ranking of their own.

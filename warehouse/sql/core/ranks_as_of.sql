@@ -1,6 +1,6 @@
 -- ranks, as the warehouse held it at time t. Give t a zone, as in '2026-11-24 12:00:00Z'.
 CREATE MACRO ranks_as_of(t) AS TABLE
 SELECT r.run_digest, r.comparison_key, k.rank, k.tier, k.board_rank
-FROM ranking_as_of(t) AS k
+FROM ranking_as_of(t, NULL) AS k
 JOIN record_versions AS r USING (version)
 WHERE NOT r.is_retired;
