@@ -53,8 +53,22 @@ def use_as_client(connection: Connection) -> None:
 def create(connection: Connection) -> None:
     with transaction(connection):
         create_tables(connection)
-        connection.execute("\n".join(view.sql for view in views()))
+        _create_views(connection)
         describe(connection)
+
+
+def _create_views(connection: Connection) -> None:
+    """Creating a view binds all the views beneath it anew. So an empty table with the same columns
+    stands in for each, until those that read it are created. That takes half the time."""
+    read = {name for view in views() for name in view.reads}
+    stand_ins = {
+        view.name: view.sql.replace("VIEW", "TABLE", 1).rstrip(";\n") + " WITH NO DATA;"
+        for view in views()
+        if view.kind == "VIEW" and view.name in read
+    }
+    script = [stand_ins.get(view.name, view.sql) for view in views()]
+    script += [f"DROP TABLE {v.full_name}; {v.sql}" for v in views()[::-1] if v.name in stand_ins]
+    connection.execute("\n".join(script))
 
 
 def create_tables(connection: Connection) -> None:

@@ -61,6 +61,8 @@ def main() -> None:
     # Imports and loads make millions of objects that live on, which the default rescans often.
     gc.set_threshold(200_000, 50, 100)
     atexit.register(gc.freeze)
+    # Nothing here multiplies large matrices, and its idle threads spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     log = logging.getLogger("kernelrank")
     log.setLevel(logging.INFO)
     log.addHandler(Progress())

@@ -35,6 +35,14 @@ def test_promised_columns(empty):
         assert empty.sql(f"FROM {name}_as_of(now())").columns == empty.view(name).columns
 
 
+def test_views_are_stored_with_the_types_that_they_give(empty):
+    """They are created over stand-ins, and DuckDB 1 refuses a view whose types have changed."""
+    query = "SELECT data_type FROM duckdb_columns() WHERE table_name = ? ORDER BY column_index"
+    for view in (view for view in views() if view.kind == "VIEW"):
+        stored = [kind for (kind,) in empty.execute(query, [view.name]).fetchall()]
+        assert stored == [*map(str, empty.view(view.name).types)], view.name
+
+
 def test_everything_public_is_described(empty):
     undescribed = empty.sql("""
         SELECT name FROM (
