@@ -68,10 +68,13 @@ def _print_summary(folder: DataFolder, settings: Settings) -> set[str]:
     headers = ["source", "new", "changed", "unchanged", "excluded", "newly excluded"]
     rows = [
         [source, *(f"{n:,}" for n in numbers)]
-        for source, *numbers in counts
+        for source, *numbers, _ in counts
         if source in asked - outdated and (any(numbers) or source not in relays)
     ]
     click.echo(table(headers, rows, right=headers[1:]))
+    for source, *_, retired in counts:
+        if retired and source in asked - outdated:
+            click.echo(f"Of {source}'s results, {retired:,} are retired, and only in `all_runs`.")
     click.echo(f"Published {folder.store.published}")
     for source in sorted({*(s.name for s in enabled_sources(settings)), IMPORTS.name} & {*healths}):
         # An import told its warnings when it was made.

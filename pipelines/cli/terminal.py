@@ -60,7 +60,8 @@ def table(
     """Columns named in `right` are figures, aligned to the right. A null is left blank.
 
     Nothing is cut to fit `width`, which is the terminal's by default. A text wraps onto a second
-    line of its column, or else runs on. If that will not do, each row becomes a block.
+    line of its column, or else runs on. If that will not do, or two texts of one row would run on,
+    each row becomes a block.
     """
     width = width or _terminal_width()
     figures = set(right)
@@ -69,7 +70,7 @@ def table(
     cells = [["" if value is None else visible(str(value)) for value in row] for row in rows]
     lengths = [set(map(cell_len, column)) for column in zip(titles, *cells, strict=True)]
     sizes = _column_sizes(titles, lengths, is_figure, width)
-    if sizes is None:
+    if sizes is None or any(sum(map(_runs_on, row, sizes)) > 1 for row in cells):
         blocks = [fields(zip(titles, row, strict=True), width) for row in cells]
         return "\n\n".join(blocks) if cells else paragraph(", ".join(titles), width)
     lines = [titles, ["-" * size for size in sizes], *cells]
@@ -106,6 +107,11 @@ def _column_sizes(
     return sizes
 
 
+def _runs_on(text: str, size: int) -> bool:
+    lines = _placed("", text, 0, size) if cell_len(text) > size else []
+    return len(lines) > 2 or any(cell_len(line) > size for line in lines)
+
+
 def _laid_out(
     rows: list[list[str]], sizes: list[int], is_figure: list[bool], width: int
 ) -> Iterator[str]:
@@ -119,13 +125,12 @@ def _laid_out(
     for row in rows:
         cells: list[Text | Align] = []
         for text, size, to_the_right in zip(row, sizes, is_figure, strict=True):
-            lines = _placed("", text, 0, size)
-            if len(lines) > 2 or max(map(cell_len, lines)) > size:
+            if _runs_on(text, size):
                 running_on.append(text)
                 grid.add_row(*cells, Text(RUNS_ON))
                 cells = [Text()] * (len(cells) + 1)
             else:
-                cell = Text("\n".join(lines))
+                cell = Text("\n".join(_placed("", text, 0, size)))
                 cells.append(Align.right(cell) if to_the_right and text else cell)
         if any(cells) or not any(row):
             grid.add_row(*cells)

@@ -52,7 +52,7 @@ NORM, A, B, B200 = "001_sample_rmsnorm", "Sample Team A", "Sample Team B", "NVID
 SOFTMAX = "level2/1_Sample_Softmax_Scale"
 VALUES = {
     "RMSNorm in every source": (1, ("sol-execbench", 7, 1)),
-    "The columns of a view": (37, ("kernel_id",)),
+    "The columns of a view": (38, ("kernel_id",)),
     "The first three places": (3, (NORM, 3, A, 10900, 10900 / 8340 - 1, 3, 20000, 4000)),
     "The lowest top scores": (4, (NORM, 4, 16 / (8.34 + 12), 8340 / 4000)),
     "The ids of teams": (4, (2, B)),
@@ -81,6 +81,7 @@ VALUES = {
     "Exclusions": (2, ("002_sample_attention", "Sample Team D", "disqualified")),
     "Operations by type and model": (2, (NORM, "rmsnorm", ["sample-7b"])),
     "Runs by shape": (7, (NORM, B, B200, "v1.1", 8340)),
+    "Runs by size": (7, (NORM, B, B200, 8340)),
     "A team's places": (2, ("L2", 1, 1, 1, 1)),
     "Where a team can gain": (
         3,

@@ -39,6 +39,15 @@ def test_only_the_row_of_a_long_name_takes_two_lines():
     ]
 
 
+def test_rows_become_blocks_rather_than_take_three_lines():
+    rows = [("a_name_that_is_far_too_long", "8 µs", "the_name_of_a_team_too")]
+    assert table(["kernel", "latency", "by"], rows, ["latency"], width=36).splitlines() == [
+        "kernel   a_name_that_is_far_too_long",
+        "latency  8 µs",
+        "by       the_name_of_a_team_too",
+    ]
+
+
 def test_words_wrap_within_their_column_if_two_lines_will_do():
     rows = [
         ("a short one", "8 µs"),

@@ -1,5 +1,6 @@
 -- One row per sitting: one run of a set of benchmarks on one host, at one commit if that is known.
--- Join it to runs on source and host. A host whose source tells of no sittings has one row.
+-- Join it to runs on source and host. A host whose source tells of no sittings has one row, and one
+-- whose timings are all retired has none.
 -- key: source, host
 -- @position The sitting's place among those of its machine, from 1, in the order of the commits. One
 --   whose commit has no known place follows the newest commit that was timed before it.

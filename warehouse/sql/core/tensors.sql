@@ -1,6 +1,6 @@
--- One row per argument and workload, with its shape, for every version in operations.
--- For KernelBench these are the tensors that
--- get_inputs returns, less any that cannot be read (the flag unread_inputs); outputs are not known.
+-- One row per argument and workload, with its shape, for every version in operations. For KernelBench
+-- these are the tensors that get_inputs returns, less any that cannot be read (the flag unread_inputs).
+-- Benchmark files, such as Liger's, describe no tensors: their sizes are in workloads.
 -- key: source, operation, workload_digest, workload, direction, position
 -- @workload The workload's position.
 -- @position The argument's place among the inputs or the outputs, from 1.

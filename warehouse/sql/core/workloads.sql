@@ -19,7 +19,8 @@ SELECT DISTINCT ON (source, operation, workload_digest, "position")
     coalesce(parameters, to_json(axes)::VARCHAR) AS parameters,
     x_name,
     x_value,
-    x_label
+    x_label,
+    label AS workload
 FROM workload_versions
 WHERE is_held
 ORDER BY source, operation, workload_digest, "position", added_by DESC, scope;

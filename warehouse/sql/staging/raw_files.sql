@@ -1,5 +1,5 @@
--- One row per content and address that was loaded. Join on raw_sha256 to trace a row to its bytes,
--- which `kernelrank raw` prints.
+-- One row per content and address that was loaded. A row's raw_sha256 leads to its bytes, which
+-- `kernelrank raw` prints. The same bytes can have several addresses, so a join can repeat the row.
 -- key: raw_sha256, address
 -- @fetched_at When these bytes were first fetched from this address.
 CREATE VIEW raw_files AS

@@ -81,9 +81,12 @@ SELECT
     f.spread_low_ns,
     f.spread_high_ns,
     f.peak_memory_mb,
-    o.family
+    o.family,
+    w.workload
 FROM fastest AS f
 JOIN operations AS o
     ON o.source = f.source AND o.operation = f.operation AND o.workload_digest = f.workload_digest
+LEFT JOIN workload_labels AS w
+    ON w.source = f.source AND w.operation = f.operation AND w.workload_digest = f.workload_digest
 LEFT JOIN stacks AS s ON s.source = f.source AND s.card = f.card AND s.stack = f.stack
 WINDOW contest AS (PARTITION BY f.source, f.operation, f.comparison_key, f.is_retired);

@@ -1,7 +1,8 @@
 -- Who leads this kernel, and what must I beat? One row per comparison key, operation and entrant:
 -- in a contest each user's fastest entry, and else each implementation's timing. place is by
 -- latency and board_rank by score, and the two can disagree. It holds today's rankings only:
--- the current stack, today's definition of each kernel, and no retired timing.
+-- the current stack, today's definition of each contest's kernel, and no retired timing. A timing of
+-- a problem that upstream has edited since is listed, with the flag problem_changed.
 -- key: run_digest
 -- @is_current Always true, since earlier rankings are left out.
 -- @place Dense rank by latency among the entrants. Unlike rank, it skips a user's slower results.

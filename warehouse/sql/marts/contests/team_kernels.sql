@@ -72,6 +72,5 @@ SELECT
     workload
 FROM placed AS p
 JOIN operations AS o USING (source, operation, workload_digest)
-LEFT JOIN workload_labels USING (source, operation, workload_digest)
 JOIN entered AS e USING (source, operation, comparison_key, user_id)
 JOIN standing_records AS r USING (source, operation, comparison_key);

@@ -47,6 +47,7 @@ SELECT
                 WHEN reason IS NOT NULL THEN 'Since excluded as ' || reason
                 WHEN newest_digest IS NULL THEN 'Since removed'
                 WHEN rank IS NULL THEN 'Since revised'
+                WHEN list_contains(flags, 'retired') THEN 'Since deleted upstream'
             END,
             'Terms: ' || licence
         )) || '}'

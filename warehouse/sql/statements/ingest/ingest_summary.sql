@@ -11,7 +11,8 @@ WITH found AS (
 ),
 
 held AS (
-    SELECT source, count(*) - count(reason) AS runs, count(reason) AS excluded
+    SELECT source, count(*) - count(reason) AS runs, count(reason) AS excluded,
+        count(*) FILTER (WHERE is_retired AND reason IS NULL) AS retired
     FROM record_versions
     WHERE is_held
     GROUP BY source
@@ -23,7 +24,8 @@ SELECT
     coalesce(changed, 0),
     greatest(coalesce(runs, 0) - coalesce(new + changed, 0), 0),
     coalesce(excluded, 0),
-    coalesce(newly_excluded, 0)
+    coalesce(newly_excluded, 0),
+    coalesce(retired, 0)
 FROM sources
 LEFT JOIN held USING (source)
 LEFT JOIN found USING (source)
