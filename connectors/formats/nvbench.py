@@ -39,11 +39,11 @@ def read(raw: bytes, _hints: Hints) -> Iterator[Measurement]:
     # The commit in `meta` is NVBench's own, not that of the benchmarks.
     document = document_with("benchmarks", decode_file(raw, MAX_FILE_BYTES))
     devices = map(as_object, as_list(document.get("devices") or [], "devices"))
-    cards = {str(device.get("id")): device.get("name") for device in devices}
+    cards = {str(device.get("id")): str(device.get("name") or "") for device in devices}
     return summarized(_states(as_list(document["benchmarks"] or [], "benchmarks"), cards), fmean)
 
 
-def _states(benchmarks: list[Any], cards: dict[str, Any]) -> Iterator[Measurement]:
+def _states(benchmarks: list[Any], cards: dict[str, str]) -> Iterator[Measurement]:
     for index, benchmark in enumerate(map(as_object, benchmarks), 1):
         name, states = benchmark.get("name"), benchmark.get("states")
         states = list(states.values()) if isinstance(states, dict) else states
@@ -59,17 +59,15 @@ def _states(benchmarks: list[Any], cards: dict[str, Any]) -> Iterator[Measuremen
                 yield unreadable(place, name, error, text)
 
 
-def _state(place: str, name: object, state: dict[str, Any], cards: dict[str, Any]) -> Measurement:
+def _state(place: str, name: object, state: dict[str, Any], cards: dict[str, str]) -> Measurement:
     summaries = _by("tag", state.get("summaries"))
     tag = next((tag for tag in MODES if tag in summaries), "")
     axes = {key: _value(key, axis) for key, axis in _by("name", state.get("axis_values")).items()}
     card = None if tag == CPU_ONLY else cards.get(str(state.get("device")))
-    row = Measurement(
-        place,
-        case_of(name, axes, MODES.get(tag, "")),
-        IMPLEMENTATION,
-        card=card if isinstance(card, str) and card else None,
-    )
+    if not card and tag not in ("", CPU_ONLY) and any(cards.values()):
+        raise BadInput(f"the file does not name its device, {state.get('device')!r:.20}")
+    case = case_of(name, axes, MODES.get(tag, ""))
+    row = Measurement(place, case, IMPLEMENTATION, card=card or None)
     if state.get("is_skipped"):
         cause = str(state.get("skip_reason") or "it was skipped")[:300]
         return row._replace(reason="failed" if cause.startswith(ERROR) else "skipped", detail=cause)

@@ -28,7 +28,7 @@ def recognizes(head: str) -> bool:
     except BadInput:
         return False
     # Swept columns are named after a function's arguments.
-    return len(header) > 1 and (header[0] or header[1]).isidentifier()
+    return len(header) > 1 and any(name.isidentifier() for name in header)
 
 
 def _heading_among(lines: list[str]) -> str:
@@ -108,6 +108,11 @@ def _swept(columns: dict[str, list[str]], numbers: Numbers, stated: tuple[str, .
         return [name for name in names if name in stated]
     values = {name: [*map(numbers.parameter, cells)] for name, cells in columns.items()}
     kinds = [_is_swept(name, values[name]) for name in names[1:-1]]
+    if _is_provider(names[0]):
+        raise BadInput(
+            f"its first column, {names[0]!r:.40}, looks like a provider. "
+            "Name the swept columns with --parameters."
+        )
     count = 1 + next((index for index, kind in enumerate(kinds) if not kind), len(kinds))
     if None in kinds[count - 1 : count] or any(kinds[count:]):
         raise BadInput(
@@ -122,7 +127,7 @@ def _is_swept(name: str, values: list[bool | float | str]) -> bool | None:
     """None unless its name and its values agree."""
     figures = [value for value in values if isinstance(value, float)]
     words = [v for v in values if not isinstance(v, float) and not _is_figure(str(v))]
-    if PROVIDER_NAME.fullmatch(name) and not PARAMETER_NAME.fullmatch(name):
+    if _is_provider(name):
         return False
     if len(words) > len(values) / 2:
         return True
@@ -133,6 +138,10 @@ def _is_swept(name: str, values: list[bool | float | str]) -> bool | None:
         return True if are_sizes or PARAMETER_NAME.fullmatch(name) else None
     is_varied = len(set(figures)) > len(figures) / 2 or len(figures) == 1
     return False if is_varied and not PARAMETER_NAME.fullmatch(name) else None
+
+
+def _is_provider(name: str) -> bool:
+    return bool(PROVIDER_NAME.fullmatch(name) and not PARAMETER_NAME.fullmatch(name))
 
 
 def _is_figure(cell: str) -> bool:

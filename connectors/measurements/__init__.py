@@ -123,6 +123,8 @@ def recognize(raw: bytes, file_name: str) -> str:
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise BadInput("it is a workbook, not text. Save it as CSV, which needs no --format.")
     head = raw[:HEAD_BYTES].decode(json.detect_encoding(raw), "replace")
+    if not head.strip():
+        raise BadInput("it is empty")
     for name in FORMATS:
         if format_named(name).recognizes(head):
             return name

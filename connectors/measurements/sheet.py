@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from itertools import compress, count
 from operator import itemgetter, not_
@@ -71,7 +72,7 @@ def read_sheet(
     *,
     reads_others: bool = True,
 ) -> Sheet:
-    """The names of `known` columns may be in any case. A row is one line, so that an open quote
+    """The names of `known` columns may be in any case or in words. A row is one line, so that an open quote
     spoils only its own."""
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise BadInput("it is a workbook, not text. Save it as CSV.")
@@ -83,7 +84,7 @@ def read_sheet(
         raise BadInput("it is empty")
     heading = heading_among(texts)
     delimiter = delimiter_of(heading)
-    names = [name.lower() if name.lower() in known else name for name in cells_of(heading)]
+    names = [_name(cell, known) for cell in cells_of(heading)]
     is_read = re.compile(r"(?!Unnamed: \d+$).").match if reads_others else known.__contains__
     if not (header := [name for name in names if is_read(name)]):
         return Sheet({}, [], [], [], delimiter)
@@ -120,6 +121,12 @@ def first_with(word: str) -> Callable[[list[str]], str]:
     return heading_among
 
 
+def _name(cell: str, known: Sequence[str]) -> str:
+    name = unicodedata.normalize("NFKC", cell)
+    plain = re.sub(r"\W+", "_", name.lower()).strip("_")
+    return plain if plain in known else name
+
+
 def _is_result(cells: list[str], width: int) -> bool:
     filled = [*filter(None, map(str.strip, cells))]
     return len(filled) > width / 2 and any(cell[0].isdigit() for cell in filled)
@@ -131,4 +138,4 @@ def _quoted(line: str, delimiter: str) -> list[str]:
         [cells] = csv.reader([line], delimiter=delimiter, strict=True, skipinitialspace=True)
     except csv.Error:
         return []
-    return cells
+    return [] if line.count('"') % 2 else cells
