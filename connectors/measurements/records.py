@@ -237,6 +237,7 @@ class Recording:
 
     def _rate(self, file: FileRows, row: Measurement) -> Rate:
         definition = definition_of(file.format.tool, row.case)
+        self.batch.add_manifests((definition.operation, definition.workload))
         return Rate(
             external_id=f"{self._external_id(definition.name, row)}/{row.unit}",
             host=self.sitting.host,

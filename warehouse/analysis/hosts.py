@@ -8,6 +8,8 @@ from warehouse.schema import Connection
 from warehouse.suggestions import offer, suggestions
 from warehouse.wording import visible
 
+_BESIDE = ("-dirty", "-pr")
+
 
 class Machine(NamedTuple):
     """What the sittings of one history share: an import's host, or Liger's ci."""
@@ -103,12 +105,12 @@ def _named(
 
 
 def _at_commit(machine: Machine, sittings: list[Sitting], typed: str) -> Sitting:
-    """The newest sitting of the commit. One with uncommitted changes is COMMIT-dirty, and is
-    meant by the plain commit only where that has no other."""
-    wanted = typed.removesuffix("-dirty")
-    if wanted != typed:
-        sittings = [each for each in sittings if each.sitting_id.endswith("-dirty")]
-    commits = list(dict.fromkeys(each.commit for each in sittings if each.commit))
+    """The newest sitting of the commit. COMMIT-dirty and COMMIT-pr stand beside it, and are meant
+    by the plain commit only where that has no other. One without a commit goes by its date."""
+    suffix = next(filter(typed.endswith, _BESIDE), "")
+    wanted = typed.removesuffix(suffix)
+    sittings = [each for each in sittings if each.sitting_id.endswith(suffix)]
+    commits = list(dict.fromkeys(filter(None, map(_commit_or_date, sittings))))
     fitting = [each for each in commits if each == wanted] or [
         each for each in commits if wanted and _is_same_commit(each.lower(), wanted.lower())
     ]
@@ -118,8 +120,13 @@ def _at_commit(machine: Machine, sittings: list[Sitting], typed: str) -> Sitting
     if not fitting:
         newest = f". Its newest is {visible(commits[-1])}." if commits else ""
         raise WarehouseError(f"{machine.label!r} has no sitting at the commit {typed!r}{newest}")
-    own = [each for each in sittings if each.commit == fitting[0]]
-    return max(own, key=lambda each: (not each.sitting_id.endswith("-dirty"), each.position))
+    own = [each for each in sittings if _commit_or_date(each) == fitting[0]]
+    return max(own, key=lambda each: (not each.sitting_id.endswith(_BESIDE), each.position))
+
+
+def _commit_or_date(sitting: Sitting) -> str:
+    name = sitting.sitting_id.removeprefix(sitting.host).removeprefix("@")
+    return sitting.commit or name.removesuffix("-pr")
 
 
 def _is_same_commit(stored: str, typed: str) -> bool:

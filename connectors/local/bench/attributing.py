@@ -1,6 +1,5 @@
 """Which commit each group of a file's rows is of, and whether it is a pull request's."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from connectors.errors import BadInput
+from connectors.local.bench import ci
 from connectors.local.bench.checkout import Checkout, Place, Unreadable, checkout_around
 from connectors.local.bench.commits import is_hash, is_same_commit, longest_spellings, spelled
 from connectors.local.bench.files import BenchFile, commit_of, first_date
@@ -50,7 +50,10 @@ class Attributor:
         self._files, self._stated = files, stated
         self.notes: list[str] = []
         self.warnings: list[str] = []
-        self.why_pull_request = "--pull-request is given" if stated.pull_request else _ci_reason()
+        self.why_pull_request = (
+            "--pull-request is given" if stated.pull_request else ci.pull_request()
+        )
+        self._other_branch = ci.other_branch(stated.main_branch)
 
     def pieces(self) -> list[Piece]:
         """In the order of the files, and within one from its oldest commit on."""
@@ -145,7 +148,7 @@ class Attributor:
             yield f"Changed since that commit: {first}{more}."
         if checkout.is_shallow:
             yield "That is a shallow clone, so the commit's date gives its order."
-        if checkout.main_branch[0] is None and not self.why_pull_request:
+        if checkout.main_branch[0] is None and not (self.why_pull_request or self._other_branch):
             yield (
                 "It has no branch main or master, so it cannot show a commit to be a pull "
                 "request's. Name the main branch with --main-branch."
@@ -159,11 +162,6 @@ class Attributor:
         else:
             own = [] if earlier and last.place and last.place.is_on_main else [last]
         for piece in own:
-            piece.why_pull_request = self.why_pull_request or piece.why_pull_request
-
-
-def _ci_reason() -> str | None:
-    event = os.environ.get("GITHUB_EVENT_NAME", "")
-    if event.startswith("pull_request") or event == "merge_group":
-        return f"GITHUB_EVENT_NAME is {event}"
-    return "CI_MERGE_REQUEST_IID is set" if os.environ.get("CI_MERGE_REQUEST_IID") else None
+            is_unknown = piece.place is None or piece.place.is_on_main is None
+            branch = self._other_branch if is_unknown else None
+            piece.why_pull_request = self.why_pull_request or piece.why_pull_request or branch

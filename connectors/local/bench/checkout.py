@@ -1,6 +1,7 @@
 """What a user's git checkout knows of commits. Nothing is written, and none of its programs run."""
 
 import os
+import re
 import subprocess
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -17,8 +18,9 @@ from connectors.local.imports import path_text
 OWN_ROOT = Path(connectors.__file__).resolve().parents[1]
 GIT_SECONDS = 300
 _BRANCH_FOLDERS = ("refs/heads", "refs/remotes/origin", "refs/remotes/upstream", "refs/remotes")
-_NO_PROGRAMS = {"core.fsmonitor": "", "core.hooksPath": os.devnull, "protocol.allow": "never"}
-_NO_FILTER = {"clean": "", "process": "", "required": "false"}
+_NO_PROGRAMS = ("core.fsmonitor=", f"core.hooksPath={os.devnull}")
+_NO_FILTER = ("clean=", "process=", "required=false")
+_INDEXED = re.compile(r"([^\0]+)\0.*\n +mtime: (\d+):(\d+)\n.*\n.*\n +size: (\d+).*\n")
 
 
 class Unreadable(BadInput):
@@ -49,20 +51,17 @@ class Checkout:
     def __init__(self, root: Path, main_branch: str | None = None) -> None:
         self.root, self._stated_main = root, main_branch
 
-    def _git(self, *arguments: str, given: Iterable[str] = (), **settings: str) -> str:
+    def _git(self, *arguments: str, given: Iterable[str] = (), settings: Iterable[str] = ()) -> str:
         # A hook that runs this command leaves GIT_DIR and the like set for its own repository.
         environment = {
             name: value
             for name, value in os.environ.items()
             if not name.startswith("GIT_") or name.startswith("GIT_CONFIG")
         }
-        first = int(environment.get("GIT_CONFIG_COUNT") or 0)
-        for number, (key, value) in enumerate((_NO_PROGRAMS | settings).items(), first):
-            environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
-            environment["GIT_CONFIG_COUNT"] = str(number + 1)
+        options = [word for each in (*_NO_PROGRAMS, *settings) for word in ("-c", each)]
         try:
             done = subprocess.run(
-                ["git", "--no-optional-locks", *arguments],
+                ["git", "--no-optional-locks", *options, *arguments],
                 cwd=self.root,
                 env=environment | {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""},
                 input=os.fsencode("".join(f"{line}\n" for line in given)),
@@ -133,11 +132,28 @@ class Checkout:
         """The tracked files that differ from HEAD."""
         keys = self._git("config", "--list", "--name-only", "-z").split("\0")
         filters = {key.rpartition(".")[0] for key in keys if key.startswith("filter.")}
-        off = {f"{name}.{key}": value for name in filters for key, value in _NO_FILTER.items()}
+        if any("=" in name for name in filters):
+            raise Unreadable(f"a filter of {path_text(self.root)} cannot be turned off")
+        off = [f"{name}.{setting}" for name in filters for setting in _NO_FILTER]
         # Looking into a submodule would run git with that one's filters.
         options = ("--untracked-files=no", "--no-renames", "--ignore-submodules=dirty")
-        listing = self._git("status", "--porcelain", "-z", *options, **off)
-        return [self.root / entry[3:] for entry in listing.split("\0")[:-1]]
+        listing = self._git("status", "--porcelain", "-z", *options, settings=off)
+        changes = {entry[3:]: entry[:2] for entry in listing.split("\0")[:-1]}
+        edited = {name for name, status in changes.items() if status == " M"}
+        untouched = self._untouched(edited) if filters and edited else set()
+        return [self.root / name for name in changes if name not in untouched]
+
+    def _untouched(self, names: Collection[str]) -> set[str]:
+        """Without its filter, a file of Git LFS that was checked out a moment ago looks edited.
+        It still has the time and size that the index holds."""
+        indexed = _INDEXED.findall(self._git("ls-files", "-z", "--debug"))
+        return {
+            name
+            for name, seconds, nanoseconds, size in indexed
+            if name in names
+            if (found := (self.root / name).lstat()).st_size == int(size)
+            and found.st_mtime_ns == int(seconds) * 10**9 + int(nanoseconds)
+        }
 
 
 def _ancestry(

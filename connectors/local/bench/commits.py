@@ -1,8 +1,9 @@
 """Which spellings name one commit."""
 
 import re
-from collections import defaultdict
+from bisect import bisect_right
 from collections.abc import Iterable
+from operator import itemgetter
 
 from connectors.errors import BadInput
 
@@ -30,18 +31,16 @@ def is_same_commit(one: str, other: str) -> bool:
     )
 
 
-def longest_spellings(commits: Iterable[str], known: Iterable[str] = ()) -> dict[str, str]:
-    """For each of the commits, its longest spelling among them and the known ones."""
-    commits, alike = set(commits), defaultdict(list)
-    for commit in sorted({*commits, *known}, key=lambda each: (-len(each), each)):
-        if HEX.fullmatch(commit):
-            alike[commit[:4]].append(commit)
-    spellings = {}
-    for commit in commits:
-        same = [each for each in alike[commit[:4]] if is_same_commit(each, commit)] or [commit]
-        if others := [each for each in same if not same[0].startswith(each)]:
+def longest_spellings(commits: Iterable[str]) -> dict[str, str]:
+    """For each of the commits, its longest spelling among them."""
+    ordered, spellings = sorted(set(commits)), {}
+    for index, commit in enumerate(ordered):
+        end = bisect_right(ordered, commit, index, key=itemgetter(slice(len(commit))))
+        same = [each for each in ordered[index:end] if is_same_commit(each, commit)]
+        if others := [each for each in same if not same[-1].startswith(each)]:
             raise BadInput(
-                f"the commit {commit} may be {same[0]} or {others[0]}. Give more of its characters."
+                f"the commit {commit} may be {others[0]} or {same[-1]}. "
+                "Give more of its characters."
             )
-        spellings[commit] = same[0]
+        spellings[commit] = same[-1]
     return spellings

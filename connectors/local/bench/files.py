@@ -13,6 +13,7 @@ from connectors.local.documents import other_kind
 from connectors.local.imports import BENCH, path_text
 from connectors.measurements import (
     MAX_FILE_BYTES,
+    Case,
     Commit,
     Hints,
     Measurement,
@@ -54,9 +55,8 @@ def _read(path: Path, raw: bytes, format_name: str | None, hints: Hints) -> Benc
         raise other_kind(raw, BENCH) or error from None
     groups = groups_in(raw, format_name, hints)
     rows = [row for group in groups.values() for row in group]
-    if all(row.reason == "invalid" or row.metric == "memory" for row in rows):
-        causes = [f"{row.place}: {row.detail}" for row in rows if row.reason]
-        raise BadInput("; ".join(["it holds no time or rate that can be read", *causes[:1]]))
+    if all(row.reason == "invalid" for row in rows):
+        raise BadInput(f"nothing in it can be read; {rows[0].place}: {rows[0].detail}")
     warnings = reading.date_warnings(rows, datetime.now(UTC))
     if warnings:
         _require_one_order(groups)
@@ -68,20 +68,22 @@ def groups_in(raw: bytes, format_name: str, hints: Hints) -> Groups:
     """By commit or, where a format's dates tell sittings apart, by date."""
     format_ = format_named(format_name)
     rows = reading.read(format_, raw, _NO_CLOCK, hints)
-    keyed = [(_key(row, format_.has_sitting_dates), row) for row in rows]
+    keys = [_key(row, format_.has_sitting_dates) for row in rows]
     groups = defaultdict(list)
     # A row that is too broken to tell its sitting goes with the row before it.
-    last = next((key for key, row in keyed if key or row.reason != "invalid"), "")
-    for key, row in keyed:
-        last = key if key or row.reason != "invalid" else last
+    last = next((key for key in keys if key is not None), "")
+    for key, row in zip(keys, rows, strict=True):
+        last = last if key is None else key
         groups[last].append(row)
     return dict(groups)
 
 
-def _key(row: Measurement, by_date: bool) -> str:
+def _key(row: Measurement, by_date: bool) -> str | None:
     if row.commit:
         return f"commit {row.commit.sha}" + " dirty" * row.commit.is_dirty
-    return f"date {row.dates[0]}" if by_date and row.dates else ""
+    if by_date and row.dates:
+        return f"date {row.dates[0]}"
+    return None if row.reason == "invalid" else ""
 
 
 def commit_of(group: Iterable[Measurement]) -> Commit | None:
@@ -103,10 +105,16 @@ def _require_one_order(groups: Groups) -> None:
 
 def figure_of(row: Measurement) -> str:
     """The same for any saving of a file, though spreadsheets cut digits."""
-    subject = (*row.case, row.implementation, row.card, row.metric, row.unit)
-    return f"{subject!a} {row.reason} {row.value:.9g}"
+    about = _text(row.case, row.implementation, row.card, row.metric, row.unit, row.reason)
+    return f"{about} {row.value:.9g}"
+
+
+@lru_cache(maxsize=4096)  # every sitting repeats the same cases
+def _text(case: Case, *words: str | None) -> str:
+    return ascii((*case, *words))
 
 
 def fingerprint(rows: Iterable[Measurement], date: str | None) -> str:
+    """The date counts to the minute, since spreadsheets drop the seconds."""
     figures = sorted(map(figure_of, rows))
-    return hashlib.sha256("\n".join([date or "", *figures]).encode()).hexdigest()[:32]
+    return hashlib.sha256("\n".join([(date or "")[:16], *figures]).encode()).hexdigest()[:32]

@@ -13,8 +13,6 @@ from connectors.measurements.records import FileRows
 from connectors.measurements.succession import settle
 from connectors.vocabulary.cards import card_of
 
-_FAILURES = ("failed", "not_timed")
-
 
 class Merger:
     """Reads a file once for all of its sittings."""
@@ -111,10 +109,10 @@ def _replaced(earlier: FileRows, later: list[Measurement], later_name: str) -> F
 
 
 def _replaces(new: Measurement, old: Measurement) -> bool:
-    """A failure replaces a figure. What was skipped or cannot be read was not timed again."""
+    """A failure replaces a figure. What is skipped, blank or unreadable was not timed again."""
     if (new.metric == "memory") != (old.metric == "memory"):
         return False
-    if new.reason in _FAILURES:
+    if new.reason == "failed":
         return True
     if new.reason:
         return new.reason == old.reason

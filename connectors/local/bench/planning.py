@@ -4,12 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count, pairwise
+from os.path import commonprefix
 from typing import NamedTuple
 
 from connectors.archive import Archive
 from connectors.local.bench.attributing import Attributor, Piece, Stated
-from connectors.local.bench.commits import is_same_commit, longest_spellings
-from connectors.local.bench.files import BenchFile, fingerprint
+from connectors.local.bench.commits import longest_spellings
+from connectors.local.bench.files import BenchFile, fingerprint, first_date
 from connectors.local.bench.merging import Merger, lost_figures
 from connectors.local.bench.nights import by_night
 from connectors.local.imports import BENCH, Excerpt, File, Import, Plan, SittingState, path_text
@@ -79,22 +80,15 @@ class Planner:
 
     def _by_commit(self, pieces: list[Piece]) -> dict[str, list[Piece]]:
         """By the name of their sitting, which keeps the spelling that the commit had first."""
-        known = defaultdict(list)
-        for state in map(state_of, self._held.values()):
-            if state.commit:
-                stem = state.name.removesuffix(DIRTY).removesuffix(PULL_REQUEST)
-                known[state.commit[:4]].append(
-                    (state.commit, stem if state.commit.startswith(stem) else state.commit)
-                )
-        stated = (each.place.sha for each in pieces if each.place)
-        longest = longest_spellings(stated, (c for alike in known.values() for c, _ in alike))
+        held = {s.name: s.commit for s in map(state_of, self._held.values()) if s.commit}
+        longest = longest_spellings([*held.values(), *(p.place.sha for p in pieces if p.place)])
+        stems = {longest[commit]: commonprefix([name, commit]) for name, commit in held.items()}
         named = defaultdict(list)
         for piece in pieces:
             assert piece.place is not None
             commit = longest[piece.place.sha]
             piece.place = piece.place._replace(sha=commit)
-            stems = (stem for held, stem in known[commit[:4]] if is_same_commit(held, commit))
-            named[next(stems, commit) + DIRTY * piece.is_dirty].append(piece)
+            named[stems.get(commit, commit) + DIRTY * piece.is_dirty].append(piece)
         return named
 
     def _by_date(self, pieces: list[Piece]) -> dict[str, list[Piece]]:
@@ -114,9 +108,9 @@ class Planner:
             else:
                 new.append(piece)
         # The pieces of one file are apart already, even if they time different things.
-        is_history = len({id(piece.file) for piece in new}) < len(new)
+        has_several = len({id(piece.file) for piece in new}) < len(new)
         parts = [(piece, piece.date, _rows([piece])) for piece in new]
-        for own, date in [([p], at) for p, at, _ in parts] if is_history else by_night(parts):
+        for own, date in [([p], at) for p, at, _ in parts] if has_several else by_night(parts):
             name = (date or self._now)[:19].replace(":", "") + "Z"
             if not date:
                 spare = (f"{name}{f'.{number}' * (number > 1)}" for number in count(1))
@@ -148,8 +142,8 @@ class Planner:
         return Change(before, after, why, replaced)
 
     def _file(self, pieces: list[Piece]) -> File:
-        """Of pieces of one file. Without a commit, only the date tells equal figures apart."""
-        file, place = pieces[0].file, pieces[0].place
+        """Of pieces of one file."""
+        file, rows = pieces[0].file, _rows(pieces)
         excerpt = Excerpt(
             format=file.format,
             hints=file.hints,
@@ -159,19 +153,19 @@ class Planner:
         return File(
             path=path_text(file.path),
             sha256=self._hashes[id(file)],
-            fingerprint=fingerprint(_rows(pieces), None if place else pieces[0].date),
+            fingerprint=fingerprint(rows, first_date(rows) if pieces[0].place else pieces[0].date),
             measured_at=self._stated.measured_at,
             excerpt=excerpt,
         )
+
+    def _new_state(self, name: str) -> SittingState:
+        return SittingState(name=name, arrival=next(self._arrivals), first_imported_at=self._now)
 
     def _state(
         self, name: str, pieces: list[Piece], was: SittingState | None, is_anew: bool, is_main: bool
     ) -> SittingState:
         """What an earlier import knew is kept, unless this one knows better."""
-        state = SittingState(name=name, arrival=0, first_imported_at=self._now)
-        state = (
-            was.model_copy() if was else state.model_copy(update={"arrival": next(self._arrivals)})
-        )
+        state = was.model_copy() if was else self._new_state(name)
         state.is_history = is_main and not pieces[0].is_dirty
         if is_anew:
             dates = [piece.date for piece in pieces if piece.date]

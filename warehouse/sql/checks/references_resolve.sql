@@ -1,7 +1,14 @@
--- Each new run leads to its own manifest, its operation and its archived bytes, and each new
--- manifest to the manifests that it names.
+-- Each new run leads to its own manifest, each new run and rate to its operation and its archived
+-- bytes, and each new manifest to the manifests that it names.
 WITH new_runs AS NOT MATERIALIZED (
     FROM record_history WHERE reason IS NULL AND added_by >= getvariable('checked_from')
+),
+
+new_figures AS NOT MATERIALIZED (
+    SELECT external_id, scope, workload_digest, raw_sha256, removed_by FROM new_runs
+    UNION ALL
+    SELECT external_id, scope, workload_digest, raw_sha256, removed_by FROM rate_history
+    WHERE added_by >= getvariable('checked_from')
 ),
 
 new_manifests AS NOT MATERIALIZED (FROM manifest_store WHERE added_by >= getvariable('checked_from')),
@@ -26,9 +33,9 @@ FROM older
 ANTI JOIN (SELECT digest FROM manifest_store SEMI JOIN older ON digest = target) ON digest = target
 UNION ALL
 SELECT external_id, 'raw file', raw_sha256
-FROM new_runs ANTI JOIN raw_file_log USING (raw_sha256)
+FROM new_figures ANTI JOIN raw_file_log USING (raw_sha256)
 UNION ALL
 SELECT external_id, 'operation', workload_digest
-FROM new_runs
+FROM new_figures
 ANTI JOIN (FROM operation_history WHERE removed_by IS NULL) AS o USING (scope, workload_digest)
-WHERE new_runs.removed_by IS NULL
+WHERE new_figures.removed_by IS NULL
