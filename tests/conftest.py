@@ -24,7 +24,8 @@ gc.set_threshold(200_000, 50, 100)
 def pytest_configure():
     """No test may reach the live services, or be steered by the developer's own settings."""
     for name in list(os.environ):
-        if name.startswith(("KERNELRANK_", "DAGSTER_")) and name != "KERNELRANK_REFERENCE_DATA":
+        is_setting = name.startswith(("KERNELRANK_", "DAGSTER_", "GITHUB_", "CI_"))
+        if is_setting and name != "KERNELRANK_REFERENCE_DATA":
             del os.environ[name]
     for source in ("KERNELBENCH", "LIGER", "KERNELINDEX"):
         os.environ[f"KERNELRANK_{source}_REPO"] = NO_REPOSITORY

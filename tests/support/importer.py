@@ -5,9 +5,10 @@ import shutil
 from contextlib import contextmanager
 from unittest import mock
 
+from connectors.local.bench.attributing import Stated as BenchStated
 from connectors.local.planning import Stated
 from connectors.storage.trial import TRIED
-from pipelines.cli.import_answers import answer_to
+from pipelines.cli.import_answers import answer_to, sittings
 from pipelines.etl import importing, steps
 from tests.support.project import Project
 
@@ -38,6 +39,13 @@ class Importer(Project):
     def liger(self, path, host="mine", **stated):
         outcome = importing.import_benchmarks(self.folder, "liger", path, host, **stated)
         return self._printed(outcome)
+
+    def bench(self, *paths, host="box", **stated):
+        plan = importing.import_sittings(self.folder, paths, BenchStated(host, **stated)).plan
+        if isinstance(self._printed, mock.Mock):
+            return ""
+        answer = sittings.answer_to(self.folder, plan)
+        return "\n".join([*plan.warnings, *answer.blocks])
 
     def remove(self, name, kind=None, level=None):
         return importing.remove(self.folder, name, kind, level).plan.warnings

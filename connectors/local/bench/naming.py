@@ -3,32 +3,40 @@
 from collections.abc import Iterable
 
 from connectors.errors import BadInput
-from connectors.local.bench.commits import is_same_commit
-from connectors.local.bench.planning import DIRTY, PULL_REQUEST
+from connectors.local.bench.commits import HEX, is_hash, is_same_commit, spelled
+from connectors.local.bench.planning import state_of, stem_of
 from connectors.local.imports import SOURCE, Import
 
 
 def sitting_named(typed: str, current: Iterable[Import]) -> list[Import]:
     """One or none. The plain commit means its plain sitting, if it has one."""
     host, _, name = typed.rpartition("@")
-    own = [(h, h.sitting) for h in current if h.sitting and host in (h.name, f"{SOURCE}/{h.name}")]
-    stem = _stem(name)
-    found = [held for held, state in own if state.name == name] or [
-        held
-        for held, state in own
-        if stem and state.name.endswith(name.removeprefix(stem))
-        if (known := (state.commit or state.name).lower()).startswith(stem.lower())
-        or is_same_commit(known, stem.lower())
+    stem = stem_of(name)
+    own = {
+        held.sitting.name: held
+        for held in current
+        if held.sitting and host in (held.name, f"{SOURCE}/{held.name}")
+    }
+    fitting = [
+        each
+        for each, held in own.items()
+        if each.endswith(name.removeprefix(stem)) and _fits(stem, state_of(held).commit or each)
     ]
-    if len({held.sitting and (_stem(held.sitting.name)) for held in found}) == 1:
-        found = [held for held in found if _stem(held.full_name) == held.full_name] or found
-    if len(found) > 1:
+    stems = {*map(stem_of, fitting)}
+    if name in own:
+        fitting = [name]
+    elif len(stems) == 1 and stems <= {*fitting}:
+        fitting = [*stems]
+    if len(fitting) > 1:
         raise BadInput(
-            f"{typed!r} fits {len(found):,} sittings, such as {found[0].full_name} and "
-            f"{found[1].full_name}. Name one."
+            f"{typed!r} fits {len(fitting):,} sittings, such as {host}@{fitting[0]} and "
+            f"{host}@{fitting[1]}. Name one."
         )
-    return found
+    return [own[each] for each in fitting]
 
 
-def _stem(name: str) -> str:
-    return name.removesuffix(DIRTY).removesuffix(PULL_REQUEST)
+def _fits(typed: str, held: str) -> bool:
+    """Only a hash may be cut short, so that v1 never removes v1.2."""
+    typed = spelled(typed)
+    is_start = bool(HEX.fullmatch(typed)) and is_hash(held) and held.startswith(typed)
+    return is_start or is_same_commit(typed, held)

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count, pairwise
-from os.path import commonprefix
 from typing import NamedTuple
 
 from connectors.archive import Archive
@@ -36,6 +35,10 @@ class SittingsPlan(Plan):
     changes: list[Change] = field(default_factory=list)
     """One for each sitting that the files belong to, changed or not."""
     notes: list[str] = field(default_factory=list)
+
+
+def stem_of(name: str) -> str:
+    return name.removesuffix(DIRTY).removesuffix(PULL_REQUEST)
 
 
 def state_of(held: Import) -> SittingState:
@@ -82,7 +85,7 @@ class Planner:
         """By the name of their sitting, which keeps the spelling that the commit had first."""
         held = {s.name: s.commit for s in map(state_of, self._held.values()) if s.commit}
         longest = longest_spellings([*held.values(), *(p.place.sha for p in pieces if p.place)])
-        stems = {longest[commit]: commonprefix([name, commit]) for name, commit in held.items()}
+        stems = {longest[commit]: stem_of(name) for name, commit in held.items()}
         named = defaultdict(list)
         for piece in pieces:
             assert piece.place is not None

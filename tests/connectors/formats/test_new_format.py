@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.connectors.liger.files import csv_text, speed
 from tests.support.importer import write
 from tests.support.project import Project
 from tests.support.reference import ROOT
@@ -43,21 +42,18 @@ def code(tmp_path):
 def test_an_invented_format_is_imported_compared_shown_and_rebuilt(code, tmp_path):
     write(code / "old.log", "sort quick n=10 8.0\nsort quick n=20 20.0\nsort heap n=10 9.0\noops\n")
     write(code / "new.log", "sort quick n=10 4.0\nsort quick n=20 10.0\n")
-    write(code / "other.csv", csv_text([speed()]))
     steps = [
-        ("import --help", 0, "Import the log of Stopwatch."),
-        ("import stopwatch old.log --host before", 0, "old.log, line 4: no result"),
-        ("import stopwatch old.log --host before", 0, "Unchanged: stopwatch before"),
-        ("import stopwatch new.log --host before", 1, "drop or change 3 of its 3 results"),
-        ("import liger new.log --host after", 1, "Use `kernelrank import stopwatch FILE"),
-        ("import stopwatch other.csv --host after", 1, "Use `kernelrank import liger FILE"),
-        ("import stopwatch new.log --host after", 0, "Imported stopwatch after."),
+        ("import bench --help", 0, "stopwatch"),
+        ("import bench old.log --host before --commit v1", 0, "old.log, line 4: no result"),
+        ("import bench old.log --host before --commit v1", 0, "Unchanged: the sitting before@v1"),
+        ("import liger new.log --host after", 1, "Use `kernelrank import bench FILE"),
+        ("import bench new.log --host after --commit v2", 0, "Imported the sitting after@v2."),
         ("compare before:quick after:quick --json", 0, '"geomean": 2.0'),
-        ("show after/sort/n=20/44136fa3/quick/unknown", 0, "10.0 µs (mean"),
+        ("show after@v2/sort/n=20/44136fa3/quick/unknown", 0, "10.0 µs (mean"),
         (RUNS, 0, "before,heap,9000"),
         ("rebuild", 0, ""),
         (RUNS, 0, "after,quick,4000"),
-        ("import remove before --kind stopwatch", 0, "Removed stopwatch before."),
+        ("import remove before", 0, "Removed bench before@v1."),
     ]
     project = Project(tmp_path / "data")
     done = subprocess.run(

@@ -14,12 +14,20 @@
 CREATE VIEW sittings AS
 WITH timed AS MATERIALIZED (FROM timed_sittings),
 
+-- A rebase or a wrong clock can date a commit before those that it follows.
+corrected AS (
+    SELECT * REPLACE (CASE WHEN commit_position IS NULL THEN dated_at ELSE max(dated_at) OVER (
+        PARTITION BY source, machine ORDER BY commit_position, dated_at
+    ) END AS dated_at)
+    FROM timed
+    WHERE is_history
+),
+
 placed AS (
     SELECT *, max(commit_position) OVER (
         PARTITION BY source, machine ORDER BY dated_at, timed_at, arrival
     ) AS reached
-    FROM timed
-    WHERE is_history
+    FROM corrected
 ),
 
 dated AS (
