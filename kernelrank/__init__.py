@@ -16,10 +16,11 @@ if TYPE_CHECKING:
 
     from warehouse.analysis.checking.checked import Check
     from warehouse.analysis.compared import Comparison
+    from warehouse.analysis.history import History
     from warehouse.analysis.scoring import Scores
     from warehouse.store import Store
 
-__all__ = ["check", "compare", "connect", "definitions", "query", "score"]
+__all__ = ["check", "compare", "connect", "definitions", "history", "query", "score"]
 
 
 def connect(data_dir: str | os.PathLike[str] | None = None) -> "duckdb.DuckDBPyConnection":
@@ -91,6 +92,19 @@ def check(
 
     with _store(data_dir).read() as connection:
         return check.check(connection, name, max_slowdown, max_memory, require_all, gpu)
+
+
+def history(
+    host: str, operation: str | None = None, *, data_dir: str | os.PathLike[str] | None = None
+) -> "History":
+    """The steps of a host, as `kernelrank history` lists them, and an operation's series.
+
+    `steps` is also empty where the history is too short to tell, and then `cannot_tell` says why.
+    """
+    from warehouse.analysis import history
+
+    with _store(data_dir).read() as connection:
+        return history.history(connection, host, operation)
 
 
 def score(

@@ -11,7 +11,7 @@ from warehouse.schema import SPELLINGS, Connection, literal
 
 IMPORTS = "local"
 _MAY_NAME_PATHS = ("address", "detail", "message", "problem_uri", "problem_version")
-_OF_STANDING_IMPORTS = ("step_store",)
+_OF_STANDING_IMPORTS = ("step_store", "step_searches")
 """Derived tables, which hold nothing of an import's earlier states."""
 
 

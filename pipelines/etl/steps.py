@@ -18,6 +18,7 @@ from pipelines.report import render_report
 from pipelines.settings import Settings
 from pipelines.sources import SOURCES
 from warehouse import ingests, ranks
+from warehouse.analysis.steps import store_steps
 from warehouse.checks import CheckResult, run_checks
 from warehouse.errors import WarehouseError
 from warehouse.schema import Connection
@@ -91,6 +92,7 @@ def publish(
                 )
             spell(connection)
             ranks.recompute_if_stale(connection)
+            store_steps(connection)
             results = run_checks(connection)
             held_back = ingests.held_back_scopes(connection)
             back = Survey(folder).recovered() if chronicle.publications.accepted_losses() else ()

@@ -1,5 +1,6 @@
 """A machine's series as one array, with a row for each sitting and a column for each case."""
 
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +30,14 @@ class Series(NamedTuple):
     """Sorted, so that those of one card, metric and kernel lie together."""
     costs: NDArray[np.float64]
     """More is worse, for a rate too. NaN where a sitting has no figure."""
+
+    def part(self, rows: list[int], columns: list[int]) -> "Series":
+        """Without the sittings and cases that have no figure in it."""
+        is_known = np.isfinite(self.costs[np.ix_(rows, columns)])
+        rows = list(compress(rows, is_known.any(axis=1)))
+        columns = list(compress(columns, is_known.any(axis=0)))
+        sittings, cases = [self.sittings[r] for r in rows], [self.cases[c] for c in columns]
+        return Series(sittings, cases, self.costs[np.ix_(rows, columns)])
 
 
 def read_series(connection: Connection, machine: Machine) -> Series:

@@ -10,45 +10,9 @@
 -- @outcome timed, failed, skipped, or invalid for a record that cannot be read.
 -- @workload_digest The content address of the workload; null where a record that failed does not tell it.
 CREATE VIEW series AS
-WITH results AS (
-    SELECT
-        *,
-        CASE
-            WHEN reason IS NULL THEN 'timed'
-            WHEN reason IN ('not_timed', 'incorrect') THEN 'failed'
-            ELSE reason
-        END AS outcome,
-        CASE WHEN reason IS NULL THEN coalesce(unrounded_ns, latency_ms * 1e6, latency_ns) END AS ns
-    FROM held_records
-    WHERE NOT is_entry AND NOT is_retired AND outcome IN ('timed', 'failed', 'skipped', 'invalid')
-),
-
--- time_value is the time that came with the figure.
-figures AS (
-    SELECT source, sitting_id, operation, workload_digest, implementation, card, outcome, measured_at,
-        'time' AS metric, ns AS "value", 'ns' AS unit, ns AS time_value, run_digest
-    FROM results
-    UNION ALL
-    SELECT source, sitting_id, operation, workload_digest, implementation, card, outcome, measured_at,
-        'memory', peak_memory_mb, 'MB', ns, run_digest
-    FROM results
-    WHERE outcome = 'timed' AND peak_memory_mb > 0
-    UNION ALL
-    SELECT m.source, m.sitting_id, m.operation, m.workload_digest, m.implementation,
-        coalesce(c.card, nullif(m.hardware, 'unknown')), 'timed', NULL,
-        'memory', m.peak_memory_mb, 'MB', NULL, NULL
-    FROM held_untimed_memory AS m
-    LEFT JOIN cards AS c ON c.stated = m.hardware
-    WHERE m.peak_memory_mb > 0
-    UNION ALL
-    SELECT source, sitting_id, operation, workload_digest, implementation, card, 'timed', measured_at,
-        'time', rate, unit, NULL, NULL
-    FROM held_rates
-),
-
-placed AS (
+WITH placed AS (
     SELECT f.*, s.machine, s.host, s."commit", s."position", s.committed_at, s.is_history
-    FROM figures AS f
+    FROM sitting_figures AS f
     JOIN sittings AS s ON s.source = f.source AND s.sitting_id = f.sitting_id
     -- A card can have several spellings, and a workload can fail and then be timed.
     QUALIFY row_number() OVER (

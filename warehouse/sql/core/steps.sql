@@ -13,6 +13,12 @@
 -- @cases Number of the operation's workloads that were measured at both levels.
 -- @changed_cases How many of those changed.
 -- @changed_factor factor, over only the cases that changed.
+-- @least_factor The lowest factor of a case that changed.
+-- @greatest_factor The highest factor of a case that changed.
+-- @margin By how many sittings noise may have misplaced the step; 0 for a clear one.
 -- @changed_workloads The workload_digest of each case that changed.
 CREATE VIEW steps AS
-FROM stored_steps ORDER BY source, machine, "position", metric, operation, implementation, card, unit;
+SELECT found.*, s."position"
+FROM stored_steps AS found
+JOIN sittings AS s USING (source, sitting_id)
+ORDER BY source, found.machine, "position", metric, operation, implementation, card, unit;

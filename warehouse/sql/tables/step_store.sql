@@ -11,11 +11,13 @@ CREATE TABLE internal.step_store (
     previous_commit VARCHAR,
     sitting_id VARCHAR NOT NULL,
     previous_sitting_id VARCHAR NOT NULL,
-    "position" BIGINT NOT NULL,
+    margin BIGINT NOT NULL,
     cause VARCHAR NOT NULL,
     factor DOUBLE NOT NULL,
     cases BIGINT NOT NULL,
     changed_cases BIGINT NOT NULL,
     changed_factor DOUBLE NOT NULL,
+    least_factor DOUBLE NOT NULL,
+    greatest_factor DOUBLE NOT NULL,
     changed_workloads VARCHAR[] NOT NULL
 );

@@ -1,0 +1,76 @@
+"""Gather the cuts of a kernel's cases into changes of the kernel, and measure those."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from warehouse.analysis.detector import SMALLEST_STEP
+from warehouse.analysis.detector.levels import Cut
+from warehouse.analysis.detector.robust import Floats, column_medians
+
+_SMALLEST_PARTIAL_STEP = math.log(1.03)
+"""What a step in under half of a kernel's cases must do to the whole, unless it is large."""
+_LARGE_IN_ONE_CASE = math.log(1.24)
+
+
+class Find(NamedTuple):
+    """A cut of one case, in the rows of all sittings rather than of those that measured it."""
+
+    case: int
+    start: int
+    at: int
+    end: int
+    size: float
+    possible: range
+    """The rows at which the new level may have begun."""
+
+    @classmethod
+    def of(cls, case: int, cut: Cut, rows: list[int]) -> "Find":
+        possible = range(rows[cut.at - cut.margin - 1] + 1, rows[cut.at + cut.margin] + 1)
+        return cls(case, rows[cut.start], rows[cut.at], rows[cut.end - 1] + 1, cut.size, possible)
+
+
+def coinciding(finds: Iterable[Find]) -> list[list[Find]]:
+    """Groups that can be at one sitting, each led by the find whose place is surest."""
+    groups: dict[int, list[Find]] = {}
+    for find in sorted(finds, key=lambda each: (len(each.possible), -abs(each.size))):
+        fitting = [at for at in find.possible if at in groups]
+        at = min(fitting, key=lambda at: abs(at - find.at), default=find.at)
+        groups.setdefault(at, []).append(find)
+    return list(groups.values())
+
+
+def moves_at(logs: Floats, lead: Find, others: Iterable[Find]) -> tuple[Floats, Floats]:
+    """Each case's new level less its old, and the standard error of that. Neither level reaches
+    past the case's `others` cuts. NaN for a case that was not measured at both."""
+    near = logs[lead.start : lead.end].copy()
+    for find in others:
+        if lead.start < find.at < lead.end and find.at != lead.at:
+            at = find.at - lead.start
+            near[slice(at) if find.at < lead.at else slice(at, None), find.case] = np.nan
+    sides = np.split(near, [lead.at - lead.start])
+    old, new = map(column_medians, sides)
+    squares = np.nansum(np.square(np.vstack([sides[0] - old, sides[1] - new])), axis=0)
+    before, after = (np.maximum(np.isfinite(side).sum(axis=0), 1) for side in sides)
+    return new - old, np.sqrt(squares / (before * after))
+
+
+def changed_cases(sizes: Floats, errors: Floats, group: list[Find]) -> list[int]:
+    """Those with a cut, and those that clearly moved the same way and at least half as far.
+    None if all that is too little for a step of the kernel."""
+    found = [find.case for find in group if np.isfinite(sizes[find.case])]
+    has_changed = np.zeros(len(sizes), dtype=bool)
+    has_changed[found] = True
+    for direction in (-1, 1):
+        if moves := [each for each in direction * sizes[found] if each > 0]:
+            least = np.maximum(2.5 * errors, max(min(moves) / 2, SMALLEST_STEP))
+            has_changed |= direction * sizes >= least
+    changes, cases = np.abs(sizes[has_changed]), np.isfinite(sizes).sum()
+    is_enough = (
+        2 * len(changes) >= cases
+        or changes.sum() >= _SMALLEST_PARTIAL_STEP * cases
+        or changes.max(initial=0) >= _LARGE_IN_ONE_CASE
+    )
+    return np.flatnonzero(has_changed).tolist() if is_enough else []

@@ -1,0 +1,153 @@
+"""Find a machine's steps, and keep those of every machine stored."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, fields
+from itertools import groupby
+from statistics import geometric_mean
+from typing import TYPE_CHECKING
+
+from warehouse.analysis.detector import FEWEST_SITTINGS, METHOD
+from warehouse.analysis.hosts import Machine
+from warehouse.answers import rows_as_dicts
+from warehouse.schema import Connection, transaction
+
+if TYPE_CHECKING:
+    from warehouse.analysis.series import Series
+
+log = logging.getLogger("kernelrank")
+_Fingerprints = dict[tuple[str, str], str]
+
+
+@dataclass(frozen=True)
+class Step:
+    """A row of the view `steps`, whose dictionary entry describes the fields."""
+
+    operation: str
+    implementation: str | None
+    card: str | None
+    metric: str
+    unit: str
+    commit: str | None
+    previous_commit: str | None
+    sitting_id: str
+    previous_sitting_id: str
+    margin: int
+    cause: str
+    factor: float
+    cases: int
+    changed_cases: int
+    changed_factor: float
+    least_factor: float
+    greatest_factor: float
+    changed_workloads: list[str]
+
+
+def store_steps(connection: Connection) -> None:
+    """Search the machines whose history has changed. One that fails is tried again next time."""
+    wanted, stored = _fingerprints(connection)
+    for key in sorted({key for key, _ in wanted.items() ^ stored.items()}):
+        steps = None
+        try:
+            if key in wanted:
+                steps = find_steps(connection, Machine(*key, label=""))
+        except Exception as error:
+            log.warning("the steps of %s/%s could not be found: %r", *key, error)
+        with transaction(connection):
+            for table in ("step_store", "step_searches"):
+                connection.execute(f"DELETE FROM {table} WHERE source = ? AND machine = ?", key)
+            if steps is not None:
+                connection.execute(
+                    "INSERT INTO step_searches VALUES (?, ?, ?)", [*key, wanted[key]]
+                )
+                _insert(connection, key, steps)
+
+
+def steps_of(connection: Connection, machine: Machine) -> list[Step]:
+    """The stored ones if they are current, as they are not in a folder of an earlier release."""
+    key = (machine.source, machine.name)
+    wanted, stored = _fingerprints(connection)
+    if wanted.get(key) != stored.get(key):
+        return find_steps(connection, machine)
+    columns = ", ".join(f'"{field.name}"' for field in fields(Step))
+    query = f"SELECT {columns} FROM stored_steps WHERE source = ? AND machine = ?"
+    return [Step(**row) for row in rows_as_dicts(connection, query, key)]
+
+
+def find_steps(connection: Connection, machine: Machine) -> list[Step]:
+    from warehouse.analysis.series import read_series
+
+    query = (
+        "SELECT sitting_id FROM history_sittings WHERE source = ? AND machine = ? AND is_searched"
+    )
+    searched = {each for (each,) in connection.execute(query, machine[:2]).fetchall()}
+    series = read_series(connection, machine)
+    rows = [row for row, each in enumerate(series.sittings) if each.sitting_id in searched]
+    steps: list[Step] = []
+    for _, columns in groupby(range(len(series.cases)), lambda column: series.cases[column][:2]):
+        steps += _steps_in(series.part(rows, list(columns)))
+    return steps
+
+
+def _steps_in(series: "Series") -> Iterator[Step]:
+    """Of one card and metric."""
+    if len(series.sittings) < FEWEST_SITTINGS:
+        return
+    from warehouse.analysis.detector import search
+
+    kernels: list[search.Kernel] = []
+    for (_, operation, _), cases in groupby(series.cases, lambda case: case[2:5]):
+        start = kernels[-1].cases.stop if kernels else 0
+        kernels.append(search.Kernel(operation, slice(start, start + len(list(cases)))))
+    for found in search.find_steps(
+        series.costs, kernels, can_shift=series.cases[0].metric == "time"
+    ):
+        case = series.cases[found.changed[0]]
+        first, previous = series.sittings[found.row], series.sittings[found.previous_row]
+        changes = [found.factors[column] for column in found.changed]
+        yield Step(
+            operation=case.operation,
+            implementation=case.implementation,
+            card=case.card,
+            metric=case.metric,
+            unit=case.unit,
+            commit=first.commit,
+            previous_commit=previous.commit,
+            sitting_id=first.sitting_id,
+            previous_sitting_id=previous.sitting_id,
+            margin=found.margin,
+            cause="machine" if found.is_machine else "kernel",
+            factor=_rounded(geometric_mean(found.factors.values())),
+            cases=len(found.factors),
+            changed_cases=len(changes),
+            changed_factor=_rounded(geometric_mean(changes)),
+            least_factor=_rounded(min(changes)),
+            greatest_factor=_rounded(max(changes)),
+            changed_workloads=sorted(series.cases[each].workload_digest for each in found.changed),
+        )
+
+
+def _rounded(factor: float) -> float:
+    """So that the last digits of a machine's linear algebra do not show."""
+    return float(f"{factor:.6g}")
+
+
+def _fingerprints(connection: Connection) -> tuple[_Fingerprints, _Fingerprints]:
+    """By source and machine: those of today's sittings, and those that were searched."""
+    today = connection.execute("FROM machine_fingerprints(?)", [FEWEST_SITTINGS]).fetchall()
+    stored = connection.execute("FROM searched_machines").fetchall()
+    return (
+        {(source, machine): f"{METHOD} {mark}" for source, machine, mark in today},
+        {(source, machine): mark for source, machine, mark in stored},
+    )
+
+
+def _insert(connection: Connection, key: tuple[str, str], steps: list[Step]) -> None:
+    if steps:
+        import pandas as pd
+
+        query = (
+            "INSERT INTO step_store BY NAME SELECT ? AS source, ? AS machine, * FROM found_steps"
+        )
+        connection.register("found_steps", pd.DataFrame(map(asdict, steps)))
+        connection.execute(query, key).unregister("found_steps")
