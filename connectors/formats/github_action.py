@@ -77,7 +77,7 @@ def read(raw: bytes, hints: Hints) -> Iterator[Measurement]:
 
 def _entry(place: str, suite: str, run: dict[str, Any]) -> Entry:
     stated, date = as_object(run.get("commit")), run.get("date")
-    commit = commit_of(stated.get("id"), *as_dates(stated.get("timestamp"))[:1])
+    commit = commit_of(stated.get("id"), next(iter(as_dates(stated.get("timestamp"))), None))
     is_date = isinstance(date, int | float) and 1e11 < date < 1e13
     dates = (instant(datetime.fromtimestamp(run["date"] / 1000, UTC)),) if is_date else ()
     benches = list(map(as_object, as_list(run.get("benches"), "benches")))

@@ -75,11 +75,11 @@ def read(raw: bytes, hints: Hints) -> Iterator[Measurement]:
 
 
 def _with_cut_marked(lines: list[Line], raw: bytes) -> list[Line]:
-    """Triton ends each line, and gives each figure as many decimals."""
-    decimals = [len(line.text.rpartition(".")[2]) for line in lines]
-    if lines[1:] and raw.rstrip(b"\0")[-1:] not in b"\r\n" and "." in lines[0].text:
-        is_even = len(set(decimals[:-1])) == 1 and any(x.text[-1] == "0" for x in lines[:-1])
-        if is_even and decimals[-1] != decimals[0]:
+    """Triton ends each line, and gives each number as many decimals, a size too."""
+    if lines[1:] and (size := re.match(r"\d+\.(0+),", lines[0].text)):
+        ending = re.compile(rf"\.\d{{{len(size[1])}}}$")
+        is_ended = raw.rstrip(b"\0").endswith((b"\r", b"\n"))
+        if ending.search(lines[0].text) and not (is_ended or ending.search(lines[-1].text)):
             return [*lines[:-1], lines[-1]._replace(fault="the file is cut off in this line")]
     return lines
 

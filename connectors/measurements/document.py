@@ -10,6 +10,7 @@ from connectors.errors import BadInput
 from connectors.measurements import MAX_ROWS
 from connectors.measurements.dates import read_dates
 
+MAX_OBJECTS = 4_000_000
 # An object that starts a line or follows another, or that a script assigns.
 _START = re.compile(r'(?m)(?:^|(?<=[\r}]))[ \t\ufeff]{0,99}(?:[\w. ]{1,40}=\s{0,9})?(?=\{\s*")')
 _SURROGATES = re.compile(r"\\u[dD](?:([89abAB]\w\w\\u[dD][c-fC-F]\w\w)|[89a-fA-F]\w\w)")
@@ -23,6 +24,8 @@ def document_with(key: str, text: str) -> dict[str, Any]:
     """The one object that has this key. Text around it is passed over."""
     if not has_key(text, key):
         raise BadInput(f'it holds no JSON with "{key}"' if text.strip() else "it is empty")
+    if text.count("{") + text.count("[") > MAX_OBJECTS:
+        raise BadInput(f"it has more than the limit of {MAX_OBJECTS:,} objects and lists")
     # Half a character, as in a message that was cut short, cannot be stored.
     text = _SURROGATES.sub(lambda found: found[0] if found[1] else r"\ufffd", text)
     decoder, end = json.JSONDecoder(), 0
@@ -66,5 +69,5 @@ def as_number(value: Any, name: str) -> float:
 
 
 def as_dates(value: object) -> tuple[str, ...]:
-    """None if it is no date."""
+    """Empty if it is no date."""
     return tuple(map(instant, read_dates([value])[value])) if isinstance(value, str) else ()

@@ -47,7 +47,9 @@ class Numbers:
         """None where the cell says that there is none."""
         figure = self.read(cell)
         if figure is None and cell.lower() not in NO_NUMBER:
-            raise BadInput(f"{column} is {cell!r:.40}, which is no number")
+            has_other = _count_decimals(cell, self._other)
+            cause = "lacks the decimal mark of the other figures" if has_other else "is no number"
+            raise BadInput(f"{column} is {cell!r:.40}, which {cause}")
         return figure
 
     def outcome(self, column: str, cell: str) -> tuple[float, Reason | None, str]:
@@ -82,5 +84,6 @@ def _count_decimals(text: str, mark: str) -> int:
     """How many figures can only be read with this decimal mark."""
     if mark not in text:
         return 0
+    whole = "-+\\d,.' \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}".replace(mark, "")
     grouped = rf"\+?{_THOUSANDS}(?:[{mark}]\d{{3}})+$"
-    return len(re.findall(rf"(?m)^(?!{grouped})[^{mark}\n]*[{mark}]\d[-+\deE]*$", text))
+    return len(re.findall(rf"(?m)^(?!{grouped})[{whole}]*[{mark}]\d[-+\deE]*$", text))

@@ -14,6 +14,7 @@ from connectors.parsing import decode_file
 
 DELIMITERS = ",;\t|"
 MAX_COLUMNS = 200
+MAX_CELLS = 10_000_000
 _FILLED = re.compile(r"\w")
 _ENCLOSED = re.compile(r'"[^"]*"|\([^()]*\)')
 
@@ -72,8 +73,8 @@ def read_sheet(
     *,
     reads_others: bool = True,
 ) -> Sheet:
-    """The names of `known` columns may be in any case or in words. A row is one line, so that an open quote
-    spoils only its own."""
+    """The names of `known` columns may be in any case, or in words. A row is one line, so that an
+    open quote spoils only its own."""
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise BadInput("it is a workbook, not text. Save it as CSV.")
     text = decode_file(raw, MAX_FILE_BYTES)
@@ -90,6 +91,8 @@ def read_sheet(
         return Sheet({}, [], [], [], delimiter)
     if len(header) > MAX_COLUMNS or len(heading) > 10_000:
         raise BadInput(f"its header is over the limit of {MAX_COLUMNS} columns or 10,000 letters")
+    if max(len(names) * len(texts), text.count(delimiter)) > MAX_CELLS:
+        raise BadInput(f"it has more than the limit of {MAX_CELLS:,} cells")
     if twice := sorted({name for name in header if header.count(name) > 1}):
         raise BadInput(f"its header has {', '.join(twice):.200} twice")
     width, start = 1 + names.index(header[-1]), texts.index(heading)
@@ -97,8 +100,8 @@ def read_sheet(
     # Above the header stands a title or, once the whole sheet was sorted, part of the results.
     kept = [
         index
-        for index, text in enumerate(texts)
-        if text != heading and (index > start or _is_result(rows[index], width))
+        for index, line in enumerate(texts)
+        if line != heading and (index > start or _is_result(rows[index], width))
     ]
     rows, faults = [rows[index] for index in kept], [""] * len(kept)
     for index, cells in enumerate(rows):

@@ -22,7 +22,6 @@ MILLISECONDS = {
     "[uμ]s|[uμ]secs?|micros|microseconds?": 1e-3,
     "ms|msecs?|millis|milliseconds?": 1.0,
     "s|secs?|seconds?": 1e3,
-    "mins?|minutes?": 6e4,
 }
 PREFIXES = {"": 1.0, "k": 1e3, "m": 1e6, "g": 1e9, "t": 1e12, "p": 1e15} | {
     f"{letter}i": 1024.0**power for power, letter in enumerate("kmgt", 1)

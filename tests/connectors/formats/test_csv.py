@@ -78,6 +78,7 @@ def test_a_bad_row_costs_only_itself(line, reason, cause):
         ("kernel,time_ms\na,1", "lacks name"),
         ("name,n,n,time_ms\na,1,1,1", "n twice"),
         ("name,time_ms\n" + "a,1\n" * 500_000, "limit of 500,000 lines"),
+        ("name,time_ms\na,1" + "," * 10_000_000, "limit of 10,000,000 cells"),
         (" \n", "it is empty"),
         (b"PK\x03\x04", "Save it as CSV"),
         ("Dear reader,\nhello.", "not recognized. Name it with --format"),

@@ -51,6 +51,16 @@ def test_a_file_that_is_cut_off_or_doubled_is_refused(name):
         read(text + text)
 
 
+@pytest.mark.parametrize(
+    ("inside", "cause"),
+    [("[" * 100_000, "damaged"), ("[]," * 4_000_000, "4,000,000"), ("0," * 500_000, "500,000")],
+    ids=["deep", "many objects", "many results"],
+)
+def test_a_file_past_a_limit_is_refused(inside, cause):
+    with pytest.raises(BadInput, match=cause):
+        read(f'{{"machine_info": null, "benchmarks": [{inside}0]}}')
+
+
 def slots(value):
     keys = (
         value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()

@@ -36,7 +36,20 @@ def test_spellings_of_a_unit(meaning):
 
 @pytest.mark.parametrize(
     "text",
-    ["", "x", "%", "time", "speedup", "allocs/op", "gbps", "ms/s", "s/GB", "per ms", "1/(ms)"],
+    [
+        "",
+        "x",
+        "%",
+        "time",
+        "speedup",
+        "min",
+        "allocs/op",
+        "gbps",
+        "ms/s",
+        "s/GB",
+        "per ms",
+        "1/(ms)",
+    ],
 )
 def test_what_is_not_known_is_not_guessed(text):
     assert unit_named(text) is None
