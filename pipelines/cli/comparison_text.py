@@ -87,5 +87,10 @@ def _figures(card: Card, is_named: bool) -> dict[str, str]:
 
 
 def _times(row: Pair) -> list[str]:
-    sides = (row.base_ns, row.base_status), (row.new_ns, row.new_status)
-    return [rounded(nanoseconds) or status or "" for nanoseconds, status in sides]
+    return [
+        f"{five_digits(rate)} {unit}" if rate else rounded(nanoseconds) or status or ""
+        for nanoseconds, rate, unit, status in (
+            (row.base_ns, row.base_rate, row.base_unit, row.base_status),
+            (row.new_ns, row.new_rate, row.new_unit, row.new_status),
+        )
+    ]

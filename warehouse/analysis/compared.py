@@ -18,6 +18,10 @@ class Pair:
     reason: str | None
     base_ns: int | None
     new_ns: int | None
+    base_rate: float | None
+    new_rate: float | None
+    base_unit: str | None
+    new_unit: str | None
     base_implementation: str | None
     new_implementation: str | None
     base_status: str | None

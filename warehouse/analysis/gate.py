@@ -18,6 +18,7 @@ _REMEDIES = {
     "again. Some benchmark scripts keep an old row unless given --overwrite.",
     "other GPU": "Time both on one card. Two cards are not compared in a gate, when the same GPU "
     "is required, or between an evaluation and a host.",
+    "other unit": "A rate compares only with a rate of the same kind. Import both in one unit.",
     "other precision": "Time both in one precision.",
     "unknown problem version": "A number does not identify a KernelBench problem. Import the "
     "evaluation again with --ref, naming the version that it ran.",

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from warehouse.analysis.hosts import find_target
 from warehouse.catalog import statement
 from warehouse.errors import WarehouseError
 from warehouse.schema import Connection
@@ -19,6 +20,8 @@ class Side(NamedTuple):
     shown_name: str
     implementations: list[str]
     gpus: list[str]
+    newest_of: str | None
+    """The machine whose name stands for this sitting."""
     implementation: str | None = None
     """The one that was chosen, if any."""
 
@@ -34,6 +37,10 @@ class Side(NamedTuple):
     def full_name(self) -> str:
         return self.qualified(self.origin)
 
+    def answers_to(self, typed: str, prefix: str = "") -> bool:
+        names = filter(None, (self.name, self.newest_of))
+        return any(self.qualified(prefix + name) == typed for name in names)
+
     def qualified(self, name: str) -> str:
         return name if self.implementation is None else f"{name}:{self.implementation}"
 
@@ -43,7 +50,7 @@ def find_sides(connection: Connection, base: str, new: str) -> tuple[Side, Side]
     sides = whole + [
         side._replace(implementation=each) for side in whole for each in side.implementations
     ]
-    first, second = _find(base, sides), _find(new, sides)
+    first, second = _find(connection, base, sides), _find(connection, new, sides)
     return _narrowed(first, second), _narrowed(second, first)
 
 
@@ -60,18 +67,29 @@ def find_cards(connection: Connection, typed: str, sides: tuple[Side, Side]) -> 
     return cards
 
 
-def _find(typed: str, sides: list[Side]) -> Side:
-    found = [side for side in sides if side.full_name == typed] or [
-        side for side in sides if side.qualified(side.name) == typed
+def _find(connection: Connection, typed: str, sides: list[Side]) -> Side:
+    found = [side for side in sides if side.answers_to(typed, f"{side.prefix}/")] or [
+        side for side in sides if side.answers_to(typed)
     ]
+    if not found and "@" in typed:
+        machine, sitting, chosen = find_target(connection, typed)
+        wanted = machine.source, sitting and sitting.sitting_id
+        own = [side for side in sides if (side.prefix, side.name) == wanted]
+        if not (found := [side for side in own if side.implementation == chosen]):
+            cause = f"{typed!r} has no result"
+            raise _refusal(cause, [side.label for side in own]) if own else WarehouseError(cause)
     if len(found) == 1:
         return found[0]
     if found:
         raise _refusal(f"{typed!r} has several meanings", [side.full_name for side in found])
     name, _, implementation = typed.rpartition(":")
-    if parts := [s.label for s in sides if s.implementation and name in (s.name, s.origin)]:
+    whole = [side for side in sides if side.implementation is None]
+    named = {s.origin for s in whole if s.answers_to(name) or s.answers_to(name, f"{s.prefix}/")}
+    if parts := [side.label for side in sides if side.implementation and side.origin in named]:
         raise _refusal(f"{name!r} has no implementation {implementation!r}", parts)
-    names = [side.label for side in sides if (side.implementation is None) != (":" in typed)]
+    alike = [side for side in sides if (side.implementation is None) != (":" in typed)]
+    names = [side.label for side in alike if "@" not in side.name]
+    names += [side.qualified(side.newest_of) for side in alike if side.newest_of]
     hint = suggestions(typed, names) or ". `kernelrank hosts` lists them."
     raise WarehouseError(f"no host, evaluation or trace is called {typed!r}{hint}")
 

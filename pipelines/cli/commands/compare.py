@@ -86,8 +86,8 @@ def command(
 ) -> None:
     """Tell whether NEW is faster than BASE, workload by workload.
 
-    Each is an evaluation, a trace, a host, or HOST:IMPLEMENTATION. Two bare hosts pair each
-    implementation with itself. `kernelrank hosts` lists the names.
+    Each is an evaluation, a trace, a host or HOST@COMMIT, and may end in :IMPLEMENTATION. Two bare
+    hosts pair each implementation with itself. `kernelrank hosts` lists the names.
 
     Any --max option makes it a gate, which also fails if something stopped passing or is missing.
     """

@@ -7,8 +7,14 @@ import click
 from pipelines.cli.options import data_dir_option, json_option, open_warehouse
 from pipelines.cli.terminal import json_text, paragraph, table_of
 from warehouse.answers import rows_as_dicts
+from warehouse.wording import counted
 
-_SIDES = "FROM comparable_sides ORDER BY kind <> 'host', kind, source, retired, name"
+# Of an imported host's sittings, which can be thousands, only the newest.
+_SIDES = """
+    SELECT * EXCLUDE (host) FROM comparable_sides
+    WHERE (name <> host) IS NOT TRUE OR newest_of IS NOT NULL
+    ORDER BY kind <> 'host', kind, source, retired, name
+"""
 
 
 @click.command("hosts")
@@ -42,4 +48,14 @@ def _section(kind: str, source: str, rows: list[dict[str, Any]]) -> str:
         for row in rows
     )
     notes = (paragraph(f"{number} {names}") for names, number in numbers.items())
-    return "\n".join([f"{kind.capitalize()}s of {source}", table_of(cells, ["results"]), *notes])
+    histories = (
+        paragraph(
+            f"{source}/{row['newest_of']} has {counted(row['sittings'], 'sitting')}, and stands "
+            f"for {row['side']}. Name another as {source}/{row['newest_of']}@COMMIT."
+        )
+        for row in rows
+        if row["newest_of"]
+    )
+    return "\n".join(
+        [f"{kind.capitalize()}s of {source}", table_of(cells, ["results"]), *notes, *histories]
+    )

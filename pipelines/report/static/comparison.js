@@ -26,10 +26,15 @@ const sideOf = ({ ratio }) => (ratio === 1 ? "equal" : ratio > 1 ? "faster" : "s
 const TONES = { faster: "good", equal: "neutral", slower: "warn" };
 const SEARCH = { hint: "workloads", fields: (row) => [row.label, row.reason] };
 
+function figureOf(row, side) {
+  const [ns, rate, unit, status] = ["ns", "rate", "unit", "status"].map((key) => row[`${side}_${key}`]);
+  if (rate != null) return `${Number(rate.toPrecision(5))} ${unit}`;
+  return ns == null ? (status ?? MISSING) : duration(ns);
+}
+
 const timeColumn = (title, side) =>
   numberColumn(title, `${side}_ns`, {
-    show: ({ [`${side}_ns`]: ns, [`${side}_status`]: status }) =>
-      ns == null ? (status ?? MISSING) : duration(ns),
+    show: (row) => figureOf(row, side),
     below: (row) => row[`${side}_digest`]?.slice(7, 19),
   });
 
@@ -69,8 +74,8 @@ const point = (row) => ({
   lines: [
     row.label,
     fineTimes(row.ratio),
-    `Base ${duration(row.base_ns)}`,
-    `New ${duration(row.new_ns)}`,
+    `Base ${figureOf(row, "base")}`,
+    `New ${figureOf(row, "new")}`,
   ],
 });
 

@@ -26,7 +26,7 @@ fresh AS (
     FROM placed
     -- Separate measurements can share a commit's date, or a round time such as a day's midnight.
     QUALIFY "value" IS NULL OR measured_at IS NULL OR measured_at = committed_at
-        OR epoch_ms(measured_at) % 900000 = 0
+        OR is_round_time(measured_at)
         OR row_number() OVER (
             PARTITION BY source, machine, workload_digest, implementation, card, metric, unit,
                 measured_at, time_value, "value"

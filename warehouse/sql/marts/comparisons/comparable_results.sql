@@ -1,9 +1,11 @@
 -- One row per result, passed or failed, that a side of a comparison can hold.
 -- @prefix Tells namesakes apart: a host's source, eval or trace.
+-- @name A sitting's id, which for most hosts is the host, or the name of an evaluation or a trace.
 -- @implementation A KernelBench mode, a provider or a trace's solution; of an evaluation, first for
 --   each problem's first sample, and best for every sample, of which paired_results takes one.
 -- @pairing_key Equal for results that may be of the same workload.
 -- @operation What was timed. For an evaluation of unknown version, its level and number.
+-- @cost The time in ms, or 1 / rate, so that more is always worse.
 -- @passed Whether it ran, and was correct if that was checked.
 -- @is_assumed Whether that version of the problem is only assumed.
 -- @is_outdated Whether upstream has edited the problem since it was timed.
@@ -16,8 +18,16 @@ WITH timings AS (
         w.label,
         w.parameters,
         o.raw_sha256 AS problem_sha256,
-        regexp_matches(r.operation, '^level[^/]*/') AS is_problem
-    FROM held_records AS r
+        r.sitting_id = r.host AND regexp_matches(r.operation, '^level[^/]*/') AS is_problem,
+        -- Separate sittings of a host can share a commit's date, or a round time such as midnight.
+        r.sitting_id <> r.host AND (r.measured_at = s.committed_at OR is_round_time(r.measured_at))
+            AS has_shared_stamp
+    FROM (
+        FROM held_records
+        UNION ALL BY NAME
+        SELECT *, false AS is_entry, false AS is_retired FROM held_rates
+    ) AS r
+    LEFT JOIN held_sittings AS s ON s.source = r.source AND s.scope = r.scope
     LEFT JOIN held_operations AS o
         ON o.source = r.source AND o.scope = r.scope AND o.workload_digest = r.workload_digest
     LEFT JOIN workload_versions AS w
@@ -31,17 +41,21 @@ hosted AS (
     SELECT
         'host' AS kind,
         source AS prefix,
-        host AS name,
+        sitting_id AS name,
+        host,
         CASE WHEN is_problem THEN mode ELSE implementation END AS implementation,
         CASE WHEN is_problem THEN regexp_replace(operation, '/0*(\d+).*', '/\1')
             ELSE coalesce(workload_digest, external_id)
         END AS pairing_key,
         operation,
-        CASE WHEN NOT is_problem THEN replace(label, ' ' || timings.parameters, '') END AS workload,
+        CASE WHEN NOT is_problem THEN nullif(trim(replace(label, timings.parameters, '')), '') END
+            AS workload,
         CASE WHEN NOT is_problem THEN parameters END AS parameters,
         coalesce(reason, 'timed') AS status,
         reason IS NULL AS passed,
         nullif(coalesce(latency_ms, latency_ns / 1e6), 0) AS latency_ms,
+        rate,
+        unit AS rate_unit,
         coalesce(hardware, stated_gpu) AS hardware,
         "precision",
         CASE WHEN is_problem THEN problem_sha256 END AS problem_sha256,
@@ -56,12 +70,12 @@ hosted AS (
         nullif(peak_memory_mb, 0) AS peak_memory_mb,
         NOT is_problem AND regexp_matches(coalesce(mode, ''), '(^|-)graph$') AS in_graph,
         -- A KernelBench timing has no more than the date of its file.
-        CASE WHEN NOT is_problem THEN measured_at END AS stamped_at,
+        CASE WHEN NOT is_problem AND has_shared_stamp IS NOT TRUE THEN measured_at END AS stamped_at,
         raw_sha256
     FROM timings
     -- A timing stands in for a retired or failed one of the same thing, as from another file.
     QUALIFY rank() OVER (
-        PARTITION BY source, host, timings.implementation, mode, operation,
+        PARTITION BY source, sitting_id, timings.implementation, mode, operation,
             CASE WHEN NOT is_problem THEN [pairing_key, timings.hardware] END
         ORDER BY is_retired, reason IS NOT NULL
     ) = 1
@@ -125,6 +139,11 @@ traced AS (
     QUALIFY l.line = max(l.line) OVER (PARTITION BY l.name, l.solution, l.hardware, pairing_key, turn)
 )
 
-SELECT *, NOT is_possible_time(latency_ms) AS is_impossible
-FROM (FROM hosted UNION ALL BY NAME FROM evaluated) AS without_bounds
-UNION ALL BY NAME SELECT * EXCLUDE (sizes) FROM traced;
+SELECT *, coalesce(latency_ms, 1 / nullif(rate, 0)) AS cost
+FROM (
+    -- A benchmark that names no card may have run on the processor, in nanoseconds.
+    SELECT *, NOT is_possible_time(latency_ms)
+        AND (kind <> 'host' OR name = host OR hardware IS NOT NULL) AS is_impossible
+    FROM (FROM hosted UNION ALL BY NAME FROM evaluated) AS without_bounds
+    UNION ALL BY NAME SELECT * EXCLUDE (sizes) FROM traced
+) AS every_result;

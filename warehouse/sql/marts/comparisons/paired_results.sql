@@ -7,7 +7,7 @@ WITH held AS MATERIALIZED (
     LEFT JOIN (SELECT name, level, min(fault) AS fault FROM evaluation_faults GROUP BY ALL) AS f
         ON f.name = r.name AND f.level = r.level
     WHERE len(cards) = 0 OR list_contains(cards, r.hardware)
-        OR (r.hardware IS NULL AND r.latency_ms IS NULL)
+        OR (r.hardware IS NULL AND r.cost IS NULL)
 ),
 
 -- As in score, a problem's best sample is the fastest on the other side's card.
@@ -39,6 +39,7 @@ candidates AS (
         same_card(b.hardware, n.hardware) AS is_same_card,
         CASE
             WHEN is_scored AND coalesce(b.fault, n.fault) IS NOT NULL THEN 'wrong level or unit'
+            WHEN b.cost * n.cost > 0 AND b.rate_unit IS DISTINCT FROM n.rate_unit THEN 'other unit'
             ELSE why_unlike(
                 is_same_card OR NOT (needs_same_gpu OR (is_scored AND b.kind <> n.kind)),
                 b."precision" = n."precision" OR NOT (needs_same_precision OR is_scored),
@@ -130,8 +131,10 @@ pairs AS (
             WHEN m.reason IS NOT NULL THEN m.reason
             WHEN (b.is_impossible OR n.is_impossible) THEN 'impossible time'
             WHEN (b.prefix, b.name) <> (n.prefix, n.name) AND b.implementation = n.implementation
-                AND floor(b.latency_ms * 1e6 + 0.5) = floor(n.latency_ms * 1e6 + 0.5)
-                AND (b.raw_sha256 = n.raw_sha256 OR same_stamp(b.stamped_at, n.stamped_at))
+                AND (floor(b.latency_ms * 1e6 + 0.5) = floor(n.latency_ms * 1e6 + 0.5) OR b.rate = n.rate)
+                -- One file can hold many sittings of a host.
+                AND ((b.raw_sha256 = n.raw_sha256 AND (b.host = n.host) IS NOT TRUE)
+                    OR same_stamp(b.stamped_at, n.stamped_at))
                 THEN 'carried over'
         END AS reason
     FROM matches AS m
@@ -146,11 +149,11 @@ described AS (
         coalesce(n.operation, b.operation) AS operation,
         coalesce(n.workload, b.workload) AS workload,
         coalesce(n.parameters, b.parameters) AS parameters,
-        CASE WHEN m.reason IS NULL THEN b.latency_ms / n.latency_ms END AS ratio,
+        CASE WHEN m.reason IS NULL THEN b.cost / n.cost END AS ratio,
         CASE
             WHEN m.reason IS NOT NULL THEN 'unpaired'
             WHEN ratio IS NOT NULL THEN 'timed'
-            WHEN b.latency_ms IS NOT NULL OR (b.passed AND NOT n.passed) THEN 'stopped_passing'
+            WHEN b.cost IS NOT NULL OR (b.passed AND NOT n.passed) THEN 'stopped_passing'
             WHEN n.passed AND NOT b.passed THEN 'began_passing'
             ELSE 'unpaired'
         END AS outcome,
@@ -161,6 +164,10 @@ described AS (
         END AS reason,
         floor(b.latency_ms * 1e6 + 0.5)::BIGINT AS base_ns,
         floor(n.latency_ms * 1e6 + 0.5)::BIGINT AS new_ns,
+        b.rate AS base_rate,
+        n.rate AS new_rate,
+        b.rate_unit AS base_unit,
+        n.rate_unit AS new_unit,
         b.implementation AS base_implementation,
         n.implementation AS new_implementation,
         b.status AS base_status,

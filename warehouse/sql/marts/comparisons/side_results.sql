@@ -28,11 +28,11 @@ meanings AS (
 SELECT
     -- A failure may name no card. Where its side has only one, it is that.
     * REPLACE (coalesce(hardware, CASE
-        WHEN latency_ms IS NULL AND min(hardware) OVER own = max(hardware) OVER own
+        WHEN cost IS NULL AND min(hardware) OVER own = max(hardware) OVER own
             THEN min(hardware) OVER own
     END) AS hardware),
     row_number() OVER (
-        ORDER BY is_base, prefix, implementation, pairing_key, operation, turn, hardware, run_digest
+        ORDER BY is_base, prefix, implementation, pairing_key, operation, turn, hardware, run_digest, rate_unit
     ) AS id
 FROM named
 WHERE NOT is_bare OR kind <> 'evaluation' OR implementation = 'first'

@@ -5,14 +5,16 @@
 CREATE VIEW internal.unreadable_results AS
 SELECT
     CASE WHEN r.is_entry THEN i.kind ELSE r.source END AS prefix,
-    coalesce(r.host, i.name) AS name,
+    coalesce(r.sitting_id, i.name) AS name,
     CASE
         WHEN r.is_entry THEN NULL
-        WHEN regexp_matches(r.operation, '^level[^/]*/') THEN r.mode
+        WHEN r.sitting_id = r.host AND regexp_matches(r.operation, '^level[^/]*/') THEN r.mode
         ELSE nullif(r.implementation, '')
     END AS implementation,
     coalesce(
-        k.operation, nullif(regexp_replace(r.operation, '^(level[^/]*)/0*(\d+).*', '\1/\2'), '')
+        k.operation,
+        CASE WHEN r.sitting_id <> r.host THEN nullif(r.operation, '') END,
+        nullif(regexp_replace(r.operation, '^(level[^/]*)/0*(\d+).*', '\1/\2'), '')
     ) AS subject
 FROM held_records AS r
 LEFT JOIN imports AS i ON i.scope = r.scope

@@ -13,7 +13,8 @@ memories AS (
         m.operation, m.workload, m.parameters, m.hardware, m.peak_memory_mb, m.measured_at, false
     FROM held_untimed_memory AS m
     JOIN (SELECT DISTINCT is_base, is_bare, prefix, name, implementation FROM sides) AS s
-        ON s.prefix = m.source AND s.name = m.host AND (s.is_bare OR s.implementation = m.implementation)
+        ON s.prefix = m.source AND s.name = m.sitting_id
+        AND (s.is_bare OR s.implementation = m.implementation)
     WHERE m.peak_memory_mb > 0
 ),
 

@@ -4,8 +4,10 @@ SELECT
     name,
     coalesce(h.label, name) AS shown_name,
     list_sort(list(DISTINCT implementation)) AS implementations,
-    list_sort(list_distinct(list(DISTINCT hardware))) AS gpus
+    list_sort(list_distinct(list(DISTINCT hardware))) AS gpus,
+    n.machine AS newest_of
 FROM comparable_results
 LEFT JOIN host_labels AS h ON h.source = prefix AND h.host = name
+LEFT JOIN newest_sittings AS n ON n.source = prefix AND n.sitting_id = name
 GROUP BY ALL
 ORDER BY ALL
