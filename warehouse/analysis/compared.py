@@ -135,7 +135,7 @@ class Comparison:
     rows: list[TimedPair] = field(repr=False)
 
 
-_P = TypeVar("_P", bound=Pair)
+_P = TypeVar("_P")
 
 
 def grouped(pairs: Iterable[_P], *fields: str) -> dict[tuple[Any, ...], list[_P]]:

@@ -37,9 +37,25 @@ def coinciding(finds: Iterable[Find]) -> list[list[Find]]:
     groups: dict[int, list[Find]] = {}
     for find in sorted(finds, key=lambda each: (len(each.possible), -abs(each.size))):
         fitting = [at for at in find.possible if at in groups]
-        at = min(fitting, key=lambda at: abs(at - find.at), default=find.at)
-        groups.setdefault(at, []).append(find)
+        if fitting:
+            groups[min(fitting, key=lambda at: abs(at - find.at))].append(find)
+            continue
+        groups[find.at] = [find]
+        # Cases that were not measured at this sitting show the same step at their next.
+        for at in range(find.at + 1, find.at + len(find.possible) + 1):
+            if at in groups and all(find.at in each.possible for each in groups[at]):
+                groups[find.at] += groups.pop(at)
     return list(groups.values())
+
+
+def echoes(finds: Iterable[Find]) -> set[Find]:
+    """Those that go against a larger one at the same sitting. A step that was not yet known counts
+    as shared noise, and taking that off puts its mirror image into the other kernels."""
+    found: set[Find] = set()
+    for group in coinciding(finds):
+        largest = max(group, key=lambda find: abs(find.size))
+        found |= {find for find in group if -0.75 < find.size / largest.size < 0}
+    return found
 
 
 def moves_at(logs: Floats, lead: Find, others: Iterable[Find]) -> tuple[Floats, Floats]:

@@ -48,7 +48,7 @@ def find_cuts(series: Floats, tries: int = 1) -> list[Cut]:
     while places:
         cuts = _placed(series, _pruned(series, places, needed))
         if len(cuts) == len(places):
-            return cuts
+            return [cut for cut in cuts if abs(cut.size) >= SMALLEST_STEP / 2]
         places = [cut.at for cut in cuts]
     return []
 
@@ -135,14 +135,17 @@ def _evidence(series: Floats, start: int, at: int, end: int, noise: float) -> fl
     # A median jumps when a series with two usual values has a few more of one.
     size = min(size, abs(inner_mean(new) - inner_mean(old)))
     by_size = size / noise * math.sqrt(pairs / total) / (1.2 + 2.4 / shorter)
-    return float(max(by_rank, by_size))
+    # A short series tells little of its own noise.
+    return float(max(by_rank, by_size / (1 + (5 / len(series)) ** 2)))
 
 
 def _placed(series: Floats, places: list[int]) -> list[Cut]:
     """Move each cut to where it is likeliest, given the shape of the series' own noise."""
     if not places:
         return []
-    likelihood = log_density(residuals(series, places))
+    # The sittings beside a misplaced cut must not vouch for themselves.
+    beside = [at + offset for at in places for offset in (-1, 0)]
+    likelihood = log_density(np.delete(residuals(series, places), beside))
     edges, margins = [0, *places, len(series)], []
     for index in range(1, len(edges) - 1):
         start, at, end = _within_reach(*edges[index - 1 : index + 2])

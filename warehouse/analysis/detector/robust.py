@@ -49,7 +49,9 @@ def persistence(deviations: Floats, levels: int) -> float:
     clipped -= clipped.mean()
     likeness = clipped[1:] @ clipped[:-1] / (clipped @ clipped + len(clipped) * LEAST_NOISE**2)
     # Each level that was fitted has taken some of the likeness out.
-    likeness = min(likeness + (1 + 3 * likeness) * levels / len(clipped), 0.9)
+    likeness += (1 + 3 * likeness) * levels / len(clipped)
+    # And among a few sittings, much of it is chance.
+    likeness = min(likeness, 0.9) * len(clipped) / (len(clipped) + 8)
     return math.sqrt((1 + likeness) / (1 - likeness)) if likeness > 0 else 1.0
 
 

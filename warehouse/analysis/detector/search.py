@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from warehouse.analysis.detector import SMALLEST_STEP, levels
-from warehouse.analysis.detector.changes import Find, changed_cases, coinciding, moves_at
+from warehouse.analysis.detector.changes import Find, changed_cases, coinciding, echoes, moves_at
 from warehouse.analysis.detector.machine import FEWEST_OPERATIONS, Moves, machine_parts
 from warehouse.analysis.detector.robust import Floats, median, usual_spread
 from warehouse.analysis.detector.shared_noise import shared_noise
@@ -36,14 +36,16 @@ class _Shift(NamedTuple):
     lead: Find
     sizes: Floats
     """By case."""
+    parts: Floats
+    """By kernel, how much of its move is the machine's."""
     own: Floats
-    """By kernel, how much of its move is not the machine's."""
+    """By kernel, the rest of its move."""
 
 
 def find_steps(costs: Floats, kernels: Sequence[Kernel], *, can_shift: bool = True) -> list[Found]:
     """Costs are positive, or NaN where absent. `can_shift` says whether the machine sways them."""
     search = _Search(np.log(costs), kernels)
-    shifts = list(search.remove_machine()) if can_shift else []
+    shifts = search.remove_machine() if can_shift else []
     found = [each for shift in shifts for each in search.machine_steps(shift)]
     found += [each for index in range(len(kernels)) for each in search.own_steps(index, shifts)]
     return sorted(found, key=lambda each: (each.row, each.kernel, each.is_machine))
@@ -60,21 +62,22 @@ class _Search:
         """Without the shared noise, once that is removed."""
         self.finds = [self._finds(logs, case) for case in range(logs.shape[1])]
 
-    def remove_machine(self) -> Iterator[_Shift]:
-        """Search again without the noise that the kernels share, and yield their lasting shifts."""
+    def remove_machine(self) -> list[_Shift]:
+        """Search again without the noise that the kernels share, and find their lasting shifts."""
         residuals = self._residuals()
         shared = shared_noise(residuals, [each.cases for each in self.kernels])
         self.calm = self.logs - shared
         first = [find for finds in self.finds for find in finds]
-        for case in np.flatnonzero(shared.any(axis=0)):
-            again = self._finds(self.calm, int(case))
-            self.finds[case] = [find for find in again if self._is_in_the_figures(find)]
+        self._search_again(np.flatnonzero(shared.any(axis=0)).tolist())
         every = [*first, *(find for finds in self.finds for find in finds)]
         noises = np.array([usual_spread(e[np.isfinite(e)]) for e in self._means(residuals).T])
         weights = self._means(shared).std(axis=0)
-        for group in coinciding(every):
-            if shift := self._shift(group, first, noises, weights):
-                yield shift
+        shifts: list[_Shift] = []
+        for group in sorted(coinciding(every), key=lambda group: -len(group)):
+            is_new = not any(self._is_stray(group[0], shift) for shift in shifts)
+            if is_new and (shift := self._shift(group, first, noises, weights)):
+                shifts.append(shift)
+        return shifts
 
     def machine_steps(self, shift: _Shift) -> Iterator[Found]:
         at = shift.lead.at
@@ -82,7 +85,7 @@ class _Search:
         for index, (_, cases) in enumerate(self.kernels):
             sizes = shift.sizes[cases] - shift.own[index]
             changed = np.flatnonzero(np.abs(sizes) >= SMALLEST_STEP)
-            if len(changed) and np.nanmean(sizes) * np.sign(shift.lead.size) >= SMALLEST_STEP / 2:
+            if len(changed) and shift.parts[index] * shift.lead.size >= SMALLEST_STEP / 2:
                 yield self._found(index, shift.lead, previous, True, sizes, changed.tolist())
 
     def own_steps(self, index: int, shifts: list[_Shift]) -> Iterator[Found]:
@@ -97,8 +100,12 @@ class _Search:
             if shift := next((s for s in shifts if s.lead.at in lead.possible), None):
                 if not abs(shift.own[index]) >= SMALLEST_STEP:
                     continue
-                sizes -= np.nanmean(shift.sizes[cases]) - shift.own[index]
+                sizes -= shift.parts[index]
                 group = [f for f in group if abs(sizes[f.case]) >= abs(shift.own[index]) / 2]
+            elif any(
+                self._is_stray(lead._replace(case=lead.case + cases.start), s) for s in shifts
+            ):
+                continue
             if changed := changed_cases(sizes, errors, group):
                 measured = self.is_known[: lead.at, cases][:, changed].any(axis=1)
                 previous = int(np.flatnonzero(measured)[-1])
@@ -112,6 +119,17 @@ class _Search:
         cuts = levels.find_cuts(logs[rows, case], int(self.tries[case]))
         return [Find.of(case, cut, rows.tolist()) for cut in cuts]
 
+    def _search_again(self, cases: list[int]) -> None:
+        again = {case: self._finds(self.calm, case) for case in cases}
+        false = echoes(
+            find
+            for case, finds in again.items()
+            for find in finds
+            if not any(known.at in find.possible for known in self.finds[case])
+        )
+        for case, finds in again.items():
+            self.finds[case] = [f for f in finds if f not in false and self._is_in_the_figures(f)]
+
     def _residuals(self) -> Floats:
         residuals = np.full_like(self.logs, np.nan)
         for case, finds in enumerate(self.finds):
@@ -121,10 +139,18 @@ class _Search:
         return residuals
 
     def _is_in_the_figures(self, find: Find) -> bool:
-        """Taking the shared noise off must not put another kernel's step in."""
+        """The shared noise is only an estimate, so a step must show without it too."""
         old, new = np.split(self.logs[find.start : find.end, find.case], [find.at - find.start])
         size = median(new[np.isfinite(new)]) - median(old[np.isfinite(old)])
-        return abs(find.size) >= SMALLEST_STEP / 2 and 0.5 < size / find.size < 2
+        return 0.4 < size / find.size < 2.5
+
+    def _is_stray(self, find: Find, shift: _Shift) -> bool:
+        """Whether it is the shift itself, which noise has put a little early or late."""
+        own = [each.at for each in self.finds[find.case]]
+        if shift.lead.at in own or abs(find.at - shift.lead.at) > 2 * len(find.possible):
+            return False
+        part = shift.parts[self.kernel_of[find.case]]
+        return bool(0.4 < part / find.size < 2.5)
 
     def _means(self, by_case: Floats) -> Floats:
         """By kernel, over the last axis, and NaN where none of its cases has a figure."""
@@ -151,7 +177,7 @@ class _Search:
         errors = 1.25 * noises * math.sqrt(1 / (at - start) + 1 / (end - at))
         usual = median(np.nan_to_num(moves[moved]))
         parts = machine_parts(Moves(moves, errors, weights), usual)
-        return None if parts is None else _Shift(lead, sizes, moves - parts)
+        return None if parts is None else _Shift(lead, sizes, parts, moves - parts)
 
     def _found(
         self,
