@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -10,7 +10,6 @@ from warehouse import relay
 from warehouse.catalog import statement
 from warehouse.losses import Losses, LossRule
 from warehouse.schema import Connection
-from warehouse.script import run_script
 
 
 class Ingest(NamedTuple):
@@ -105,17 +104,18 @@ class Load:
                 self._connection, source, self._ingest.ingest_id, self._next_version
             )
 
-    def _run(self, sql: str, incoming: pd.DataFrame | None = None) -> None:
+    def _run(self, sql: str, incoming: pd.DataFrame | None = None) -> list[tuple[Any, ...]]:
         """DuckDB finds `incoming` here by its name. Registered, it would stay in memory for as
         long as the transaction lasts."""
         known = self._stamp | {"connector": self._ingest.source}
         for each in self._connection.extract_statements(sql):
             self._connection.execute(each, {key: known[key] for key in each.named_parameters})
+        return self._connection.fetchall()
 
-    def _has(self, table: str, condition: str = "removed_by IS NULL") -> bool:
+    def _has(self, table: str, condition: str, incoming: pd.DataFrame | None = None) -> bool:
         """Of the source's rows. Asking takes far less time than planning a needless statement."""
         query = f"SELECT 1 FROM {table} WHERE source = $source AND {condition} LIMIT 1"
-        return bool(run_script(self._connection, query, self._stamp))
+        return bool(self._run(query, incoming))
 
     def _insert(self, table: str, frame: pd.DataFrame) -> None:
         rows = f"*, $source AS source, $ingest AS added_by FROM ({self._typed(table, frame)})"
@@ -137,7 +137,7 @@ class Load:
         self._run(
             f"UPDATE {table} AS held SET removed_by = $ingest WHERE removed_by IS NULL "
             f"AND source = $source AND {column} IN (FROM incoming) AND NOT {unless}",
-            pd.DataFrame({"name": list(values)}, dtype=object),
+            _named(values),
         )
 
     def _change_records(self, frame: pd.DataFrame | None, dropped_keys: Collection[str]) -> None:
@@ -151,7 +151,7 @@ class Load:
     def _replace(self, table: str, scopes: Collection[str], frame: pd.DataFrame | None) -> None:
         if table in ("operation_history", "workload_history", "user_history"):
             self._changed_sources.add(str(self._stamp["source"]))
-        if not self._has(table):
+        if not self._has(table, "removed_by IS NULL AND scope IN (FROM incoming)", _named(scopes)):
             if frame is not None:
                 self._insert(table, frame)
             return
@@ -167,3 +167,7 @@ class Load:
             f"AS held ON {same}",
             self._stamp,
         )
+
+
+def _named(names: Collection[str]) -> pd.DataFrame:
+    return pd.DataFrame({"name": list(names)}, dtype=object)

@@ -1,15 +1,17 @@
--- Ranks anew under each comparison key whose runs or boards an unranked ingest has changed.
-CREATE OR REPLACE TEMP TABLE unranked AS SELECT ingest_id FROM ingest_log EXCEPT FROM ranked_ingests;
+-- Ranks anew under each comparison key whose runs or boards have changed since the first ingest
+-- that is not ranked. A constant, unlike a join, lets DuckDB skip the older rows unread.
+SET VARIABLE ranked_from = (
+    SELECT min(ingest_id) FROM ingest_log ANTI JOIN ranked_ingests USING (ingest_id)
+);
 
 CREATE OR REPLACE TEMP TABLE changed_keys AS
-SELECT comparison_key FROM record_history
-WHERE reason IS NULL AND (added_by IN (FROM unranked) OR removed_by IN (FROM unranked))
+SELECT comparison_key FROM record_history WHERE added_by >= getvariable('ranked_from')
 UNION
-SELECT comparison_key FROM record_history
-SEMI JOIN (
-    FROM board_history WHERE added_by IN (FROM unranked) OR removed_by IN (FROM unranked)
-) USING (source, record_key)
-WHERE reason IS NULL;
+SELECT comparison_key FROM record_history WHERE removed_by >= getvariable('ranked_from')
+UNION
+SELECT comparison_key FROM record_history SEMI JOIN (
+    FROM board_history WHERE greatest(added_by, removed_by) >= getvariable('ranked_from')
+) USING (source, record_key);
 
 DELETE FROM rank_store
 WHERE version IN (SELECT version FROM record_history SEMI JOIN changed_keys USING (comparison_key));
@@ -17,4 +19,4 @@ WHERE version IN (SELECT version FROM record_history SEMI JOIN changed_keys USIN
 INSERT INTO rank_store BY NAME
 FROM ranking_as_of('infinity', (SELECT coalesce(list(comparison_key), []) FROM changed_keys));
 
-INSERT INTO ranked_ingests FROM unranked;
+INSERT INTO ranked_ingests SELECT ingest_id FROM ingest_log EXCEPT FROM ranked_ingests;
