@@ -116,7 +116,8 @@ function scale({ title, format, isLog, least, most, ticks, hasGrid }, values) {
 
 function dataset({ tone, points, line, isDashed }, place, crowd) {
   const size = crowd > 300 ? 1.2 : crowd > 60 ? 2.5 : 4;
-  const radius = (point) => (point.lines ? size : 0);
+  // Chart.js is far slower with a radius for each point.
+  const radius = (r) => (points.every((p) => p.lines) ? r : points.map((p) => (p.lines ? r : 0)));
   return {
     data: points,
     clip: false,
@@ -127,8 +128,8 @@ function dataset({ tone, points, line, isDashed }, place, crowd) {
     borderWidth: line ? (crowd > 300 ? 0.7 : 2) : 0,
     borderDash: isDashed ? [3, 4] : [],
     pointStyle: line === "straight" ? SHAPES[place % SHAPES.length] : "circle",
-    pointRadius: points.map(radius),
-    pointHoverRadius: points.map((point) => radius(point) * 1.6),
+    pointRadius: radius(size),
+    pointHoverRadius: radius(size * 1.6),
     pointHitRadius: 6,
   };
 }

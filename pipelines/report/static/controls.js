@@ -32,13 +32,14 @@ export function choose(name, title, options, { label = String, clears = [] } = {
 }
 
 // Narrows rows down by one menu after another. A choice clears those after it. A step is
-// {name, title, key, label(row), order(values, rows), absent}, and has no menu where `absent` is its
-// only value. Gives the rows that are left, and the menus.
+// {name, title, key, label(row), order(values, rows), isQuiet}. A quiet one has no menu where there is
+// nothing to choose or warn of. Gives the rows that are left, and the menus.
 export function narrowed(rows, ...steps) {
   let left = rows;
   const menus = steps.map((step, i) => {
-    const { name, title, key = name, label, order = (values) => values, absent } = step;
-    if (absent && left.every((row) => row[key] === absent)) return null;
+    const { name, title, key = name, label, order = (values) => values, isQuiet } = step;
+    const only = parameter(name) ?? left[0]?.[key];
+    if (isQuiet && left.every((row) => row[key] === only)) return null;
     const rowsOf = (value) => left.filter((row) => row[key] === value);
     const [chosen, menu] = choose(name, title, order(distinct(left, key), left), {
       label: label && ((value) => label(rowsOf(value)[0])),

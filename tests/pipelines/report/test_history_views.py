@@ -56,7 +56,10 @@ def test_a_users_host_is_there_only_when_asked_for(user):
 
 
 def test_only_the_newest_sitting_has_its_runs_in_the_page(user):
-    results = embedded(user.html)["results"]
+    tables = embedded(user.html)
+    results = tables["results"]
+    used = {row[kind] for row in results for kind in ("protocol", "environment")}
+    assert {row["id"] for row in tables["methods"]} == used
     assert {row["sitting"] for row in results} == {f"{HOST}@{commit_of(SITTINGS - 1)}"}
     assert results[0]["of_other_sittings"] == user.value("SELECT count(*) FROM runs") - len(results)
 

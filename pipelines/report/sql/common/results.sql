@@ -1,14 +1,8 @@
 -- The part of run_details that a run's view shows. That view reads every run's manifest, which at a
 -- million results takes too long, so this cuts first: imports, then boards, then by rank. Times are
 -- milliseconds, which Python passes on many times as fast. The order is the one that packs best.
-WITH newest_sittings AS (
-    SELECT source, arg_max(sitting_id, (is_history, "position")) AS sitting_id
-    FROM sittings
-    GROUP BY source, host
-),
-
--- A host can have thousands of sittings, and history_series.sql holds those in far less room.
-eligible AS NOT MATERIALIZED (
+WITH eligible AS NOT MATERIALIZED (
+    -- A host can have thousands of sittings, and history_series.sql holds those in far less room.
     FROM held_records AS r
     LEFT JOIN (SELECT *, true AS is_newest FROM newest_sittings) USING (source, sitting_id)
     WHERE run_digest IS NOT NULL AND (is_newest OR r.sitting_id IS NOT DISTINCT FROM r.host)

@@ -27,11 +27,11 @@ const longestFirst = (key) => (values, cases) => {
 };
 
 const CHOICES = [
-  { name: "gpu", title: "GPU", absent: "unknown" },
-  { name: "pass", title: "Pass", absent: "unnamed" },
-  { name: "sweep", title: "Parameters", absent: "none" },
-  { name: "size", title: "Size", absent: "none" },
-].map((choice) => Object.assign(choice, { order: longestFirst(choice.name) }));
+  { name: "gpu", title: "GPU" },
+  { name: "pass", title: "Pass" },
+  { name: "sweep", title: "Parameters" },
+  { name: "size", title: "Size" },
+].map((choice) => Object.assign(choice, { isQuiet: true, order: longestFirst(choice.name) }));
 const LATER = [...CHOICES.map((choice) => choice.name), "steps.q"];
 
 function measureOf(unit) {
@@ -133,21 +133,21 @@ export function kernelSeries(host) {
   const cases = casesOf(machine, kernel);
   const [[shown], menus] = narrowed(cases, ...CHOICES);
   const sittings = new Map(rows("history_sittings", { machine }).map((each) => [each.position, each]));
-  const steps = rows("history_steps", { machine, operation: kernel, gpu: shown.series[0].gpu });
+  const [{ gpu, pass }] = shown.series;
+  const steps = rows("history_steps", { machine, operation: kernel, gpu });
   const measurements = measurementsOf(shown, sittings);
   const byUnit = distinct(shown.series, "unit");
   const drawn = byUnit.filter((unit) => measurements.some((each) => each[unit] > 0));
   const onGpu = sittingsIn(cases.flatMap((each) => (each.gpu === shown.gpu ? each.series : [])));
   const about = [
-    `In ${count(shown.at.length)} of the kernel's ${counted(onGpu.length, "sitting")} on `,
-    link("history", { host: machine }, hostName(machine)),
-    shown.series[0].gpu && `'s ${shown.gpu}`,
-    [...settingsOf(shown)].map((pair, i) => `${i === 0 ? ", with" : ","} ${pair.join("=")}`),
-    ".",
+    `${count(shown.at.length)} of the kernel's ${counted(onGpu.length, "sitting")} in `,
+    link("history", { host: machine }, `the history of ${hostName(machine)}`),
+    ". ",
+    joined(gpu, pass, [...settingsOf(shown)].map((pair) => pair.join("=")).join(", ")),
   ];
   return [
     heading([breakable(kernel), " across commits"], about, hostMenu, kernelMenu),
-    element("div", { className: "controls" }, menus),
+    menus.some(Boolean) && element("div", { className: "controls" }, menus),
     cutWarning(machine),
     parameterChanges(shown, cases).map((change) => changeNote(change, shown, sittings, machine, kernel)),
     columns(drawn.map((unit) => drawing(unit, shown, measurements, steps, sittings))),

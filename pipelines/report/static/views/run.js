@@ -3,7 +3,7 @@
 import { bibtex } from "../citation.js";
 import { gapColumn, latencyColumn, numberColumn, teamColumn } from "../columns.js";
 import { copyable } from "../controls.js";
-import { cutNote, otherSittingsNote, row, rows, sourceTitle } from "../data.js";
+import { cutNote, row, rows, sourceTitle } from "../data.js";
 import {
   breakable,
   card,
@@ -171,7 +171,7 @@ export function oneRun(run) {
       hint: "teams",
       fields: (peer) => [peer.implementation, peer.external_id],
     },
-    footnote: joined(cutNote("results", "all_runs"), peers.length < run.group_size && otherSittingsNote()),
+    footnote: cutNote("results", "all_runs"),
   });
   const where = joined(sourceTitle(source), run.gpu, run.host ?? run.stack);
   const leader = peers.find((peer) => peer.rank === 1);
