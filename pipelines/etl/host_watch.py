@@ -6,17 +6,20 @@ tells which are new, and the watch keeps each that it has told.
 
 from bisect import bisect_left
 from collections import defaultdict
+from math import inf
 from typing import Any
 
 from pydantic import BaseModel
 
 from pipelines.etl.step_message import message_text
+from warehouse.analysis.hosts import Machine
+from warehouse.analysis.steps import steps_of
 from warehouse.answers import Row, rows_as_dicts
 from warehouse.catalog import statement
 from warehouse.schema import Connection
 
 MOST_MOVED = 5
-"""By how many of its kernel's sittings a step may move, and still be the one that was told."""
+"""By how many of its kernel's sittings a step may move beyond its margin, and stay the same."""
 
 
 class Told(BaseModel, frozen=True):
@@ -25,23 +28,25 @@ class Told(BaseModel, frozen=True):
     implementation: str | None
     metric: str
     unit: str
-    is_worse: bool
+    direction: int
+    """1 for worse, -1 for better, and 0 where its cases moved both ways."""
     cause: str
     sitting_id: str
     previous_sitting_id: str
+    margin: int
 
     @classmethod
     def of(cls, step: Row) -> "Told":
-        return cls(**step, is_worse=step["factor"] > 1)
+        return cls(**step, direction=(step["greatest_factor"] > 1) - (step["least_factor"] < 1))
 
     @property
     def kernel(self) -> tuple[str | None, str, str | None, str]:
         return self.card, self.operation, self.implementation, self.unit
 
     @property
-    def shift(self) -> tuple[str | None, str, bool] | None:
+    def shift(self) -> tuple[str | None, str, int] | None:
         """What the steps of one shift of the machine share."""
-        return (self.card, self.metric, self.is_worse) if self.cause == "machine" else None
+        return (self.card, self.metric, self.direction) if self.cause == "machine" else None
 
 
 class HostWatch(BaseModel):
@@ -49,6 +54,12 @@ class HostWatch(BaseModel):
     machine: str
     told: list[Told]
     """With the steps that there were when the watch began."""
+
+    @classmethod
+    def from_now(cls, connection: Connection, source: str, machine: str) -> "HostWatch":
+        # Not from the view, which is empty in a folder of an earlier release.
+        steps = steps_of(connection, Machine(source, machine, label=""))
+        return cls(source=source, machine=machine, told=[Told.of(vars(step)) for step in steps])
 
     @property
     def subject(self) -> tuple[str, str]:
@@ -85,11 +96,14 @@ class _Places:
         self._positions: dict[str, int] = dict(sittings)
         self._measured_at = {tuple(kernel): positions for *kernel, positions in kernels}
 
-    def distance(self, step: Told, told: Told) -> int:
+    def are_near(self, step: Told, told: Told) -> bool:
+        return self.distance(step, told) <= MOST_MOVED + max(step.margin, told.margin)
+
+    def distance(self, step: Told, told: Told) -> float:
         """In the sittings that measured the step's kernel."""
         was = self._positions.get(told.sitting_id) or self._positions.get(told.previous_sitting_id)
         if was is None:
-            return MOST_MOVED + 1
+            return inf
         measured_at, now = self._measured_at[step.kernel], self._positions[step.sitting_id]
         return abs(bisect_left(measured_at, now) - bisect_left(measured_at, was))
 
@@ -98,11 +112,11 @@ def _without_moved(new: list[Told], gone: list[Told], places: _Places) -> list[T
     """Each told step that is gone accounts for one new step at most, the nearest."""
     alike = defaultdict(list)
     for told in gone:
-        alike[told.kernel, told.is_worse].append(told)
-    pairs = [(step, told) for step in new for told in alike[step.kernel, step.is_worse]]
+        alike[told.kernel].append(told)
+    pairs = [(s, t) for s in new for t in alike[s.kernel] if s.direction * t.direction >= 0]
     paired: set[Told] = set()
     for pair in sorted(pairs, key=lambda pair: places.distance(*pair)):
-        if places.distance(*pair) <= MOST_MOVED and paired.isdisjoint(pair):
+        if places.are_near(*pair) and paired.isdisjoint(pair):
             paired.update(pair)
     return [step for step in new if step not in paired]
 
@@ -113,5 +127,5 @@ def _without_known_shifts(new: list[Told], told: list[Told], places: _Places) ->
     return [
         step
         for step in new
-        if not any(s.shift == step.shift and places.distance(step, s) <= MOST_MOVED for s in shifts)
+        if not any(s.shift == step.shift and places.are_near(step, s) for s in shifts)
     ]

@@ -32,7 +32,11 @@ def _line(steps: list[Row]) -> str:
     before, after = (
         _commit(first[f"{side}commit"] or first[f"{side}sitting_id"]) for side in ("previous_", "")
     )
-    where = f"From {before} to {after}" + (f" on {_text(first['card'])}" if first["card"] else "")
+    where = f"From {before} to {after}"
+    if margin := min(step["margin"] for step in steps):
+        where += f" (± {counted(margin, 'sitting')})"
+    if first["card"]:
+        where += f" on {_text(first['card'])}"
     if first["cause"] == "machine":
         reach = counted(len(_grouped(steps, "operation")), "kernel")
         return f"{where}, the whole machine shifted, in {reach}: {_changes(steps)}."

@@ -31,8 +31,8 @@ LASTING = {
     "speedups",
     "liger_cases",
     "liger_rivals",
-    "history_sittings",
-    "history_series",
+    "drawn_sittings",
+    "drawn_series",
 }
 
 

@@ -10,6 +10,7 @@ from pipelines.report import lasting_tables
 from pipelines.report.document import QUERIES, render_document
 from pipelines.report.tables import by_column, packed
 from warehouse import schema
+from warehouse.analysis.detector import FEWEST_SITTINGS
 from warehouse.answers import folder_caveats, rows_as_dicts
 from warehouse.catalog import Declaration, declarations
 from warehouse.schema import Connection
@@ -71,9 +72,10 @@ def _render(connection: Connection, stale_after_hours: float, kept: Path | None)
             if name not in lasting_tables.LASTING
         }
     credits, caveats = rows_as_dicts(connection, queries["credits"]), folder_caveats(connection)
+    limits = {"stale_after_hours": float(stale_after_hours), "fewest_sittings": FEWEST_SITTINGS}
     return render_document(
         "report.html",
-        {"stale_after_hours": float(stale_after_hours), "caveats": caveats, "tables": tables},
+        {**limits, "caveats": caveats, "tables": tables},
         packed=lasting.packed,
         credits=credits,
         caveats=caveats,

@@ -140,9 +140,7 @@ def _new_watch(connection: Connection, meant: Candidate | Host) -> "Watch":
             f"the host {_name(meant)!r} has no sitting with a commit, so it can have no steps. "
             "Watch liger/ci, or a host of `kernelrank import bench --commit`."
         )
-    watch = HostWatch(source=meant[0], machine=meant[1], told=[])
-    watch.mark_told(watch.untold(connection))
-    return watch
+    return HostWatch.from_now(connection, *meant)
 
 
 def _watched(connection: Connection, watches: "list[Watch]") -> list[Candidate | Host]:

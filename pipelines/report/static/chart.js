@@ -2,7 +2,7 @@
 //
 // A series is {label, tone, points, line}, and `line` is "step", "straight" or absent. A point is
 // {x, y, low, high, lines, href}: its bar, its tooltip and where a click leads. A guide is
-// {label, tone, y}, and a mark is an upright one, {label, tone, x}.
+// {label, tone, y}, and a mark is an upright one, {label, tone, x, text}.
 // An axis is {title, format, isLog, least, most}.
 
 import { element, fill, warning } from "./dom.js";
@@ -151,8 +151,17 @@ const backdrop = ({ series, guides = [], marks = [], shadedUntil }) => ({
       ctx.fillRect(left, top, Math.min(Math.max(x(shadedUntil), left), right) - left, height);
     for (const guide of guides)
       stroke(colour(guide.tone), [5, 4], [left, y(guide.y)], [right, y(guide.y)]);
-    for (const mark of marks)
-      stroke(colour(mark.tone), [5, 4], [x(mark.x), top], [x(mark.x), top + height]);
+    let writtenUntil = 0;
+    for (const mark of marks.toSorted((a, b) => a.x - b.x)) {
+      const [at, text] = [x(mark.x), visible(mark.text)];
+      stroke(colour(mark.tone), [5, 4], [at, top], [at, top + height]);
+      const { width } = ctx.measureText(text);
+      const start = Math.min(at - width / 2, right - width);
+      if (start < writtenUntil) continue;
+      ctx.fillStyle = colour(mark.tone);
+      ctx.fillText(text, start, top - 4);
+      writtenUntil = start + width + 4;
+    }
     for (const { tone, points } of series) {
       const ink = colour(tone);
       for (const bar of points.filter((point) => point.low > 0 && point.high > 0))
@@ -175,6 +184,7 @@ function configuration(options) {
     options: {
       animation: false,
       maintainAspectRatio: false,
+      layout: { padding: { top: options.marks ? 16 : 0 } },
       interaction: { mode: "nearest", intersect: true },
       scales: {
         x: scale({ ...options.x, hasGrid: false }, places),

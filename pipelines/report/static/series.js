@@ -50,7 +50,7 @@ export const implementationsOf = (all, source) =>
 export const passName = (pass) => pass ?? "unnamed";
 
 export function casesOf(machine, operation) {
-  const all = rows("history_series", { machine, operation });
+  const all = rows("drawn_series", { machine, operation });
   return groupsOf(all, (each) => `${each.workload} ${each.gpu}`).map((series) => {
     const [{ workload, gpu, pass, parameters, x_name, x_value }] = series;
     // A workload that has only ever failed is not described.

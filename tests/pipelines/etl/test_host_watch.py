@@ -8,15 +8,17 @@ from pipelines.etl.host_watch import MOST_MOVED, HostWatch, Told
 from pipelines.etl.step_message import message_text
 from pipelines.etl.watching import add_watches, read_watches
 from tests.support.literal import Literal
+from warehouse.analysis.steps import store_steps
 
 STEP = {"source": "local", "machine": "box", "card": "NVIDIA L4", "implementation": "mine"}
-STEP |= {"metric": "time", "unit": "ns", "cases": 1, "changed_cases": 1, "changed_factor": 2.0}
+STEP |= {"metric": "time", "unit": "ns", "cases": 1, "changed_cases": 1, "margin": 0}
 
 
 def step(at, factor=2.0, operation="norm", cause="kernel", **more):
-    where = {"sitting_id": f"box@{at}", "previous_sitting_id": f"box@{at - 1}", "position": at}
+    where = {"sitting_id": f"box@{at}", "previous_sitting_id": f"box@{at - 1}"}
     where |= {"commit": f"c{at}", "previous_commit": f"c{at - 1}"}
-    return STEP | where | {"factor": factor, "operation": operation, "cause": cause} | more
+    factors = dict.fromkeys(("factor", "changed_factor", "least_factor", "greatest_factor"), factor)
+    return STEP | where | factors | {"operation": operation, "cause": cause} | more
 
 
 @pytest.fixture(scope="module")
@@ -62,6 +64,11 @@ def test_another_step_is_news_however_near(night):
     assert night(step(20, 0.5), step(20, operation="gemm")) == [(20, "gemm"), (20, "norm")]
 
 
+def test_a_vague_step_may_move_further_and_a_mixed_one_may_tip(night):
+    night(step(20, margin=9), step(20, 1.01, "gemm", least_factor=0.5))
+    assert night(step(32), step(20, 0.99, "gemm", greatest_factor=2)) == []
+
+
 def test_a_move_is_counted_in_the_kernels_own_sittings(night):
     night(step(20, operation="rare"))
     assert night(step(40, operation="rare")) == []
@@ -71,6 +78,19 @@ def test_a_shift_that_reaches_one_more_kernel_is_no_news(night):
     assert night(step(20, cause="machine")) == [(20, "norm")]
     assert night(step(21, cause="machine"), step(21, operation="gemm", cause="machine")) == []
     assert night(step(20, cause="machine"), step(21, operation="gemm")) == [(21, "gemm")]
+
+
+def test_a_step_that_is_yet_to_be_stored_is_no_news(tmp_path):
+    literal = Literal(tmp_path / "earlier.duckdb")
+    for at in range(1, 21):
+        own = {"source": "local", "sitting_id": f"box@{at}"}
+        literal.add("sitting_history", **own, host="box", machine="box", commit_position=at)
+        literal.timing("box", 1000 * (1 + (at > 10)) + at % 3, **own)
+    assert literal.rows("FROM steps") == []
+    watch = HostWatch.from_now(literal.connection, "local", "box")
+    store_steps(literal.connection)
+    assert literal.rows("SELECT sitting_id FROM steps") == [("box@11",)]
+    assert watch.untold(literal.connection) == []
 
 
 def test_merged_watches_have_told_what_either_has(tmp_path):
@@ -113,7 +133,7 @@ def test_a_message_fits_a_chat_and_names_stay_text(seed):
     text = message_text(name(), steps)
     _, *lines = text.splitlines()
     shown = [line for line in lines if line.startswith("From ")]
-    more = len({each["position"] for each in steps}) - len(shown)
+    more = len({each["sitting_id"] for each in steps}) - len(shown)
     assert shown and len(text) < 2000 and not set(text) & set("@<*[\u202e")
     assert [line.split()[1] for line in lines[len(shown) :]] == [str(more)] * (more > 0)
     assert text.count("`") == 2 * (more > 0)

@@ -65,7 +65,7 @@ def test_only_the_newest_sitting_has_its_runs_in_the_page(user):
 
 
 def test_too_many_points_cost_the_oldest_sittings(user):
-    query = read_declaration(QUERIES / "common/history_series.sql").sql.replace("500000", "35")
+    query = read_declaration(QUERIES / "common/drawn_series.sql").sql.replace("500000", "35")
     with user.folder.store.read() as connection:
         series = rows_as_dicts(connection, query)
     steady = next(row for row in series if row["operation"] == "steady1")
@@ -89,8 +89,15 @@ def test_a_step_leads_to_its_series(user, open_page):
     rates = 'SELECT "value" FROM series WHERE unit = ? AND is_history ORDER BY "position"'
     assert [point["y"] for point in plotted(page)] == user.column(rates, "GB/s")
     assert "higher is better" in page.inner_text("h3")
-    assert page.locator(".legend .upright").all_inner_texts() == ["step · default"]
+    assert page.locator(".legend .upright").all_inner_texts() == ["step"]
     assert not scrolls_sideways(page)
+
+
+@pytest.mark.slow
+def test_a_short_history_is_not_called_steady(demo, open_page):
+    page = open_page(demo, "#history")
+    assert "too short to tell" in page.inner_text("main")
+    assert set(first_lines(page, "Kernels", 1)) == {"cannot tell"}
 
 
 @pytest.mark.slow
@@ -102,6 +109,8 @@ def test_a_kernel_opens_on_its_longest_series_and_tells_of_new_parameters(user, 
     page.reload()
     assert len(plotted(wait_until_loaded(page))) == 2 and changed in page.inner_text(".warning")
     choose(page, "kernel", "steady1")
+    assert "No step of a kernel's own was found." in page.inner_text("main")
+    assert page.locator(".legend .upright").all_inner_texts() == ["shift of the machine"]
     assert page.locator(".warning").count() == 0 and "sweep" not in address_of(page)
     page.locator('table[aria-label="Measurements"] a').click()
     assert title_of(page) == "steady1 · default"

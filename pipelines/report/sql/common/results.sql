@@ -2,7 +2,7 @@
 -- million results takes too long, so this cuts first: imports, then boards, then by rank. Times are
 -- milliseconds, which Python passes on many times as fast. The order is the one that packs best.
 WITH eligible AS NOT MATERIALIZED (
-    -- A host can have thousands of sittings, and history_series.sql holds those in far less room.
+    -- A host can have thousands of sittings, and drawn_series.sql holds those in far less room.
     FROM held_records AS r
     LEFT JOIN (SELECT *, true AS is_newest FROM newest_sittings) USING (source, sitting_id)
     WHERE run_digest IS NOT NULL AND (is_newest OR r.sitting_id IS NOT DISTINCT FROM r.host)

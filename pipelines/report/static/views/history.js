@@ -4,29 +4,50 @@ import { nameColumn, numberColumn, textColumn } from "../columns.js";
 import { choose } from "../controls.js";
 import { cutNote, row, rows, valuesOf } from "../data.js";
 import { badge, breakable, card, heading, note, titledPanel, warning } from "../dom.js";
+import { data } from "../embedded.js";
 import { count, counted, joined, times } from "../format.js";
 import { link } from "../links.js";
-import { casesOf, groupsOf, sittingsIn } from "../series.js";
+import { casesOf, groupsOf, pointsOf, sittingsIn } from "../series.js";
 import { listing, table } from "../table.js";
 
 export const hostName = (machine) => machine.replace(/^local\//, "");
 export const shortCommit = (commit) => commit?.replace(/^([\da-f]{7})[\da-f]{25,}$/, "$1");
 
 export function chooseHost(clears) {
-  const hosts = valuesOf("history_sittings", "machine");
+  const hosts = valuesOf("drawn_sittings", "machine");
   return choose("host", "Host", hosts, { label: hostName, clears });
 }
 
-export function cutWarning(machine) {
-  const most = row("history_series")?.most_sittings;
-  const all = valuesOf("history_sittings", "position", { machine }).length;
-  return (
-    most != null &&
-    all > most &&
-    warning(
-      `This page holds the series of the newest ${count(most)} of ${count(all)} sittings. The SQL view “series” has them all.`,
-    )
-  );
+export function hostWarnings(sittings) {
+  const most = row("drawn_series")?.most_sittings ?? Infinity;
+  const unplaced = sittings.filter((each) => !each.is_placed);
+  return [
+    sittings.length > most &&
+      `This page holds the series of the newest ${count(most)} of ${count(sittings.length)} sittings. The SQL view “series” has them all.`,
+    unplaced.length > 0 &&
+      `The order of the commits is unknown for ${counted(unplaced.length, "sitting")}, so that of their measurement or import stands in.` +
+        (unplaced[0].is_searched ? "" : " No steps were searched for in them."),
+  ].map((text) => warning(text));
+}
+
+const isStored = (machine) => row("searched_hosts", { machine }) != null;
+
+// Too short a series cannot have a step, which is not to say that it is steady.
+function isLongEnough(series, sittings) {
+  const searched = new Set(sittings.filter((each) => each.is_searched).map((each) => each.position));
+  const isLong = (each) =>
+    pointsOf(each).filter((point) => point.value > 0 && searched.has(point.position)).length >=
+    data.fewest_sittings;
+  return series.some(isLong);
+}
+
+export function noSteps(series, sittings) {
+  let said = "No step of a kernel's own was found.";
+  if (!isLongEnough(series, sittings))
+    said = `The history is too short to tell: it takes ${data.fewest_sittings} sittings to find a step.`;
+  else if (!isStored(sittings[0].machine))
+    said = "The steps have not been searched for yet. The next ingest or import does that.";
+  return titledPanel("Steps", note(cutNote("drawn_steps", "steps") || said));
 }
 
 export const caseLink = ({ gpu, pass, sweep, size }, host, kernel, text) =>
@@ -40,13 +61,12 @@ function stepLink({ machine, operation, gpu, changed }) {
   return caseLink(longest, machine, operation, breakable(operation));
 }
 
-// A small step is not rounded away.
-const factorText = (factor) => (Math.abs(factor - 1) < 0.1 ? `${factor.toFixed(3)}×` : times(factor));
-const worded = (factor) => badge(factor > 1 ? "bad" : "good", factorText(factor));
+const range = (least, most) => [...new Set([least, most].map(times))].join(" – ");
 const commits = ({ previous_commit: before, commit_id: after }) =>
   `${shortCommit(before) ?? "?"} → ${shortCommit(after) ?? "?"}`;
 const COMMITS = textColumn("Commits", "position", {
   show: commits,
+  below: (step) => step.margin > 0 && `± ${counted(step.margin, "sitting")}`,
   hint: "The last that was timed at the old level, and the first at the new one",
 });
 const FACTOR_HINT = "The new time or memory over the old, so above 1 is worse. For a rate, the old over the new";
@@ -54,21 +74,21 @@ const FACTOR_HINT = "The new time or memory over the old, so above 1 is worse. F
 const STEP_COLUMNS = [
   nameColumn("Kernel", "operation", { show: stepLink, below: (s) => joined(s.implementation, s.gpu) }),
   numberColumn("Factor", "factor", {
-    show: (step) => worded(step.factor),
-    below: (step) => `in ${step.metric}`,
+    show: (step) => badge(step.factor > 1 ? "bad" : "good", times(step.factor)),
+    below: ({ metric, unit }) => `in ${metric}${["ns", "MB"].includes(unit) ? "" : `, from ${unit}`}`,
     hint: FACTOR_HINT,
   }),
   COMMITS,
   numberColumn("Cases changed", "changed_cases", {
     show: (step) => `${count(step.changed_cases)} of ${count(step.cases)}`,
-    below: (step) => step.changed_cases < step.cases && `by ${factorText(step.changed_factor)}`,
+    below: (step) => step.cases > 1 && `by ${range(step.least_factor, step.greatest_factor)}`,
   }),
 ];
 
 const SHIFT_COLUMNS = [
   { ...COMMITS, kind: "name" },
   numberColumn("Factors", "most", {
-    show: (shift) => [...new Set([shift.least, shift.most].map(factorText))].join(" – "),
+    show: (shift) => range(shift.least, shift.most),
     below: (shift) => `in ${shift.metric}`,
     hint: FACTOR_HINT,
   }),
@@ -79,16 +99,17 @@ const SHIFT_COLUMNS = [
 export const stepListing = (steps) =>
   listing({
     title: "Steps",
-    about: "A factor is the new level over the old, as a geometric mean of the kernel's cases. Above 1 is worse.",
+    about: "A factor is the new time or memory over the old, as a geometric mean of the kernel's cases. Above 1 is worse.",
     noun: "step",
     name: "steps",
+    pageSize: 25,
     columns: STEP_COLUMNS,
     rows: steps.filter((step) => step.cause === "kernel"),
     search: {
       hint: "kernel, commit, metric",
       fields: (s) => [s.operation, s.implementation, s.gpu, s.metric, s.commit_id, s.previous_commit],
     },
-    footnote: cutNote("history_steps", "steps"),
+    footnote: cutNote("drawn_steps", "steps"),
   });
 
 export function shiftListing(steps) {
@@ -105,17 +126,18 @@ export function shiftListing(steps) {
     name: "shifts",
     columns: SHIFT_COLUMNS,
     rows: shifts,
-    footnote: cutNote("history_steps", "steps"),
+    footnote: cutNote("drawn_steps", "steps"),
   });
 }
 
-function kernelTable(machine, steps) {
-  const kernels = groupsOf(rows("history_series", { machine }), (each) => each.operation);
+function kernelTable(machine, all, sittings, steps) {
+  const kernels = groupsOf(all, (each) => each.operation);
   const summary = (series) => {
     const [{ operation }] = series;
     const own = steps.filter((step) => step.cause === "kernel" && step.operation === operation);
     const cases = new Set(series.map((each) => each.workload)).size;
-    return { operation, cases, sittings: sittingsIn(series).length, steps: own.length };
+    const found = own.length > 0 || (isStored(machine) && isLongEnough(series, sittings)) ? own.length : null;
+    return { operation, cases, sittings: sittingsIn(series).length, steps: found };
   };
   const show = ({ operation: kernel }) => link("series", { host: machine, kernel }, breakable(kernel));
   return table({
@@ -123,7 +145,7 @@ function kernelTable(machine, steps) {
     noun: "kernel",
     columns: [
       nameColumn("Kernel", "operation", { show }),
-      numberColumn("Steps", "steps"),
+      numberColumn("Steps", "steps", { format: (found) => found ?? "cannot tell" }),
       numberColumn("Sittings", "sittings"),
       numberColumn("Cases", "cases"),
     ],
@@ -134,20 +156,20 @@ function kernelTable(machine, steps) {
 
 export function history() {
   const [machine, menu] = chooseHost(["q", "steps.q"]);
-  const sittings = rows("history_sittings", { machine });
-  const steps = rows("history_steps", { machine });
+  const sittings = rows("drawn_sittings", { machine });
+  const steps = rows("drawn_steps", { machine });
   const [{ set_aside: aside }] = sittings;
   const about = [
     `${counted(sittings.length, "sitting")} in the order of their commits. `,
     "A sitting is one run of the benchmarks, and a step is a change that lasted. ",
     aside > 0 && `Not drawn: ${counted(aside, "sitting")} of pull requests or uncommitted changes.`,
   ];
-  const none = cutNote("history_steps", "steps") || "No step was found in any kernel. A new level has to last for several sittings.";
+  const series = rows("drawn_series", { machine });
   return [
     heading(`History of ${hostName(machine)}`, about, menu),
-    cutWarning(machine),
-    stepListing(steps) || titledPanel("Steps", note(none)),
+    hostWarnings(sittings),
+    stepListing(steps) || noSteps(series, sittings),
     shiftListing(steps),
-    card(kernelTable(machine, steps)),
+    card(kernelTable(machine, series, sittings, steps)),
   ];
 }

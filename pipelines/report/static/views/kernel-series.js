@@ -12,8 +12,9 @@ import { table } from "../table.js";
 import {
   caseLink,
   chooseHost,
-  cutWarning,
   hostName,
+  hostWarnings,
+  noSteps,
   shiftListing,
   shortCommit,
   stepListing,
@@ -33,6 +34,11 @@ const CHOICES = [
   { name: "size", title: "Size" },
 ].map((choice) => Object.assign(choice, { isQuiet: true, order: longestFirst(choice.name) }));
 const LATER = [...CHOICES.map((choice) => choice.name), "steps.q"];
+
+const MARKS = {
+  kernel: { tone: "ink", label: "step" },
+  machine: { tone: "neutral", label: "shift of the machine" },
+};
 
 function measureOf(unit) {
   if (unit === "ns") return { title: "Time", format: duration };
@@ -87,11 +93,10 @@ function drawing(unit, shown, measurements, steps, sittings) {
     line: "straight",
     points: measurements.filter((m) => m.implementation === name && m[unit] > 0).map(point).toReversed(),
   }));
-  const mark = ({ cause, position, implementation }) => ({
+  const mark = ({ cause, position }) => ({
+    text: nameOf(sittings.get(position)),
     x: shown.at.findIndex((each) => each >= position) - 0.5,
-    ...(cause === "machine"
-      ? { tone: "neutral", label: "shift of the machine" }
-      : { tone: `series-${names.indexOf(implementation) % 8}`, label: joined("step", implementation) }),
+    ...MARKS[cause],
   });
   const marks = steps
     .filter((step) => step.unit === unit && step.changed.includes(shown.workload))
@@ -126,21 +131,22 @@ function measurementTable(measurements, units) {
 // `host` is given where a view is about one host, and otherwise has a menu.
 export function kernelSeries(host) {
   const [machine, hostMenu] = host ? [host] : chooseHost(["kernel", ...LATER]);
-  const kernels = valuesOf("history_series", "operation", { machine });
+  const kernels = valuesOf("drawn_series", "operation", { machine });
   if (kernels.length === 0)
     return [heading("Across commits", null, hostMenu), warning(`This page holds no series of ${hostName(machine)}.`)];
   const [kernel, kernelMenu] = choose("kernel", "Kernel", kernels, { clears: LATER });
   const cases = casesOf(machine, kernel);
   const [[shown], menus] = narrowed(cases, ...CHOICES);
-  const sittings = new Map(rows("history_sittings", { machine }).map((each) => [each.position, each]));
+  const history = rows("drawn_sittings", { machine });
+  const sittings = new Map(history.map((each) => [each.position, each]));
   const [{ gpu, pass }] = shown.series;
-  const steps = rows("history_steps", { machine, operation: kernel, gpu });
+  const steps = rows("drawn_steps", { machine, operation: kernel, gpu });
   const measurements = measurementsOf(shown, sittings);
   const byUnit = distinct(shown.series, "unit");
   const drawn = byUnit.filter((unit) => measurements.some((each) => each[unit] > 0));
-  const onGpu = sittingsIn(cases.flatMap((each) => (each.gpu === shown.gpu ? each.series : [])));
+  const onGpu = cases.flatMap((each) => (each.gpu === shown.gpu ? each.series : []));
   const about = [
-    `${count(shown.at.length)} of the kernel's ${counted(onGpu.length, "sitting")} in `,
+    `${count(shown.at.length)} of the kernel's ${counted(sittingsIn(onGpu).length, "sitting")} in `,
     link("history", { host: machine }, `the history of ${hostName(machine)}`),
     ". ",
     joined(gpu, pass, [...settingsOf(shown)].map((pair) => pair.join("=")).join(", ")),
@@ -148,10 +154,10 @@ export function kernelSeries(host) {
   return [
     heading([breakable(kernel), " across commits"], about, hostMenu, kernelMenu),
     menus.some(Boolean) && element("div", { className: "controls" }, menus),
-    cutWarning(machine),
+    hostWarnings(history),
     parameterChanges(shown, cases).map((change) => changeNote(change, shown, sittings, machine, kernel)),
     columns(drawn.map((unit) => drawing(unit, shown, measurements, steps, sittings))),
-    stepListing(steps),
+    stepListing(steps) || noSteps(onGpu, history),
     shiftListing(steps),
     card(measurementTable(measurements, drawn.length > 0 ? drawn : byUnit)),
   ];

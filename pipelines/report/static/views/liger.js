@@ -50,7 +50,7 @@ const RUN_COLUMNS = [
 
 // The files on the main branch, then CI's sittings, newest first.
 function inOrder(hosts) {
-  const sittings = valuesOf("history_sittings", "sitting", { machine: CI }).toReversed();
+  const sittings = valuesOf("drawn_sittings", "sitting", { machine: CI }).toReversed();
   const place = (host) => (host === "main" ? -2 : sittings.indexOf(host));
   return hosts.toSorted((a, b) => place(a) - place(b));
 }

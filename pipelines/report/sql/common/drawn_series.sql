@@ -6,8 +6,7 @@ WITH drawn AS (
         machine,
         "position",
         row_number() OVER (own ORDER BY "position" DESC) AS age
-    FROM sittings
-    WHERE is_history
+    FROM history_sittings
     WINDOW own AS (PARTITION BY source, machine)
     QUALIFY count(*) OVER own > 1 OR count("commit") OVER own > 0
 ),

@@ -1,7 +1,6 @@
 -- The history of each machine that has commits, or more than one sitting. A user's own come first.
-WITH counted AS (
-    SELECT *, count(*) FILTER (WHERE NOT is_history) OVER (PARTITION BY source, machine) AS set_aside
-    FROM sittings
+WITH others AS (
+    SELECT source, machine, count(*) FILTER (WHERE NOT is_history) AS set_aside FROM sittings GROUP BY ALL
 )
 
 SELECT
@@ -12,9 +11,11 @@ SELECT
     "commit" AS commit_id,
     "release",
     (began_at::DATE)::VARCHAR AS timed_on,
+    is_placed,
+    is_searched,
     set_aside
-FROM counted
-WHERE is_history
-WINDOW own AS (PARTITION BY source, counted.machine)
+FROM history_sittings AS s
+JOIN others USING (source, machine)
+WINDOW own AS (PARTITION BY source, s.machine)
 QUALIFY count(*) OVER own > 1 OR count("commit") OVER own > 0
 ORDER BY source <> 'local', source, machine, "position";

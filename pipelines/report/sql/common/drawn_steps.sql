@@ -5,6 +5,7 @@ SELECT
     "position",
     "commit" AS commit_id,
     previous_commit,
+    margin,
     operation,
     implementation,
     card AS gpu,
@@ -13,7 +14,8 @@ SELECT
     round(factor, 6) AS factor,
     cases,
     changed_cases,
-    round(changed_factor, 6) AS changed_factor,
+    round(least_factor, 6) AS least_factor,
+    round(greatest_factor, 6) AS greatest_factor,
     array_to_string(list_sort([substr(digest, 8, 12) FOR digest IN changed_workloads]), ' ') AS changed,
     count(*) OVER () AS total
 FROM steps
