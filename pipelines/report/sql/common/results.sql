@@ -4,7 +4,7 @@
 WITH eligible AS NOT MATERIALIZED (
     -- A host can have thousands of sittings, and drawn_series.sql holds those in far less room.
     FROM held_records AS r
-    LEFT JOIN (SELECT *, true AS is_newest FROM newest_sittings) USING (source, sitting_id)
+    LEFT JOIN (SELECT source, sitting_id, true AS is_newest FROM newest_sittings) USING (source, sitting_id)
     WHERE run_digest IS NOT NULL AND (is_newest OR r.sitting_id IS NOT DISTINCT FROM r.host)
 ),
 
