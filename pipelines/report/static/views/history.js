@@ -21,13 +21,13 @@ export function chooseHost(clears) {
 export function hostWarnings(sittings) {
   const most = row("drawn_series")?.most_sittings ?? Infinity;
   const unplaced = sittings.filter((each) => !each.is_placed);
+  const cut = `This page holds the series of the newest ${count(most)} of ${count(sittings.length)} sittings. The SQL view “series” has them all.`;
+  const unknown = `The order of the commits is unknown for ${counted(unplaced.length, "sitting")}, so that of their measurement or import stands in.`;
   return [
-    sittings.length > most &&
-      `This page holds the series of the newest ${count(most)} of ${count(sittings.length)} sittings. The SQL view “series” has them all.`,
+    sittings.length > most && warning(cut),
     unplaced.length > 0 &&
-      `The order of the commits is unknown for ${counted(unplaced.length, "sitting")}, so that of their measurement or import stands in.` +
-        (unplaced[0].is_searched ? "" : " No steps were searched for in them."),
-  ].map((text) => warning(text));
+      (unplaced[0].is_searched ? note(unknown) : warning(`${unknown} They were not searched for steps.`)),
+  ];
 }
 
 const isStored = (machine) => row("searched_hosts", { machine }) != null;
