@@ -12,6 +12,7 @@ from pipelines.etl.verifying import Survey
 from pipelines.settings import Settings
 from pipelines.sources import DEFAULTS, SOURCES, UPSTREAMS, enabled_sources
 from warehouse.ingests import Health, health_by_source, loaded_journals
+from warehouse.schema import Connection
 from warehouse.store import Store
 from warehouse.wording import moment
 
@@ -28,13 +29,13 @@ class SourceStatus(NamedTuple):
     runs_without_family: int = 0
 
 
-def source_statuses(settings: Settings) -> list[SourceStatus]:
+def source_statuses(settings: Settings, *, counted: bool = False) -> list[SourceStatus]:
+    """Their runs are `counted` only on request, since that takes far longer than the rest."""
     # Before the warehouse is read, so that an ingest that ends meanwhile is not taken for killed.
     journalled = _journalled_while_idle(settings)
     with Store(settings.data_dir, spell).read() as connection:
         healths, loaded = health_by_source(connection), {*loaded_journals(connection).values()}
-        runs = dict(connection.execute("SELECT source, count(*) FROM runs GROUP BY 1").fetchall())
-        gaps = {row[:2]: row[2] for row in connection.execute("FROM vocabulary_gaps").fetchall()}
+        runs, gaps = _counts(connection) if counted else ({}, {})
     enabled, statuses = enabled_sources(settings), []
     for source in SOURCES:
         health = healths.get(source.name, Health())
@@ -69,6 +70,12 @@ def source_statuses(settings: Settings) -> list[SourceStatus]:
             SourceStatus(source.name, state, count, *times, failures, health.warnings, *lacks)
         )
     return statuses
+
+
+def _counts(connection: Connection) -> tuple[dict[str, int], dict[tuple[str, str], int]]:
+    """The runs by source, and by source and what the vocabulary lacks for them."""
+    runs = dict(connection.execute("SELECT source, count(*) FROM runs GROUP BY 1").fetchall())
+    return runs, {row[:2]: row[2] for row in connection.execute("FROM vocabulary_gaps").fetchall()}
 
 
 def folder_statuses(settings: Settings) -> list[SourceStatus]:

@@ -74,14 +74,8 @@ class Outcome(NamedTuple):
     changed: list[Import]
     replaced: list[Import]
     """The earlier states of those that changed."""
-    published: bool
     before: Standing = Standing()
     """As it stood before an import of a host's runs."""
-
-
-class SittingsOutcome(NamedTuple):
-    plan: SittingsPlan
-    published: bool
 
 
 def import_timings(
@@ -156,9 +150,7 @@ def import_benchmarks(
         return _carry_out(folder, path, plan, replace)._replace(before=before)
 
 
-def import_sittings(
-    folder: DataFolder, paths: Sequence[Path], stated: BenchStated
-) -> SittingsOutcome:
+def import_sittings(folder: DataFolder, paths: Sequence[Path], stated: BenchStated) -> SittingsPlan:
     paths = list(dict.fromkeys(map(_absolute, paths)))
     options = stated.unit, stated.gpu, stated.parameters
     files = [read_file(p, stated.format, Hints(path_text(p.name), *options)) for p in paths]
@@ -167,7 +159,8 @@ def import_sittings(
         _refuse_mixing(BENCH, stated.host, current)
         now = instant(datetime.now(UTC))
         plan = Planner(stated, current, folder.archive, now).plan(files)
-        return SittingsOutcome(plan, _record(folder, paths[0], plan, plan.imports))
+        _record(folder, paths[0], plan, plan.imports)
+        return plan
 
 
 def remove(folder: DataFolder, name: str, kind: str | None, level: int | None) -> Outcome:
@@ -195,7 +188,7 @@ def remove(folder: DataFolder, name: str, kind: str | None, level: int | None) -
             if kinds == ["timings"] and (held.baseline_source, held.host) == (SOURCE, named[0].name)
         ]
         _publish(folder, lambda journal: record_removals(journal, named))
-        return Outcome(plan, named, [], published=True)
+        return Outcome(plan, named, [])
 
 
 @contextmanager
@@ -289,7 +282,8 @@ def _carry_out(folder: DataFolder, path: Path, plan: Plan, replace: bool) -> Out
         refuse_losses(plan, current, folder.archive, instant(datetime.now(UTC)))
     changed = [held for held in plan.imports if not held.repeats(current.get(held.scope))]
     replaced = [current[held.scope] for held in changed if held.scope in current]
-    return Outcome(plan, changed, replaced, _record(folder, path, plan, changed))
+    _record(folder, path, plan, changed)
+    return Outcome(plan, changed, replaced)
 
 
 def _refuse_mixing(kind: str, host: str, current: Mapping[str, Import]) -> None:
@@ -304,14 +298,12 @@ def _refuse_mixing(kind: str, host: str, current: Mapping[str, Import]) -> None:
             )
 
 
-def _record(folder: DataFolder, path: Path, plan: Plan, changed: Sequence[Import]) -> bool:
-    """Whether anything was published."""
+def _record(folder: DataFolder, path: Path, plan: Plan, changed: Sequence[Import]) -> None:
     if changed:
         _publish(folder, lambda journal: record_imports(journal, path_text(path), plan, changed))
-    elif is_waiting := _is_waiting(folder):
+    elif _is_waiting(folder):
         steps.publish(folder)
         steps.tidy(folder)
-    return bool(changed) or is_waiting
 
 
 def _is_waiting(folder: DataFolder) -> bool:

@@ -41,7 +41,7 @@ class Importer(Project):
         return self._printed(outcome)
 
     def bench(self, *paths, host="box", **stated):
-        plan = importing.import_sittings(self.folder, paths, BenchStated(host, **stated)).plan
+        plan = importing.import_sittings(self.folder, paths, BenchStated(host, **stated))
         if isinstance(self._printed, mock.Mock):
             return ""
         answer = sittings.answer_to(self.folder, plan)

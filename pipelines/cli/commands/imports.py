@@ -20,9 +20,10 @@ from warehouse.catalog import statement
 from warehouse.wording import moment, visible
 
 if TYPE_CHECKING:
+    from connectors.local.imports import Plan
     from pipelines.cli.import_answers.answer import Answer
     from pipelines.etl.folder import DataFolder
-    from pipelines.etl.importing import Outcome, SittingsOutcome
+    from pipelines.etl.importing import Outcome
 
 PRECISIONS = ("fp32", "tf32", "fp16", "bf16", "fp8", "fp64")
 MAX_NAME_LENGTH = 200
@@ -204,9 +205,9 @@ def _import_sittings(files: Sequence[Path], data_dir: Path, **stated: Any) -> No
     from pipelines.etl.importing import import_sittings
 
     folder = folder_to_write(data_dir)
-    outcome = import_sittings(folder, files, Stated(**stated))
-    _warn(outcome)
-    _print(answer_to(folder, outcome.plan))
+    plan = import_sittings(folder, files, Stated(**stated))
+    _warn(plan)
+    _print(answer_to(folder, plan))
     tell_steps(folder.path)
 
 
@@ -273,7 +274,7 @@ def remove(name: str, data_dir: Path, kind: str | None, level: int | None) -> No
 
     folder = folder_to_write(data_dir)
     outcome = importing.remove(folder, name, kind, level)
-    _warn(outcome)
+    _warn(outcome.plan)
     first, *others = outcome.changed
     if first.sitting and others:
         click.echo(
@@ -284,8 +285,8 @@ def remove(name: str, data_dir: Path, kind: str | None, level: int | None) -> No
             click.echo(visible(f"Removed {held.label}."))
 
 
-def _warn(outcome: "Outcome | SittingsOutcome") -> None:
-    for message in outcome.plan.warnings:
+def _warn(plan: "Plan") -> None:
+    for message in plan.warnings:
         click.echo(f"warning: {visible(message)}", err=True)
 
 
@@ -298,7 +299,7 @@ def _print(answer: "Answer") -> None:
 def _conclude(folder: "DataFolder", outcome: "Outcome") -> None:
     from pipelines.cli.import_answers import answer_to
 
-    _warn(outcome)
+    _warn(outcome.plan)
     _print(answer_to(folder, outcome))
     if refusals := outcome.plan.refusals:
         lines = ["the other files are imported, but not these:", *map(visible, refusals)]

@@ -18,7 +18,7 @@ def command(data_dir: Path, as_json: bool) -> None:
     from pipelines.etl.health import folder_statuses, source_statuses
     from warehouse.store import Store
 
-    sources = source_statuses(settings)
+    sources = source_statuses(settings, counted=True)
     statuses = sources + folder_statuses(settings)
     if as_json:
         click.echo(json_text([status._asdict() for status in statuses]))
