@@ -76,10 +76,23 @@ class Planner:
                 plan.imports.append(change.after)
         plan.notes = list(dict.fromkeys(attributor.notes))
         plan.warnings = [f"{path_text(f.path)}: {text}" for f in files for text in f.warnings]
-        plan.warnings += attributor.warnings
+        plan.warnings += [*attributor.warnings, *self._stale_files()]
         needed = {file.sha256 for held in plan.imports for file in held.files.values()}
         plan.contents = {key: raw for key, raw in plan.contents.items() if key in needed}
         return plan
+
+    def _stale_files(self) -> Iterator[str]:
+        """A benchmark that did not run can leave the last commit's file in its place."""
+        if len(self._plan.changes) > 1 or self._plan.changes[0].before:
+            return
+        owners = {key: held for held in self._held.values() for key in held.files}
+        new = self._plan.changes[0].after
+        for key, file in new.files.items():
+            if (owner := owners.get(key)) and state_of(owner).commit != state_of(new).commit:
+                yield (
+                    f"{file.path} has exactly the figures of {owner.full_name}. If it was not "
+                    f"timed again, run `kernelrank import remove {new.full_name}`."
+                )
 
     def _by_commit(self, pieces: list[Piece]) -> dict[str, list[Piece]]:
         """By the name of their sitting, which keeps the spelling that the commit had first."""

@@ -68,13 +68,12 @@ def _standing(host: str, changes: list[Change]) -> Iterator[str]:
     outside = defaultdict(list)
     for change in changes:
         if state_of(change.after).name.endswith(DIRTY):
-            outside["it was timed with uncommitted changes"].append(change)
+            outside["Timed with uncommitted changes"].append(change)
         elif change.why_pull_request:
-            outside[f"it counts as a pull request's, since {change.why_pull_request}"].append(
-                change
-            )
+            outside[f"Taken for a pull request's, since {change.why_pull_request}"].append(change)
     for why, own in outside.items():
-        yield f"Not part of the history: {a_few((_name(host, each) for each in own), 3)}; {why}."
+        yield f"{why}."
+        yield f"Not part of the history: {a_few((_name(host, c) for c in own), 3)}."
     if joined := [
         _name(host, each)
         for each in changes

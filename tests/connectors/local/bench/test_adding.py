@@ -59,6 +59,12 @@ def test_the_same_file_changes_nothing_even_after_another(desk):
     assert desk.bring("\ufeffname;time_ms\r\nb;2,0\r\na;1,0\r\n", commit=A[:7]).imports == []
 
 
+def test_a_file_that_another_commit_has_already_is_pointed_out(desk):
+    desk.bring(times(a=1), commit=A)
+    [warning] = desk.bring(times(a=1), commit=B).warnings
+    assert f"has exactly the figures of box@{A}" in warning
+
+
 def test_the_same_file_with_another_option_is_a_correction(desk):
     desk.bring("name,time\na,1000\n", commit=A, unit="ms")
     [change] = desk.bring("name,time\na,1000\n", commit=A, unit="GB/s").changes
