@@ -148,7 +148,7 @@ class Planner:
             before = self._held.get(name)
         files = _with_files(before.files if before else {}, given)
         is_anew = not (before and before.files.keys() & files.keys())
-        state = self._state(name, pieces, before and state_of(before), is_anew, not why)
+        state = self._state(name, pieces, before.sitting if before else None, is_anew, not why)
         host = self._stated.host
         after = Import(kind=BENCH, name=host, host=host, files=files, sitting=state)
         replaced = Counter[str]()
