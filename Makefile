@@ -26,7 +26,7 @@ lint: install-dev
 	$(BIN)/mypy
 	$(BIN)/oxlint --deny-warnings pipelines/report/static
 
-bench: install-dev .venv-bench/.requirements
+bench: install-dev .venv-bench/otava/.requirements
 	@$(BIN)/python -m benchmarks $(ARGS)
 
 # dlt is only the baseline, so it stays out of the product's environment. The pins are shared.
@@ -34,6 +34,12 @@ bench: install-dev .venv-bench/.requirements
 	@$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-bench
 	@$(BIN)/uv pip install --quiet --compile-bytecode --python .venv-bench/bin/python \
 		-r $< -c requirements.txt
+	@touch $@
+
+# Apache Otava is a baseline too. It needs an older NumPy than the pinned one.
+.venv-bench/otava/.requirements: benchmarks/baseline/otava.txt .venv-bench/.requirements
+	@$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(@D)
+	@$(BIN)/uv pip install --quiet --compile-bytecode --python $(@D)/bin/python -r $<
 	@touch $@
 
 # dg's own telemetry is off only when DAGSTER_HOME has a dagster.yaml that says so.

@@ -13,7 +13,7 @@ from typing import Any
 import click
 
 from benchmarks.bench import Bench
-from benchmarks.cases import against_dlt, every_source, growth, queries, report, today
+from benchmarks.cases import against_dlt, commits, every_source, growth, queries, report, today
 from benchmarks.measure import ROOT, Figure, progress
 from benchmarks.server import running_server
 from pipelines.settings import ENV_PREFIX
@@ -29,6 +29,8 @@ CASES: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "queries": queries.queries,
     "every-source": every_source.every_source,
     "report": report.report,
+    "planted-steps": commits.planted_steps,
+    "long-history": commits.long_history,
 }
 VERDICTS = {True: "yes", False: "**no**", None: "–"}
 

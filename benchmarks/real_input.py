@@ -9,8 +9,8 @@ from benchmarks.bench import KERNELRANK
 from benchmarks.measure import ROOT, Command
 
 # Read on import, since kernelrank's variables are gone by the time that a case runs.
-_REFERENCE = Path(os.environ.get("KERNELRANK_REFERENCE_DATA", ROOT.parent / "shared"))
-_STANDIN = _REFERENCE / "sol-execbench/standin.py"
+REFERENCE = Path(os.environ.get("KERNELRANK_REFERENCE_DATA", ROOT.parent / "shared"))
+_STANDIN = REFERENCE / "sol-execbench/standin.py"
 _CLONES = {f"--{s}-repo": f"{s.upper()}_CLONE" for s in ("kernelbench", "liger", "kernelindex")}
 _PINS = {
     "--kernelbench-ref": "423217d9fda91e0c2d67e4a43bf62f96f6d104f1",

@@ -5,6 +5,7 @@ import click
 import orjson
 import pytest
 
+from benchmarks import planting
 from benchmarks.baseline.api import Api, all_targets
 from benchmarks.cases.queries import documented_queries, with_kernels
 from benchmarks.leaderboard import GrowingLeaderboard
@@ -104,3 +105,10 @@ def test_every_sql_block_is_found(tmp_path):
 def test_a_query_is_pointed_at_generated_kernels():
     query = "FROM runs WHERE operation IN ('{}', '002_b', 'level1/100_c')"
     assert with_kernels(query.format("212_real"), ["001_a", "002_b"]) == query.format("001_a")
+
+
+def test_planted_steps_are_in_the_times_and_scored_within_two_commits():
+    times, steps = planting.plant(planting.invented_noise() * 0, 332, seed=1)
+    moved = times.diff().fillna(0).abs() > 1
+    assert {name: list(times.index[moved[name]]) for name in times} == steps
+    assert planting.score({"a": [12, 43], "b": [5, 6]}, {"a": [10, 40]}) == (0.25, 0.5, 1 / 3)

@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+import kernelrank
 from tests.connectors.liger.files import documented
 from tests.support.project import Project
 from tests.support.reference import reference_lines
@@ -88,3 +89,24 @@ def test_the_manual_shows_what_its_queries_give(liger):
 
 def test_real_cards_and_kernels_are_in_the_vocabulary(liger):
     assert runs_by_family(liger, "liger")["rmsnorm"] == 1_224 + 1_572 + 45
+
+
+def test_the_steps_of_ci_are_the_levels_that_lasted(liger):
+    steps = kernelrank.history("liger/ci", data_dir=liger.data_dir).steps
+    own = {
+        (s.commit, s.operation, s.metric): s.factor for s in steps if s.implementation == "liger"
+    }
+    lasted = {
+        ("2845fe8", "fused_linear_cross_entropy", "time"): 1.69,
+        ("2845fe8", "fused_linear_cross_entropy", "memory"): 1.84,
+        ("c856fba", "fused_linear_cross_entropy", "memory"): 1.41 / 1.84,
+        ("6059dfb", "distill_jsd_loss", "time"): 1.11,
+        ("6059dfb", "distill_jsd_loss", "memory"): 1.14,
+        ("7705dcc", "dpo_loss", "time"): 1 / 22,
+        ("7705dcc", "dpo_loss", "memory"): 1.40,
+    }
+    for loss in ("fused_linear_cpo_loss", "fused_linear_simpo_loss"):
+        lasted |= {("7705dcc", loss, "time"): 1 / 20, ("7705dcc", loss, "memory"): 1.47}
+    assert {key: own.get(key) for key in lasted} == pytest.approx(lasted, rel=0.02)
+    swayed_by_the_host = {"rms_norm", "softmax", "poly_norm", "group_norm"}
+    assert not {s.operation for s in steps if s.metric == "time"} & swayed_by_the_host

@@ -125,10 +125,9 @@ def _evidence(series: Floats, start: int, at: int, end: int, noise: float) -> fl
     new = np.sort(series[at : min(end, at + REACH)])
     size = abs(median(new) - median(old))
     shorter = min(len(old), len(new))
-    if shorter < 2 or not LASTING <= at <= len(series) - LASTING:
-        return 0
-    if size < SMALLEST_STEP:
-        return size
+    if size < SMALLEST_STEP or shorter < 2 or not LASTING <= at <= len(series) - LASTING:
+        # It fails, but of two such cuts side by side the smaller should go first.
+        return size / (1 + size)
     pairs, total = len(old) * len(new), len(old) + len(new)
     above = (old.searchsorted(new, "left").sum() + old.searchsorted(new, "right").sum()) / 2
     by_rank = abs(above - pairs / 2) / math.sqrt(pairs * (total + 1) / 12)
