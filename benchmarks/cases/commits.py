@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -21,7 +22,6 @@ from benchmarks.measure import (
     expect_results,
     in_turn,
     remove,
-    run,
 )
 from benchmarks.real_input import REFERENCE
 
@@ -102,7 +102,7 @@ def _importing(csv: Path, data_dir: Path) -> Command:
 def _cpu_seconds(command: Command) -> float:
     """In user and in system mode."""
     before = sum(os.times()[2:4])
-    run(command)
+    subprocess.run(command, cwd=ROOT, check=True, capture_output=True)
     return sum(os.times()[2:4]) - before
 
 
