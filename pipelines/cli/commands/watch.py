@@ -94,9 +94,8 @@ def _require_folder(data_dir: Path) -> None:
 
 
 def _hosts(connection: Connection) -> list[Host]:
-    from warehouse.analysis.hosts import machines
-
-    return [(machine.source, machine.name) for machine in machines(connection)]
+    """Those that are timed sitting by sitting, and so can have steps."""
+    return connection.execute("SELECT source, machine FROM newest_sittings ORDER BY ALL").fetchall()
 
 
 def _hosts_called(typed: str, hosts: list[Host]) -> list[Host]:
@@ -110,7 +109,9 @@ def _meant(typed: str, hosts: list[Host], teams: list[Candidate]) -> Candidate |
             return teams[choose(typed, teams, "team")]
         except click.ClickException as error:
             if hosts:
-                error.message += f"\nThe hosts are {visible(a_few(map(_name, hosts)))}."
+                error.message += (
+                    f"\nHosts that can be watched: {visible(a_few(map(_name, hosts)))}."
+                )
             raise
     namesakes = [
         team
@@ -133,12 +134,6 @@ def _new_watch(connection: Connection, meant: Candidate | Host) -> "Watch":
         [(newest,)] = connection.execute("SELECT max(published_at) FROM ingest_log").fetchall()
         return TeamWatch(
             source=meant.source, user_id=meant.number, name=meant.name, told_until=newest
-        )
-    commits = 'FROM sittings WHERE source = ? AND machine = ? AND "commit" IS NOT NULL LIMIT 1'
-    if not connection.execute(commits, meant).fetchall():
-        raise click.ClickException(
-            f"the host {_name(meant)!r} has no sitting with a commit, so it can have no steps. "
-            "Watch liger/ci, or a host of `kernelrank import bench --commit`."
         )
     return HostWatch.from_now(connection, *meant)
 

@@ -51,13 +51,19 @@ export const passName = (pass) => pass ?? "unnamed";
 
 export function casesOf(machine, operation) {
   const all = rows("drawn_series", { machine, operation });
-  return groupsOf(all, (each) => `${each.workload} ${each.gpu}`).map((series) => {
+  const cases = groupsOf(all, (each) => `${each.workload} ${each.gpu}`).map((series) => {
     const [{ workload, gpu, pass, parameters, x_name, x_value }] = series;
     // A workload that has only ever failed is not described.
     const sweep = parameters == null ? `workload ${workload}` : sweepOf(series[0]) || "none";
     const choice = { gpu: gpu ?? "unknown", pass: passName(pass), sweep, size: x_value ?? "none" };
-    return { ...choice, workload, parameters, x_name, x_value, series, at: sittingsIn(series) };
+    const timed = series.flatMap(pointsOf).filter((point) => !point.outcome);
+    const length = distinct(timed, "position").length;
+    return { ...choice, workload, parameters, x_name, x_value, series, length, at: sittingsIn(series) };
   });
+  // Workloads can also differ in what no menu shows, such as a launch in a CUDA graph.
+  for (const alike of groupsOf(cases, (c) => JSON.stringify([c.gpu, c.pass, c.sweep, c.size])))
+    for (const each of alike.slice(1)) each.sweep += `, workload ${each.workload}`;
+  return cases;
 }
 
 export const settingsOf = (each) =>

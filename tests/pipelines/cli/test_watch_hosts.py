@@ -44,7 +44,7 @@ def watch(project, *arguments):
 def test_a_host_and_a_team_are_not_taken_for_each_other(user):
     both = "Name one of: local/atlas (a host) sol-execbench/1 (the team Atlas)"
     assert both in watch(user, "add", "atlas")
-    assert "The hosts are local/atlas." in watch(user, "add", "zebra")
+    assert "Hosts that can be watched: local/atlas." in watch(user, "add", "zebra")
     assert watch(user, "add", "Atlas Two") == "Watching Atlas Two (sol-execbench, user 2)."
     assert "not watching the host local/atlas" in watch(user, "remove", "local/atlas")
     assert watch(user, "add", "local/atlas") == "Watching the host local/atlas."

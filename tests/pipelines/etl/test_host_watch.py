@@ -103,7 +103,7 @@ def test_merged_watches_have_told_what_either_has(tmp_path):
 
 def test_one_cause_is_one_line():
     steps = [
-        step(9, 0.045, "dpo"),
+        step(9, 0.045, "dpo", cases=3, changed_cases=2, least_factor=0.01),
         step(9, 1.47, "dpo", metric="memory", unit="MB"),
         step(9, 2, "copy", unit="GB/s"),
         step(4, 1.2, cause="machine", commit="ab" * 20),
@@ -111,7 +111,8 @@ def test_one_cause_is_one_line():
     ]
     assert message_text("local/box", steps).splitlines() == [
         "kernelrank: local/box has 2 new changes.",
-        "From c8 to c9 on NVIDIA L4: copy (mine) rate 0.50×; dpo (mine) memory 1.47×, time 0.045×.",
+        "From c8 to c9 on NVIDIA L4: copy (mine) rate 0.50×; "
+        "dpo (mine) memory 1.47×, time 0.045× (0.010× to 0.045× in 2 of 3 cases).",
         "From c3 to abababa on NVIDIA L4, the whole machine shifted, in 2 kernels: "
         "time 1.20× to 1.50×.",
     ]

@@ -5,10 +5,8 @@ WITH drawn AS (
         source,
         machine,
         "position",
-        row_number() OVER (own ORDER BY "position" DESC) AS age
-    FROM history_sittings
-    WINDOW own AS (PARTITION BY source, machine)
-    QUALIFY count(*) OVER own > 1 OR count("commit") OVER own > 0
+        row_number() OVER (PARTITION BY source, machine ORDER BY "position" DESC) AS age
+    FROM history_sittings SEMI JOIN newest_sittings USING (source, machine)
 ),
 
 points AS MATERIALIZED (

@@ -1,4 +1,4 @@
--- The history of each machine that has commits, or more than one sitting. A user's own come first.
+-- The history of each machine that is timed sitting by sitting. A user's own come first.
 WITH others AS (
     SELECT source, machine, count(*) FILTER (WHERE NOT is_history) AS set_aside FROM sittings GROUP BY ALL
 )
@@ -14,8 +14,7 @@ SELECT
     is_placed,
     is_searched,
     set_aside
-FROM history_sittings AS s
+FROM history_sittings
 JOIN others USING (source, machine)
-WINDOW own AS (PARTITION BY source, s.machine)
-QUALIFY count(*) OVER own > 1 OR count("commit") OVER own > 0
+SEMI JOIN newest_sittings USING (source, machine)
 ORDER BY source <> 'local', source, machine, "position";

@@ -3,8 +3,9 @@ SELECT
     source || '/' || machine AS machine,
     cause,
     "position",
-    "commit" AS commit_id,
-    previous_commit,
+    -- A sitting without a commit has its date behind the machine's name.
+    coalesce("commit", sitting_id[length(machine) + 2:]) AS commit_id,
+    coalesce(previous_commit, previous_sitting_id[length(machine) + 2:]) AS previous_commit,
     margin,
     operation,
     implementation,

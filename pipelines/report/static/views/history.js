@@ -57,13 +57,13 @@ export const caseLink = ({ gpu, pass, sweep, size }, host, kernel, text) =>
 function stepLink({ machine, operation, gpu, changed }) {
   const [longest = {}] = casesOf(machine, operation)
     .filter((each) => each.series[0].gpu === gpu && changed.includes(each.workload))
-    .toSorted((a, b) => b.at.length - a.at.length);
+    .toSorted((a, b) => b.length - a.length);
   return caseLink(longest, machine, operation, breakable(operation));
 }
 
 const range = (least, most) => [...new Set([least, most].map(times))].join(" – ");
 const commits = ({ previous_commit: before, commit_id: after }) =>
-  `${shortCommit(before) ?? "?"} → ${shortCommit(after) ?? "?"}`;
+  `${shortCommit(before)} → ${shortCommit(after)}`;
 const COMMITS = textColumn("Commits", "position", {
   show: commits,
   below: (step) => step.margin > 0 && `± ${counted(step.margin, "sitting")}`,

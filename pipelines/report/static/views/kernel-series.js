@@ -23,7 +23,7 @@ import {
 // Of equals, the first stays first: the full pass, and the largest size.
 const longestFirst = (key) => (values, cases) => {
   const lengths = new Map();
-  for (const each of cases) lengths.set(each[key], Math.max(lengths.get(each[key]) ?? 0, each.at.length));
+  for (const each of cases) lengths.set(each[key], Math.max(lengths.get(each[key]) ?? 0, each.length));
   return values.toSorted((a, b) => lengths.get(b) - lengths.get(a));
 };
 
@@ -145,8 +145,10 @@ export function kernelSeries(host) {
   const byUnit = distinct(shown.series, "unit");
   const drawn = byUnit.filter((unit) => measurements.some((each) => each[unit] > 0));
   const onGpu = cases.flatMap((each) => (each.gpu === shown.gpu ? each.series : []));
+  const all = sittingsIn(onGpu).length;
   const about = [
-    `${count(shown.at.length)} of the kernel's ${counted(sittingsIn(onGpu).length, "sitting")} in `,
+    shown.at.length < all && `${count(shown.at.length)} of the kernel's `,
+    `${counted(all, "sitting")} in `,
     link("history", { host: machine }, `the history of ${hostName(machine)}`),
     ". ",
     joined(gpu, pass, [...settingsOf(shown)].map((pair) => pair.join("=")).join(", ")),
