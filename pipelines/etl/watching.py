@@ -78,7 +78,7 @@ def tell_news(
     with editing_watches(data_dir) as watches, Store(data_dir, spell).read() as connection:
         for watch in watches:
             if isinstance(watch, kinds) and (untold := watch.untold(connection)):
-                message = watch.news(untold) | {"run_id": run_id, "failures": []}
+                message = {**watch.news(untold), "run_id": run_id, "failures": []}
                 arrivals.append(deliver(url, orjson.loads(orjson.dumps(message))))
                 if arrivals[-1]:
                     watch.mark_told(untold)

@@ -108,11 +108,8 @@ def _meant(typed: str, hosts: list[Host], teams: list[Candidate]) -> Candidate |
         try:
             return teams[choose(typed, teams, "team")]
         except click.ClickException as error:
-            if hosts:
-                error.message += (
-                    f"\nHosts that can be watched: {visible(a_few(map(_name, hosts)))}."
-                )
-            raise
+            others = f"\nHosts that can be watched: {visible(a_few(map(_name, hosts)))}."
+            raise click.ClickException(error.message + others * bool(hosts)) from None
     namesakes = [
         team
         for team in teams
