@@ -162,8 +162,8 @@ def _caveats(machine: Machine, sittings: list[_Sitting], kernels: list[_Kernel])
         )
     if assumed := sum(each.is_searched and not each.is_placed for each in sittings):
         yield (
-            f"The order of the commits is unknown for {counted(assumed, 'sitting')}, so that of "
-            "their measurement or import stands in. An import inside the git checkout tells it."
+            f"The order of the commits is unknown for {counted(assumed, 'sitting')}, so it goes by "
+            "their dates, or else by their imports. An import inside the git checkout reads it."
         )
     lengths = {each.operation: each.sittings for each in sorted(kernels, key=lambda k: k.sittings)}
     short = [

@@ -1,7 +1,9 @@
 """Gather the cuts of a kernel's cases into changes of the kernel, and measure those."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +15,7 @@ from warehouse.analysis.detector.robust import Floats, column_medians
 _SMALLEST_PARTIAL_STEP = math.log(1.03)
 """What a step in under half of a kernel's cases must do to the whole, unless it is large."""
 _LARGE_IN_ONE_CASE = math.log(1.24)
+_CROWD = 3
 
 
 class Find(NamedTuple):
@@ -46,6 +49,20 @@ def coinciding(finds: Iterable[Find]) -> list[list[Find]]:
             if at in groups and all(find.at in each.possible for each in groups[at]):
                 groups[find.at] += groups.pop(at)
     return list(groups.values())
+
+
+def drawn_together(finds: list[list[Find]], kernel_of: list[int]) -> list[list[Find]]:
+    """Move a find whose place is unsure to a sitting at which several other kernels changed."""
+    kernels = defaultdict(set)
+    for find in chain.from_iterable(finds):
+        kernels[find.at].add(kernel_of[find.case])
+    crowds = {at: len(own) for at, own in kernels.items() if len(own) >= _CROWD}
+
+    def drawn(find: Find) -> Find:
+        rows = [at for at in find.possible if find.start < at < find.end]
+        return find._replace(at=max([find.at, *rows], key=lambda at: crowds.get(at, 0)))
+
+    return [[drawn(find) for find in own] for own in finds]
 
 
 def echoes(finds: Iterable[Find]) -> set[Find]:

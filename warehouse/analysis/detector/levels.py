@@ -13,6 +13,7 @@ from warehouse.analysis.detector.robust import (
     inner_mean,
     log_density,
     median,
+    middle,
     persistence,
     running_median,
     spread,
@@ -123,7 +124,7 @@ def _evidence(series: Floats, start: int, at: int, end: int, noise: float) -> fl
     need many sittings. The size needs few, and must be the clearer the fewer they are."""
     old = np.sort(series[max(start, at - REACH) : at])
     new = np.sort(series[at : min(end, at + REACH)])
-    size = abs(median(new) - median(old))
+    size = abs(middle(new) - middle(old))
     shorter = min(len(old), len(new))
     if size < SMALLEST_STEP or shorter < 2 or not LASTING <= at <= len(series) - LASTING:
         # It fails, but of two such cuts side by side the smaller should go first.

@@ -14,8 +14,11 @@ LEAST_NOISE = 0.001
 
 
 def median(values: Floats) -> float:
-    ordered = np.sort(values)
-    return float(ordered[len(values) // 2] + ordered[(len(values) - 1) // 2]) / 2
+    return middle(np.sort(values))
+
+
+def middle(ordered: Floats) -> float:
+    return (ordered.item(len(ordered) // 2) + ordered.item((len(ordered) - 1) // 2)) / 2
 
 
 def inner_mean(ordered: Floats) -> float:

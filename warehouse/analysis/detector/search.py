@@ -7,7 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from warehouse.analysis.detector import SMALLEST_STEP, levels
-from warehouse.analysis.detector.changes import Find, changed_cases, coinciding, echoes, moves_at
+from warehouse.analysis.detector.changes import (
+    Find,
+    changed_cases,
+    coinciding,
+    drawn_together,
+    echoes,
+    moves_at,
+)
 from warehouse.analysis.detector.machine import FEWEST_OPERATIONS, Moves, machine_parts
 from warehouse.analysis.detector.robust import Floats, median, usual_spread
 from warehouse.analysis.detector.shared_noise import shared_noise
@@ -46,6 +53,7 @@ def find_steps(costs: Floats, kernels: Sequence[Kernel], *, can_shift: bool = Tr
     """Costs are positive, or NaN where absent. `can_shift` says whether the machine sways them."""
     search = _Search(np.log(costs), kernels)
     shifts = search.remove_machine() if can_shift else []
+    search.finds = drawn_together(search.finds, search.kernel_of.tolist())
     found = [each for shift in shifts for each in search.machine_steps(shift)]
     found += [each for index in range(len(kernels)) for each in search.own_steps(index, shifts)]
     return sorted(found, key=lambda each: (each.row, each.kernel, each.is_machine))
@@ -112,12 +120,15 @@ class _Search:
                 if 2 * len(changed) < np.isfinite(sizes).sum():
                     # The noise of the many would drown the step of the few.
                     sizes *= np.isin(np.arange(len(sizes)), changed)
-                yield self._found(index, lead, previous, False, sizes, changed)
+                # Another kernel's step can have drawn it to a sitting that did not measure it.
+                at = lead.at + int(self.is_known[lead.at :, cases].any(axis=1).argmax())
+                yield self._found(index, lead._replace(at=at), previous, False, sizes, changed)
 
     def _finds(self, logs: Floats, case: int) -> list[Find]:
         rows = np.flatnonzero(self.is_known[:, case])
         cuts = levels.find_cuts(logs[rows, case], int(self.tries[case]))
-        return [Find.of(case, cut, rows.tolist()) for cut in cuts]
+        listed = rows.tolist()
+        return [Find.of(case, cut, listed) for cut in cuts]
 
     def _search_again(self, cases: list[int]) -> None:
         again = {case: self._finds(self.calm, case) for case in cases}
@@ -190,6 +201,6 @@ class _Search:
     ) -> Found:
         first = self.kernels[index].cases.start
         factors = {first + c: math.exp(size) for c, size in enumerate(sizes) if np.isfinite(size)}
-        margin = max(previous + 1 - lead.possible[0], lead.possible[-1] - lead.at)
+        margin = max(previous + 1 - lead.possible[0], lead.possible[-1] - lead.at, 0)
         columns = [first + case for case in changed]
         return Found(index, lead.at, previous, margin, is_machine, factors, columns)
