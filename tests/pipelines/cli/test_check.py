@@ -148,7 +148,11 @@ def test_a_rate_that_falls_is_a_slowdown(user):
 
 @pytest.mark.parametrize(
     ("day", "verdict", "cause"),
-    [(2, "cannot tell", "skipped"), (4, "failed", "stopped working"), (5, "cannot tell", "not working")],
+    [
+        (2, "cannot tell", "skipped"),
+        (4, "failed", "stopped working"),
+        (5, "cannot tell", "not working"),
+    ],
 )
 def test_a_case_that_stops_working_fails_once_and_a_skipped_one_never(user, day, verdict, cause):
     answer = check(user, f"google@{commit(day)}", require_all=True)

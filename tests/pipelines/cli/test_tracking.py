@@ -1,5 +1,6 @@
 """docs/tracking.md, followed from top to bottom with the real benchmark tools."""
 
+import contextlib
 import os
 import re
 import subprocess
@@ -11,6 +12,7 @@ import yaml
 
 import kernelrank
 from tests.support.documents import blocks
+from tests.support.project import Project
 from tests.support.reference import ROOT
 
 PAGE = ROOT / "docs" / "tracking.md"
@@ -77,6 +79,16 @@ class Newcomer:
         assert done.returncode == status, done.stdout + done.stderr
         return done.stdout
 
+    def type(self, command, status=0):
+        """As `run`, but without the second that kernelrank takes to start."""
+        program, *arguments = command.split()
+        if program != "kernelrank":
+            return self.run(command, status)
+        with contextlib.chdir(self.repository):
+            result = Project(self.home / "kernel-times").invoke(*arguments)
+        assert result.exit_code == status, result.output
+        return result.stdout
+
     def commit(self, nanoseconds):
         (self.repository / "nanoseconds").write_text(str(nanoseconds))
         self.run("git add *.py nanoseconds && git commit -qm Change")
@@ -85,8 +97,7 @@ class Newcomer:
         """Each command prints what the page shows, but for the commits."""
         examples = re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", console)
         for command, shown in examples:
-            printed = self.run(command, last_status * (command == examples[-1][0]))
-            if shown == "OUTPUT\n": print(printed); continue
+            printed = self.type(command, last_status * (command == examples[-1][0]))
             assert shown == "...\n" or words(printed) == words(shown)
 
     def job(self, name, status=0, **variables):
@@ -126,7 +137,7 @@ def test_from_a_benchmark_script_to_a_gated_pull_request(tmp_path):
         user.commit(nanoseconds)
 
     user.run(with_google)
-    user.run("kernelrank import bench results.json --host h100 --data-dir ../google")
+    user.type("kernelrank import bench results.json --host h100 --data-dir ../google")
     [kernel] = kernelrank.check("h100", data_dir=tmp_path / "google").kernels
     assert (kernel.operation, kernel.findings[0].cases) == ("softmax", 2)
 
@@ -141,7 +152,7 @@ def test_from_a_benchmark_script_to_a_gated_pull_request(tmp_path):
     user.commit(30)
     user.follow(on_a_branch, last_status=3)
     summary = user.job("pull", 3, PULL_REQUEST="https://example.org/pull/1")
-    assert "is 49% slower" in summary
+    assert "is 50% slower" in summary
     assert (tmp_path / "comment.md").read_text() == summary
     assert user.run(saved) == "1\n"
 

@@ -22,7 +22,6 @@ from warehouse.analysis.hosts import find_target, sittings_of
 from warehouse.answers import folder_caveats
 from warehouse.errors import WarehouseError
 from warehouse.schema import Connection
-from warehouse.wording import counted
 
 
 def check(
@@ -52,7 +51,8 @@ def check(
     judged = [each for own in found.values() for each in own]
     if max_memory is not None and verdict != FAILED and all(f.metric != "memory" for f in judged):
         raise WarehouseError("the memory limit has nothing to judge: no kernel has a peak memory.")
-    seen = [f.limit for f in judged if f.metric == "time" and f.verdict == PASSED and f.limit]
+    passed = [each for kernel in kernels if kernel.verdict == PASSED for each in kernel.findings]
+    seen = [each.limit for each in passed if each.metric == "time" and each.limit]
     return Check(
         host=machine.label,
         sitting_id=sitting.sitting_id,
@@ -61,7 +61,7 @@ def check(
         earlier_sittings=len(earlier),
         previous_sitting_id=next((s.sitting_id for s in earlier if s.position == previous), None),
         verdict=verdict,
-        summary=" ".join([_summary(kernels, verdict), *_sensitivity(seen)]),
+        summary=_summary(kernels, verdict) + _sensitivity(seen) * (verdict != FAILED),
         visible_slowdown=100 * (max(seen) - 1) if seen else None,
         max_slowdown=max_slowdown,
         max_memory=max_memory,
@@ -140,7 +140,7 @@ def _summary(kernels: list[Kernel], verdict: str) -> str:
     if not kernels:
         return "the sitting has no result to judge."
     own = [kernel for kernel in kernels if kernel.verdict == verdict]
-    of_all = f"{len(own):,} of {counted(len(kernels), 'kernel')}"
+    of_all = f"{len(own):,} of {len(kernels):,} kernels" if len(kernels) > 1 else "the kernel"
     if verdict == PASSED:
         return f"{of_all} stayed within the limits."
     if verdict == FAILED:
@@ -152,8 +152,9 @@ def _summary(kernels: list[Kernel], verdict: str) -> str:
     return f"{of_all} could not be judged ({listed}).{rest}"
 
 
-def _sensitivity(limits: list[float]) -> Iterator[str]:
-    if limits:
-        usual, largest = findings.percent(median(limits)), findings.percent(max(limits))
-        half = f", and one of over {usual} in half of them" * (usual != largest)
-        yield f"A slowdown of over {largest} would have shown in any kernel within its limit{half}."
+def _sensitivity(limits: list[float]) -> str:
+    if not limits:
+        return ""
+    usual, largest = findings.percent(median(limits)), findings.percent(max(limits))
+    where = " in any of them" * (len(limits) > 1) + f", and {usual} in half" * (usual != largest)
+    return f" A slowdown of over {largest} would have shown{where}."
