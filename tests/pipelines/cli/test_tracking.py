@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -18,6 +19,7 @@ from tests.support.reference import ROOT
 PAGE = ROOT / "docs" / "tracking.md"
 # A GPU whose clock moves only by the work that is waited for, so that no load changes a time.
 TORCH = """
+import os
 from types import SimpleNamespace
 
 queued = now = 0.0
@@ -31,7 +33,7 @@ def synchronize():
 
 def clock():
     global now
-    now += 1e-9
+    now += float(os.environ.get("TICK", 1e-9))
     return now
 
 cuda = SimpleNamespace(synchronize=synchronize)
@@ -44,7 +46,18 @@ def softmax(x):
 """
 # Asking the processor for its name would take a second in each run.
 CONFTEST = "def pytest_benchmark_generate_machine_info():\n    return {}\n"
+# The shell's kernelrank runs in the test's process, which spares each command its start.
+KERNELRANK = r"""
+kernelrank() {
+  local IFS=$'\t' status
+  echo "$KERNELRANK_DATA_DIR$IFS$*" >&CHANNEL
+  read -r status <&CHANNEL
+  cat "$HOME/printed"
+  return "$status"
+}
+"""
 GH = '#!/bin/sh\ncp "$5" "$HOME/comment.md"\n'
+GIT_CONFIG = "[user]\nname = A\nemail = a@example.org\n[maintenance]\nauto = false\n"
 REFUSE_ONCE = '#!/bin/sh\nrm "$0"\nexit 1\n'
 
 
@@ -62,32 +75,40 @@ class Newcomer:
             "BENCHMARK_MIN_TIME": "3x",
             "GIT_CONFIG_GLOBAL": str(home / ".gitconfig"),
         }
-        (home / ".gitconfig").write_text("[user]\nname = A\nemail = a@example.org\n")
+        (home / ".gitconfig").write_text(GIT_CONFIG)
         (home / "torch.py").write_text(TORCH)
         executable(home / "gh", GH)
         self.run("git init -q --bare ../origin && git init -q -b main")
         self.run('git remote add origin "$HOME/origin"')
 
     def run(self, script, status=0, **variables):
-        done = subprocess.run(
-            ["bash", "-ec", f"{blocks(PAGE, 'sh')[0]}\n{script}"],
-            cwd=self.repository,
-            env=self.environment | variables,
-            capture_output=True,
-            text=True,
-        )
-        assert done.returncode == status, done.stdout + done.stderr
-        return done.stdout
+        """All that it printed."""
+        ours, theirs = socket.socketpair()
+        prelude = KERNELRANK.replace("CHANNEL", str(theirs.fileno())) + blocks(PAGE, "sh")[0]
+        with ours, ours.makefile("r") as requests, (self.home / "log").open("w+") as log:
+            with theirs:
+                shell = subprocess.Popen(
+                    ["bash", "-ec", prelude + script],
+                    cwd=self.repository,
+                    env=self.environment | variables,
+                    stdout=log,
+                    stderr=log,
+                    pass_fds=[theirs.fileno()],
+                )
+            for request in requests:
+                ours.sendall(b"%d\n" % self._answer(*request.rstrip("\n").split("\t")))
+            exit_status = shell.wait()
+            log.seek(0)
+            printed = log.read()
+        assert exit_status == status, printed
+        return printed
 
-    def type(self, command, status=0):
-        """As `run`, but without the second that kernelrank takes to start."""
-        program, *arguments = command.split()
-        if program != "kernelrank":
-            return self.run(command, status)
+    def _answer(self, data_dir, *arguments):
         with contextlib.chdir(self.repository):
-            result = Project(self.home / "kernel-times").invoke(*arguments)
-        assert result.exit_code == status, result.output
-        return result.stdout
+            result = Project(data_dir).invoke(*arguments)
+        (self.home / "printed").write_text(result.stdout)
+        print(result.stderr)
+        return result.exit_code
 
     def commit(self, nanoseconds):
         (self.repository / "nanoseconds").write_text(str(nanoseconds))
@@ -97,7 +118,7 @@ class Newcomer:
         """Each command prints what the page shows, but for the commits."""
         examples = re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", console)
         for command, shown in examples:
-            printed = self.type(command, last_status * (command == examples[-1][0]))
+            printed = self.run(command, last_status * (command == examples[-1][0]))
             assert shown == "...\n" or words(printed) == words(shown)
 
     def job(self, name, status=0, **variables):
@@ -137,11 +158,12 @@ def test_from_a_benchmark_script_to_a_gated_pull_request(tmp_path):
         user.commit(nanoseconds)
 
     user.run(with_google)
-    user.type("kernelrank import bench results.json --host h100 --data-dir ../google")
+    user.run("kernelrank import bench results.json --host h100 --data-dir ../google")
     [kernel] = kernelrank.check("h100", data_dir=tmp_path / "google").kernels
     assert (kernel.operation, kernel.findings[0].cases) == ("softmax", 2)
 
-    user.run(with_pytest)
+    # The same figures within a minute would count as one file, imported twice.
+    user.run(with_pytest, TICK="2e-9")
     user.follow(first_check)
     user.run(filling_in)
     user.follow(second_check)
