@@ -110,3 +110,16 @@ def test_the_steps_of_ci_are_the_levels_that_lasted(liger):
     assert {key: own.get(key) for key in lasted} == pytest.approx(lasted, rel=0.02)
     swayed_by_the_host = {"rms_norm", "softmax", "poly_norm", "group_norm"}
     assert not {s.operation for s in steps if s.metric == "time"} & swayed_by_the_host
+
+
+def test_check_fails_a_slower_kernel_and_no_slower_machine(liger):
+    def failures(commit):
+        answer = kernelrank.check(f"liger/ci@{commit}:liger", data_dir=liger.data_dir)
+        found = ((k.operation, each) for k in answer.kernels for each in k.findings)
+        return {(name, f.metric, round(f.factor, 2)) for name, f in found if f.verdict == "failed"}
+
+    assert failures("2845fe8") == {
+        ("fused_linear_cross_entropy", "time", 1.69),
+        ("fused_linear_cross_entropy", "memory", 1.84),
+    }
+    assert failures("4444fdf") == failures("ab7fe2a") == set()
