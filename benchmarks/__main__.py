@@ -13,7 +13,16 @@ from typing import Any
 import click
 
 from benchmarks.bench import Bench
-from benchmarks.cases import against_dlt, commits, every_source, growth, queries, report, today
+from benchmarks.cases import (
+    against_dlt,
+    commits,
+    every_source,
+    gate,
+    growth,
+    queries,
+    report,
+    today,
+)
 from benchmarks.measure import ROOT, Figure, progress
 from benchmarks.server import running_server
 from pipelines.settings import ENV_PREFIX
@@ -31,6 +40,7 @@ CASES: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "report": report.report,
     "planted-steps": commits.planted_steps,
     "long-history": commits.long_history,
+    "check-rates": gate.check_rates,
 }
 VERDICTS = {True: "yes", False: "**no**", None: "–"}
 

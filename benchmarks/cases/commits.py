@@ -31,7 +31,7 @@ COMMITS, HISTORIES = 332, 4
 
 
 def planted_steps(bench: Bench) -> Iterator[Figure]:
-    noise, kind = _noise()
+    noise, kind = available_noise()
     csv, out, data_dir = (bench.scratch / name for name in ("steps.csv", "steps.json", "steps"))
     planted: planting.Places = {}
     ours: planting.Places = {}
@@ -62,7 +62,7 @@ def planted_steps(bench: Bench) -> Iterator[Figure]:
 
 
 def long_history(bench: Bench) -> Iterator[Figure]:
-    noise, _ = _noise()
+    noise, _ = available_noise()
     times = planting.plant(noise, 10 * COMMITS + 1, bench.seed).times
     data_dir, start = bench.scratch / "commits", bench.scratch / "commits-start"
 
@@ -89,7 +89,7 @@ def long_history(bench: Bench) -> Iterator[Figure]:
     yield Figure("Adding one commit to those", str(one), "under 5 s", one.seconds < 5)
 
 
-def _noise() -> tuple[NDArray[np.float64], str]:
+def available_noise() -> tuple[NDArray[np.float64], str]:
     if _DATA_JS.exists():
         return planting.real_noise(_DATA_JS), "CUDA.jl's"
     return planting.invented_noise(), "invented"

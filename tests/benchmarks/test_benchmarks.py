@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks import planting
 from benchmarks.baseline.api import Api, all_targets
+from benchmarks.cases import gate
 from benchmarks.cases.queries import documented_queries, with_kernels
 from benchmarks.leaderboard import GrowingLeaderboard
 from benchmarks.measure import MB, run
@@ -112,3 +113,8 @@ def test_planted_steps_are_in_the_times_and_scored_within_two_commits():
     moved = times.diff().fillna(0).abs() > 1
     assert {name: list(times.index[moved[name]]) for name in times} == steps
     assert planting.score({"a": [12, 43], "b": [5, 6]}, {"a": [10, 40]}) == (0.25, 0.5, 1 / 3)
+
+
+def test_check_tells_a_slower_kernel_from_heavy_tailed_noise():
+    found = gate.rates(planting.invented_noise(), range(1, 2), sittings=30, every=6)
+    assert found.false_alarms < 0.1 < 0.6 < found.quarter_slower <= found.doubled

@@ -63,7 +63,7 @@ def noise_limits(history: Floats, largest_surprise: float) -> Floats:
     common = quantile(seen.ravel(), _HOST_QUANTILE) * np.sqrt(_HOST_SITTINGS / sittings)
     largest, second = two_largest_bursts(seen)
     surprises = np.sort(np.where(largest > np.fmax(scatter, margin * second), largest, 0))[::-1]
-    tolerated = min(int(_FALSE_ALARMS * sittings.max()), len(surprises) - 1)
+    tolerated = min(int((1 - _BURST_QUANTILE) * sittings.max()), len(surprises) - 1)
     surprise = min(_SURPRISE_MARGIN * surprises[tolerated], largest_surprise)
     borrowed = np.fmin(np.fmax(common, surprise), np.fmax(largest, scatter) * _PATIENCE / sittings)
     return np.asarray(np.fmax(own, borrowed))
