@@ -3,4 +3,4 @@ SELECT operation, implementation, card, workload_digest
 FROM runs WHERE source = $source AND sitting_id = $sitting_id
 UNION
 SELECT operation, implementation, card, workload_digest
-FROM held_rates WHERE source = $source AND sitting_id = $sitting_id;
+FROM rates WHERE source = $source AND sitting_id = $sitting_id;
