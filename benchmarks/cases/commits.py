@@ -26,7 +26,7 @@ from benchmarks.measure import (
 from benchmarks.real_input import REFERENCE
 
 _DATA_JS = REFERENCE / "series/cuda-jl.data.js"
-_OTAVA = [ROOT / ".venv-bench/otava/bin/python", "-m", "benchmarks.baseline.with_otava"]
+_OTAVA: Command = [ROOT / ".venv-bench/otava/bin/python", "-m", "benchmarks.baseline.with_otava"]
 COMMITS, HISTORIES = 332, 4
 
 

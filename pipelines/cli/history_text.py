@@ -29,7 +29,8 @@ def blocks(answer: History, limit: int) -> Iterator[Block]:
 
 
 def _summary(answer: History) -> str:
-    name = f"{answer.operation} on {answer.host}" if answer.operation else answer.host
+    host = ":".join(filter(None, (answer.host, answer.implementation)))
+    name = f"{answer.operation} on {host}" if answer.operation else host
     if answer.cannot_tell:
         return f"Cannot tell when {name} changed. {answer.cannot_tell}"
     places = len({step.sitting_id for step in answer.steps})
@@ -39,7 +40,7 @@ def _summary(answer: History) -> str:
         * bool(answer.machine_shifts),
     ]
     listed = " and ".join(filter(None, found)) or "no steps"
-    return f"{name} has {listed}, over the host's {counted(answer.sittings, 'sitting')}."
+    return f"{name} has {listed} in {counted(answer.sittings, 'sitting')}."
 
 
 def _steps(answer: History) -> Grid:

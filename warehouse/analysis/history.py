@@ -58,6 +58,8 @@ class CaseSeries:
 class History:
     host: str
     operation: str | None
+    implementation: str | None
+    """The one that was asked for, if any."""
     implementations: list[str]
     sittings: int
     """How many of the host's were searched."""
@@ -104,6 +106,7 @@ def history(connection: Connection, host: str, operation: str | None) -> History
     return History(
         host=machine.label,
         operation=operation,
+        implementation=implementation,
         implementations=sorted({each.implementation for each in kernels if each.implementation}),
         sittings=sum(each.is_searched for each in sittings),
         cannot_tell=cannot_tell,

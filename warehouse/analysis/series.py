@@ -1,6 +1,5 @@
 """A machine's series as one array, with a row for each sitting and a column for each case."""
 
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -34,8 +33,8 @@ class Series(NamedTuple):
     def part(self, rows: list[int], columns: list[int]) -> "Series":
         """Without the sittings and cases that have no figure in it."""
         is_known = np.isfinite(self.costs[np.ix_(rows, columns)])
-        rows = list(compress(rows, is_known.any(axis=1)))
-        columns = list(compress(columns, is_known.any(axis=0)))
+        rows = [rows[at] for at in np.flatnonzero(is_known.any(axis=1))]
+        columns = [columns[at] for at in np.flatnonzero(is_known.any(axis=0))]
         sittings, cases = [self.sittings[r] for r in rows], [self.cases[c] for c in columns]
         return Series(sittings, cases, self.costs[np.ix_(rows, columns)])
 

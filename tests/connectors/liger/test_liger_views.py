@@ -44,9 +44,9 @@ def test_time_paid_for_memory(demo):
 
 def test_a_kernel_across_commits(demo):
     assert [(str(day), *rest) for day, *rest in demo.rows(COMMITS)] == [
-        ("2026-02-06", "ci/d93e0df", round(1 / 1.12, 2), 1, 192),
-        ("2026-01-23", "ci/997e211-v0.2.0", 1.3, 1, 192),
-        ("2026-01-09", "ci/bfd649a", None, None, 192),
+        ("2026-02-06", "ci/d93e0df", round(1 / 1.12, 2), 192),
+        ("2026-01-23", "ci/997e211-v0.2.0", 1.3, 192),
+        ("2026-01-09", "ci/bfd649a", None, 192),
     ]
     assert demo.rows(
         "SELECT DISTINCT commit_id, liger_version, previous_host FROM liger_history "

@@ -23,11 +23,14 @@ from warehouse.analysis.detector.robust import (
 _ALWAYS_A_BURST = 4
 """A level that is no longer than this, and then returns to the one before, did not last."""
 _LONGEST_BURST = 10
+"""In a series that has other bursts."""
 REACH = 100
 """The most sittings on each side that a cut is judged by."""
 _WINDOW, _OVERLAP = 200, 50
 _PENALTY = 12.0
+"""For each cut that ruptures proposes, in variances of the noise."""
 _CAUTION = 20
+"""Raises the bar, as if each series had this many times as many places for a cut."""
 
 
 class Cut(NamedTuple):
@@ -91,7 +94,8 @@ def _pruned(series: Floats, places: list[int], needed: float) -> list[int]:
     def strength(index: int) -> float:
         if any(_is_burst(series, edges, level, left) for level in (index - 1, index)):
             return 0
-        return _evidence(series, *edges[index - 1 : index + 2], noise) / needed
+        start, at, end = _within_reach(*edges[index - 1 : index + 2])
+        return _evidence(series, start, at, end, noise) / needed
 
     strengths = [strength(index) for index in range(1, len(edges) - 1)]
     while strengths and (weakest := min(strengths)) < 1:
@@ -122,8 +126,7 @@ def _is_burst(series: Floats, edges: list[int], level: int, left: Floats) -> boo
 def _evidence(series: Floats, start: int, at: int, end: int, noise: float) -> float:
     """In standard errors, by the better of two tests. Ranks see a small step among outliers, but
     need many sittings. The size needs few, and must be the clearer the fewer they are."""
-    old = np.sort(series[max(start, at - REACH) : at])
-    new = np.sort(series[at : min(end, at + REACH)])
+    old, new = np.sort(series[start:at]), np.sort(series[at:end])
     size = abs(middle(new) - middle(old))
     shorter = min(len(old), len(new))
     if size < SMALLEST_STEP or shorter < 2 or not LASTING <= at <= len(series) - LASTING:

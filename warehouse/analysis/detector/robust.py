@@ -50,7 +50,8 @@ def persistence(deviations: Floats, levels: int) -> float:
     limit = 2 * usual_spread(deviations)
     clipped = np.clip(deviations, -limit, limit)
     clipped -= clipped.mean()
-    likeness = clipped[1:] @ clipped[:-1] / (clipped @ clipped + len(clipped) * LEAST_NOISE**2)
+    power = float(clipped @ clipped) + len(clipped) * LEAST_NOISE**2
+    likeness = float(clipped[1:] @ clipped[:-1]) / power
     # Each level that was fitted has taken some of the likeness out.
     likeness += (1 + 3 * likeness) * levels / len(clipped)
     # And among a few sittings, much of it is chance.
