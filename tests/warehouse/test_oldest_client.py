@@ -5,7 +5,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import duckdb
 import pytest
 
 from pipelines.etl import steps
@@ -54,6 +53,6 @@ def test_it_reads_every_public_view_and_macro(tmp_path):
     assert done.returncode == 0, done.stderr
     version, counts = json.loads(done.stdout)
     assert version.startswith("1.1.")
-    with duckdb.connect(published, read_only=True) as today:
+    with project.folder.store.read() as today:
         expected = [len(today.execute(query).fetchall()) for query in queries]
     assert dict(zip(calls, counts, strict=True)) == dict(zip(calls, expected, strict=True))

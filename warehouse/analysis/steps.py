@@ -134,7 +134,10 @@ def _rounded(factor: float) -> float:
 
 def _fingerprints(connection: Connection) -> tuple[_Fingerprints, _Fingerprints]:
     """By source and machine: those of today's sittings, and those that were searched."""
-    today = connection.execute("FROM machine_fingerprints(?)", [FEWEST_SITTINGS]).fetchall()
+    today = []
+    # They are slow to plan, even where no machine has a second sitting.
+    if connection.execute("FROM held_sittings LIMIT 1").fetchall():
+        today = connection.execute("FROM machine_fingerprints(?)", [FEWEST_SITTINGS]).fetchall()
     stored = connection.execute("FROM searched_machines").fetchall()
     return (
         {(source, machine): f"{METHOD} {mark}" for source, machine, mark in today},

@@ -13,7 +13,7 @@ from tests.support.project import Project
 from tests.support.upstreams import Site, small_repository
 from tests.support.webhook import serving_webhook
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("plain_report")]
 
 ALL_WELL = {"kernelbench": "ok", "sol-execbench": "ok"}
 SOL_DOWN = {"kernelbench": "ok", "sol-execbench": "failing"}

@@ -17,7 +17,7 @@ from pipelines.sources import enabled_sources
 from tests.support.project import Project
 from warehouse.checks import every_check
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("plain_report")]
 
 
 def execute(project, *selection):

@@ -4,7 +4,7 @@ SET VARIABLE ranked_from = (
     SELECT min(ingest_id) FROM ingest_log ANTI JOIN ranked_ingests USING (ingest_id)
 );
 
-CREATE OR REPLACE TEMP TABLE changed_keys AS
+CREATE TEMP TABLE changed_keys AS
 SELECT comparison_key FROM record_history WHERE added_by >= getvariable('ranked_from')
 UNION
 SELECT comparison_key FROM record_history WHERE removed_by >= getvariable('ranked_from')
@@ -20,3 +20,5 @@ INSERT INTO rank_store BY NAME
 FROM ranking_as_of('infinity', (SELECT coalesce(list(comparison_key), []) FROM changed_keys));
 
 INSERT INTO ranked_ingests SELECT ingest_id FROM ingest_log EXCEPT FROM ranked_ingests;
+
+DROP TABLE changed_keys;
