@@ -51,7 +51,8 @@ def import_all(user, files):
     ]
 
 
-def test_imports_are_answered_listed_rebuilt_and_removed(user, files):
+def test_imports_are_answered_listed_rebuilt_and_removed(user, files, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "300")  # or the files' paths would decide the layout
     public_ranks = user.tables("ranks")
     assert user.invoke("import", "list").stdout == "Nothing is imported.\n"
     answers = {"timings": "1 excluded as not_timed", "eval": "fast_p", "trace": "projected rank"}
@@ -59,6 +60,7 @@ def test_imports_are_answered_listed_rebuilt_and_removed(user, files):
         done = user.invoke("import", kind, file, *OPTIONS[kind])
         assert (done.exit_code, answers[kind] in done.stdout) == (0, True)
         file.unlink()
+    assert not (user.folder.report.exists() or user.folder.dagster_home.exists())
     listed = user.invoke("import", "list").stdout.splitlines()[2:]
     assert [row.split()[:2] for row in listed if row[0].isalpha()] == [
         [kind, "mine"] for kind in sorted(files)
