@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from pipelines.etl.folder import DataFolder
     from pipelines.settings import Settings
 
+GATE_FAILED = 3
+"""The exit status of a gate."""
 _SPANS = {"h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
 
 

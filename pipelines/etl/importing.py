@@ -188,6 +188,8 @@ def remove(folder: DataFolder, name: str, kind: str | None, level: int | None) -
             if kinds == ["timings"] and (held.baseline_source, held.host) == (SOURCE, named[0].name)
         ]
         _publish(folder, lambda journal: record_removals(journal, named))
+        if folder.report.exists():  # one that release 0.1 wrote shows imports
+            steps.write_report(folder)
         return Outcome(plan, named, [])
 
 

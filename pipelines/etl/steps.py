@@ -2,6 +2,7 @@
 leaves its output there, so any of them may be repeated, interleaved or run on another machine."""
 
 import logging
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -24,6 +25,7 @@ from warehouse.errors import WarehouseError
 from warehouse.schema import Connection
 
 log = logging.getLogger("kernelrank")
+_OPENING_SECONDS = 0.1
 
 
 class BrokenInvariant(WarehouseError):
@@ -149,7 +151,8 @@ def write_report(folder: DataFolder, settings: Settings | None = None) -> None:
 
 
 def tidy(folder: DataFolder) -> None:
-    # Not at the swap itself: a client may have followed the old link and not yet opened it.
+    # A client may have followed the old link, and not yet opened its copy.
+    time.sleep(_OPENING_SECONDS)
     with folder.lock():
         folder.store.clear_old_generations()
 

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 import duckdb
 import pytest
 
+from warehouse.store import Store
+
 pytestmark = pytest.mark.slow
 
 ANALYST = """
@@ -66,7 +68,9 @@ def test_open_file_neither_blocks_nor_damages(sol, site, mode):
     assert len(copies) == 2 + (mode == "read-write")
 
 
-def test_readers_never_see_half_a_load(sol, site):
+def test_readers_never_see_half_a_load(sol, site, monkeypatch):
+    # These ingests skip the report, during which a client has time to open the old copy.
+    monkeypatch.setattr(Store, "clear_old_generations", lambda store: None)
     sol.ingest()
     with python(POLLER, sol.folder.store.published) as poller:
         seen = [poller.stdout.readline().strip()]

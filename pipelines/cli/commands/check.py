@@ -5,12 +5,16 @@ import click
 
 from pipelines.cli import check_text
 from pipelines.cli.formats import format_option, render
-from pipelines.cli.options import data_dir_option, json_option, open_warehouse, quantity
+from pipelines.cli.options import (
+    GATE_FAILED,
+    data_dir_option,
+    json_option,
+    open_warehouse,
+    quantity,
+)
 from pipelines.cli.terminal import json_text
 from warehouse.analysis.checking.checked import FAILED
 from warehouse.wording import visible
-
-_GATE_FAILED = 3
 
 
 @click.command("check")
@@ -47,8 +51,9 @@ def command(
 ) -> None:
     """Judge one sitting by those before it, and exit with 3 if a kernel became worse.
 
-    Without @COMMIT, it is the sitting that was imported last, or a public host's newest. Where the
-    history is too short or the machine too unsteady, it says that it cannot tell, and exits with 0.
+    Without @COMMIT, it is the newest commit, or a branch's sitting if that was imported last. Where
+    the history is too short or the machine too unsteady, it says that it cannot tell, and exits
+    with 0.
     """
     from warehouse.analysis.checking.check import check
 
@@ -57,4 +62,4 @@ def command(
     click.echo(json_text(asdict(answer)) if as_json else render(check_text.blocks(answer), style))
     if answer.verdict == FAILED:
         click.echo(f"The check failed: {visible(answer.summary)}", err=True)
-        raise SystemExit(_GATE_FAILED)
+        raise SystemExit(GATE_FAILED)

@@ -5,14 +5,18 @@ import click
 
 from pipelines.cli import comparison_text
 from pipelines.cli.formats import format_option, render
-from pipelines.cli.options import data_dir_option, json_option, open_warehouse, quantity
+from pipelines.cli.options import (
+    GATE_FAILED,
+    data_dir_option,
+    json_option,
+    open_warehouse,
+    quantity,
+)
 from pipelines.cli.pages import check_page_target, discard_page, write_page
 from pipelines.cli.terminal import json_text
 from warehouse.analysis.comparison import compare
 from warehouse.analysis.gate import Limits
 from warehouse.wording import visible
-
-_GATE_FAILED = 3
 
 
 class _Command(click.Command):
@@ -108,6 +112,6 @@ def command(
         write_page(render_comparison(asdict(answer)), out)
     if answer.gate and not answer.gate.passed:
         click.echo(f"The gate failed: {visible(answer.gate.verdict)}", err=True)
-        raise SystemExit(_GATE_FAILED)
+        raise SystemExit(GATE_FAILED)
     if not (answer.pairs or answer.gate):
         raise click.ClickException("nothing to pair: no workload has a time on both sides")

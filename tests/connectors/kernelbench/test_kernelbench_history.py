@@ -144,7 +144,7 @@ def test_an_edited_problem_is_flagged_until_it_is_timed_again(repository, kb):
     assert runs(kb, "flags")[EAGER_RELU] == ["problem_changed"]
     commit(repository, MARCH, {EAGER: timings(relu=0.75)})
     kb.ingest()
-    now = runs(kb, "(flags, rank, group_size)")
+    now = runs(kb, "(flags, rank, count(*) OVER (PARTITION BY comparison_key, operation))")
     assert (now[EAGER_RELU], now[COMPILED_RELU]) == (([], 1, 1), (["problem_changed"], 1, 1))
 
 

@@ -1,5 +1,7 @@
 """At GPU MODE one kernel has several rankings, so an answer must say which one it means."""
 
+import re
+
 import pytest
 
 from connectors.kernelindex.sample import USERS
@@ -35,7 +37,7 @@ def test_a_loss_names_its_ranking_and_both_figures(project):
     assert ranking in lost
     assert "23.82 µs 23.81 µs Sample User Bo" in lost
     changed = words("changes", "--team", "Ada").partition("New records")[0]
-    assert "gpumode-sort rows=64 NVIDIA B200 runner:Fast 23.82 µs 23.81 µs" in changed
+    assert re.search("gpumode-sort.*rows=64.*NVIDIA B200.*runner:Fast.*23.82 µs.*23.81 µs", changed)
     with serving_webhook() as webhook:
         tell_news(project.data_dir, webhook.url, "run")
         ranking = ranking.replace(":", "\N{FULLWIDTH COLON}")

@@ -167,15 +167,33 @@ def test_markdown_is_short_and_its_names_stay_text(user):
     assert not any(markup in printed for markup in ("@team", "#1", "<b>", "[x]", "http://"))
 
 
-def test_it_judges_what_was_imported_last_and_a_pull_request_is_no_history(user, tmp_path):
+def test_it_judges_a_pull_request_only_while_that_is_the_last_import(user, tmp_path):
     user = Importer.copy_of(user, tmp_path / "data")
     user.bench(write(tmp_path / "pull.csv", HEADER + row(25, by=5.0)), pull_request=True)
     answer = check(user, "box")
     assert (answer.commit, answer.is_history, answer.verdict) == (commit(25), False, "failed")
     user.bench(write(tmp_path / "old.csv", HEADER + row(14, by=1.001)))
     answer = check(user, "box")
-    assert (answer.commit, answer.earlier_sittings) == (commit(14), 13)
+    assert (answer.commit, answer.earlier_sittings) == (commit(18), 17)
 
 
 def test_a_measurement_that_is_carried_over_is_neither_judged_nor_missing(user):
     assert faults(check(user, "stale", require_all=True)) == {("add", "time", "carried over")}
+
+
+def test_an_old_commit_that_is_timed_late_is_not_the_newest_and_a_stale_file_never_passes(tmp_path):
+    user = Importer(tmp_path / "data")
+
+    def bench(text, **stated):
+        user.bench(write(tmp_path / "times.csv", text), host="box", **stated)
+
+    undated = "name,implementation,gpu,n,time_us,memory_mb\nadd,mine,NVIDIA H100,1,100,10\n"
+    bench(HEADER + "".join(row(day) for day in range(2, 12)))
+    bench(undated, commit=commit(12))
+    bench(HEADER + row(1))
+    answer = check(user, "box")
+    assert (answer.commit, answer.verdict) == (commit(12), "passed")
+    bench(undated, commit=commit(13))
+    answer = check(user, "box")
+    assert (answer.commit, answer.verdict) == (commit(13), "cannot tell")
+    assert {cause for *_, cause in faults(answer)} == {"carried over"}

@@ -1,7 +1,9 @@
 """The page on a phone, on paper, in Firefox, and when a part of it fails."""
 
+import os
 import re
 import shutil
+import signal
 import subprocess
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -203,7 +205,7 @@ def test_every_view_works_in_firefox(demo, tmp_path):
         address = f"http://127.0.0.1:{server.server_port}/"
         command = [firefox, "--headless", "--no-remote", "--profile", tmp_path, address]
         with subprocess.Popen(
-            command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True
         ) as process:
             try:
                 for _ in range(500):
@@ -211,7 +213,8 @@ def test_every_view_works_in_firefox(demo, tmp_path):
                     if seen:
                         break
             finally:
-                process.terminate()
+                # Firefox can ignore a polite request for good.
+                os.killpg(process.pid, signal.SIGKILL)
     assert set(seen) == {f"#{view}" for view in VIEWS.split()}
     assert [view for view, found in seen.items() if found["warnings"] or not found["title"]] == []
     charts = {view: found["charts"] for view, found in seen.items() if found["charts"]}

@@ -34,7 +34,7 @@ def check(
 ) -> Check:
     limits = Limits(max_slowdown, None, max_memory, None)
     machine, sitting, implementation = find_target(connection, name)
-    sitting = sitting or reading.newest_import(connection, machine)
+    sitting = sitting or reading.newest_sitting(connection, machine)
     every = sittings_of(connection, machine)
     earlier = [each for each in every if each.is_history and each.position < sitting.position]
     lines = reading.read_lines(connection, machine, sitting)

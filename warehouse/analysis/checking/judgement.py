@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from warehouse.analysis.checking import noise, shift
-from warehouse.analysis.checking.noise import Floats
+from warehouse.analysis.gaps import Floats
 
 HISTORY_SITTINGS = 200
 SITTINGS_TO_FAIL = 4

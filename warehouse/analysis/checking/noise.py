@@ -6,10 +6,10 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from warehouse.analysis.detector import LASTING
+from warehouse.analysis.gaps import Floats, counts, mean, quantile
 
 _LEVEL_SITTINGS = 7
-_LASTING_SITTINGS = 3
 _FALSE_ALARMS = 0.02
 _BURST_QUANTILE = 0.99
 _HOST_QUANTILE = 0.97
@@ -24,27 +24,6 @@ class Levels(NamedTuple):
 
     low: Floats
     high: Floats
-
-
-def quantile(values: Floats, share: float = 0.5) -> Floats:
-    """Along the last axis and without the gaps. NumPy's own takes a Python loop for that."""
-    ordered = np.sort(values, axis=-1)
-    place = share * np.maximum(counts(values) - 1, 0)[..., None]
-    below, above = (
-        np.take_along_axis(ordered, near(place).astype(int), -1) for near in (np.floor, np.ceil)
-    )
-    between: Floats = below + (above - below) * (place % 1)
-    return between[..., 0]
-
-
-def counts(values: Floats) -> NDArray[np.int64]:
-    return np.asarray(np.isfinite(values).sum(axis=-1))
-
-
-def mean(values: Floats) -> Floats:
-    """Along the last axis and without the gaps."""
-    known = counts(values)
-    return np.asarray(np.nansum(values, axis=-1) / np.where(known, known, np.nan))
 
 
 def without_gaps(history: Floats) -> Floats:
@@ -73,7 +52,7 @@ def two_largest_bursts(seen: Floats) -> tuple[Floats, Floats]:
     """A burst is an excursion with those of its neighbours."""
     seen = np.nan_to_num(seen)
     distance = np.abs(np.arange(seen.shape[1]) - seen.argmax(axis=1)[:, None])
-    return seen.max(axis=1), np.where(distance >= _LASTING_SITTINGS, seen, 0).max(axis=1)
+    return seen.max(axis=1), np.where(distance >= LASTING, seen, 0).max(axis=1)
 
 
 def present_levels(history: Floats, limits: Floats) -> Levels:
@@ -84,7 +63,7 @@ def present_levels(history: Floats, limits: Floats) -> Levels:
     is_since = np.logical_and.accumulate(is_near_last[:, ::-1], axis=1)[:, ::-1]
     recent = quantile(np.where(is_since, newest, np.nan))
     recent = np.where(np.abs(recent - settled) > limits / 2, recent, settled)
-    has_lasted = (is_since.sum(axis=1) >= _LASTING_SITTINGS) & (np.abs(recent - settled) > limits)
+    has_lasted = (is_since.sum(axis=1) >= LASTING) & (np.abs(recent - settled) > limits)
     settled = np.where(has_lasted, recent, settled)
     return Levels(np.minimum(settled, recent), np.maximum(settled, recent))
 

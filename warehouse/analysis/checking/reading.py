@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from warehouse.analysis.checking.judgement import HISTORY_SITTINGS
-from warehouse.analysis.checking.noise import Floats
+from warehouse.analysis.gaps import Floats
 from warehouse.analysis.hosts import Machine, Sitting
 from warehouse.catalog import statement
 from warehouse.errors import WarehouseError
@@ -42,20 +42,22 @@ class Line(NamedTuple):
         return KernelKey(self.operation, self.implementation, self.card)
 
 
-def newest_import(connection: Connection, machine: Machine) -> Sitting:
-    """Of the sittings that were imported last, the one of the newest commit."""
+def newest_sitting(connection: Connection, machine: Machine) -> Sitting:
+    """The newest of the history, unless the last import was of a branch or of edited files."""
     query = """
         SELECT sitting_id, host, "commit", "position", is_history
         FROM sittings WHERE source = ? AND machine = ?
-        ORDER BY imported_at DESC NULLS LAST, "position" DESC LIMIT 1
+        QUALIFY is_history OR imported_at = max(imported_at) OVER ()
+        ORDER BY is_history, "position" DESC LIMIT 1
     """
     [row] = connection.execute(query, machine[:2]).fetchall()
     return Sitting(*row)
 
 
 def read_lines(connection: Connection, machine: Machine, sitting: Sitting) -> list[Line]:
-    place = {"position": sitting.position, "sittings": HISTORY_SITTINGS}
-    named = {"source": machine.source, "machine": machine.name, **place}
+    place = {"position": sitting.position, "sitting_id": sitting.sitting_id}
+    named = {"source": machine.source, "machine": machine.name, "sittings": HISTORY_SITTINGS}
+    named |= place
     return [Line(*row) for row in connection.execute(statement("check_series"), named).fetchall()]
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from warehouse.analysis.checking.noise import Floats, counts, mean, quantile
+from warehouse.analysis.gaps import Floats, counts, mean, quantile
 
 FEWEST_KERNELS = 5
 _BASELINE_SITTINGS = 15

@@ -10,7 +10,7 @@ import numpy as np
 
 from warehouse.analysis.detector import SMALLEST_STEP
 from warehouse.analysis.detector.levels import Cut
-from warehouse.analysis.detector.robust import Floats, column_medians
+from warehouse.analysis.gaps import Floats, quantile
 
 _SMALLEST_PARTIAL_STEP = math.log(1.03)
 """What a step in under half of a kernel's cases must do to the whole, unless it is large."""
@@ -84,7 +84,7 @@ def moves_at(logs: Floats, lead: Find, others: Iterable[Find]) -> tuple[Floats, 
             at = find.at - lead.start
             near[slice(at) if find.at < lead.at else slice(at, None), find.case] = np.nan
     sides = np.split(near, [lead.at - lead.start])
-    old, new = map(column_medians, sides)
+    old, new = (quantile(side.T) for side in sides)
     squares = np.nansum(np.square(np.vstack([sides[0] - old, sides[1] - new])), axis=0)
     before, after = (np.maximum(np.isfinite(side).sum(axis=0), 1) for side in sides)
     return new - old, np.sqrt(squares / (before * after))

@@ -9,7 +9,6 @@ from ruptures import KernelCPD
 
 from warehouse.analysis.detector import FEWEST_SITTINGS, LASTING, SMALLEST_STEP
 from warehouse.analysis.detector.robust import (
-    Floats,
     inner_mean,
     log_density,
     median,
@@ -19,6 +18,7 @@ from warehouse.analysis.detector.robust import (
     spread,
     usual_spread,
 )
+from warehouse.analysis.gaps import Floats
 
 _ALWAYS_A_BURST = 4
 """A level that is no longer than this, and then returns to the one before, did not last."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from warehouse.analysis.detector import SMALLEST_STEP
-from warehouse.analysis.detector.robust import Floats
+from warehouse.analysis.gaps import Floats
 
 FEWEST_OPERATIONS = 3
 """Fewer that move together say nothing of the machine."""

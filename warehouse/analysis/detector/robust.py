@@ -4,10 +4,9 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.ndimage import median_filter
 
-Floats = NDArray[np.float64]
+from warehouse.analysis.gaps import Floats
 
 LEAST_NOISE = 0.001
 """What a constant series is taken to have, so that nothing is divided by zero."""
@@ -71,11 +70,3 @@ def log_density(deviations: Floats) -> Callable[[Floats], Floats]:
         return logs
 
     return density
-
-
-def column_medians(table: Floats) -> Floats:
-    """Of the values that are not NaN, and NaN for a column without any."""
-    ordered, counts = np.sort(table, axis=0), np.isfinite(table).sum(axis=0)
-    columns = np.arange(table.shape[1])
-    medians: Floats = (ordered[counts // 2, columns] + ordered[(counts - 1) // 2, columns]) / 2
-    return medians

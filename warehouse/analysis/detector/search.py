@@ -16,8 +16,9 @@ from warehouse.analysis.detector.changes import (
     moves_at,
 )
 from warehouse.analysis.detector.machine import FEWEST_OPERATIONS, Moves, machine_parts
-from warehouse.analysis.detector.robust import Floats, median, usual_spread
+from warehouse.analysis.detector.robust import median, usual_spread
 from warehouse.analysis.detector.shared_noise import shared_noise
+from warehouse.analysis.gaps import Floats
 
 
 class Kernel(NamedTuple):

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from warehouse.analysis.detector.robust import Floats, usual_spread
+from warehouse.analysis.detector.robust import usual_spread
+from warehouse.analysis.gaps import Floats
 
 _CLIPPED_AT = 3
 _SITTINGS_PER_PATTERN = 10
