@@ -54,7 +54,8 @@ class Store:
         if not self._readable.exists():
             raise WarehouseError(
                 f"{self.published.parent} has no warehouse yet. Run `kernelrank ingest`, or "
-                "`kernelrank rebuild` if it has an archive, or name another --data-dir."
+                "`kernelrank rebuild` if it has an archive, or name another --data-dir. "
+                "`kernelrank import` brings your own results."
             )
         with ExitStack() as on_failure:
             connection = on_failure.enter_context(duckdb.connect(config=OFFLINE))

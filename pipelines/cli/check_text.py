@@ -30,7 +30,7 @@ def blocks(answer: Check) -> Iterator[Block]:
             alike[kernel.findings[0].detail].append(kernel.label)
     if alike:
         rows = [[a_few(labels, 3), detail] for detail, labels in alike.items()]
-        yield _grid("Cannot tell", ["kernel", "why"], rows)
+        yield _grid("Cannot tell", ["kernels", "each of them"], rows)
     yield from (_cut(f"Note: {each}", _LONGEST_SUMMARY) for each in answer.warnings)
 
 

@@ -23,7 +23,9 @@ def blocks(answer: Comparison, limit: int) -> Iterator[Block]:
 
 def _grids(answer: Comparison, limit: int) -> Iterator[Grid]:
     if answer.cards:
-        yield _summary(answer.cards)
+        has_rates = any(row.base_rate for row in answer.rows)
+        title = "Base time over new time" + ", or new rate over base rate" * has_rates
+        yield _summary(answer.cards, title)
     if over := answer.gate and answer.gate.over_limit:
         cells = [
             [r.label, r.gpu or "", r.metric, f"{r.pairs:,}", five_digits(r.geomean)]
@@ -65,11 +67,11 @@ def _verdict(card: Card, is_named: bool) -> str:
     return text
 
 
-def _summary(cards: list[Card]) -> Grid:
+def _summary(cards: list[Card], title: str) -> Grid:
     rows = [_figures(card, is_named=len(cards) > 1) for card in cards]
     headers = [header for header in rows[0] if any(row[header] for row in rows)]
     cells = [[row[header] for header in headers] for row in rows]
-    return Grid("Base time over new time", headers, cells, [h for h in headers if h != "GPU"])
+    return Grid(title, headers, cells, [h for h in headers if h != "GPU"])
 
 
 def _figures(card: Card, is_named: bool) -> dict[str, str]:

@@ -169,6 +169,7 @@ def _cells(series: list[CaseSeries], steps: list[Step]) -> dict[str, str]:
             continue
         notes = [
             f"{'step' if step.cause == 'kernel' else 'shift'} {_range([step.factor])}"
+            + " in time" * (step.unit not in ("ns", "MB"))
             for step in marks.get((first.sitting_id,), [])
         ] + ["other cases"] * (cases_before not in (None, set(values)))
         figure = _figure(geometric_mean(values.values()), series[0].unit)

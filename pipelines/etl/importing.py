@@ -2,8 +2,10 @@
 file, a failure or a repeat leaves no trace."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -46,6 +48,7 @@ from pipelines.etl import steps
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.spelling import is_misspelled
 from pipelines.sources import KERNELBENCH_CLONE
+from warehouse.analysis.detector import FEWEST_SITTINGS
 from warehouse.answers import rows_as_dicts
 from warehouse.catalog import statement
 from warehouse.errors import WarehouseError
@@ -159,7 +162,11 @@ def import_sittings(folder: DataFolder, paths: Sequence[Path], stated: BenchStat
         _refuse_mixing(BENCH, stated.host, current)
         now = instant(datetime.now(UTC))
         plan = Planner(stated, current, folder.archive, now).plan(files)
-        _record(folder, paths[0], plan, plan.imports)
+        with ThreadPoolExecutor(1) as pool:
+            if plan.imports and len(current) >= FEWEST_SITTINGS:
+                # The search for steps takes a second to import, while this thread waits for DuckDB.
+                pool.submit(import_module, "warehouse.analysis.detector.search")
+            _record(folder, paths[0], plan, plan.imports)
         return plan
 
 

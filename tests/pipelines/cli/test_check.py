@@ -108,7 +108,7 @@ def test_a_short_history_says_what_it_needs_and_never_that_it_passed(user):
     result = user.invoke("check", f"box@{commit(4)}")
     assert result.exit_code == 0
     assert result.stdout.startswith("Cannot tell")
-    assert "has 3 earlier sittings and needs 8" in flat(result.stdout)
+    assert "has 3 earlier figures and needs 8" in flat(result.stdout)
     assert "pass" not in result.stdout.lower()
 
 

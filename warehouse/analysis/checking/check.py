@@ -156,5 +156,5 @@ def _sensitivity(limits: list[float]) -> str:
     if not limits:
         return ""
     usual, largest = findings.percent(median(limits)), findings.percent(max(limits))
-    where = " in any of them" * (len(limits) > 1) + f", and {usual} in half" * (usual != largest)
-    return f" A slowdown of over {largest} would have shown{where}."
+    half = f" For half of them, {usual} would have been enough." * (usual != largest)
+    return f" A slowdown of over {largest} would have shown.{half}"

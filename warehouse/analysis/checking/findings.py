@@ -9,8 +9,11 @@ from warehouse.analysis.checking.reading import Line
 from warehouse.wording import counted
 
 _CAUSES = {
-    Outcome.SHIFTED: ("machine shifted", "but the whole machine was slower"),
-    Outcome.UNSETTLED: ("level unsettled", "but its level moved in the last sittings before"),
+    Outcome.SHIFTED: ("machine shifted", "but so are most kernels, by the machine or this commit"),
+    Outcome.UNSETTLED: (
+        "level unsettled",
+        "but its level is not yet known, since it changed lately",
+    ),
     Outcome.UNSTEADY: ("unsteady machine", "but its sittings differ too much"),
 }
 
@@ -26,7 +29,7 @@ def of_figures(judged: Judgement, lines: list[Line]) -> Finding:
     workload = None if judged.case is None else lines[judged.case].workload
     if outcome is Outcome.SHORT_HISTORY:
         verdict, cause = CANNOT_TELL, "short history" if factor else "new"
-        detail = f"has {counted(judged.sittings, 'earlier sitting')} and needs {judged.needed}"
+        detail = f"has {counted(judged.sittings, 'earlier figure')} and needs {judged.needed}"
         if judged.case is not None and len(lines) > 1:
             detail = f"has a case that {detail}"
     else:
