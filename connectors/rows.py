@@ -154,6 +154,8 @@ class Sitting(NamedTuple):
     first_imported_at: str | None = None
     imported_at: str | None = None
     arrival: int | None = None
+    short_name: str | None = None
+    kind: str | None = None
 
 
 class Argument(NamedTuple):

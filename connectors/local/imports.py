@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -21,6 +22,12 @@ from connectors.storage.trial import TRIED
 
 SOURCE = "local"
 BENCH = "bench"
+Kind = Literal["plain", "dirty", "pr"]
+"""A commit may have a sitting of each kind."""
+
+
+def suffix_of(kind: Kind) -> str:
+    return "" if kind == "plain" else f"-{kind}"
 
 
 class Problems(BaseModel):
@@ -49,13 +56,14 @@ class Excerpt(BaseModel):
     hints: Hints
     groups: list[str]
     imported_at: str
+    begins_anew: bool = False
+    """It was timed with other uncommitted changes than the files before it."""
 
 
 class SittingState(BaseModel):
-    """All but the name go to the columns of sitting_history."""
-
-    name: str
-    """What follows HOST@: the commit as it was first spelled, or else a date."""
+    short_name: str
+    """The commit as it was first spelled, or else a date."""
+    kind: Kind = "plain"
     arrival: int
     first_imported_at: str
     first_measured_at: str | None = None
@@ -66,6 +74,21 @@ class SittingState(BaseModel):
     base_commit: str | None = None
     base_position: int | None = None
     base_committed_at: str | None = None
+    imported_at: str | None = None
+    """When files of its own last changed it."""
+    is_abandoned: bool = False
+    """It was history until a checkout showed its commit to be on no main branch."""
+    edits: dict[str, str | None] = {}
+    """Of a dirty one: each changed file's hash, or None for a file of results."""
+
+    @property
+    def name(self) -> str:
+        """What follows HOST@."""
+        return self.short_name + suffix_of(self.kind)
+
+    def columns(self) -> dict[str, Any]:
+        """Those of sitting_history."""
+        return self.model_dump(exclude={"is_abandoned", "edits"})
 
 
 class File(BaseModel):

@@ -60,7 +60,7 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
         else:
             first_seen = orjson.loads(seen.get(scope, "{}"))
             records, rows = (
-                _read_sitting(state, state.sitting, merger, batch, now)
+                _read_sitting(state, state.sitting, merger, batch)
                 if state.sitting
                 else read_import(state, archive, batch, first_seen, now)
             )
@@ -84,14 +84,18 @@ def _held_records(states: Mapping[str, Import | None], memory: Memory) -> dict[s
 
 
 def _read_sitting(
-    state: Import, stated: SittingState, merger: Merger, batch: Batch, now: str
+    state: Import, stated: SittingState, merger: Merger, batch: Batch
 ) -> tuple[Sequence[Record], Sequence[NamedTuple]]:
     """Its records and its rates."""
-    columns = stated.model_dump(exclude={"name"})
-    sitting = Sitting(
-        state.name, state.name, sitting_id=state.full_name, imported_at=now, **columns
-    )
+    sitting = Sitting(state.name, state.name, sitting_id=state.full_name, **stated.columns())
     files = merger.merge(state.files.values())
+    for file in state.files.values():
+        if missing := merger.missing_groups(file):
+            message = (
+                f"{state.full_name} lacks results: this release no longer finds the rows "
+                f"{missing[0]!r} in {file.path}. Remove the sitting, and import its files again."
+            )
+            batch.warn("unread", state.scope, message)
     records = Recording(SOURCE, state.scope, sitting, batch).records(*files)
     rates = cast(Sequence[Rate], batch.replacements["rate_history"][state.scope])
     batch.sightings += [Sighting(state.scope, rate.external_id) for rate in rates]

@@ -83,9 +83,13 @@ class Measurement(NamedTuple):
     """Of a rate, where higher is better. Each kind of rate has one, such as GB/s."""
     is_tied: bool = False
     """It has the date of the one that counts instead."""
+    is_outdated: bool = False
+    """The code has been edited since, and `superseded_by` is the first file timed after that."""
 
     @property
     def why_superseded(self) -> str:
+        if self.is_outdated:
+            return f"{self.superseded_by} was timed with other uncommitted changes"
         if self.is_tied:
             return (
                 f"{self.superseded_by} measures the same case again. No date tells which is newer, "

@@ -92,8 +92,15 @@ class Recording:
         batch.replace("rate_history", scope, [self._rate(*each) for each in rates])
         batch.replace("sitting_history", scope, [self.sitting])
         times = [(file, row) for file in files for row in _times(file)]
+        rejected = [(file, row) for file in files for row in _rejections(file)]
+        # A history shows a case even if it never got a time.
+        lacking = [(f, r) for f, r in rejected + untimed if r.reason != "invalid"]
+        lacking = lacking if self.sitting.sitting_id else []
+        for file, row in lacking:
+            definition = definition_of(file.format.tool, row.case)
+            batch.add_manifests((definition.operation, definition.workload))
         describe(
-            {r.case: (f.format.tool, r.x_label, f.raw_sha256) for f, r in times + rates},
+            {r.case: (f.format.tool, r.x_label, f.raw_sha256) for f, r in lacking + times + rates},
             scope,
             batch,
         )
@@ -111,7 +118,7 @@ class Recording:
             )
             for f, r in reversed(times)
         ]
-        return runs + [self._rejected(file, row) for file in files for row in _rejections(file)]
+        return runs + [self._rejected(*each) for each in rejected]
 
     def _key(self, content: str) -> str:
         """By content, so that a row that only moves in its file is no change."""

@@ -72,16 +72,17 @@ def _shifts(answer: History) -> Grid:
 
 
 def _place(step: Step | MachineShift, has_cards: bool) -> str:
-    before = _name(step.previous_commit, step.previous_sitting_id)
-    text = f"{before}..{_name(step.commit, step.sitting_id)}" + f" ±{step.margin}" * bool(
-        step.margin
+    before = _name(step.previous_commit, step.previous_short_name or step.previous_sitting_id)
+    text = (
+        f"{before}..{_name(step.commit, step.short_name or step.sitting_id)}"
+        + f" ±{step.margin}" * bool(step.margin)
     )
     return f"{text} on {step.card or 'an unnamed GPU'}" if has_cards else text
 
 
-def _name(commit: str | None, sitting_id: str) -> str:
+def _name(commit: str | None, otherwise: str) -> str:
     if commit is None:
-        return sitting_id.rpartition("@")[2]
+        return otherwise
     return commit[:10] if len(commit) >= 40 else commit
 
 
@@ -140,7 +141,7 @@ def _series(series: list[CaseSeries], answer: History, limit: int) -> Grid:
     wanted |= {at for cells in columns.values() for at, cell in cells.items() if "(" in cell}
     rows = [
         [
-            _name(p.commit, p.sitting_id),
+            _name(p.commit, p.short_name or p.sitting_id),
             *(cells.get(p.sitting_id, "") for cells in columns.values()),
         ]
         for p in ordered

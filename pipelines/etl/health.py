@@ -35,6 +35,7 @@ def source_statuses(settings: Settings, *, counted: bool = False) -> list[Source
     journalled = _journalled_while_idle(settings)
     with Store(settings.data_dir, spell).read() as connection:
         healths, loaded = health_by_source(connection), {*loaded_journals(connection).values()}
+        unread = connection.execute("FROM unread_results ORDER BY ALL").fetchall()
         runs, gaps = _counts(connection) if counted else ({}, {})
     enabled, statuses = enabled_sources(settings), []
     for source in SOURCES:
@@ -42,6 +43,7 @@ def source_statuses(settings: Settings, *, counted: bool = False) -> list[Source
         is_used = source in enabled or any(file.source == source.name for file in journalled)
         # A fault of the whole archive is noted for every source.
         failures = list(health.failures) if is_used or health.last_ingest_at else []
+        failures += [message for name, message in unread if name == source.name]
         waiting = [f for f in journalled if f.source == source.name and f.name not in loaded]
         if waiting:
             number = waiting[-1].ingest_id or max(file.ingest_id for file in journalled) + 1

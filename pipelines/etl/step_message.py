@@ -74,7 +74,7 @@ def _span(steps: list[Row], *factors: str) -> str:
 
 
 def _sitting(step: Row, side: str) -> str:
-    name: str = step[f"{side}commit"] or step[f"{side}sitting_id"].rpartition("@")[2]
+    name: str = step[f"{side}commit"] or step[f"{side}short_name"] or step[f"{side}sitting_id"]
     return name[:7] if re.fullmatch("[0-9a-f]{32,}", name) else _text(name)
 
 

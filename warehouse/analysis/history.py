@@ -27,6 +27,8 @@ class MachineShift:
     previous_commit: str | None
     sitting_id: str
     previous_sitting_id: str
+    short_name: str | None
+    previous_short_name: str | None
     margin: int
     factor: float
     """The median of its kernels' factors."""
@@ -36,6 +38,7 @@ class MachineShift:
 @dataclass(frozen=True)
 class Point:
     sitting_id: str
+    short_name: str | None
     commit: str | None
     position: int
     value: float | None
@@ -187,6 +190,8 @@ def _shift(steps: list[Step]) -> MachineShift:
         previous_commit=first.previous_commit,
         sitting_id=first.sitting_id,
         previous_sitting_id=first.previous_sitting_id,
+        short_name=first.short_name,
+        previous_short_name=first.previous_short_name,
         margin=first.margin,
         factor=median(step.factor for step in steps),
         kernels=steps,

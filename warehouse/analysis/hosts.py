@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from warehouse.catalog import statement
 from warehouse.errors import WarehouseError
 from warehouse.schema import Connection
 from warehouse.suggestions import offer, suggestions
 from warehouse.wording import visible
-
-_BESIDE = ("-dirty", "-pr")
 
 
 class Machine(NamedTuple):
@@ -30,6 +29,7 @@ class Sitting(NamedTuple):
     commit: str | None
     position: int
     is_history: bool
+    short_name: str | None
 
 
 class Target(NamedTuple):
@@ -46,7 +46,7 @@ def find_target(connection: Connection, typed: str) -> Target:
         if found := _named(connection, known, name):
             machine, sitting = found
             if commit is not None:
-                sitting = _at_commit(machine, sittings_of(connection, machine), commit)
+                sitting = _at_commit(connection, machine, commit)
             if implementation is not None:
                 _require_implementation(connection, machine, implementation)
             return Target(machine, sitting, implementation)
@@ -69,7 +69,7 @@ def machines(connection: Connection) -> list[Machine]:
 def sittings_of(connection: Connection, machine: Machine) -> list[Sitting]:
     """Oldest first."""
     query = """
-        SELECT sitting_id, host, "commit", "position", is_history
+        SELECT sitting_id, host, "commit", "position", is_history, short_name
         FROM sittings WHERE source = ? AND machine = ? ORDER BY "position"
     """
     return [Sitting(*row) for row in connection.execute(query, machine[:2]).fetchall()]
@@ -104,34 +104,22 @@ def _named(
     return None
 
 
-def _at_commit(machine: Machine, sittings: list[Sitting], typed: str) -> Sitting:
+def _at_commit(connection: Connection, machine: Machine, typed: str) -> Sitting:
     """The newest sitting of the commit. COMMIT-dirty and COMMIT-pr stand beside it, and are meant
     by the plain commit only where that has no other. One without a commit goes by its date."""
-    suffix = next(filter(typed.endswith, _BESIDE), "")
-    wanted = typed.removesuffix(suffix)
-    sittings = [each for each in sittings if each.sitting_id.endswith(suffix)]
-    commits = list(dict.fromkeys(filter(None, map(_commit_or_date, sittings))))
-    fitting = [each for each in commits if each == wanted] or [
-        each for each in commits if wanted and _is_same_commit(each.lower(), wanted.lower())
-    ]
+    named = {"source": machine.source, "machine": machine.name, "typed": typed}
+    rows = connection.execute(statement("sittings_at_commit"), named).fetchall()
+    fitting = {commit: Sitting(*sitting) for commit, *sitting in rows}
     if len(fitting) > 1:
         choices = offer(f"{machine.label}@{each}" for each in fitting)
         raise WarehouseError(f"{typed!r} fits several commits of {machine.label!r}{choices}")
     if not fitting:
-        newest = f". Its newest is {visible(commits[-1])}." if commits else ""
+        names = [s.commit or s.short_name for s in sittings_of(connection, machine)]
+        last = next(filter(None, reversed(names)), None)
+        newest = f". Its newest is {visible(last)}." if last else ""
         raise WarehouseError(f"{machine.label!r} has no sitting at the commit {typed!r}{newest}")
-    own = [each for each in sittings if _commit_or_date(each) == fitting[0]]
-    return max(own, key=lambda each: (not each.sitting_id.endswith(_BESIDE), each.position))
-
-
-def _commit_or_date(sitting: Sitting) -> str:
-    name = sitting.sitting_id.removeprefix(sitting.host).removeprefix("@")
-    return sitting.commit or name.removesuffix("-pr")
-
-
-def _is_same_commit(stored: str, typed: str) -> bool:
-    """Git abbreviates to seven characters or more, so a shorter name is no abbreviation."""
-    return stored.startswith(typed) or (len(stored) >= 7 and typed.startswith(stored))
+    [sitting] = fitting.values()
+    return sitting
 
 
 def _require_implementation(connection: Connection, machine: Machine, name: str) -> None:

@@ -32,6 +32,8 @@ class Step:
     previous_commit: str | None
     sitting_id: str
     previous_sitting_id: str
+    short_name: str | None
+    previous_short_name: str | None
     margin: int
     cause: str
     factor: float
@@ -115,6 +117,8 @@ def _steps_in(series: "Series") -> Iterator[Step]:
             previous_commit=previous.commit,
             sitting_id=first.sitting_id,
             previous_sitting_id=previous.sitting_id,
+            short_name=first.short_name,
+            previous_short_name=previous.short_name,
             margin=found.margin,
             cause="machine" if found.is_machine else "kernel",
             factor=_rounded(geometric_mean(found.factors.values())),

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import timedelta
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,8 +13,9 @@ from connectors.local.bench import ci
 from connectors.local.bench.checkout import Checkout, Place, Unreadable, checkout_around
 from connectors.local.bench.commits import is_hash, is_same_commit, longest_spellings, spelled
 from connectors.local.bench.files import BenchFile, commit_of, first_date
-from connectors.local.bench.nights import nights
+from connectors.local.bench.nights import are_several_nights, between, nights
 from connectors.local.imports import path_text
+from connectors.measurements import Measurement
 
 _NEEDS_A_CHECKOUT = re.compile(r"^HEAD$|[\s:@~^]")
 
@@ -43,11 +45,21 @@ class Piece:
     place: Place | None = None
     is_dirty: bool = False
     why_pull_request: str | None = None
+    dirty_commit: str | None = None
+    """The one that its file calls dirty, where --commit is given too."""
+    edits: dict[str, str | None] = field(default_factory=dict)
+    """As in SittingState, where the checkout shows them."""
+
+    @property
+    def rows(self) -> list[Measurement]:
+        return [row for key in self.groups for row in self.file.groups[key]]
 
 
 class Attributor:
-    def __init__(self, files: Sequence[BenchFile], stated: Stated) -> None:
-        self._files, self._stated = files, stated
+    def __init__(self, files: Sequence[BenchFile], stated: Stated, held: Collection[str]) -> None:
+        self._files, self._stated, self._held = files, stated, held
+        self.held_places: dict[str, Place] = {}
+        """Of those of the `held` commits that a full checkout knows. A pull request gets none."""
         self.notes: list[str] = []
         self.warnings: list[str] = []
         self.why_pull_request = (
@@ -67,6 +79,8 @@ class Attributor:
                 self._look_up(Checkout(root, self._stated.main_branch), files)
             for own in files:
                 self._mark_pull_request(own)
+        if self.why_pull_request or self._other_branch or all(p.why_pull_request for p in pieces):
+            self.held_places = {}
         if commit := self._stated.commit:
             if any(each.place and _NEEDS_A_CHECKOUT.search(each.place.sha) for each in pieces):
                 raise BadInput(f"no git checkout here knows the commit {commit!r}. Give its hash.")
@@ -89,9 +103,9 @@ class Attributor:
         pieces += [Piece(file, keys, date) for keys, date in nights(uncommitted)]
         for piece in pieces:
             piece.date = stated.measured_at or piece.date
-        return [self._at_stated_commit(pieces, spelled(stated.commit))] if stated.commit else pieces
+        return self._at_stated_commit(pieces, spelled(stated.commit)) if stated.commit else pieces
 
-    def _at_stated_commit(self, pieces: list[Piece], commit: str) -> Piece:
+    def _at_stated_commit(self, pieces: list[Piece], commit: str) -> list[Piece]:
         file, places = pieces[0].file, [each.place for each in pieces if each.place]
         if len(commits := {*longest_spellings(each.sha for each in places).values()}) > 1:
             raise BadInput(
@@ -102,46 +116,93 @@ class Attributor:
         place = Place(commit)
         if same:
             place = same[0]._replace(sha=max(commit, same[0].sha, key=len))
-        date = min((each.date for each in pieces if each.date), default=None)
-        return Piece(file, list(file.groups), date, place)
+        dirty = [each for each in pieces if each.is_dirty]
+        clean = [each for each in pieces if not each.is_dirty]
+        joined = []
+        for own in filter(None, [clean, dirty] if any(each.place for each in clean) else [pieces]):
+            keys = {key for each in own for key in each.groups}
+            date = min((each.date for each in own if each.date), default=None)
+            piece = Piece(file, [key for key in file.groups if key in keys], date, place)
+            piece.dirty_commit = next((p.place.sha for p in own if p.place and p.is_dirty), None)
+            piece.is_dirty = bool(piece.dirty_commit and same)
+            joined.append(piece)
+        return joined
 
     def _look_up(self, checkout: Checkout, files: list[list[Piece]]) -> None:
-        """A file of one sitting that states no commit is of HEAD."""
+        """Files of one night that state no commit are of HEAD."""
+        pieces = [piece for own in files for piece in own]
         headless = [own[0] for own in files if len(own) == 1 and not own[0].place]
+        if are_several_nights((p, p.date, p.rows) for p in pieces if not p.place):
+            self.notes.append("The results are of several nights, so HEAD is not their commit.")
+            headless = []
         named = [
             (piece, piece.place.sha)
-            for own in files
-            for piece in own
+            for piece in pieces
             if piece.place and (self._stated.commit or is_hash(piece.place.sha))
         ]
         named += [(piece, "HEAD") for piece in headless]
+        names = {name for _, name in named}
         try:
-            places = checkout.places({name for _, name in named}) if named else {}
-            changed = checkout.changed_files() if headless and "HEAD" in places else []
+            held = [] if not self._held or checkout.is_shallow else [*filter(is_hash, self._held)]
+            places = checkout.places({*names, *held, "HEAD"}) if names or held else {}
+            known = [(piece, name) for piece, name in named if name in places]
+            changed = self._find_edits(checkout, known, places)
         except Unreadable as error:
-            if headless:
-                raise BadInput(f"{error}. Mend that, or name the commit with --commit.") from None
+            if headless or self._stated.commit == "HEAD":
+                raise BadInput(f"{error}. Mend that, or give a hash with --commit.") from None
             self.warnings.append(f"{error}. No commit gets its date, order or branch from it.")
             return
-        imported = {path for file in self._files for path in (file.path, file.path.resolve())}
-        changed = [path for path in changed if path not in imported]
-        for piece, name in named:
-            piece.place = places.get(name, piece.place)
-            if piece.place and piece.place.is_on_main is False:
+        self.held_places |= {commit: places[commit] for commit in held if commit in places}
+        for piece, name in known:
+            piece.place = places[name]
+            if piece.place.is_on_main is False:
                 piece.why_pull_request = (
                     f"the checkout shows that it is not on the branch {checkout.main_branch[0]}"
                 )
-        for piece in headless:
-            piece.is_dirty = bool(changed)
-        if places:
-            self.notes += self._notes_on(checkout, bool(headless) and "HEAD" in places, changed)
+        if known:
+            self.notes += self._notes_on(checkout, headless, changed)
 
-    def _notes_on(self, checkout: Checkout, took_head: bool, changed: list[Path]) -> Iterator[str]:
+    def _find_edits(
+        self, checkout: Checkout, known: list[tuple[Piece, str]], places: dict[str, Place]
+    ) -> list[Path]:
+        """Marks the pieces that are dirty, and gives the changed files. A hash is the user's word
+        that the commit was timed, since a CI job often changes tracked files."""
+        at_head = []
+        for piece, name in known:
+            sha = places[name].sha
+            piece.is_dirty |= is_same_commit(piece.dirty_commit or "", sha)
+            is_symbolic = not is_same_commit(name, sha)
+            if places[name] == places.get("HEAD") and (piece.is_dirty or is_symbolic):
+                at_head.append(piece)
+        imported = {path for file in self._files for path in (file.path, file.path.resolve())}
+        differing = checkout.changed_files() if at_head else []
+        if changed := [path for path in differing if path not in imported]:
+            edits = {
+                path_text(path.relative_to(checkout.root)): (
+                    None if path in imported else checkout.digest(path)
+                )
+                for path in differing
+            }
+            for piece in at_head:
+                piece.is_dirty, piece.edits = True, edits
+        return changed
+
+    def _notes_on(
+        self, checkout: Checkout, headless: list[Piece], changed: list[Path]
+    ) -> Iterator[str]:
         root = path_text(checkout.root)
-        if took_head:
+        if any(piece.place for piece in headless):
             yield f"The commit is HEAD of the checkout {root}."
         else:
             yield f"Dates and order are taken from the checkout {root}, where it has the commit."
+        for piece in headless:
+            made = piece.place and piece.place.committed_at
+            if made and piece.date and between(piece.date, made) > timedelta(days=1):
+                yield (
+                    f"But it was measured on {piece.date[:10]}, and that commit was made on "
+                    f"{made[:10]}. If another was timed, remove this sitting, and import again "
+                    "with --commit."
+                )
         if changed:
             more = f" and {len(changed) - 1:,} more" * (len(changed) > 1)
             first = path_text(changed[0].relative_to(checkout.root))
@@ -157,7 +218,7 @@ class Attributor:
     def _mark_pull_request(self, pieces: list[Piece]) -> None:
         """Of a whole history that a pull request's job imports, only the end can be its own."""
         *earlier, last = pieces
-        if self._stated.pull_request:
+        if self._stated.pull_request or self._stated.commit:
             own = pieces
         else:
             own = [] if earlier and last.place and last.place.is_on_main else [last]

@@ -1,12 +1,14 @@
 """What a user's git checkout knows of commits. Nothing is written, and none of its programs run."""
 
+import hashlib
 import os
 import re
 import subprocess
 from collections import Counter
 from collections.abc import Collection, Iterable
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,6 +38,8 @@ class Place(NamedTuple):
     is_on_main: bool | None = None
     base: "Place | None" = None
     """The newest commit of the main branch that it descends from, which may be itself."""
+    is_abandoned: bool = False
+    """It is on no branch that could be the main one, here or on any remote."""
 
 
 def checkout_around(*folders: Path) -> Path | None:
@@ -53,10 +57,11 @@ class Checkout:
 
     def _git(self, *arguments: str, given: Iterable[str] = (), settings: Iterable[str] = ()) -> str:
         # A hook that runs this command leaves GIT_DIR and the like set for its own repository.
+        # GIT_CONFIG would hide the repository's filters from `git config`, but not from the rest.
         environment = {
             name: value
             for name, value in os.environ.items()
-            if not name.startswith("GIT_") or name.startswith("GIT_CONFIG")
+            if not name.startswith("GIT_") or name.startswith("GIT_CONFIG_")
         }
         options = [word for each in (*_NO_PROGRAMS, *settings) for word in ("-c", each)]
         try:
@@ -80,13 +85,25 @@ class Checkout:
         return self._git("rev-parse", "--is-shallow-repository").strip() == "true"
 
     @cached_property
+    def _refs(self) -> dict[str, list[str]]:
+        """Each with its commit, and the ref that it stands for."""
+        listing = self._git("for-each-ref", "--format=%(refname) %(objectname) %(symref)")
+        return {ref: rest for ref, *rest in (line.split(" ") for line in listing.split("\n"))}
+
+    def _usual_names(self) -> list[str]:
+        default = self._refs.get("refs/remotes/origin/HEAD", [""])[-1]
+        return [*filter(None, [default.removeprefix("refs/remotes/origin/")]), "main", "master"]
+
+    def _possible_tips(self) -> list[str]:
+        names = "|".join(map(re.escape, filter(None, [self._stated_main, *self._usual_names()])))
+        branch = re.compile(f"refs/(heads|remotes/[^/]+)/({names})")
+        return [rest[0] for ref, rest in self._refs.items() if branch.fullmatch(ref)]
+
+    @cached_property
     def main_branch(self) -> tuple[str | None, list[str]]:
         """Its name, and its local and remote tips."""
-        listing = self._git("for-each-ref", "--format=%(refname) %(objectname) %(symref)")
-        refs = {ref: rest for ref, *rest in (line.split(" ") for line in listing.split("\n"))}
-        default = refs.get("refs/remotes/origin/HEAD", [""])[-1]
-        usual = [default.removeprefix("refs/remotes/origin/"), "main", "master"]
-        for name in [self._stated_main] if self._stated_main else filter(None, usual):
+        refs = self._refs
+        for name in [self._stated_main] if self._stated_main else self._usual_names():
             named = (f"{folder}/{name}" for folder in _BRANCH_FOLDERS)
             if tips := [refs[ref][0] for ref in named if ref in refs]:
                 return name, tips
@@ -106,15 +123,15 @@ class Checkout:
         if not shas:
             return {}
         main, tips = self.main_branch
-        wanted = {*shas.values(), *tips}
+        possible_tips = self._possible_tips()
+        wanted = {*shas.values(), *tips, *possible_tips}
         options = ("--topo-order", "--reverse", "--timestamp", "--parents", "--stdin")
         commits = [
             line.split() for line in self._git("rev-list", *options, given=wanted).splitlines()
         ]
         ancestry, counts = _ancestry([shown[1:] for shown in commits], wanted)
-        on_main = 0
-        for tip in tips:
-            on_main |= ancestry[tip]
+        on_main = reduce(or_, (ancestry[tip] for tip in tips), 0)
+        on_any = reduce(or_, (ancestry[tip] for tip in possible_tips), on_main)
 
         def newest(bits: int) -> Place:
             seconds, sha, *_ = commits[bits.bit_length() - 1]
@@ -124,7 +141,9 @@ class Checkout:
         def place(sha: str) -> Place:
             base = newest(shared) if (shared := ancestry[sha] & on_main) else None
             is_on_main = None if main is None else base is not None and base.sha == sha
-            return newest(ancestry[sha])._replace(is_on_main=is_on_main, base=base)
+            is_abandoned = bool(tips) and ancestry[sha] & on_any != ancestry[sha]
+            own = newest(ancestry[sha])
+            return own._replace(is_on_main=is_on_main, base=base, is_abandoned=is_abandoned)
 
         return {name: place(sha) for name, sha in shas.items()}
 
@@ -142,6 +161,19 @@ class Checkout:
         edited = {name for name, status in changes.items() if status == " M"}
         untouched = self._untouched(edited) if filters and edited else set()
         return [self.root / name for name in changes if name not in untouched]
+
+    def digest(self, path: Path) -> str:
+        """Of what stands at a changed path now, which may be a link, a submodule or nothing."""
+        try:
+            if path.is_symlink():
+                return hashlib.sha256(os.fsencode(path.readlink())).hexdigest()
+            if path.is_file():
+                with path.open("rb") as file:
+                    return hashlib.file_digest(file, "sha256").hexdigest()
+        except OSError as error:
+            raise Unreadable(f"{path_text(path)} cannot be read: {error.strerror}") from None
+        is_submodule = (path / ".git").exists()
+        return Checkout(path)._git("rev-parse", "HEAD").strip() if is_submodule else "deleted"
 
     def _untouched(self, names: Collection[str]) -> set[str]:
         """Without its filter, a file of Git LFS that was checked out a moment ago looks edited.

@@ -22,12 +22,14 @@ def is_hash(commit: str) -> bool:
 
 
 def is_same_commit(one: str, other: str) -> bool:
-    """The build 1000 is not the build 10000, so a very short name abbreviates only a whole hash."""
-    short, long = sorted((one, other), key=len)
+    """Only a hash may be cut short: v1.2 is not v1.20, nor the build 1000 the build 1000000. The
+    warehouse has this rule as a macro of the same name."""
+    short, long = sorted((spelled(one), spelled(other)), key=len)
     return short == long or (
         long.startswith(short)
-        and bool(HEX.fullmatch(short) and HEX.fullmatch(long))
-        and (len(short) >= ABBREVIATED or len(long) >= WHOLE)
+        and bool(HEX.fullmatch(short))
+        and is_hash(long)
+        and (is_hash(short) or len(long) >= WHOLE or not long.isdigit())
     )
 
 

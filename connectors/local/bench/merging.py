@@ -34,11 +34,20 @@ class Merger:
             name, at = excerpt.hints.file_name, datetime.fromisoformat(excerpt.imported_at)
             rows = self._rows(file, excerpt, cards)
             settle(rows, at)
+            if excerpt.begins_anew:
+                merged = [_outdated(earlier, name) for earlier in merged]
             if merged:
                 rows = _without_repeats(rows, merged)
                 merged = [_replaced(earlier, rows, name) for earlier in merged]
             merged.append(FileRows(format_named(excerpt.format), name, file.sha256, at, rows))
         return merged
+
+    def missing_groups(self, file: File) -> list[str]:
+        """Those that the journal names, but this release's reader does not give."""
+        excerpt = file.excerpt
+        assert excerpt is not None
+        groups = self._groups(file.sha256, excerpt.format, excerpt.hints)
+        return [key for key in excerpt.groups if key not in groups]
 
     def _rows(
         self, file: File, excerpt: Excerpt, cards: dict[Hashable, str | None]
@@ -91,6 +100,16 @@ def _without_repeats(rows: list[Measurement], earlier: list[FileRows]) -> list[M
         for row in rows
         if _stamp(row) not in (held if row.superseded_by or row.dates else standing)
     ]
+
+
+def _outdated(earlier: FileRows, later_name: str) -> FileRows:
+    kept, replaced = [], [*earlier.replaced]
+    for row in earlier.rows:
+        if row.superseded_by and not row.reason:
+            kept.append(row)
+        else:
+            replaced.append(row._replace(superseded_by=later_name, is_outdated=True))
+    return earlier._replace(rows=kept, replaced=replaced)
 
 
 def _replaced(earlier: FileRows, later: list[Measurement], later_name: str) -> FileRows:

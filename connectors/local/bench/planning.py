@@ -8,14 +8,32 @@ from typing import NamedTuple
 
 from connectors.archive import Archive
 from connectors.local.bench.attributing import Attributor, Piece, Stated
+from connectors.local.bench.checkout import Place
 from connectors.local.bench.commits import longest_spellings
 from connectors.local.bench.files import BenchFile, fingerprint, first_date
+from connectors.local.bench.holdings import are_same_edits, identities, results_among, with_files
 from connectors.local.bench.merging import Merger, lost_figures
 from connectors.local.bench.nights import by_night
-from connectors.local.imports import BENCH, Excerpt, File, Import, Plan, SittingState, path_text
-from connectors.measurements import Measurement
+from connectors.local.imports import (
+    BENCH,
+    Excerpt,
+    File,
+    Import,
+    Kind,
+    Plan,
+    SittingState,
+    path_text,
+    suffix_of,
+)
 
-DIRTY, PULL_REQUEST = "-dirty", "-pr"
+
+class Name(NamedTuple):
+    short: str
+    kind: Kind = "plain"
+
+    @property
+    def text(self) -> str:
+        return self.short + suffix_of(self.kind)
 
 
 class Change(NamedTuple):
@@ -26,6 +44,7 @@ class Change(NamedTuple):
     why_pull_request: str | None
     replaced: Counter[str]
     """By metric, the number of figures that no longer count."""
+    began_anew: bool = False
 
 
 @dataclass
@@ -34,11 +53,9 @@ class SittingsPlan(Plan):
 
     changes: list[Change] = field(default_factory=list)
     """One for each sitting that the files belong to, changed or not."""
+    moved: list[Import] = field(default_factory=list)
+    """Those that leave the history or return to it, because the main branch has changed."""
     notes: list[str] = field(default_factory=list)
-
-
-def stem_of(name: str) -> str:
-    return name.removesuffix(DIRTY).removesuffix(PULL_REQUEST)
 
 
 def state_of(held: Import) -> SittingState:
@@ -63,17 +80,21 @@ class Planner:
         self._hashes: dict[int, str] = {}
 
     def plan(self, files: Sequence[BenchFile]) -> SittingsPlan:
-        plan, attributor = self._plan, Attributor(files, self._stated)
+        commits = {s.commit for s in map(state_of, self._held.values()) if s.commit}
+        plan, attributor = self._plan, Attributor(files, self._stated, commits)
         self._hashes = {id(file): plan.hold(file.raw) for file in files}
         pieces = attributor.pieces()
         _lend_dates(pieces)
+        plan.moved = list(self._follow_main_branch(attributor.held_places))
+        changed = {held.scope: held for held in plan.moved}
         named = self._by_commit([each for each in pieces if each.place])
         named |= self._by_date([each for each in pieces if not each.place])
         for name, own in named.items():
             change = self._change(name, own, bool(attributor.why_pull_request))
             plan.changes.append(change)
             if change.after != change.before:
-                plan.imports.append(change.after)
+                changed[change.after.scope] = change.after
+        plan.imports = list(changed.values())
         plan.notes = list(dict.fromkeys(attributor.notes))
         plan.warnings = [f"{path_text(f.path)}: {text}" for f in files for text in f.warnings]
         plan.warnings += [*attributor.warnings, *self._stale_files()]
@@ -94,72 +115,96 @@ class Planner:
                     f"timed again, run `kernelrank import remove {new.full_name}`."
                 )
 
-    def _by_commit(self, pieces: list[Piece]) -> dict[str, list[Piece]]:
+    def _by_commit(self, pieces: list[Piece]) -> dict[Name, list[Piece]]:
         """By the name of their sitting, which keeps the spelling that the commit had first."""
-        held = {s.name: s.commit for s in map(state_of, self._held.values()) if s.commit}
+        held = {s.short_name: s.commit for s in map(state_of, self._held.values()) if s.commit}
         longest = longest_spellings([*held.values(), *(p.place.sha for p in pieces if p.place)])
-        stems = {longest[commit]: stem_of(name) for name, commit in held.items()}
+        first = {longest[commit]: name for name, commit in held.items()}
         named = defaultdict(list)
         for piece in pieces:
             assert piece.place is not None
             commit = longest[piece.place.sha]
             piece.place = piece.place._replace(sha=commit)
-            named[stems.get(commit, commit) + DIRTY * piece.is_dirty].append(piece)
+            named[Name(first.get(commit, commit), "dirty" if piece.is_dirty else "plain")].append(
+                piece
+            )
         return named
 
-    def _by_date(self, pieces: list[Piece]) -> dict[str, list[Piece]]:
+    def _by_date(self, pieces: list[Piece]) -> dict[Name, list[Piece]]:
         """A piece that was imported before stays in its sitting."""
         homes = {
-            identity: name
-            for name, held in self._held.items()
+            identity: state_of(held).short_name
+            for held in self._held.values()
             if not state_of(held).commit
             for file in held.files.values()
-            for identity in _identities(file, with_date=True)
+            for identity in identities(file, with_date=True)
         }
         named, new = defaultdict(list), []
         for piece in pieces:
-            found = (homes.get(each) for each in _identities(self._file([piece]), with_date=True))
+            found = (homes.get(each) for each in identities(self._file([piece]), with_date=True))
             if name := next(filter(None, found), None):
-                named[name.removesuffix(PULL_REQUEST)].append(piece)
+                named[Name(name)].append(piece)
             else:
                 new.append(piece)
         # The pieces of one file are apart already, even if they time different things.
         has_several = len({id(piece.file) for piece in new}) < len(new)
-        parts = [(piece, piece.date, _rows([piece])) for piece in new]
+        parts = [(piece, piece.date, piece.rows) for piece in new]
         for own, date in [([p], at) for p, at, _ in parts] if has_several else by_night(parts):
             name = (date or self._now)[:19].replace(":", "") + "Z"
             if not date:
                 spare = (f"{name}{f'.{number}' * (number > 1)}" for number in count(1))
                 name = next(each for each in spare if each not in self._held)
-            named[name] += own
+            named[Name(name)] += own
         return named
 
-    def _change(self, name: str, pieces: list[Piece], is_pull_request_job: bool) -> Change:
+    def _follow_main_branch(self, places: Mapping[str, Place]) -> Iterator[Import]:
+        """Commits that an amendment or a rebase abandoned leave the history, and may come back."""
+        for name, held in self._held.items():
+            state = state_of(held)
+            if not (place := places.get(state.commit or "")):
+                continue
+            if place.is_abandoned if state.is_history else state.is_abandoned and place.is_on_main:
+                state = state.model_copy()
+                state.is_history, state.is_abandoned = not place.is_abandoned, place.is_abandoned
+                base = (place.base or place)[:3] if place.is_abandoned else (None, None, None)
+                state.base_commit, state.base_committed_at, state.base_position = base
+                self._held[name] = held.model_copy(update={"sitting": state})
+                yield self._held[name]
+
+    def _change(self, name: Name, pieces: list[Piece], is_pull_request_job: bool) -> Change:
         why = next(filter(None, (piece.why_pull_request for piece in pieces)), None)
         by_file = defaultdict(list)
         for piece in pieces:
             by_file[id(piece.file)].append(piece)
         given = [self._file(own) for own in by_file.values()]
-        before = self._held.get(name)
+        before = self._held.get(name.text)
         if before and state_of(before).is_history and (why or is_pull_request_job):
-            if _with_files(before.files, given) == before.files:
+            if with_files(before.files, given) == before.files:
                 return Change(before, before, None, Counter())
-            name, why = name + PULL_REQUEST, why or "a pull request's job timed it again"
-            before = self._held.get(name)
-        files = _with_files(before.files if before else {}, given)
-        is_anew = not (before and before.files.keys() & files.keys())
-        state = self._state(name, pieces, before.sitting if before else None, is_anew, not why)
+            name, why = Name(name.short, "pr"), why or "a pull request's job timed it again"
+            before = self._held.get(name.text)
+        was, held = (before.sitting, before.files) if before else (None, {})
+        if was and was.is_abandoned and not any(p.place and p.place.is_on_main for p in pieces):
+            why = why or "an earlier import found it on no main branch"
+        edits = next((piece.edits for piece in pieces if piece.edits), {})
+        is_edited = bool(was and edits and not are_same_edits(was.edits, edits))
+        files = with_files(held, given, anew=is_edited)
+        state = self._state(name, pieces, was, not held.keys() & files.keys(), not why)
+        has_new_file = len(files) > len(held)
+        if edits and has_new_file:
+            state.edits = edits | results_among(state.edits)
+        if (state, files) != (was, held):
+            state.imported_at = self._now
         host = self._stated.host
         after = Import(kind=BENCH, name=host, host=host, files=files, sitting=state)
         replaced = Counter[str]()
-        if before and before.files != files:
-            old, new = (self._merger.merge(each.files.values()) for each in (before, after))
-            replaced = lost_figures(old, new)
-        return Change(before, after, why, replaced)
+        if before and held != files:
+            replaced = lost_figures(*(self._merger.merge(each.values()) for each in (held, files)))
+        return Change(before, after, why, replaced, began_anew=is_edited and has_new_file)
 
     def _file(self, pieces: list[Piece]) -> File:
         """Of pieces of one file."""
-        file, rows = pieces[0].file, _rows(pieces)
+        file, rows = pieces[0].file, [row for piece in pieces for row in piece.rows]
         excerpt = Excerpt(
             format=file.format,
             hints=file.hints,
@@ -174,15 +219,24 @@ class Planner:
             excerpt=excerpt,
         )
 
-    def _new_state(self, name: str) -> SittingState:
-        return SittingState(name=name, arrival=next(self._arrivals), first_imported_at=self._now)
+    def _new_state(self, name: Name) -> SittingState:
+        arrival = next(self._arrivals)
+        return SittingState(
+            short_name=name.short, kind=name.kind, arrival=arrival, first_imported_at=self._now
+        )
 
     def _state(
-        self, name: str, pieces: list[Piece], was: SittingState | None, is_anew: bool, is_main: bool
+        self,
+        name: Name,
+        pieces: list[Piece],
+        was: SittingState | None,
+        is_anew: bool,
+        is_main: bool,
     ) -> SittingState:
         """What an earlier import knew is kept, unless this one knows better."""
         state = was.model_copy() if was else self._new_state(name)
-        state.is_history = is_main and not pieces[0].is_dirty
+        state.is_history = is_main and name.kind == "plain"
+        state.is_abandoned &= not state.is_history
         if is_anew:
             dates = [piece.date for piece in pieces if piece.date]
             state.first_measured_at = min(dates, default=state.first_measured_at)
@@ -201,10 +255,6 @@ class Planner:
         return state
 
 
-def _rows(pieces: list[Piece]) -> list[Measurement]:
-    return [row for piece in pieces for key in piece.groups for row in piece.file.groups[key]]
-
-
 def _lend_dates(pieces: list[Piece]) -> None:
     """A commit that its file does not date stays beside its neighbour there."""
     for ordered in (pieces, pieces[::-1]):
@@ -212,25 +262,3 @@ def _lend_dates(pieces: list[Piece]) -> None:
             if piece.place and neighbour.place and neighbour.file is piece.file:
                 known = piece.date or piece.place.committed_at
                 piece.date = piece.date if known else neighbour.date or neighbour.place.committed_at
-
-
-def _identities(file: File, *, with_date: bool = False) -> Iterator[object]:
-    """Two files are one if they share either: their figures, or their bytes and name."""
-    excerpt = file.excerpt
-    assert excerpt is not None
-    yield file.fingerprint
-    yield file.sha256, excerpt.hints.file_name, *excerpt.groups, with_date and file.measured_at
-
-
-def _with_files(held: dict[str, File], given: list[File]) -> dict[str, File]:
-    """The same file with other options is a correction, and takes its own earlier place."""
-    files = list(held.values())
-    for file in given:
-        same = (n for n, each in enumerate(files) if {*_identities(each)} & {*_identities(file)})
-        if (index := next(same, None)) is None:
-            files.append(file)
-        elif files[index].fingerprint != file.fingerprint or (
-            file.measured_at and file.measured_at != files[index].measured_at
-        ):
-            files[index] = file
-    return {file.fingerprint: file for file in files}

@@ -5,7 +5,9 @@ import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from connectors.local.bench.planning import DIRTY, Change, SittingsPlan, state_of
+from connectors.local.bench.commits import WHOLE, is_hash
+from connectors.local.bench.planning import Change, SittingsPlan, state_of
+from connectors.local.imports import Import, suffix_of
 from connectors.local.timings import REPLACED
 from pipelines.cli.import_answers.answer import Answer
 from pipelines.etl.folder import DataFolder
@@ -21,9 +23,10 @@ def answer_to(folder: DataFolder, plan: SittingsPlan) -> Answer:
         answer = Answer(connection)
         host = answer.host_label(plan.changes[0].after)
         answer.say(*_outcome(host, plan.changes), *plan.notes, *_standing(host, plan.changes))
-        if plan.imports:
+        answer.say(*_moves(host, plan.moved))
+        if changed := [each.after for each in plan.changes if each.after != each.before]:
             # DuckDB takes a long list far more quickly as one text.
-            scopes = json.dumps([held.scope for held in plan.imports])
+            scopes = json.dumps([held.scope for held in changed])
             excluded = answer.rows("sitting_exclusions", scopes, [*plan.contents], REPLACED)
             answer.show_exclusions(excluded, SHOWN_EXCLUSIONS)
             _show_counts(scopes, answer)
@@ -31,17 +34,17 @@ def answer_to(folder: DataFolder, plan: SittingsPlan) -> Answer:
     return answer
 
 
-def _name(host: str, change: Change) -> str:
+def _name(host: str, held: Import) -> str:
     """With a whole hash cut short, which the commands accept too."""
-    state = state_of(change.after)
-    if state.commit and len(state.commit) >= 40 and state.name.startswith(state.commit):
-        return f"{host}@{state.commit[:SHOWN_CHARACTERS]}{state.name.removeprefix(state.commit)}"
-    return f"{host}@{state.name}"
+    state = state_of(held)
+    is_whole = state.commit and len(state.short_name) >= WHOLE and is_hash(state.short_name)
+    short_name = state.short_name[:SHOWN_CHARACTERS] if is_whole else state.short_name
+    return f"{host}@{short_name}{suffix_of(state.kind)}"
 
 
 def _subject(host: str, changes: list[Change]) -> str:
     if len(changes) == 1:
-        return f"the sitting {_name(host, changes[0])}"
+        return f"the sitting {_name(host, changes[0].after)}"
     return f"{len(changes):,} sittings of {host}"
 
 
@@ -52,6 +55,8 @@ def _outcome(host: str, changes: list[Change]) -> Iterator[str]:
         yield f"Updated {_subject(host, updated)}."
     if same := [each for each in changes if each.before == each.after]:
         yield f"Unchanged: {_subject(host, same)} {'were' if same[1:] else 'was'} imported before."
+    if any(each.began_anew for each in changes):
+        yield "The uncommitted changes are not those of its earlier results, so it begins anew."
     replaced = sum((each.replaced for each in changes), Counter[str]())
     nouns = {"time": "time", "rate": "rate", "memory": "memory figure"}
     if words := [
@@ -67,15 +72,15 @@ def _standing(host: str, changes: list[Change]) -> Iterator[str]:
     """Whether they are history, where that is not plain."""
     outside = defaultdict(list)
     for change in changes:
-        if state_of(change.after).name.endswith(DIRTY):
+        if state_of(change.after).kind == "dirty":
             outside["Timed with uncommitted changes"].append(change)
         elif change.why_pull_request:
             outside[f"Taken for a pull request's, since {change.why_pull_request}"].append(change)
     for why, own in outside.items():
         yield f"{why}."
-        yield f"Not part of the history: {a_few((_name(host, c) for c in own), 3)}."
+        yield f"Not part of the history: {a_few((_name(host, c.after) for c in own), 3)}."
     if joined := [
-        _name(host, each)
+        _name(host, each.after)
         for each in changes
         if each.before and state_of(each.after).is_history > state_of(each.before).is_history
     ]:
@@ -85,6 +90,15 @@ def _standing(host: str, changes: list[Change]) -> Iterator[str]:
             "Without a commit, a sitting is named by its date. To give the commit, add --commit "
             "SHA, import inside a git checkout, or give a CSV file the column commit."
         )
+
+
+def _moves(host: str, moved: list[Import]) -> Iterator[str]:
+    for is_history, what in (
+        (False, "On no main branch any more, and so taken out of the history"),
+        (True, "On the main branch again, and so back in the history"),
+    ):
+        if names := [_name(host, h) for h in moved if state_of(h).is_history == is_history]:
+            yield f"{what}: {a_few(names, 3)}."
 
 
 def _show_counts(scopes: str, answer: Answer) -> None:
@@ -100,4 +114,5 @@ def _show_counts(scopes: str, answer: Answer) -> None:
 def _next_step(host: str, changes: list[Change]) -> str:
     if len(changes) > 1:
         return f"To see what changed when: kernelrank history {shlex.quote(host)}"
-    return f"To judge it by the history: kernelrank check {shlex.quote(_name(host, changes[0]))}"
+    sitting = shlex.quote(_name(host, changes[0].after))
+    return f"To judge it by the history: kernelrank check {sitting}"

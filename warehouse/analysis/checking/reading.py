@@ -45,7 +45,7 @@ class Line(NamedTuple):
 def newest_sitting(connection: Connection, machine: Machine) -> Sitting:
     """The newest of the history, unless the last import was of a branch or of edited files."""
     query = """
-        SELECT sitting_id, host, "commit", "position", is_history
+        SELECT sitting_id, host, "commit", "position", is_history, short_name
         FROM sittings WHERE source = ? AND machine = ?
         QUALIFY is_history OR imported_at = max(imported_at) OVER ()
         ORDER BY is_history, "position" DESC LIMIT 1

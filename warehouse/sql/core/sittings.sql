@@ -11,6 +11,9 @@
 -- @runs Number of its rows in runs.
 -- @cards The cards that it ran on, sorted.
 -- @imported_at When import bench last changed it; null for other sittings.
+-- @short_name Its commit as that was first spelled, or else the date that import bench names it by.
+-- @kind plain, dirty for one with uncommitted changes, or pr for one that a pull request's job made
+--   of a commit that is history. The last two end its sitting_id.
 CREATE VIEW sittings AS
 WITH timed AS MATERIALIZED (FROM timed_sittings),
 
@@ -54,7 +57,7 @@ history AS MATERIALIZED (
 
 branches AS (
     SELECT b.source, b.sitting_id, coalesce(
-        max(h.turn) FILTER (WHERE h."commit" IN (b.base_commit, b.base_commit[:greatest(len(h."commit"), 7)])),
+        max(h.turn) FILTER (WHERE is_same_commit(h."commit", b.base_commit)),
         max(h.turn) FILTER (WHERE coalesce(
             h.commit_position <= b.base_position, h.committed_at <= b.base_committed_at, true
         )),
@@ -83,7 +86,9 @@ SELECT
     ) AS "position",
     sitting_id,
     is_history,
-    imported_at
+    imported_at,
+    short_name,
+    kind
 FROM (
     FROM history UNION ALL BY NAME FROM timed JOIN branches USING (source, sitting_id)
 ) AS every_sitting

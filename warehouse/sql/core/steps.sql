@@ -6,6 +6,8 @@
 -- @previous_commit The last commit that was timed at the old level.
 -- @sitting_id The first sitting at the new level.
 -- @previous_sitting_id The last sitting at the old level.
+-- @short_name The short_name in sittings of the first sitting at the new level.
+-- @previous_short_name That of the last sitting at the old level.
 -- @position The position in sittings of the first sitting at the new level.
 -- @cause kernel for a step of its own, or machine where most of the machine's kernels moved together.
 --   That can also be a commit that changed them all.

@@ -30,6 +30,8 @@ SELECT
     t.*,
     coalesce(s.machine, t.host) AS machine,
     s."commit",
+    coalesce(s.short_name, s."commit") AS short_name,
+    coalesce(s.kind, 'plain') AS kind,
     s."release",
     s.commit_position,
     s.committed_at,

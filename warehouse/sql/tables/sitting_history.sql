@@ -18,5 +18,7 @@ CREATE TABLE internal.sitting_history (
     first_measured_at TIMESTAMPTZ,
     first_imported_at TIMESTAMPTZ,
     imported_at TIMESTAMPTZ,
-    arrival BIGINT
+    arrival BIGINT,
+    short_name VARCHAR,
+    kind VARCHAR
 );

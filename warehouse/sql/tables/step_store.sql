@@ -11,6 +11,8 @@ CREATE TABLE internal.step_store (
     previous_commit VARCHAR,
     sitting_id VARCHAR NOT NULL,
     previous_sitting_id VARCHAR NOT NULL,
+    short_name VARCHAR,
+    previous_short_name VARCHAR,
     margin BIGINT NOT NULL,
     cause VARCHAR NOT NULL,
     factor DOUBLE NOT NULL,

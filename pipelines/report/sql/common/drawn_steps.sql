@@ -3,9 +3,8 @@ SELECT
     source || '/' || machine AS machine,
     cause,
     "position",
-    -- A sitting without a commit has its date behind the machine's name.
-    coalesce("commit", sitting_id[length(machine) + 2:]) AS commit_id,
-    coalesce(previous_commit, previous_sitting_id[length(machine) + 2:]) AS previous_commit,
+    coalesce("commit", short_name) AS commit_id,
+    coalesce(previous_commit, previous_short_name) AS previous_commit,
     margin,
     operation,
     implementation,

@@ -56,6 +56,15 @@ def times(**milliseconds):
     return "name,time_ms\n" + "".join(f"{name},{ms}\n" for name, ms in milliseconds.items())
 
 
+def nightly(date, **milliseconds):
+    """As Google Benchmark writes it."""
+    rows = [
+        {"name": name, "real_time": ms, "time_unit": "ms", "iterations": 1}
+        for name, ms in milliseconds.items()
+    ]
+    return json.dumps({"context": {"num_cpus": 2, "date": date}, "benchmarks": rows})
+
+
 def day(number):
     return f"2026-01-{number:02}T12:00:00Z"
 

@@ -9,7 +9,7 @@ import pytest
 
 from connectors.errors import BadInput
 from connectors.local.bench import checkout
-from tests.connectors.local.bench.desk import A, B, data_js, times
+from tests.connectors.local.bench.desk import A, B, data_js, day, nightly, times
 from tests.support.importer import write
 
 
@@ -25,6 +25,26 @@ def test_head_gives_the_commit_its_date_and_its_place(desk, repo, tmp_path):
     state = desk.sittings[head]
     assert (state.committed_at[:10], state.commit_position) == ("2026-01-03", None)
     assert state.is_history
+
+
+@pytest.mark.parametrize("names", ["aaa", "abc"])
+def test_files_of_several_nights_are_not_of_head(desk, repo, monkeypatch, names):
+    repo.commit(9)
+    monkeypatch.chdir(repo.path)
+    desk.bring(*(nightly(day(n), **{name: n}) for n, name in enumerate(names, 1)))
+    assert {name: [*desk.standing(name).values()] for name in desk.sittings} == {
+        f"2026-01-0{n}T120000Z": [n] for n in (1, 2, 3)
+    }
+
+
+def test_one_night_is_of_head_and_is_pointed_out_if_it_is_older(desk, repo, monkeypatch):
+    head = repo.commit(9)
+    monkeypatch.chdir(repo.path)
+    plan = desk.bring(nightly(day(8), a=1), nightly("2026-01-08T12:05:00Z", a=2))
+    assert (len(plan.notes), desk.standing(head)) == (1, {("a", "time"): 2})
+    [_, note] = desk.bring(nightly(day(7), b=3)).notes
+    assert "measured on 2026-01-07, and that commit was made on 2026-01-09" in note
+    assert ("--commit" in note, list(desk.sittings)) == (True, [head])
 
 
 def test_the_current_folder_counts_but_never_kernelranks_own(desk, repo, monkeypatch):
@@ -59,12 +79,15 @@ def test_changes_to_other_tracked_files_make_it_dirty(desk, repo):
     desk.bring(repo.results(times(a=2)))
     write(repo.path / "kernel.py", "size = 100\n")
     assert "Changed since that commit: kernel.py." in desk.bring(repo.results(times(a=3))).notes
-    desk.bring(repo.results(times(b=4)), commit="HEAD")
+    desk.bring(repo.results(times(b=4)), commit=head)
     assert desk.standing(head) == {("a", "time"): 2, ("b", "time"): 4}
     assert not desk.sittings[f"{head}-dirty"].is_history
 
 
-def test_no_program_of_the_repository_runs_and_a_filtered_file_is_clean(desk, repo, tmp_path):
+@pytest.mark.parametrize("environment", [{}, {"GIT_CONFIG": os.devnull}])
+def test_no_program_of_the_repository_runs_and_a_filtered_file_is_clean(
+    desk, repo, tmp_path, environment
+):
     program = write(tmp_path / "program", f"#!/bin/sh\ntouch {tmp_path}/ran\ntr a-z A-Z\n")
     program.chmod(0o755)
     write(repo.path / ".git/info/attributes", "*.bin filter=large\n")
@@ -78,9 +101,10 @@ def test_no_program_of_the_repository_runs_and_a_filtered_file_is_clean(desk, re
     repo.git("config", "core.fsmonitor", program)
     (repo.path / ".git/hooks").mkdir(exist_ok=True)
     (repo.path / ".git/hooks/post-index-change").symlink_to(program)
-    desk.bring(repo.results(times(a=1)))
-    write(repo.path / "weights.bin", "heights")
-    desk.bring(repo.results(times(a=2)))
+    with mock.patch.dict(os.environ, environment):
+        desk.bring(repo.results(times(a=1)))
+        write(repo.path / "weights.bin", "heights")
+        desk.bring(repo.results(times(a=2)))
     assert list(desk.sittings) == [head, f"{head}-dirty"]
     assert not (tmp_path / "ran").exists()
 

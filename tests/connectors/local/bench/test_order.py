@@ -12,7 +12,7 @@ def order(desk, tmp_path):
         literal = Literal(tmp_path / "literal.duckdb")
         for name, state in desk.sittings.items():
             about = {"source": "local", "scope": name, "sitting_id": name}
-            literal.add("sitting_history", **about, **state.model_dump(exclude={"name"}))
+            literal.add("sitting_history", **about, **state.columns())
         with literal.connection:
             return [name for (name,) in literal.rows("SELECT sitting_id FROM sittings")]
 

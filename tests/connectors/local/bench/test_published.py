@@ -5,8 +5,10 @@ import json
 import pytest
 
 from connectors.errors import BadInput
+from connectors.local.bench import merging
+from connectors.local.bench.files import groups_in
 from tests.connectors.liger.files import csv_text, speed
-from tests.connectors.local.bench.desk import A, B, data_js
+from tests.connectors.local.bench.desk import A, B, data_js, times
 from tests.support.importer import Importer, flat, write
 
 RATES = "N,Triton (GB/s),Torch (GB/s)\n256.000000,{},400\n"
@@ -60,10 +62,51 @@ def test_ranks_are_within_a_sitting_and_runs_can_be_cited(user, tmp_path):
     assert f"box@{B}" in user.invoke("cite", digest).stdout
 
 
-def test_a_rebuild_gives_the_same(user):
-    before = user.tables(*STORED)
+def test_a_rebuild_gives_the_same_after_steps_an_amendment_and_edits(user, repo):
+    commits = [repo.commit(number) for number in range(1, 11)]
+    rows = "".join(f"a,{sha},{1 + (n > 4) + n % 3 / 1000}\n" for n, sha in enumerate(commits))
+    user.bench(repo.results("name,commit,time_ms\n" + rows), host="own")
+    repo.git("reset", "--hard", "HEAD~1")
+    write(repo.path / "kernel.py", "edit 1")
+    rates = write(repo.path / "softmax.csv", RATES.format(7))
+    first = user.bench(repo.results(times(a=2, b=3)), rates, host="own")
+    assert f"taken out of the history: own@{commits[9][:12]}." in first
+    write(repo.path / "kernel.py", "edit 2")
+    assert "begins anew" in user.bench(repo.results(times(a=4)), host="own")
+    dirty = f"own@{commits[8]}-dirty"
+    assert user.rows("SELECT operation, value FROM series WHERE sitting_id = ?", dirty) == [
+        ("a", 4e6)
+    ]
+    outdated = "SELECT operation FROM exclusions WHERE reason = 'superseded' AND detail LIKE ?"
+    assert sorted(user.column(outdated, "%other uncommitted%")) == ["a", "b", "softmax", "softmax"]
+    outside = "SELECT short_name, kind FROM sittings WHERE NOT is_history ORDER BY imported_at"
+    assert user.rows(outside) == [(commits[9], "plain"), (commits[8], "dirty")]
+    assert user.column("SELECT short_name FROM steps") == [commits[5]]
+    before = user.tables(*STORED, "steps")
     user.rebuild()
-    assert user.tables(*STORED) == before
+    assert user.tables(*STORED, "steps") == before
+    assert before["rates"]
+
+
+def test_status_tells_of_rows_that_a_rebuild_no_longer_finds(user, monkeypatch):
+    def renamed(*arguments):
+        return {key.replace(B, "other"): rows for key, rows in groups_in(*arguments).items()}
+
+    monkeypatch.setattr(merging, "groups_in", renamed)
+    user.rebuild()
+    assert f"box@{B} lacks results" in flat(user.invoke("status").output)
+    user.remove(f"box@{B}")
+    assert "lacks results" not in flat(user.invoke("status").output)
+
+
+def test_a_case_without_a_time_has_its_label(user, tmp_path):
+    skipped = {"name": "sort/8", "time_unit": "ns", "skipped": True, "skip_message": "no card"}
+    google = write(tmp_path / "g.json", {"context": {"num_cpus": 2}, "benchmarks": [skipped]})
+    user.bench(google, write(tmp_path / "norm.csv", "N,Triton (MB)\n256,5.5\n"), host="own")
+    query = "SELECT operation, outcome, value, workload FROM series WHERE host = 'own' ORDER BY 1"
+    [norm, sort] = user.rows(query)
+    assert (norm[:3], sort[:3]) == (("norm", "timed", 5.5), ("sort", "skipped", None))
+    assert ("256" in norm[3], "8" in sort[3]) == (True, True)
 
 
 def test_a_refusal_changes_nothing(user, tmp_path):
