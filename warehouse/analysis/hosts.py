@@ -114,10 +114,12 @@ def _at_commit(connection: Connection, machine: Machine, typed: str) -> Sitting:
         choices = offer(f"{machine.label}@{each}" for each in fitting)
         raise WarehouseError(f"{typed!r} fits several commits of {machine.label!r}{choices}")
     if not fitting:
-        names = [s.commit or s.short_name for s in sittings_of(connection, machine)]
-        last = next(filter(None, reversed(names)), None)
-        newest = f". Its newest is {visible(last)}." if last else ""
-        raise WarehouseError(f"{machine.label!r} has no sitting at the commit {typed!r}{newest}")
+        known = (each.commit or each.short_name for each in sittings_of(connection, machine))
+        names = list(dict.fromkeys(filter(None, known)))
+        longer = [each for each in names if each.lower().startswith(typed.lower())]
+        newest = f". Its newest is {visible(names[-1])}." if names else ""
+        hint = offer(f"{machine.label}@{each}" for each in longer) if longer else newest
+        raise WarehouseError(f"{machine.label!r} has no sitting at the commit {typed!r}{hint}")
     [sitting] = fitting.values()
     return sitting
 

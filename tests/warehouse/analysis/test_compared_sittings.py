@@ -46,9 +46,9 @@ def compare(project, *sides, **options):
     ("typed", "sitting", "ratios"),
     [
         ("lab@aaaaaaa2", "lab@aaaaaaa2", {"steady": 1, "level1/norm": 0.5}),
-        ("local/lab@BBB:default", "lab@bbbbbbb3:default", {"steady": 1, "level1/norm": 0.25}),
+        ("local/lab@BBBB:default", "lab@bbbbbbb3:default", {"steady": 1, "level1/norm": 0.25}),
         ("lab", "lab@bbbbbbb3", {"steady": 1, "level1/norm": 0.25}),
-        ("lab@ccc", "lab@ccccccc4", {"steady": 0.5}),
+        ("lab@cccc", "lab@ccccccc4", {"steady": 0.5}),
     ],
 )
 def test_a_side_is_a_commit_s_sitting_or_the_newest_of_the_history(project, typed, sitting, ratios):
@@ -60,8 +60,8 @@ def test_a_side_is_a_commit_s_sitting_or_the_newest_of_the_history(project, type
 @pytest.mark.parametrize(
     ("typed", "cause"),
     [
-        ("lab@aaa", "fits several commits"),
-        ("lab@ddd", "has no sitting at the commit"),
+        ("lab@aaaa", "fits several commits"),
+        ("lab@dddd", "has no sitting at the commit"),
         ("lab:cuda", "has no implementation 'cuda'"),
         ("labs", "called 'labs'.*\n *lab$"),
     ],
@@ -72,7 +72,7 @@ def test_a_side_is_never_guessed(project, typed, cause):
 
 
 def test_a_rate_that_halves_is_twice_as_slow_and_no_time(project):
-    answer = compare(project, "rated@111", "rated@222", max_slowdown=5)
+    answer = compare(project, "rated@1111111", "rated@2222222", max_slowdown=5)
     [row] = answer.rows
     assert (row.ratio, row.base_rate, row.new_rate) == pytest.approx((0.5, 200, 100))
     assert (row.new_unit, row.base_ns, row.new_ns, answer.gate.passed) == (
@@ -81,12 +81,12 @@ def test_a_rate_that_halves_is_twice_as_slow_and_no_time(project):
         None,
         False,
     )
-    assert "200 GB/s" in project.invoke("compare", "rated@111", "rated@222").stdout
+    assert "200 GB/s" in project.invoke("compare", "rated@1111111", "rated@2222222").stdout
 
 
 def test_a_rate_does_not_pair_with_a_time(project):
     with pytest.raises(WarehouseError, match="2 other unit"):
-        compare(project, "rated@222", "rated@333")
+        compare(project, "rated@2222222", "rated@3333333")
 
 
 def test_hosts_lists_only_the_newest_sitting_of_each(project):
