@@ -23,7 +23,7 @@ from warehouse.schema import FORMAT_VERSION
 
 VIEWS = (
     "all_runs all_ranks manifests exclusions changes operations workloads sittings boards fast_p "
-    "projections"
+    "projections series rates"
 )
 
 
@@ -60,7 +60,22 @@ def live_two_nights(folder):
     ):
         name = [] if arguments[0] == "timings" else ["--name=mine"]
         assert project.invoke("import", *arguments, *name).exit_code == 0
+    add_what_format_4_stores(project, folder)
     return project
+
+
+def add_what_format_4_stores(project, folder):
+    """Sittings: many from one file, one that is timed again, a pull request's, and a rate."""
+    rows = (f"c0ffee{day},2026-01-0{day},add,8,{10 * (1 + day // 5)},4\n" for day in range(1, 9))
+    for text, *options in (
+        ["commit,date,name,n,time_us,memory_mb\n" + "".join(rows)],
+        ["name,n,time_us\nadd,8,20.1\n", "--commit=c0ffee8"],
+        ["name,n,time_us\nadd,8,50\n", "--commit=c0ffee9", "--pull-request"],
+        ["N,Triton (GB/s)\n128,200\n", "--commit=c0ffee8"],
+    ):
+        file = write(folder / "copy.csv", text)
+        assert project.invoke("import", "bench", file, "--host=box", *options).exit_code == 0
+    assert project.column('SELECT "commit" FROM steps') == ["c0ffee5"]
 
 
 def add_what_format_3_stores(project, repository, folder):

@@ -12,7 +12,7 @@ _CAUSES = {
     Outcome.SHIFTED: ("machine shifted", "but so are most kernels, by the machine or this commit"),
     Outcome.UNSETTLED: (
         "level unsettled",
-        "but its level is not yet known, since it changed lately",
+        "but it changed lately, so its level is not known",
     ),
     Outcome.UNSTEADY: ("unsteady machine", "but its sittings differ too much"),
 }
