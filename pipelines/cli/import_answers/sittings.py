@@ -22,8 +22,8 @@ def answer_to(folder: DataFolder, plan: SittingsPlan) -> Answer:
     with folder.store.read() as connection:
         answer = Answer(connection)
         host = answer.host_label(plan.changes[0].after)
-        answer.say(*_outcome(host, plan.changes), *plan.notes, *_standing(host, plan.changes))
-        answer.say(*_moves(host, plan.moved))
+        standing = *_standing(host, plan.changes), *_moves(host, plan.moved)
+        answer.say(*_outcome(host, plan.changes), *plan.notes, *standing)
         if changed := [each.after for each in plan.changes if each.after != each.before]:
             # DuckDB takes a long list far more quickly as one text.
             scopes = json.dumps([held.scope for held in changed])
