@@ -7,8 +7,8 @@ from itertools import count, pairwise
 from typing import NamedTuple
 
 from connectors.archive import Archive
+from connectors.local.bench.abandoning import follow_main_branch
 from connectors.local.bench.attributing import Attributor, Piece, Stated
-from connectors.local.bench.checkout import Place
 from connectors.local.bench.commits import longest_spellings
 from connectors.local.bench.files import BenchFile, fingerprint, first_date
 from connectors.local.bench.holdings import are_same_edits, identities, results_among, with_files
@@ -85,7 +85,8 @@ class Planner:
         self._hashes = {id(file): plan.hold(file.raw) for file in files}
         pieces = attributor.pieces()
         _lend_dates(pieces)
-        plan.moved = list(self._follow_main_branch(attributor.held_places))
+        plan.moved = list(follow_main_branch(self._held.values(), attributor.held_places))
+        self._held |= {state_of(held).name: held for held in plan.moved}
         changed = {held.scope: held for held in plan.moved}
         named = self._by_commit([each for each in pieces if each.place])
         named |= self._by_date([each for each in pieces if not each.place])
@@ -156,20 +157,6 @@ class Planner:
                 name = next(each for each in spare if each not in self._held)
             named[Name(name)] += own
         return named
-
-    def _follow_main_branch(self, places: Mapping[str, Place]) -> Iterator[Import]:
-        """Commits that an amendment or a rebase abandoned leave the history, and may come back."""
-        for name, held in self._held.items():
-            state = state_of(held)
-            if not (place := places.get(state.commit or "")):
-                continue
-            if place.is_abandoned if state.is_history else state.is_abandoned and place.is_on_main:
-                state = state.model_copy()
-                state.is_history, state.is_abandoned = not place.is_abandoned, place.is_abandoned
-                base = (place.base or place)[:3] if place.is_abandoned else (None, None, None)
-                state.base_commit, state.base_committed_at, state.base_position = base
-                self._held[name] = held.model_copy(update={"sitting": state})
-                yield self._held[name]
 
     def _change(self, name: Name, pieces: list[Piece], is_pull_request_job: bool) -> Change:
         why = next(filter(None, (piece.why_pull_request for piece in pieces)), None)
