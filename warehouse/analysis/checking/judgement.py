@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from warehouse.analysis.checking import noise, shift
-from warehouse.analysis.gaps import Floats
+from warehouse.analysis.gaps import Floats, counts, mean, quantile
 
 HISTORY_SITTINGS = 200
 SITTINGS_TO_FAIL = 4
@@ -66,7 +66,7 @@ def judge_times(kernels: Sequence[Floats], max_percent: float | None = None) -> 
 def judge_memory(kernels: Sequence[Floats], max_percent: float | None = None) -> list[Judgement]:
     """Memory that mostly repeats is exact, and any other is as noisy as a time."""
     logs = _logarithms(kernels)
-    exact = [_usual_move(noise.mean(own.T)) <= _SAME_MEMORY for own in logs]
+    exact = [_usual_move(mean(own.T)) <= _SAME_MEMORY for own in logs]
     noisy = [own for own, is_exact in zip(logs, exact, strict=True) if not is_exact]
     others = iter(_judge(noisy, max_percent, can_shift=False) if noisy else [])
     return [
@@ -87,7 +87,7 @@ def _usual_move(series: Floats) -> float:
 
 
 def _judge(logs: list[Floats], max_percent: float | None, can_shift: bool) -> list[Judgement]:
-    means = np.array([noise.mean(own.T) for own in logs])
+    means = np.array([mean(own.T) for own in logs])
     if max_percent is not None:
         found = _by_stated_limit(means, math.log1p(max_percent / 100))
     else:
@@ -98,7 +98,7 @@ def _judge(logs: list[Floats], max_percent: float | None, can_shift: bool) -> li
 
 
 def _if_old_enough(found: Judgement, cases: Floats, needed: int) -> Judgement:
-    ages = noise.counts(cases[:, :-1])
+    ages = counts(cases[:, :-1])
     if found.outcome is Outcome.WORSE or ages.min() >= needed:
         return found
     case = int(ages.argmin()) if ages.max() >= needed else None
@@ -120,7 +120,7 @@ def _standing(series: Floats, smallest_limit: float, largest_surprise: float) ->
     history = noise.without_gaps(series[:, :-1])
     limits = np.fmax(noise.noise_limits(history, largest_surprise), smallest_limit)
     levels = noise.present_levels(history, limits)
-    limits[noise.counts(history) < SITTINGS_TO_FAIL] = np.nan
+    limits[counts(history) < SITTINGS_TO_FAIL] = np.nan
     return _Standing(series[:, -1] - levels.high, series[:, -1] - levels.low, limits)
 
 
@@ -134,14 +134,14 @@ def _by_noise(means: Floats, shifts: Floats) -> tuple[list[Judgement], float]:
     doubt = abs(shifts[-1]) * (1 + np.abs(weight) + 2 * error)
     # A kernel that merely did not gain from a quick machine has not become slower.
     limit = np.maximum(plain.rise - own.rise, 0) + np.hypot(own.limit, doubt)
-    if noise.quantile(plain.rise) > _LARGEST_SHIFT:
+    if quantile(plain.rise) > _LARGEST_SHIFT:
         limit = np.minimum(limit, plain.limit)
     doubts = {
         Outcome.SHIFTED: (plain.rise > plain.limit) | (share > _NOTABLE_SHIFT),
         Outcome.UNSETTLED: (plain.rise_at_most > limit) & (own.rise_at_most > own.limit),
         Outcome.UNSTEADY: (limit > _LARGEST_LIMIT_TO_PASS) | (plain.rise > _LARGEST_RISE_TO_PASS),
     }
-    return _judgements(means, plain.rise, limit, doubts), float(noise.quantile(share, 0.9))
+    return _judgements(means, plain.rise, limit, doubts), float(quantile(share, 0.9))
 
 
 def _by_stated_limit(means: Floats, limit: float) -> list[Judgement]:
@@ -176,11 +176,11 @@ def _with_single_cases(
 
 def _judge_exact(cases: Floats, max_percent: float | None) -> Judgement:
     """The level is the newest figure. Only what came and went twice is noise."""
-    series = np.vstack([noise.mean(cases.T), cases])
+    series = np.vstack([mean(cases.T), cases])
     history = noise.without_gaps(series[:, :-1])
     _, recurring = noise.two_largest_bursts(noise.excursions(history))
     limit = np.r_[_EXACT_LIMIT, np.full(len(cases), _EXACT_CASE_LIMIT)] + recurring
-    limit[noise.counts(history) < SITTINGS_IF_EXACT] = np.nan
+    limit[counts(history) < SITTINGS_IF_EXACT] = np.nan
     if max_percent is not None:
         limit = np.r_[math.log1p(max_percent / 100), np.full(len(cases), np.nan)]
     doubts = {Outcome.UNSTEADY: limit > _LARGEST_LIMIT_TO_PASS} if max_percent is None else {}
@@ -197,6 +197,6 @@ def _judgements(
     """Of the outcomes that hold for a series, the first counts."""
     holds = {Outcome.WORSE: rise > limit + _ROUNDING, **doubts}
     outcomes = np.select(list(holds.values()), [each.value for each in holds], Outcome.WITHIN.value)
-    figures = np.exp(rise), np.exp(np.minimum(limit, 100)), noise.counts(series[:, :-1])
+    figures = np.exp(rise), np.exp(np.minimum(limit, 100)), counts(series[:, :-1])
     rows = zip(outcomes, *(each.tolist() for each in figures), strict=True)
     return [Judgement(Outcome(outcome), *rest) for outcome, *rest in rows]
