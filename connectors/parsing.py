@@ -1,6 +1,7 @@
 """Turn untrusted bytes into validated values, or say why not."""
 
 import json
+import re
 import reprlib
 from collections.abc import Callable
 from functools import cache
@@ -43,7 +44,12 @@ def decode_file(raw: bytes, limit: int = MAX_DOCUMENT_BYTES) -> str:
     try:
         return raw.decode(json.detect_encoding(raw))
     except UnicodeDecodeError as error:
-        raise BadInput(f"not Unicode text: {error}") from None
+        before = error.object[: error.start].decode(error.encoding, "replace")
+        line = len(re.split(r"\r\n?|\n", before))
+        raise BadInput(
+            f"not Unicode text: line {line:,} is in another encoding, or is damaged. "
+            'Save the file as UTF-8, which Excel calls "CSV UTF-8".'
+        ) from None
 
 
 def parse_json_file(raw: bytes) -> Any:

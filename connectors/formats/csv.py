@@ -127,10 +127,12 @@ def _layout(sheet: Sheet, hints: Hints) -> tuple[str, list[str], list[str]]:
     unit = _unit_in(figure)
     taken = {*COLUMNS, figure} if unit else {*COLUMNS, figure, "unit"}
     others = [name for name in header if name not in taken]
-    if lacking := [name for name in hints.parameters if name not in others]:
+    # `name` alone says that there is no parameter.
+    stated = [name for name in hints.parameters if name != "name"]
+    if lacking := [name for name in stated if name not in others]:
         raise BadInput(f"--parameters names {lacking[0]!r:.40}, which is no further column")
     units = [unit] * len(sheet.places) if unit else sheet.column("unit")
-    return figure, sorted({*hints.parameters} or others), units
+    return figure, sorted({*stated} if hints.parameters else others), units
 
 
 def _commits(cells: list[str]) -> dict[str, Commit]:
@@ -150,4 +152,5 @@ FORMAT = Format(
     "median",
     language="unknown",
     has_sitting_dates=True,
+    has_parameter_columns=True,
 )

@@ -151,4 +151,6 @@ def _is_figure(cell: str) -> bool:
 PROTOCOL = protocol_of(
     "Triton", "unspecified", "median", "What the benchmark returned to Triton's perf_report."
 )
-FORMAT = Format("Triton", recognizes, read, lambda _: PROTOCOL, "median")
+FORMAT = Format(
+    "Triton", recognizes, read, lambda _: PROTOCOL, "median", has_parameter_columns=True
+)

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple, cast
 from connectors.errors import BadInput
 from connectors.formats import FORMATS
 from connectors.manifests import Manifest
+from connectors.parsing import decode_file
 from connectors.rows import Reason
 from connectors.specs import Statistic
 
@@ -116,6 +117,8 @@ class Format(NamedTuple):
     language: str = "python"
     has_sitting_dates: bool = False
     """Whether a file without commits may hold many sittings, which its dates tell apart."""
+    has_parameter_columns: bool = False
+    """Whether its parameters are columns that the file does not mark as such."""
 
 
 def format_named(name: str) -> Format:
@@ -132,6 +135,7 @@ def recognize(raw: bytes, file_name: str) -> str:
     for name in FORMATS:
         if format_named(name).recognizes(head):
             return name
+    decode_file(raw, MAX_FILE_BYTES)  # a header in another encoding is the likelier cause
     raise BadInput(
         f"its format is not recognized. Name it with --format, as one of {', '.join(FORMATS)}."
     )

@@ -1,5 +1,6 @@
 """Cases, commits and protocols, spelled one way for every tool."""
 
+import json
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -30,6 +31,17 @@ def case_of(operation: object, parameters: Mapping[str, object], mode: str = "")
     if len(operation) + len(x_name) + len(text) > MAX_CASE_LENGTH:
         raise BadInput(f"its name and parameters exceed the limit of {MAX_CASE_LENGTH:,} letters")
     return Case(operation, text, mode, x_name, x_value if type(x_value) is int else str(x_value))
+
+
+def parameters_of(fixed: str, x_name: str | None, x_value: str | None) -> dict[str, object]:
+    """A case's parameters, with the swept one among them again."""
+    parameters: dict[str, object] = json.loads(fixed)
+    if x_name and x_value:
+        try:
+            parameters[x_name] = _plain(float(x_value))
+        except ValueError:  # Liger sweeps words too
+            parameters[x_name] = x_value
+    return parameters
 
 
 def _plain(value: object) -> Any:

@@ -11,11 +11,12 @@ from typing import NamedTuple
 from connectors.errors import BadInput
 from connectors.local.bench import ci
 from connectors.local.bench.checkout import Checkout, Place, Unreadable, checkout_around
+from connectors.local.bench.columns import refuse_results_as_parameters
 from connectors.local.bench.commits import is_hash, is_same_commit, longest_spellings, spelled
-from connectors.local.bench.files import BenchFile, commit_of, first_date
+from connectors.local.bench.files import BenchFile, commit_of, first_date, of_files
 from connectors.local.bench.nights import are_several_nights, between, nights
 from connectors.local.imports import path_text
-from connectors.measurements import Measurement
+from connectors.measurements import Measurement, format_named
 
 _NEEDS_A_CHECKOUT = re.compile(r"^HEAD$|[\s:@~^]")
 
@@ -49,6 +50,8 @@ class Piece:
     """The one that its file calls dirty, where --commit is given too."""
     edits: dict[str, str | None] = field(default_factory=dict)
     """As in SittingState, where the checkout shows them."""
+    is_of_head: bool = False
+    """Nothing but the checkout tells its commit."""
 
     @property
     def rows(self) -> list[Measurement]:
@@ -95,12 +98,14 @@ class Attributor:
                 pieces.append(Piece(file, [key], first_date(rows), place, commit.is_dirty))
             else:
                 uncommitted[key] = rows
-        if pieces and not stated.commit:
+        if pieces and not stated.commit and len(self._files) == 1:
             self.notes.append(f"The commit{'s are' if pieces[1:] else ' is'} stated in the file.")
         dates = [date for each in pieces if (date := each.date)]
         if dates == sorted(dates, reverse=True) != sorted(dates):
             pieces.reverse()
         pieces += [Piece(file, keys, date) for keys, date in nights(uncommitted)]
+        if format_named(file.format).has_parameter_columns and not file.hints.parameters:
+            refuse_results_as_parameters(file.path, [piece.rows for piece in pieces])
         for piece in pieces:
             piece.date = stated.measured_at or piece.date
         return self._at_stated_commit(pieces, spelled(stated.commit)) if stated.commit else pieces
@@ -154,6 +159,7 @@ class Attributor:
             return
         self.held_places |= {commit: places[commit] for commit in held if commit in places}
         for piece, name in known:
+            piece.is_of_head = piece.place is None
             piece.place = places[name]
             if piece.place.is_on_main is False:
                 piece.why_pull_request = (
@@ -192,16 +198,17 @@ class Attributor:
     ) -> Iterator[str]:
         root = path_text(checkout.root)
         if any(piece.place for piece in headless):
-            yield f"The commit is HEAD of the checkout {root}."
+            whose = of_files([piece.file for piece in headless], self._files)
+            yield f"The commit{whose} is HEAD of the checkout {root}."
         else:
             yield f"Dates and order are taken from the checkout {root}, where it has the commit."
         for piece in headless:
             made = piece.place and piece.place.committed_at
             if made and piece.date and between(piece.date, made) > timedelta(days=1):
                 yield (
-                    f"But it was measured on {piece.date[:10]}, and that commit was made on "
-                    f"{made[:10]}. If another was timed, remove this sitting, and import again "
-                    "with --commit."
+                    f"But {path_text(piece.file.path.name)} was measured on {piece.date[:10]}, and "
+                    f"that commit was made on {made[:10]}. If another was timed, remove this "
+                    "sitting, and import again with --commit."
                 )
         if changed:
             more = f" and {len(changed) - 1:,} more" * (len(changed) > 1)

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
@@ -88,6 +88,12 @@ def _key(row: Measurement, by_date: bool) -> str | None:
 
 def commit_of(group: Iterable[Measurement]) -> Commit | None:
     return next((row.commit for row in group if row.commit), None)
+
+
+def of_files(some: Sequence[BenchFile], every: Sequence[BenchFile]) -> str:
+    """For a sentence that is not about every file of the import."""
+    more = f" and {len(some) - 1:,} more" * (len(some) > 1)
+    return f" of {path_text(some[0].path.name)}{more}" * (len(some) < len(every))
 
 
 def first_date(rows: Iterable[Measurement]) -> str | None:

@@ -4,16 +4,19 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count, pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 from connectors.archive import Archive
 from connectors.local.bench.abandoning import follow_main_branch
 from connectors.local.bench.attributing import Attributor, Piece, Stated
+from connectors.local.bench.columns import notes_on_parameters
 from connectors.local.bench.commits import longest_spellings
 from connectors.local.bench.files import BenchFile, fingerprint, first_date
 from connectors.local.bench.holdings import are_same_edits, identities, results_among, with_files
 from connectors.local.bench.merging import Merger, lost_figures
 from connectors.local.bench.nights import by_night
+from connectors.local.bench.origins import origins
 from connectors.local.imports import (
     BENCH,
     Excerpt,
@@ -45,6 +48,8 @@ class Change(NamedTuple):
     replaced: Counter[str]
     """By metric, the number of figures that no longer count."""
     began_anew: bool = False
+    origins: Sequence[tuple[Path, str]] = ()
+    """Each file that it was given, and what gave that its commit or date."""
 
 
 @dataclass
@@ -92,11 +97,11 @@ class Planner:
         named |= self._by_date([each for each in pieces if not each.place])
         for name, own in named.items():
             change = self._change(name, own, bool(attributor.why_pull_request))
-            plan.changes.append(change)
+            plan.changes.append(change._replace(origins=origins(own, self._stated, change.before)))
             if change.after != change.before:
                 changed[change.after.scope] = change.after
         plan.imports = list(changed.values())
-        plan.notes = list(dict.fromkeys(attributor.notes))
+        plan.notes = [*dict.fromkeys(attributor.notes), *notes_on_parameters(files)]
         plan.warnings = [f"{path_text(f.path)}: {text}" for f in files for text in f.warnings]
         plan.warnings += [*attributor.warnings, *self._stale_files()]
         needed = {file.sha256 for held in plan.imports for file in held.files.values()}

@@ -4,11 +4,14 @@ import json
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import partial
+from typing import get_args
 
 from connectors.local.bench.commits import WHOLE, is_hash
 from connectors.local.bench.planning import Change, SittingsPlan, state_of
-from connectors.local.imports import Import, suffix_of
+from connectors.local.imports import Import, Kind
 from connectors.local.timings import REPLACED
+from pipelines.cli.import_answers import continuity, origins
 from pipelines.cli.import_answers.answer import Answer
 from pipelines.etl.folder import DataFolder
 from warehouse.wording import a_few, counted
@@ -24,22 +27,28 @@ def answer_to(folder: DataFolder, plan: SittingsPlan) -> Answer:
         host = answer.host_label(plan.changes[0].after)
         standing = *_standing(host, plan.changes), *_moves(host, plan.moved)
         answer.say(*_outcome(host, plan.changes), *plan.notes, *standing)
+        origins.show(((_name(host, each.after), each) for each in plan.changes), answer)
         if changed := [each.after for each in plan.changes if each.after != each.before]:
             # DuckDB takes a long list far more quickly as one text.
             scopes = json.dumps([held.scope for held in changed])
             excluded = answer.rows("sitting_exclusions", scopes, [*plan.contents], REPLACED)
             answer.show_exclusions(excluded, SHOWN_EXCLUSIONS)
             _show_counts(scopes, answer)
+            if broken := answer.rows("broken_series", scopes, [*plan.contents], changed[0].name):
+                answer.say(*continuity.explain(broken, partial(_shortened, host)))
             answer.say(_next_step(host, plan.changes))
     return answer
 
 
 def _name(host: str, held: Import) -> str:
+    return _shortened(host, held.full_name)
+
+
+def _shortened(host: str, sitting_id: str) -> str:
     """With a whole hash cut short, which the commands accept too."""
-    state = state_of(held)
-    is_whole = state.commit and len(state.short_name) >= WHOLE and is_hash(state.short_name)
-    short_name = state.short_name[:SHOWN_CHARACTERS] if is_whole else state.short_name
-    return f"{host}@{short_name}{suffix_of(state.kind)}"
+    commit, dash, kind = sitting_id.rpartition("@")[2].partition("-")
+    is_whole = len(commit) >= WHOLE and is_hash(commit) and kind in ("", *get_args(Kind))
+    return f"{host}@{commit[:SHOWN_CHARACTERS] if is_whole else commit}{dash}{kind}"
 
 
 def _subject(host: str, changes: list[Change]) -> str:

@@ -129,7 +129,7 @@ def test_what_is_missing_fails_only_on_request(user, day, metric):
 def test_an_unreadable_row_gives_no_pass(user):
     answer = check(user, f"box@{commit(15)}:mine")
     assert answer.verdict == "cannot tell"
-    assert ("mul", "time", "unreadable") in faults(answer)
+    assert ("mul on an unnamed card", "time", "unreadable") in faults(answer)
 
 
 def test_each_card_has_a_history_of_its_own(user):

@@ -115,10 +115,10 @@ def _findings(
 def _kernels(found: dict[KernelKey, list[Finding]]) -> Iterator[Kernel]:
     """Each is named by no more than tells it from the others."""
     is_mixed = len({key.implementation for key in found} - {None}) > 1
-    has_cards = len({key.card for key in found} - {None}) > 1
+    has_cards = len({key.card for key in found if key.card or key.operation}) > 1
     for (operation, implementation, card), own in found.items():
         by = f"({implementation})" if is_mixed and implementation else None
-        on = f"on {card}" if has_cards and card else None
+        on = f"on {card or 'an unnamed card'}" if has_cards and (card or operation) else None
         label = " ".join(filter(None, (operation or "an unnamed kernel", by, on)))
         verdict = worst(each.verdict for each in own)
         ordered = sorted(own, key=lambda each: (VERDICTS.index(each.verdict), _gravity(each)))

@@ -30,7 +30,8 @@ class Desk:
             write(self.folder / f"{n}/results.csv", file) if isinstance(file, str) else file
             for n, file in enumerate(files)
         ]
-        read = [read_file(p, None, Hints(p.name, stated.unit, stated.gpu)) for p in paths]
+        hints = stated.unit, stated.gpu, stated.parameters
+        read = [read_file(p, None, Hints(p.name, *hints)) for p in paths]
         archive = SimpleNamespace(get=self._contents.get)
         plan = Planner(stated, self.current, archive, instant(self._now)).plan(read)
         self._contents.update(plan.contents)
