@@ -82,7 +82,7 @@ def test_invented_source_is_served_and_changes_no_other(code, site, tmp_path):
     assert project.rows("SELECT external_id, reason FROM exclusions") == [("tiny/4", "invalid")]
 
     assert project.rows(
-        "SELECT DISTINCT family, workload, parameters FROM run_details "
+        "SELECT DISTINCT family, workloads.workload, parameters FROM run_details "
         "JOIN workloads USING (source, operation) WHERE operation = 'tiny_softmax'"
     ) == [("softmax", "1,024 columns", '{"columns":1024}')]
 

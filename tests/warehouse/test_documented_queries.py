@@ -80,7 +80,7 @@ VALUES = {
     "Doubts": (1, ("003_sample_moe_router", B, "beats_sol_bound")),
     "Exclusions": (2, ("002_sample_attention", "Sample Team D", "disqualified")),
     "Operations by type and model": (2, (NORM, "rmsnorm", ["sample-7b"])),
-    "Runs by shape": (7, (NORM, B, B200, "v1.1", 8340)),
+    "Runs by shape": (11, (NORM, B, B200, "v1.1", 8340)),
     "Runs by size": (7, (NORM, B, B200, 8340)),
     "A team's places": (2, ("L2", 1, 1, 1, 1)),
     "Where a team can gain": (
