@@ -27,6 +27,8 @@ def pytest_configure():
         is_setting = name.startswith(("KERNELRANK_", "DAGSTER_", "GITHUB_", "CI_"))
         if is_setting and name != "KERNELRANK_REFERENCE_DATA":
             del os.environ[name]
+    # With it, the pytest-benchmark that a test starts would time nothing.
+    os.environ.pop("PYTEST_XDIST_WORKER", None)
     for source in ("KERNELBENCH", "LIGER", "KERNELINDEX"):
         os.environ[f"KERNELRANK_{source}_REPO"] = NO_REPOSITORY
     os.environ["KERNELRANK_SOL_URL"] = NO_SITE

@@ -38,7 +38,7 @@ export function bibtex(run, workload) {
     `Digest sha256:${run.digest}`,
     measured && `Measured ${measured}`,
     `Retrieved ${run.retrieved_on} with kernelrank${flags.includes("second_hand") ? ", from KernelIndex" : ""}`,
-    run.reason && `Since excluded as ${run.reason}`,
+    run.reason ? `Since excluded as ${run.reason}` : flags.includes("retired") && "Since deleted upstream",
     `Terms: ${licence}`,
   ];
   const fields = {
