@@ -60,7 +60,7 @@ def table(
     """Columns named in `right` are figures, aligned to the right. A null is left blank.
 
     Nothing is cut to fit `width`, which is the terminal's by default. A text wraps onto a second
-    line of its column, or else runs on. If that will not do, or two texts of one row would run on,
+    line of its column, or else runs on. If that will not do, or three texts of a row would run on,
     each row becomes a block.
     """
     width = width or _terminal_width()
@@ -70,7 +70,7 @@ def table(
     cells = [["" if value is None else visible(str(value)) for value in row] for row in rows]
     lengths = [set(map(cell_len, column)) for column in zip(titles, *cells, strict=True)]
     sizes = _column_sizes(titles, lengths, is_figure, width)
-    if sizes is None or any(sum(map(_runs_on, row, sizes)) > 1 for row in cells):
+    if sizes is None or any(sum(map(_runs_on, row, sizes)) > 2 for row in cells):
         blocks = [fields(zip(titles, row, strict=True), width) for row in cells]
         return "\n\n".join(blocks) if cells else paragraph(", ".join(titles), width)
     lines = [titles, ["-" * size for size in sizes], *cells]

@@ -8,7 +8,7 @@ from git import Git
 
 from connectors.errors import BadInput
 from tests.support.importer import Importer, flat, line, respellings, write
-from tests.support.reference import ROOT, kernelbench_clone, reference
+from tests.support.reference import kernelbench_clone, reference
 
 # By host: runs, then exclusions as failed, invalid, not_timed and superseded.
 FIELD = {
@@ -62,9 +62,8 @@ def test_every_timing_entry_loads_or_is_excluded(user, real):
     assert user.rows(public) == real.rows(public)
 
 
-def test_the_documented_filter_leaves_todays_hosts(real):
-    page = (ROOT / "docs/results.md").read_text(encoding="utf-8")
-    [query] = re.findall(r"```sql\n([^`]*'retired'[^`]*)```", page)
+def test_runs_has_only_todays_hosts(real):
+    query = "SELECT host, count(*) FROM runs WHERE source = 'kernelbench' GROUP BY 1 ORDER BY 1"
     assert real.rows(query) == [("H100_Modal", 500), ("H100_PCIe_LambdaLabs", 500)]
 
 

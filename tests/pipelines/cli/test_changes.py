@@ -67,7 +67,9 @@ def test_a_failed_night_does_not_pass_for_a_quiet_one(sol, site):
 def test_a_first_ingest_stays_readable(real):
     text = output(real, "changes")
     assert "New results, kernelbench: 8,486" in text and "and 8,476 more" in text
-    assert len(text.splitlines()) < 140, "forty rows, whose long names run on at 80 columns"
+    assert len(text.splitlines()) < 160, (
+        "thirty rows with long names, and ten blocks, at 80 columns"
+    )
 
 
 @pytest.mark.parametrize(

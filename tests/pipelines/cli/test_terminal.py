@@ -39,12 +39,12 @@ def test_only_the_row_of_a_long_name_takes_two_lines():
     ]
 
 
-def test_rows_become_blocks_rather_than_take_three_lines():
-    rows = [("a_name_that_is_far_too_long", "8 µs", "the_name_of_a_team_too")]
-    assert table(["kernel", "latency", "by"], rows, ["latency"], width=36).splitlines() == [
-        "kernel   a_name_that_is_far_too_long",
-        "latency  8 µs",
-        "by       the_name_of_a_team_too",
+def test_rows_become_blocks_rather_than_take_four_lines():
+    row = ("a_name_that_is_far_too_long", "the_name_of_a_team_is_too", "and_so_is_that_of_its_card")
+    assert table(["kernel", "by", "gpu"], [row], width=36).splitlines() == [
+        "kernel  a_name_that_is_far_too_long",
+        "by      the_name_of_a_team_is_too",
+        "gpu     and_so_is_that_of_its_card",
     ]
 
 
