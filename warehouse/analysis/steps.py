@@ -1,11 +1,15 @@
 """Find a machine's steps, and keep those of every machine stored."""
 
+import hashlib
 import logging
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, fields
 from itertools import groupby
 from statistics import geometric_mean
 from typing import TYPE_CHECKING
+
+import msgspec
 
 from warehouse.analysis.detector import FEWEST_SITTINGS, METHOD
 from warehouse.analysis.hosts import Machine
@@ -45,23 +49,26 @@ class Step:
     changed_workloads: list[str]
 
 
+_Stretches = dict[str, list[Step]]
+"""What was found in each stretch of a history, by the hash of all that it depends on."""
+
+
 def store_steps(connection: Connection) -> None:
     """Search the machines whose history has changed. One that fails is tried again next time."""
     wanted, stored = _fingerprints(connection)
     for key in sorted({key for key, _ in wanted.items() ^ stored.items()}):
-        steps = None
+        steps, stretches = None, _Stretches()
         try:
             if key in wanted:
-                steps = find_steps(connection, Machine(*key, label=""))
+                steps, stretches = find_steps(connection, Machine(*key, label=""))
         except Exception as error:
             log.warning("the steps of %s/%s could not be found: %r", *key, error)
         with transaction(connection):
             for table in ("step_store", "step_searches"):
                 connection.execute(f"DELETE FROM {table} WHERE source = ? AND machine = ?", key)
             if steps is not None:
-                connection.execute(
-                    "INSERT INTO step_searches VALUES (?, ?, ?)", [*key, wanted[key]]
-                )
+                search = [*key, wanted[key], msgspec.json.encode(stretches).decode()]
+                connection.execute("INSERT INTO step_searches VALUES (?, ?, ?, ?)", search)
                 _insert(connection, key, steps)
 
 
@@ -70,13 +77,13 @@ def steps_of(connection: Connection, machine: Machine) -> list[Step]:
     key = (machine.source, machine.name)
     wanted, stored = _fingerprints(connection)
     if wanted.get(key) != stored.get(key):
-        return find_steps(connection, machine)
+        return find_steps(connection, machine)[0]
     columns = ", ".join(f'"{field.name}"' for field in fields(Step))
     query = f"SELECT {columns} FROM stored_steps WHERE source = ? AND machine = ?"
     return [Step(**row) for row in rows_as_dicts(connection, query, key)]
 
 
-def find_steps(connection: Connection, machine: Machine) -> list[Step]:
+def find_steps(connection: Connection, machine: Machine) -> tuple[list[Step], _Stretches]:
     from warehouse.analysis.series import read_series
 
     query = (
@@ -85,14 +92,49 @@ def find_steps(connection: Connection, machine: Machine) -> list[Step]:
     searched = {each for (each,) in connection.execute(query, machine[:2]).fetchall()}
     series = read_series(connection, machine)
     rows = [row for row, each in enumerate(series.sittings) if each.sitting_id in searched]
-    steps: list[Step] = []
+    search, steps = _Search(connection, machine), list[Step]()
     for _, columns in groupby(range(len(series.cases)), lambda column: series.cases[column][:2]):
-        steps += _steps_in(series.part(rows, list(columns)))
-    return steps
+        steps += search.steps_in(series.part(rows, list(columns)))
+    return steps, search.found
 
 
-def _steps_in(series: "Series") -> Iterator[Step]:
-    """Of one card and metric."""
+class _Search:
+    """Searches only the stretches that the last search of the machine did not have."""
+
+    def __init__(self, connection: Connection, machine: Machine) -> None:
+        query = "SELECT stretches FROM searched_machines WHERE source = ? AND machine = ?"
+        [(stored,)] = connection.execute(query, machine[:2]).fetchall() or [("{}",)]
+        self._known = msgspec.json.decode(stored, type=dict[str, msgspec.Raw])
+        self.found = _Stretches()
+
+    def steps_in(self, series: "Series") -> list[Step]:
+        """Of one card and metric."""
+        from warehouse.analysis.stretches import handover, stretches
+
+        row_of = {each.sitting_id: row for row, each in enumerate(series.sittings)}
+        kept: dict[object, list[Step]] = defaultdict(list)
+        for rows in stretches(series.costs > 0):
+            later: dict[object, list[Step]] = {kernel: [] for kernel in kept}
+            for step in self._of_stretch(series.part(list(rows), list(range(len(series.cases))))):
+                later.setdefault((step.operation, step.implementation), []).append(step)
+            for kernel, own in later.items():
+                places = [row_of[step.sitting_id] for step in (*kept[kernel], *own)]
+                start = rows.start and handover(rows, [at for at in places if at >= rows.start])
+                kept[kernel] = [step for step in kept[kernel] if row_of[step.sitting_id] < start]
+                kept[kernel] += [step for step in own if row_of[step.sitting_id] >= start]
+        return [step for own in kept.values() for step in own]
+
+    def _of_stretch(self, part: "Series") -> list[Step]:
+        names = [(each.sitting_id, each.commit, each.short_name) for each in part.sittings]
+        described = msgspec.json.encode([METHOD, names, part.cases])
+        key = hashlib.sha256(described + part.costs.tobytes()).hexdigest()
+        known = self._known.get(key)
+        steps = msgspec.json.decode(known, type=list[Step]) if known else list(_detected(part))
+        self.found[key] = steps
+        return steps
+
+
+def _detected(series: "Series") -> Iterator[Step]:
     if len(series.sittings) < FEWEST_SITTINGS:
         return
     from warehouse.analysis.detector import search
@@ -142,7 +184,9 @@ def _fingerprints(connection: Connection) -> tuple[_Fingerprints, _Fingerprints]
     # They are slow to plan, even where no machine has a second sitting.
     if connection.execute("FROM held_sittings LIMIT 1").fetchall():
         today = connection.execute("FROM machine_fingerprints(?)", [FEWEST_SITTINGS]).fetchall()
-    stored = connection.execute("FROM searched_machines").fetchall()
+    stored = connection.execute(
+        "SELECT source, machine, fingerprint FROM searched_machines"
+    ).fetchall()
     return (
         {(source, machine): f"{METHOD} {mark}" for source, machine, mark in today},
         {(source, machine): mark for source, machine, mark in stored},
@@ -156,5 +200,5 @@ def _insert(connection: Connection, key: tuple[str, str], steps: list[Step]) -> 
         query = (
             "INSERT INTO step_store BY NAME SELECT ? AS source, ? AS machine, * FROM found_steps"
         )
-        connection.register("found_steps", pd.DataFrame(map(asdict, steps)))
+        connection.register("found_steps", pd.DataFrame(map(vars, steps)))
         connection.execute(query, key).unregister("found_steps")

@@ -2,7 +2,7 @@
 
 import math
 
-METHOD = 1
+METHOD = 2
 """Raise it with any change that finds other steps, so that the stored ones are found anew."""
 LASTING = 3
 """The fewest sittings before a series' first step, and after its last."""
