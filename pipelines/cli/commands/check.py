@@ -34,7 +34,7 @@ from warehouse.wording import visible
 )
 @click.option(
     "--require-all/--allow-missing",
-    help="Whether to fail if a result of the sitting before is missing. By default it does not.",
+    help="Whether to fail if a result is missing or was not timed again. By default it does not.",
 )
 @click.option("--gpu", metavar="NAME", help="Take only the results of this card, such as H100.")
 @format_option

@@ -177,8 +177,10 @@ def test_it_judges_a_pull_request_only_while_that_is_the_last_import(user, tmp_p
     assert (answer.commit, answer.earlier_sittings) == (commit(18), 17)
 
 
-def test_a_measurement_that_is_carried_over_is_neither_judged_nor_missing(user):
-    assert faults(check(user, "stale", require_all=True)) == {("add", "time", "carried over")}
+def test_a_measurement_that_is_carried_over_fails_only_where_all_are_required(user):
+    for require_all, verdict in ((False, "cannot tell"), (True, "failed")):
+        answer = check(user, "stale", require_all=require_all)
+        assert (answer.verdict, faults(answer)) == (verdict, {("add", "time", "carried over")})
 
 
 def test_an_old_commit_that_is_timed_late_is_not_the_newest_and_a_stale_file_never_passes(tmp_path):

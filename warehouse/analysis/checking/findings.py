@@ -94,7 +94,7 @@ def of_gaps(
         ("time", lost, "missing", "lacks {} of the sitting before", missing),
         ("memory", lost, "missing", "lacks the memory of {}", without_memory),
         ("time", CANNOT_TELL, "unreadable", "has {} that cannot be read", unreadable),
-        ("time", CANNOT_TELL, "carried over", "repeats an earlier measurement in {}", carried),
+        ("time", lost, "carried over", "repeats an earlier measurement in {}", carried),
         ("time", CANNOT_TELL, "skipped", "skipped {} with a time before", skipped & timed_before),
         ("time", CANNOT_TELL, "not working", "failed in {} without a time before", still_failing),
     ):
