@@ -1,11 +1,8 @@
-"""Import and remove as plain functions. Each is loaded before it is archived, so that a refused
-file, a failure or a repeat leaves no trace."""
+"""Import a named set of results, and remove imports, as plain functions."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
-from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,10 +14,7 @@ from connectors.conventions import instant
 from connectors.errors import BadInput
 from connectors.git import Clone
 from connectors.kernelbench.records import READING
-from connectors.local.bench.attributing import Stated as BenchStated
-from connectors.local.bench.files import read_file
 from connectors.local.bench.naming import sitting_named
-from connectors.local.bench.planning import Planner, SittingsPlan
 from connectors.local.documents import Document, read_document
 from connectors.local.evaluation import read_evaluation
 from connectors.local.imports import (
@@ -32,7 +26,6 @@ from connectors.local.imports import (
     current_imports,
     fingerprint_of,
     path_text,
-    record_imports,
     record_removals,
     unfinished_imports,
 )
@@ -41,18 +34,18 @@ from connectors.local.problems import Upstream
 from connectors.local.replacing import refuse_losses
 from connectors.local.rows import Rejected, SampleRow
 from connectors.local.trace import read_trace
-from connectors.measurements import Hints
-from connectors.storage.journals import Journal
-from connectors.storage.trial import Overtaken
 from pipelines.etl import steps
 from pipelines.etl.folder import DataFolder
-from pipelines.etl.spelling import is_misspelled
+from pipelines.etl.import_publishing import (
+    absolute_path,
+    import_turn,
+    publish_imports,
+    publish_recorded,
+    refuse_mixing,
+)
 from pipelines.sources import KERNELBENCH_CLONE
-from warehouse.analysis.detector import FEWEST_SITTINGS
 from warehouse.answers import rows_as_dicts
 from warehouse.catalog import statement
-from warehouse.errors import WarehouseError
-from warehouse.ingests import health_by_source, loaded_journals
 from warehouse.schema import Connection
 
 PUBLIC = kernelbench.CONNECTOR.source
@@ -84,8 +77,8 @@ class Outcome(NamedTuple):
 def import_timings(
     folder: DataFolder, path: Path, stated: Stated, *, replace: bool = False
 ) -> Outcome:
-    path = _absolute(path)
-    with _turn(folder), Clone(folder.path / KERNELBENCH_CLONE) as clone:
+    path = absolute_path(path)
+    with import_turn(folder), Clone(folder.path / KERNELBENCH_CLONE) as clone:
         uris = {(name, sha256): uri for name, sha256, uri in _rows(folder, "public_problems")}
         planner = TimingsPlanner(path, stated, Upstream(clone, _today(folder)), uris)
         plan, before = planner.plan(current_imports(folder.journal)), _standing(folder)
@@ -103,11 +96,11 @@ def import_evaluation(
     *,
     replace: bool = False,
 ) -> Outcome:
-    path, plan = _absolute(path / "eval_results.json" if path.is_dir() else path), Plan()
+    path, plan = absolute_path(path / "eval_results.json" if path.is_dir() else path), Plan()
     document = read_document(path, "eval")
     samples, rejected = read_evaluation(document.content, level, "")
     _require_readable(document, samples, rejected)
-    with _turn(folder), Clone(folder.path / KERNELBENCH_CLONE) as clone:
+    with import_turn(folder), Clone(folder.path / KERNELBENCH_CLONE) as clone:
         held = Import(kind="eval", name=name, level=level)
         earlier = current_imports(folder.journal).get(held.scope, held)
         stated, upstream = Stated(ref=ref, precision=precision), Upstream(clone, _today(folder))
@@ -124,10 +117,10 @@ def import_evaluation(
 
 
 def import_trace(folder: DataFolder, path: Path, name: str, *, replace: bool = False) -> Outcome:
-    path, plan = _absolute(path), Plan()
+    path, plan = absolute_path(path), Plan()
     document = read_document(path, "trace")
     _require_readable(document, *read_trace(document.content, ""))
-    with _turn(folder):
+    with import_turn(folder):
         if not _rows(folder, "kernel_names"):
             raise BadInput(
                 f"a trace is scored against the leaderboard's kernels, and {folder.path} has none. "
@@ -142,37 +135,20 @@ def import_benchmarks(
     folder: DataFolder, kind: str, path: Path, host: str, *, replace: bool = False
 ) -> Outcome:
     """A file of the format `kind`, as all that the host holds."""
-    path = _absolute(path)
+    path = absolute_path(path)
     document = read_document(path, kind)
     figures, warnings = document.content
     plan = Plan(warnings=[f"{document.path}: {message}" for message in warnings])
-    with _turn(folder):
+    with import_turn(folder):
         files = _single_file(path, document, figures, plan)
         plan.imports.append(Import(kind=kind, name=host, host=host, files=files))
         before = _standing(folder)
         return _carry_out(folder, path, plan, replace)._replace(before=before)
 
 
-def import_sittings(folder: DataFolder, paths: Sequence[Path], stated: BenchStated) -> SittingsPlan:
-    paths = list(dict.fromkeys(map(_absolute, paths)))
-    options = stated.unit, stated.gpu, stated.parameters
-    files = [read_file(p, stated.format, Hints(path_text(p.name), *options)) for p in paths]
-    with _turn(folder):
-        current = current_imports(folder.journal)
-        _refuse_mixing(BENCH, stated.host, current)
-        now = instant(datetime.now(UTC))
-        plan = Planner(stated, current, folder.archive, now).plan(files)
-        with ThreadPoolExecutor(1) as pool:
-            if plan.imports and len(current) >= FEWEST_SITTINGS:
-                # The search for steps takes a second to import, while this thread waits for DuckDB.
-                pool.submit(import_module, "warehouse.analysis.detector.search")
-            _record(folder, paths[0], plan, plan.imports)
-        return plan
-
-
 def remove(folder: DataFolder, name: str, kind: str | None, level: int | None) -> Outcome:
     """Without a level, every level of an evaluation goes."""
-    with _turn(folder):
+    with import_turn(folder):
         current = (unfinished_imports(folder.journal) | current_imports(folder.journal)).values()
         named = [
             held
@@ -194,26 +170,10 @@ def remove(folder: DataFolder, name: str, kind: str | None, level: int | None) -
             for held in current
             if kinds == ["timings"] and (held.baseline_source, held.host) == (SOURCE, named[0].name)
         ]
-        _publish(folder, lambda journal: record_removals(journal, named))
+        publish_recorded(folder, lambda journal: record_removals(journal, named))
         if folder.report.exists():  # one that release 0.1 wrote shows imports
             steps.write_report(folder)
         return Outcome(plan, named, [])
-
-
-@contextmanager
-def _turn(folder: DataFolder) -> Iterator[None]:
-    with folder.lock():
-        folder.require_real()
-        folder.journal.seal_all()
-        # An archive that was restored on its own holds the baselines and kernels already.
-        if folder.journal.sealed() and not folder.store.current.exists():
-            steps.publish(folder)
-        yield
-
-
-def _absolute(path: Path) -> Path:
-    """A link to a file keeps its own name and folder, which give the mode and the host."""
-    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
 
 
 def _rows(folder: DataFolder, name: str, *parameters: object) -> list[tuple[Any, ...]]:
@@ -285,58 +245,11 @@ def _fitting_host(
 def _carry_out(folder: DataFolder, path: Path, plan: Plan, replace: bool) -> Outcome:
     current = current_imports(folder.journal)
     for held in plan.imports:
-        _refuse_mixing(held.kind, held.name, current)
+        refuse_mixing(held.kind, held.name, current)
         held.reading = READING
     if not replace:
         refuse_losses(plan, current, folder.archive, instant(datetime.now(UTC)))
     changed = [held for held in plan.imports if not held.repeats(current.get(held.scope))]
     replaced = [current[held.scope] for held in changed if held.scope in current]
-    _record(folder, path, plan, changed)
+    publish_imports(folder, path, plan, changed)
     return Outcome(plan, changed, replaced)
-
-
-def _refuse_mixing(kind: str, host: str, current: Mapping[str, Import]) -> None:
-    """A host has either sittings, or one set of results."""
-    for held in current.values():
-        kinds = {kind, held.kind}
-        if held.name == host and BENCH in kinds and kinds - {BENCH, "eval", "trace"}:
-            holds = "sittings of `import bench`" if held.sitting else f"an `import {held.kind}`"
-            raise BadInput(
-                f"the host {host!r} already has {holds}, which this import would be mixed with. "
-                "Choose another --host, or remove that with `kernelrank import remove`."
-            )
-
-
-def _record(folder: DataFolder, path: Path, plan: Plan, changed: Sequence[Import]) -> None:
-    if changed:
-        _publish(folder, lambda journal: record_imports(journal, path_text(path), plan, changed))
-    elif _is_waiting(folder):
-        steps.publish(folder)
-        steps.tidy(folder)
-
-
-def _is_waiting(folder: DataFolder) -> bool:
-    """Whether the archive has an import that readers do not, as after a kill at the last moment,
-    or this release spells the published rows otherwise."""
-    if not (journalled := {file.name for file in folder.journal.sealed(SOURCE)}):
-        return False
-    with folder.store.read() as connection:
-        is_published = journalled <= {*loaded_journals(connection).values()}
-        return not is_published or is_misspelled(connection)
-
-
-def _publish(folder: DataFolder, record: Callable[[Journal], None]) -> None:
-    """What is recorded enters the archive only as it is published. The report shows no import, so
-    it stays as it is."""
-    while True:
-        with suppress(Overtaken), folder.on_trial() as journal:
-            record(journal)
-            steps.publish(folder, after_load=_refuse_failure, before_swap=journal.admit)
-            break
-    steps.tidy(folder)
-
-
-def _refuse_failure(connection: Connection) -> None:
-    for failure in health_by_source(connection)[SOURCE].failures:
-        cause = failure.removeprefix("the ingest is held back: ")
-        raise WarehouseError(f"nothing was changed, because the import failed: {cause}")

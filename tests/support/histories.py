@@ -6,7 +6,7 @@ import random
 from datetime import UTC, datetime, timedelta
 
 from connectors.local.bench.attributing import Stated
-from pipelines.etl.importing import import_sittings
+from pipelines.etl.importing_sittings import import_sittings
 
 
 def commit_of(number):

@@ -9,7 +9,7 @@ from connectors.local.bench.attributing import Stated as BenchStated
 from connectors.local.planning import Stated
 from connectors.storage.trial import TRIED
 from pipelines.cli.import_answers import answer_to, sittings
-from pipelines.etl import importing, steps
+from pipelines.etl import import_publishing, importing, importing_sittings, steps
 from tests.support.project import Project
 
 LOCAL_RUNS = "FROM runs WHERE source = 'local'"
@@ -41,7 +41,7 @@ class Importer(Project):
         return self._printed(outcome)
 
     def bench(self, *paths, host="box", **stated):
-        plan = importing.import_sittings(self.folder, paths, BenchStated(host, **stated))
+        plan = importing_sittings.import_sittings(self.folder, paths, BenchStated(host, **stated))
         if isinstance(self._printed, mock.Mock):
             return ""
         answer = sittings.answer_to(self.folder, plan)
@@ -63,7 +63,9 @@ class Importer(Project):
 
         with (
             mock.patch.object(
-                importing, "_publish", lambda _, write: write(mock.Mock(record=record))
+                import_publishing,
+                "publish_recorded",
+                lambda _, write: write(mock.Mock(record=record)),
             ),
             mock.patch.object(importing, "_standing"),
             mock.patch.object(self, "_printed"),

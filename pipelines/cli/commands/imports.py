@@ -1,17 +1,28 @@
-from collections.abc import Callable, Sequence
-from datetime import UTC, datetime
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from connectors.formats import FORMATS
+from pipelines.cli.import_options import (
+    LEVEL,
+    checked_name,
+    commit_option,
+    file_argument,
+    host_option,
+    measured_at_option,
+    name_option,
+    path_argument,
+    precision_option,
+    ref_option,
+    replace_option,
+)
 from pipelines.cli.options import (
     data_dir_option,
     folder_to_write,
     json_option,
     open_warehouse,
-    read_time,
 )
 from pipelines.cli.step_news import tell_steps
 from pipelines.cli.terminal import json_text, table
@@ -20,67 +31,9 @@ from warehouse.catalog import statement
 from warehouse.wording import moment, visible
 
 if TYPE_CHECKING:
-    from connectors.local.imports import Plan
     from pipelines.cli.import_answers.answer import Answer
     from pipelines.etl.folder import DataFolder
     from pipelines.etl.importing import Outcome
-
-PRECISIONS = ("fp32", "tf32", "fp16", "bf16", "fp8", "fp64")
-MAX_NAME_LENGTH = 200
-LEVEL = click.IntRange(0, 9999)
-
-
-def _checked_name(
-    _context: click.Context, _option: click.Parameter, name: str | None
-) -> str | None:
-    if name is not None and not (
-        name.strip() and name.isprintable() and len(name) <= MAX_NAME_LENGTH
-    ):
-        raise click.BadParameter(f"give 1 to {MAX_NAME_LENGTH} printable characters")
-    return name
-
-
-def _past_instant(text: str) -> str:
-    from connectors.conventions import instant
-    from connectors.doubts import horizon_of
-
-    if (stated := instant(read_time(text))) > horizon_of(datetime.now(UTC)):
-        raise ValueError(f"{stated} is in the future")
-    return stated
-
-
-def _ref_option(default: str) -> Callable[[Any], Any]:
-    return click.option(
-        "--ref",
-        "--kernelbench-ref",
-        "ref",
-        callback=_checked_name,
-        help="The upstream branch, tag or commit whose problems were timed.  "
-        f"[default: the enclosing checkout, else {default}]",
-    )
-
-
-def _commit_option(default: str) -> Callable[[Any], Any]:
-    about = f"The commit that was timed.  [default: {default}]"
-    return click.option("--commit", metavar="SHA", callback=_checked_name, help=about)
-
-
-_host_option = click.option(
-    "--host", required=True, callback=_checked_name, help="A name for the machine."
-)
-_precision_option = click.option(
-    "--precision",
-    type=click.Choice(PRECISIONS, case_sensitive=False),
-    help="The precision that was timed, which the file does not record.",
-)
-path_argument = click.argument("path", type=click.Path(exists=True, path_type=Path))
-file_argument = click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-name_option = click.option(
-    "--name", required=True, callback=_checked_name, help="What the other commands will call it."
-)
-replace_option = click.option(
-    "--replace", is_flag=True, help="Go on although results imported under this name would be lost."
-)
 
 
 @click.group("import")
@@ -94,17 +47,12 @@ def command() -> None:
 @command.command("timings")
 @path_argument
 @data_dir_option
-@click.option("--host", callback=_checked_name, help="[default: the name of the files' folder]")
-@_ref_option("the version that has the file's problems")
-@_precision_option
+@click.option("--host", callback=checked_name, help="[default: the name of the files' folder]")
+@ref_option("the version that has the file's problems")
+@precision_option
+@measured_at_option("first import", " Digests hash it.")
 @click.option(
-    "--measured-at",
-    metavar="TIME",
-    type=_past_instant,
-    help="When it was timed; UTC unless it has a zone. Digests hash it.  [default: first import]",
-)
-@click.option(
-    "--mode", callback=_checked_name, help="Such as torch.  [default: from the file's name]"
+    "--mode", callback=checked_name, help="Such as torch.  [default: from the file's name]"
 )
 @replace_option
 def timings(path: Path, data_dir: Path, replace: bool, **stated: Any) -> None:
@@ -127,8 +75,8 @@ def timings(path: Path, data_dir: Path, replace: bool, **stated: Any) -> None:
     help="Whose baselines to use: an imported or a public host.  [default: the one that fits]",
 )
 @name_option
-@_ref_option("unknown")
-@_precision_option
+@ref_option("unknown")
+@precision_option
 @replace_option
 def evaluation(
     path: Path, data_dir: Path, level: int, host: str | None, name: str, **stated: Any
@@ -162,21 +110,16 @@ def trace(file: Path, data_dir: Path, name: str, replace: bool) -> None:
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
 )
 @data_dir_option
-@_host_option
-@_commit_option("the file's own, else HEAD of the git checkout")
+@host_option
+@commit_option("the file's own, else HEAD of the git checkout")
+@measured_at_option("as the file states")
 @click.option(
-    "--measured-at",
-    metavar="TIME",
-    type=_past_instant,
-    help="When it was timed; UTC unless it has a zone.  [default: as the file states]",
-)
-@click.option(
-    "--gpu", metavar="NAME", callback=_checked_name, help="[default: the card that the file names]"
+    "--gpu", metavar="NAME", callback=checked_name, help="[default: the card that the file names]"
 )
 @click.option(
     "--unit",
     metavar="UNIT",
-    callback=_checked_name,
+    callback=checked_name,
     help="Such as ms or GB/s, for figures whose unit the file does not state.",
 )
 @click.option("--format", type=click.Choice([*FORMATS]), help="[default: recognized by content]")
@@ -191,7 +134,7 @@ def trace(file: Path, data_dir: Path, name: str, replace: bool) -> None:
 @click.option(
     "--main-branch",
     metavar="NAME",
-    callback=_checked_name,
+    callback=checked_name,
     help="The branch whose commits are history.  [default: origin/HEAD, else main or master]",
 )
 def bench(files: tuple[Path, ...], data_dir: Path, **stated: Any) -> None:
@@ -202,11 +145,11 @@ def bench(files: tuple[Path, ...], data_dir: Path, **stated: Any) -> None:
 def _import_sittings(files: Sequence[Path], data_dir: Path, **stated: Any) -> None:
     from connectors.local.bench.attributing import Stated
     from pipelines.cli.import_answers.sittings import answer_to
-    from pipelines.etl.importing import import_sittings
+    from pipelines.etl.importing_sittings import import_sittings
 
     folder = folder_to_write(data_dir)
     plan = import_sittings(folder, files, Stated(**stated))
-    _warn(plan)
+    _warn(plan.warnings)
     _print(answer_to(folder, plan))
     tell_steps(folder.path)
 
@@ -214,8 +157,8 @@ def _import_sittings(files: Sequence[Path], data_dir: Path, **stated: Any) -> No
 @command.command("liger", help=f"Import {FORMATS['liger']}.")
 @file_argument
 @data_dir_option
-@_host_option
-@_commit_option("none, and the file is all that the host holds")
+@host_option
+@commit_option("none, and the file is all that the host holds")
 @replace_option
 def liger(file: Path, data_dir: Path, host: str, commit: str | None, replace: bool) -> None:
     from pipelines.etl.importing import import_benchmarks
@@ -274,7 +217,7 @@ def remove(name: str, data_dir: Path, kind: str | None, level: int | None) -> No
 
     folder = folder_to_write(data_dir)
     outcome = importing.remove(folder, name, kind, level)
-    _warn(outcome.plan)
+    _warn(outcome.plan.warnings)
     first, *others = outcome.changed
     if first.sitting and others:
         click.echo(
@@ -285,21 +228,20 @@ def remove(name: str, data_dir: Path, kind: str | None, level: int | None) -> No
             click.echo(visible(f"Removed {held.label}."))
 
 
-def _warn(plan: "Plan") -> None:
-    for message in plan.warnings:
+def _warn(messages: Sequence[str]) -> None:
+    for message in messages:
         click.echo(f"warning: {visible(message)}", err=True)
 
 
 def _print(answer: "Answer") -> None:
-    for message in answer.warnings:
-        click.echo(f"warning: {visible(message)}", err=True)
+    _warn(answer.warnings)
     click.echo("\n\n".join(answer.blocks))
 
 
 def _conclude(folder: "DataFolder", outcome: "Outcome") -> None:
     from pipelines.cli.import_answers import answer_to
 
-    _warn(outcome.plan)
+    _warn(outcome.plan.warnings)
     _print(answer_to(folder, outcome))
     if refusals := outcome.plan.refusals:
         lines = ["the other files are imported, but not these:", *map(visible, refusals)]

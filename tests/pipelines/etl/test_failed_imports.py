@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from connectors.storage.publications import Publications
-from pipelines.etl import importing, loading, steps
+from pipelines.etl import import_publishing, importing, loading, steps
 from pipelines.sources import BY_NAME, IMPORTS
 from tests.connectors.liger.files import csv_text, speed
 from tests.support.damage import archived
@@ -88,7 +88,9 @@ def test_a_kill_after_the_load(sol, command):
 @pytest.mark.parametrize("is_repeated", [False, True])
 def test_one_that_an_earlier_release_journalled(sol, site, command, monkeypatch, is_repeated):
     with monkeypatch.context() as patch:
-        patch.setattr(importing, "_publish", lambda folder, record: record(folder.journal))
+        patch.setattr(
+            import_publishing, "publish_recorded", lambda folder, record: record(folder.journal)
+        )
         importing.import_benchmarks(sol.folder, "liger", sol.data_dir.parent / "own.csv", "big")
         if is_repeated:  # and it failed only after its load
             patch.setattr(loading, "is_unfinished", lambda *_: False)
