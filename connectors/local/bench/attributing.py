@@ -153,8 +153,10 @@ class Attributor:
             known = [(piece, name) for piece, name in named if name in places]
             changed = self._find_edits(checkout, known, places)
         except Unreadable as error:
-            if headless or self._stated.commit == "HEAD":
-                raise BadInput(f"{error}. Mend that, or give a hash with --commit.") from None
+            # A file's own commit may be a branch's, which would then pass for history.
+            if names and self._stated.commit in (None, "HEAD"):
+                advice = "Mend that, import from outside it, or give a hash with --commit."
+                raise BadInput(f"{error}. {advice}") from None
             self.warnings.append(f"{error}. No commit gets its date, order or branch from it.")
             return
         self.held_places |= {commit: places[commit] for commit in held if commit in places}

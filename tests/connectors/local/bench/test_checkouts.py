@@ -114,6 +114,9 @@ def test_a_broken_checkout_is_refused_only_where_it_must_give_the_commit(desk, t
     file = write(tmp_path / "broken/results.csv", times(a=1))
     with pytest.raises(BadInput, match=r"git cannot read .*broken: .* --commit"):
         desk.bring(file)
+    stating = write(tmp_path / "broken/stating.csv", f"commit,name,time_us\n{A},a,1\n")
+    with pytest.raises(BadInput, match=r"git cannot read .*broken: .* --commit"):
+        desk.bring(stating)
     assert "git cannot read" in desk.bring(file, commit=A).warnings[0]
 
 
