@@ -3,19 +3,16 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
+from typing import NamedTuple, Protocol, TypeVar
 
 from connectors.archive import Archive
+from connectors.changes import Changes
 from connectors.journal import Part, Snapshot
 from connectors.manifests import Manifest
 from connectors.rows import AnyRow, Credit, Notice, RawFile, Record, Relayed, ScopeState, Sighting
 from connectors.tables import HeldFile, TableFile
 from connectors.vocabulary.families import FamilyOf, family_table
 from connectors.vocabulary.shapes import BlockShape, WorkloadShape
-from connectors.workers.frames import frame_of
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Kind = TypeVar("Kind", bound=Record)
 
@@ -34,7 +31,7 @@ class Memory(Protocol):
         named: Mapping[str, Collection[str]] | None = None,
     ) -> list[Kind]:
         """Every record of `whole_scopes`, as the type that the connector gave it; of the scopes in
-        `named`, those that answer to one of the ids, as external id or as alias."""
+        `named`, those that a board has shown, or that have one of the ids or aliases."""
 
     def files(self, kind: type[HeldFile]) -> dict[str, HeldFile]:
         """The files that were loaded whole, by path."""
@@ -95,66 +92,18 @@ class Batch:
     def warn(self, kind: str, scope: str, message: str) -> None:
         self.notices.append(Notice("warning", kind, scope, message))
 
-    def frames(self) -> dict[str, "pd.DataFrame"]:
-        """The batch as DataFrames, by name. Empty ones are left out."""
-        listed: dict[str, Sequence[AnyRow]] = {
-            "record_history": self.records,
-            "manifest_store": list(self.manifests.values()),
-            "sightings": self.sightings,
-            "raw_file_log": self.raw_files,
-            "notice_log": self.notices,
-            "scope_states": self.states,
-        }
-        frames = {name: frame_of(rows) for name, rows in listed.items() if rows}
-        for table, by_scope in self.replacements.items():
-            if rows := [row for rows in by_scope.values() for row in rows]:
-                scopes = [scope for scope, rows in by_scope.items() for _ in rows]
-                frames[table] = frame_of(rows).assign(scope=scopes)
-        return frames
 
+class Fold(NamedTuple):
+    """A `normalize` that takes many snapshots at once, and so is rebuilt in one pass."""
 
-@dataclass
-class FramedBatch(Batch):
-    """A batch whose rows are columns already, which pass between processes far more quickly."""
-
-    framed: dict[str, "pd.DataFrame"] = field(default_factory=dict)
-
-    @classmethod
-    def of(cls, batch: Batch) -> "FramedBatch":
-        scopes = {table: dict.fromkeys(by, ()) for table, by in batch.replacements.items()}
-        return cls(
-            dropped_keys=batch.dropped_keys,
-            replacements=cast(Any, scopes),
-            source=batch.source,
-            framed=batch.frames(),
-        )
-
-    @classmethod
-    def joined(cls, batches: Sequence["FramedBatch"]) -> "FramedBatch":
-        """Of one source and different scopes."""
-        import pandas as pd
-
-        whole = cls(source=batches[0].source)
-        for batch in batches:
-            whole.dropped_keys += batch.dropped_keys
-            for table, scopes in batch.replacements.items():
-                whole.replacements[table].update(scopes)
-        for name in dict.fromkeys(name for batch in batches for name in batch.framed):
-            parts = [batch.framed[name] for batch in batches if name in batch.framed]
-            whole.framed[name] = pd.concat(parts, ignore_index=True)
-        if (manifests := whole.framed.get("manifest_store")) is not None:
-            whole.framed["manifest_store"] = manifests.drop_duplicates("digest", keep="last")
-        return whole
-
-    def frames(self) -> dict[str, "pd.DataFrame"]:
-        return self.framed
+    normalize: Callable[[Sequence[Snapshot], Archive, Memory], Iterator[Changes]]
 
 
 @dataclass(frozen=True)
 class Connector:
     source: str
     credit: Credit
-    normalize: Callable[[Snapshot, Archive, Memory], Iterator[Batch]]
+    normalize: Callable[[Snapshot, Archive, Memory], Iterator[Batch]] | Fold
     """A function of its arguments alone, so that replaying the archive gives the same history."""
     other_sources: Mapping[str, Credit] = field(default_factory=dict)
     """The further `source` values that its batches give, each with its credit."""
@@ -173,3 +122,5 @@ class Connector:
     """Whether its results are in `Batch.files`, and so not in `runs`."""
     block_shape: Callable[[str, Sequence[str]], BlockShape | None] | None = None
     """The family of shapes of such results, from their operation and labels."""
+    relays: Collection[str] = ()
+    """The sources whose results it passes on with `Batch.relay`."""

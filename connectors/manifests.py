@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
 import orjson
 import rfc8785
@@ -11,13 +11,14 @@ from pydantic import TypeAdapter, ValidationError
 from connectors import specs
 from connectors.errors import BadInput
 from connectors.parsing import explain
+from connectors.rows import Row
 
 API_VERSION = "kernelindex.dev/v1alpha1"
 
 Spec = TypeVar("Spec")
 
 
-class Manifest(NamedTuple):
+class Manifest(Row, frozen=True):
     digest: str
     kind: str
     body: str
@@ -45,20 +46,22 @@ class Kind(Generic[Spec]):
             prepared = self._validator.validate_python(spec, strict=True, extra="forbid")
         except ValidationError as error:
             raise BadInput(f"not a valid {self.name}: {explain(error)}") from None
-        hashed: dict[str, Any] = {"apiVersion": API_VERSION, "kind": self.name, "spec": prepared}
-        body = orjson.dumps(hashed, option=orjson.OPT_SORT_KEYS)
-        if not body.isascii():
+        if not (body := self.body_of_valid(prepared)).isascii():
             # RFC 8785 sorts keys by UTF-16 unit and orjson by code point.
-            body = rfc8785.dumps({**hashed, "spec": spec})  # type: ignore[dict-item]
-        return Manifest(
-            digest_of_bytes(body), self.name, body.decode(), orjson.dumps(metadata).decode()
-        )
+            hashed: Any = {"apiVersion": API_VERSION, "kind": self.name, "spec": spec}
+            body = rfc8785.dumps(hashed)
+        return self._of_body(body, metadata)
 
     def of_valid(self, spec: Spec, metadata: specs.Metadata) -> Manifest:
         """Three times as fast, for a spec with fixed keys and values that were validated on
         reading. Its floats must have gone through `specs.canonical_number`."""
+        return self._of_body(self.body_of_valid(spec), metadata)
+
+    def body_of_valid(self, spec: object) -> bytes:
         hashed = {"apiVersion": API_VERSION, "kind": self.name, "spec": spec}
-        body = orjson.dumps(hashed, option=orjson.OPT_SORT_KEYS)
+        return orjson.dumps(hashed, option=orjson.OPT_SORT_KEYS)
+
+    def _of_body(self, body: bytes, metadata: specs.Metadata) -> Manifest:
         return Manifest(
             digest_of_bytes(body), self.name, body.decode(), orjson.dumps(metadata).decode()
         )

@@ -1,6 +1,6 @@
 """The rows that connectors hand to the warehouse, whose SQL files describe each column.
 
-Instants are text, as `conventions.instant` writes them. Lists and mappings travel as JSON.
+Instants are text, as `conventions.instant` writes them.
 """
 
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
@@ -221,7 +221,7 @@ class RawFile(NamedTuple):
     fetched_at: str
 
 
-class Sighting(NamedTuple):
+class Sighting(Row, frozen=True):
     """An upstream record was there. Noted apart from its fate, to check that it has one."""
 
     scope: str

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import NamedTuple
 
-import pandas as pd
-
 from warehouse.schema import Connection
+from warehouse.script import GIVEN, given
 
 HELD_BACK = "held_back"
 """The kind of notice."""
@@ -43,11 +42,10 @@ def held_back_scopes(connection: Connection) -> dict[str, list[str]]:
 
 
 def set_publication_times(connection: Connection, times: Mapping[str, datetime]) -> None:
-    rows = [(journal, at.isoformat()) for journal, at in times.items()]
-    connection.register("times", pd.DataFrame(rows, columns=["name", "published"], dtype=object))
     connection.execute(
-        "UPDATE ingest_log SET published_at = published::TIMESTAMPTZ "
-        "FROM times WHERE journal = name::VARCHAR"
+        "UPDATE ingest_log SET published_at = given.value::TIMESTAMPTZ "
+        f"FROM {GIVEN} AS given WHERE journal = given.key",
+        {"given": given(times)},
     )
 
 

@@ -1,18 +1,28 @@
-"""Add one ingest to the history tables. Rows are never deleted, only marked as removed."""
+"""Add a source's ingests to the history tables. Rows are never deleted, only marked as removed."""
 
-from collections.abc import Collection, Mapping
+import io
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import pandas as pd
+import duckdb
 
 from warehouse import relay
 from warehouse.catalog import statement
 from warehouse.losses import Losses, LossRule
 from warehouse.schema import Connection
+from warehouse.script import GIVEN, given
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+Relation = duckdb.DuckDBPyRelation
+Lines = tuple[Sequence[str], bytes]
+"""The names of some rows' fields, and a line of JSON for each row and its `_STAMPS`."""
+_STAMPS = {"added_by": "INT", "removed_by": "INT", "scope": "VARCHAR", "position": "BIGINT"}
+_LOGGED = {"record_history", "operation_history", "workload_history", "user_history"}
+_STAGED = ("titles", "raw_files", "notices", "sightings")
+"""These wait for the end of the load, so that it makes no difference in what order they come."""
 
 
 class Ingest(NamedTuple):
@@ -26,160 +36,178 @@ class Ingest(NamedTuple):
 
 
 class Load:
-    """Call `apply` for each batch and then `finish`, all in one transaction."""
+    """Call `apply` for each set of changes and then `finish`, all in one transaction."""
 
-    def __init__(self, connection: Connection, ingest: Ingest, loss_rule: LossRule | None) -> None:
-        """Without a `loss_rule`, every loss takes effect at once."""
-        self._connection, self._ingest = connection, ingest
-        self._stamp = {"source": ingest.source, "ingest": ingest.ingest_id}
+    def __init__(
+        self, connection: Connection, ingests: Sequence[Ingest], loss_rule: LossRule | None
+    ) -> None:
+        """Only one ingest may be given if there is a `loss_rule`, or if results are relayed by its
+        source or for it. Without a rule, every loss takes effect at once."""
+        self._connection, self._ingests = connection, ingests
+        self._connector, self.last_id = ingests[-1].source, ingests[-1].ingest_id
+        self._source = self._connector
         # Made of the ingest's id, so that a rebuild numbers versions alike in any order of sources.
-        self._next_version = ingest.ingest_id << 32
+        self._next_version = {each.ingest_id: each.ingest_id << 32 for each in ingests}
         self._changed_sources: set[str] = set()
+        self._staged: set[str] = set()
         self._has_changed_files = False
-        relayed = "SELECT DISTINCT source FROM relayed_rows WHERE connector = ?"
-        self._relayed_sources: set[str] = {
-            source for (source,) in connection.execute(relayed, [ingest.source]).fetchall()
-        }
-        self._losses = loss_rule and Losses(connection, ingest.source, ingest.ingest_id, loss_rule)
+        relayed = self._run("SELECT DISTINCT source FROM relayed_rows WHERE connector = $connector")
+        self._relayed_sources: set[str] = {source for (source,) in relayed}
+        self._losses = loss_rule and Losses(connection, self._connector, self.last_id, loss_rule)
         if self._losses:
-            replayed = self._losses.replay(self._next_version)
-            self._next_version += len(replayed)
+            replayed = self._losses.replay(self._next_version[self.last_id])
+            self._next_version[self.last_id] += len(replayed)
             self._changed_sources.update(replayed)
 
     def apply(
         self,
-        frames: Mapping[str, pd.DataFrame],
-        replaced_scopes: Mapping[str, Collection[str]],
-        dropped_keys: Collection[str],
-        source: str | None = None,
+        source: str | None,
+        lines: Mapping[str, Lines],
+        replaced: Mapping[str, Mapping[str, int]],
+        record_counts: Mapping[int, int],
     ) -> None:
-        """`source` is that of the rows, where a connector gives more than its own."""
-        self._stamp["source"] = source or self._ingest.source
-        self._change_records(frames.get("record_history"), dropped_keys)
-        self._has_changed_files |= "result_file_history" in replaced_scopes
-        for table, scopes in replaced_scopes.items():
-            if table == "relayed_rows":
-                self._store_relayed(scopes, frames.get(table))
+        """Takes the fields of a `connectors.changes.Changes`."""
+        self._source = source or self._connector
+        self._has_changed_files |= "result_file_history" in replaced
+        if not _LOGGED.isdisjoint(replaced):
+            self._changed_sources.add(self._source)
+        for table, since in replaced.items():
+            if table == "record_history":
+                self._change_records(since, lines.get(table), record_counts)
+            elif table == "relayed_rows":
+                self._store_relayed(since, lines.get(table))
             else:
-                self._replace(table, scopes, frames.get(table))
-        for name in ("manifest_store", "raw_file_log", "notice_log", "scope_states", "sightings"):
-            if name in frames:
-                self._run(statement(f"load_{name}"), frames[name])
+                self._replace(table, since, lines.get(table))
+        for name in sorted(lines.keys() - replaced.keys(), reverse=True):
+            incoming = self._read(lines[name])
+            if name in _STAGED:
+                self._stage(name, "FROM incoming", incoming)
+                continue
+            if name == "manifests":
+                known = "FROM incoming SEMI JOIN manifest_store USING (digest)"
+                self._stage("titles", f"SELECT * REPLACE ('' AS body) {known}", incoming)
+            self._run(statement(f"load_{name}"), incoming)
 
     def add_result_rows(self, incoming: "pa.Table") -> None:
         """Of blocks that `apply` was given."""
         self._connection.execute("INSERT INTO result_rows BY NAME FROM incoming")
 
     def finish(self) -> None:
-        self._connection.execute(
-            "INSERT INTO ingest_log VALUES (?, ?, ?, ?, ?, ?, ?, NULL)", list(self._ingest)
-        )
+        logged = "INSERT INTO ingest_log VALUES (?, ?, ?, ?, ?, ?, ?, NULL)"
+        self._connection.executemany(logged, self._ingests)
+        for name in sorted(self._staged):
+            self._run(f"{statement(f'load_{name}')} DROP TABLE staged_{name}")
         if self._losses:
-            self._losses.settle(self._ingest.started_at)
+            self._losses.settle(self._ingests[-1].started_at)
         self._reconcile_relayed()
         if self._has_changed_files:
-            self._stamp["source"] = self._ingest.source
+            self._source = self._connector
             self._run(statement("log_file_changes"))
         for source in sorted(self._changed_sources):
-            self._stamp["source"] = source
+            self._source = source
             self._run(statement("log_result_changes"))
-            if self._has("record_history", "host IS NULL AND $ingest IN (added_by, removed_by)"):
+            is_changed = "coalesce(removed_by, added_by) >= $first"
+            if self._has("record_history", f"host IS NULL AND {is_changed}"):
                 self._run(statement("log_new_records"))
             self._run(statement("log_context_changes"))
 
-    def _store_relayed(self, sources: Collection[str], frame: pd.DataFrame | None) -> None:
-        connector = self._ingest.source
-        self._relayed_sources.update(sources)
-        self._connection.execute(
-            "DELETE FROM relayed_rows WHERE connector = ? AND source IN ?", [connector, [*sources]]
+    def _stage(self, name: str, query: str, incoming: Relation) -> None:
+        into = "INSERT INTO {} BY NAME" if name in self._staged else "CREATE TEMP TABLE {} AS"
+        self._run(
+            f"{into.format(f'staged_{name}')} SELECT $source AS source, * FROM ({query})", incoming
         )
-        if frame is not None:
+        self._staged.add(name)
+
+    def _store_relayed(self, sources: Mapping[str, int], lines: Lines | None) -> None:
+        self._relayed_sources.update(sources)
+        relayed = "connector = $connector AND source IN $sources"
+        self._run(f"DELETE FROM relayed_rows WHERE {relayed}", sources=[*sources])
+        if lines:
             self._run(
                 "INSERT INTO relayed_rows BY NAME "
                 "SELECT $connector AS connector, source, target, fields FROM incoming",
-                frame,
+                self._read(lines),
             )
 
     def _reconcile_relayed(self) -> None:
         """For each source that has had an ingest, if this one is of it or of who relays it.
         Even a night without news can show that a board has outlasted a relayed result."""
-        concerned = self._connection.execute(
+        concerned = self._run(
             "SELECT DISTINCT source FROM ingest_log "
             "WHERE list_contains($relayed::VARCHAR[], source) "
-            "OR source = $own AND source IN (SELECT source FROM relayed_rows) "
+            "OR source = $connector AND source IN (SELECT source FROM relayed_rows) "
             "ORDER BY source",
-            {"own": self._ingest.source, "relayed": [*self._relayed_sources]},
-        ).fetchall()
+            relayed=[*self._relayed_sources],
+        )
         for (source,) in concerned:
             self._changed_sources.add(source)
-            self._next_version += relay.reconcile(
-                self._connection, source, self._ingest.ingest_id, self._next_version
+            self._next_version[self.last_id] += relay.reconcile(
+                self._connection, source, self.last_id, self._next_version[self.last_id]
             )
 
-    def _run(self, sql: str, incoming: pd.DataFrame | None = None) -> list[tuple[Any, ...]]:
+    def _run(
+        self, sql: str, incoming: Relation | None = None, **more: object
+    ) -> list[tuple[Any, ...]]:
         """DuckDB finds `incoming` here by its name. Registered, it would stay in memory for as
         long as the transaction lasts."""
-        known = self._stamp | {"connector": self._ingest.source}
+        known = {"source": self._source, "connector": self._connector, **more}
+        known |= {"first": self._ingests[0].ingest_id, "ingest": self.last_id}
         for each in self._connection.extract_statements(sql):
             self._connection.execute(each, {key: known[key] for key in each.named_parameters})
         return self._connection.fetchall()
 
-    def _has(self, table: str, condition: str, incoming: pd.DataFrame | None = None) -> bool:
+    def _has(self, table: str, condition: str, **more: Any) -> bool:
         """Of the source's rows. Asking takes far less time than planning a needless statement."""
         query = f"SELECT 1 FROM {table} WHERE source = $source AND {condition} LIMIT 1"
-        return bool(self._run(query, incoming))
+        return bool(self._run(query, **more))
 
-    def _insert(self, table: str, frame: pd.DataFrame) -> None:
-        rows = f"*, $source AS source, $ingest AS added_by FROM ({self._typed(table, frame)})"
-        self._run(f"INSERT INTO {table} BY NAME SELECT {rows}", frame)
+    def _read(self, lines: Lines, table: str | None = None, stamps: str = "added_by") -> Relation:
+        """The rows with the table's types, or else as text."""
+        fields, text = lines
+        types: dict[str, Any] = dict.fromkeys(fields, "VARCHAR")
+        if table:
+            target = self._connection.table(table)
+            types = dict(zip(target.columns, target.types, strict=True))
+        # A bad time is refused in clearer words by the table than by the reader.
+        row = ", ".join(f'"{n}" {"VARCHAR" if n.endswith("_at") else types[n]}' for n in fields)
+        return self._connection.read_json(
+            io.BytesIO(text),
+            format="newline_delimited",
+            columns=_STAMPS | {"row": f"STRUCT({row})"},
+        ).select(f"{stamps}, unnest(row)")
 
-    def _typed(self, table: str, frame: pd.DataFrame) -> str:
-        """A query that gives the frame the table's types. Lists and maps arrive as JSON text."""
-        target = self._connection.table(table)
-        types = dict(zip(target.columns, target.types, strict=True))
-        columns = [
-            f'"{name}"{"::JSON" * (types[name].id in ("list", "map"))}::{types[name]} AS "{name}"'
-            for name in frame.columns
-        ]
-        return f"SELECT {', '.join(columns)} FROM incoming"
-
-    def _remove(
-        self, table: str, column: str, values: Collection[str], unless: str = "false"
+    def _change_records(
+        self, since: Mapping[str, int], lines: Lines | None, counts: Mapping[int, int]
     ) -> None:
         self._run(
-            f"UPDATE {table} AS held SET removed_by = $ingest WHERE removed_by IS NULL "
-            f"AND source = $source AND {column} IN (FROM incoming) AND NOT {unless}",
-            _named(values),
+            f"UPDATE record_history SET removed_by = given.value FROM {GIVEN} AS given "
+            "WHERE removed_by IS NULL AND source = $source AND record_key = given.key",
+            given=given(since),
         )
+        if lines:
+            firsts = " ".join(f"WHEN {n} THEN {self._next_version[n]}" for n in counts)
+            stamps = f"added_by, removed_by, CASE added_by {firsts} END + position AS version"
+            self._run(
+                "INSERT INTO record_history BY NAME SELECT *, $source AS source FROM incoming",
+                self._read(lines, "record_history", stamps),
+            )
+            for ingest_id, count in counts.items():
+                self._next_version[ingest_id] += count
 
-    def _change_records(self, frame: pd.DataFrame | None, dropped_keys: Collection[str]) -> None:
-        if keys := [*dropped_keys, *(() if frame is None else frame["record_key"])]:
-            self._changed_sources.add(str(self._stamp["source"]))
-            self._remove("record_history", "record_key", keys)
-        if frame is not None:
-            first, self._next_version = self._next_version, self._next_version + len(frame)
-            self._insert("record_history", frame.assign(version=range(first, self._next_version)))
-
-    def _replace(self, table: str, scopes: Collection[str], frame: pd.DataFrame | None) -> None:
-        if table in ("operation_history", "workload_history", "user_history"):
-            self._changed_sources.add(str(self._stamp["source"]))
-        if not self._has(table, "removed_by IS NULL AND scope IN (FROM incoming)", _named(scopes)):
-            if frame is not None:
-                self._insert(table, frame)
+    def _replace(self, table: str, since: Mapping[str, int], lines: Lines | None) -> None:
+        """A held row lasts as long as the same one among the first that its scope is given."""
+        incoming = self._read(lines, table, "added_by, removed_by, scope") if lines else None
+        insert = f"INSERT INTO {table} BY NAME SELECT *, $source AS source FROM"
+        is_given = f"removed_by IS NULL AND scope IN (SELECT key FROM {GIVEN})"
+        if not self._has(table, is_given, given=given(since)):
+            if lines:
+                self._run(f"{insert} incoming", incoming)
             return
-        if frame is None:
-            self._remove(table, "scope", scopes)
-            return
-        self._run(f"CREATE OR REPLACE TEMP TABLE fresh AS {self._typed(table, frame)}", frame)
-        same = " AND ".join(f'held."{c}" IS NOT DISTINCT FROM fresh."{c}"' for c in frame.columns)
-        self._remove(table, "scope", scopes, unless=f"EXISTS (FROM fresh WHERE {same})")
-        self._connection.execute(
-            f"INSERT INTO {table} BY NAME SELECT fresh.*, $source AS source, $ingest AS added_by "
-            f"FROM fresh ANTI JOIN (FROM {table} WHERE removed_by IS NULL AND source = $source) "
-            f"AS held ON {same}",
-            self._stamp,
+        columns = ["scope", *(lines[0] if lines else ())]
+        script = statement("replace_rows").format(
+            table=table,
+            given=GIVEN,
+            incoming="incoming" if lines else f"{table} LIMIT 0",
+            same=" AND ".join(f'held."{c}" IS NOT DISTINCT FROM fresh."{c}"' for c in columns),
         )
-
-
-def _named(names: Collection[str]) -> pd.DataFrame:
-    return pd.DataFrame({"name": list(names)}, dtype=object)
+        self._run(script, incoming, given=given(since))

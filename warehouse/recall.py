@@ -3,32 +3,27 @@
 from collections.abc import Collection, Mapping
 from typing import TypeVar
 
-import pandas as pd
+import orjson
 from msgspec import Struct
 
 from warehouse.schema import Connection
 
 Kind = TypeVar("Kind", bound=Struct)
+_LISTED = "(SELECT unnest(?::JSON::VARCHAR[]))"
 
 
 class Recall:
     def __init__(self, connection: Connection, source: str, others: Collection[str] = ()) -> None:
         """`others` are the further sources whose rows the same connector gives."""
-        self._connection, self._source, self._others = connection, source, others
-
-    def _register_scopes(self, scopes: Collection[str]) -> None:
-        self._connection.register("scopes", pd.DataFrame({"scope": list(scopes)}, dtype=object))
+        self._connection, self._source, self._sources = connection, source, [source, *others]
 
     def fingerprints(self) -> dict[str, str | None]:
         query = "SELECT scope, fingerprint FROM scope_states WHERE source = ?"
         return dict(self._connection.execute(query, [self._source]).fetchall())
 
     def states(self, scopes: Collection[str]) -> dict[str, str]:
-        self._register_scopes(scopes)
-        query = (
-            "SELECT scope, state FROM scope_states SEMI JOIN scopes USING (scope) WHERE source = ?"
-        )
-        return dict(self._connection.execute(query, [self._source]).fetchall())
+        query = f"SELECT scope, state FROM scope_states WHERE source = ? AND scope IN {_LISTED}"
+        return dict(self._connection.execute(query, [self._source, _json(scopes)]).fetchall())
 
     def files(self, kind: type[Kind]) -> dict[str, Kind]:
         query = (
@@ -50,33 +45,32 @@ class Recall:
         named: Mapping[str, Collection[str]] | None = None,
     ) -> list[Kind]:
         """Current records, oldest version first, with times as ISO text to the millisecond."""
+        named = named or {}
         if not (whole_scopes or named):
             return []
-        names = [(scope, name) for scope, ids in (named or {}).items() for name in ids]
-        self._register_scopes(whole_scopes)
-        self._connection.register(
-            "names", pd.DataFrame(names, columns=["scope", "name"], dtype=object)
-        )
+        names = [f"{scope} {name}" for scope, ids in named.items() for name in ids]
         columns = kind.__struct_fields__
         rows = self._connection.execute(
             f"""
-            WITH held AS NOT MATERIALIZED (
-                FROM record_history WHERE removed_by IS NULL AND source IN $sources
-                    AND 'second_hand' NOT IN flags
-            ), wanted AS (
-                SELECT version FROM held JOIN scopes ON held.scope = scopes.scope::VARCHAR
-                UNION SELECT version FROM held JOIN names
-                    ON held.scope = names.scope::VARCHAR AND external_id = name::VARCHAR
-                UNION SELECT version FROM held JOIN names
-                    ON held.scope = names.scope::VARCHAR AND alias_id = name::VARCHAR
+            SELECT {_selected(columns)} FROM record_history AS r WHERE version IN (
+                SELECT version FROM record_history
+                WHERE removed_by IS NULL AND source IN ? AND 'second_hand' NOT IN flags
+                    AND scope IN {_LISTED} AND (
+                        was_on_board OR scope IN {_LISTED}
+                        OR scope || ' ' || external_id IN {_LISTED}
+                        OR scope || ' ' || alias_id IN {_LISTED}
+                    )
             )
-            SELECT {_selected(columns)} FROM record_history AS r SEMI JOIN wanted USING (version)
             ORDER BY version
             """,
-            {"sources": [self._source, *self._others]},
+            [self._sources, *map(_json, ([*whole_scopes, *named], whole_scopes, names, names))],
         ).fetchall()
         found = (dict(zip(columns, row, strict=True)) for row in rows)
         return [kind(**fields | {"flags": tuple(fields["flags"])}) for fields in found]
+
+
+def _json(texts: Collection[str]) -> str:
+    return orjson.dumps([*texts]).decode()
 
 
 def _selected(columns: Collection[str]) -> str:

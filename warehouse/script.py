@@ -1,7 +1,19 @@
 from collections.abc import Mapping
 from typing import Any
 
+import orjson
+
 from warehouse.schema import Connection
+
+GIVEN = (
+    "(SELECT pair[1] AS key, pair[2] AS value FROM unnest($given::JSON::VARCHAR[][]) AS _ (pair))"
+)
+"""A mapping as rows, if the parameter is made by `given`."""
+
+
+def given(mapping: Mapping[str, object]) -> str:
+    """As JSON, since DuckDB binds a list's values one by one, which is slow."""
+    return orjson.dumps([*mapping.items()]).decode()
 
 
 def run_script(

@@ -20,6 +20,7 @@ CONNECTOR = Connector(
     {origin.source: origin.credit for origin in ORIGINS.values() if origin.credit},
     family_of=family_of,
     workload_shape=workload_shape,
+    relays=[origin.source for origin in ORIGINS.values() if not origin.credit],
 )
 SOURCE = Source(
     CONNECTOR,

@@ -1,10 +1,9 @@
 """NVIDIA's SOL-ExecBench leaderboard, read from its public API."""
 
-from connectors.batch import Connector
+from connectors.batch import Connector, Fold
 from connectors.rows import Credit
-from connectors.sol_execbench import fetch, sample
+from connectors.sol_execbench import fetch, normalize, sample
 from connectors.sol_execbench.families import family_of
-from connectors.sol_execbench.normalize import normalize
 from connectors.source import Source, Upstream
 
 CONNECTOR = Connector(
@@ -15,7 +14,7 @@ CONNECTOR = Connector(
         "https://research.nvidia.com/benchmarks/sol-execbench",
         "NVIDIA's site terms, reported to allow only non-commercial use",
     ),
-    normalize,
+    Fold(normalize.normalize),
     has_independent_captures=True,
     # Board by board, since a board that is in doubt also keeps its ranks.
     confirms_losses_itself=True,

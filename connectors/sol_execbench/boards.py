@@ -25,8 +25,6 @@ class BoardState(BaseModel):
     """Who or what the last accepted reply showed."""
     empty_since: datetime | None = None
     missing_since: dict[str, datetime] = {}
-    bests: dict[int, tuple[str, float]] | None = None
-    """Each user's time of submission and score in the last reply, if all of it was readable."""
 
 
 class Board(NamedTuple):

@@ -6,9 +6,8 @@ from connectors.errors import BadInput
 from connectors.journal import Capture
 from connectors.parsing import foreign_unit
 from connectors.sol_execbench.boards import data_in
-from connectors.sol_execbench.definition import Definition
+from connectors.sol_execbench.definition import Definition, definition_in
 from connectors.sol_execbench.drift import report_unknown_keys
-from connectors.sol_execbench.replies import data_of
 from connectors.sol_execbench.rows import SolEntry
 from connectors.sol_execbench.run_manifests import Contest
 
@@ -31,12 +30,7 @@ class Catalogue:
         self._contests: dict[tuple[str, str, str], Contest] = {}
         self.unit_fault = unit_fault
         self.current = self._read_current(archive)
-        earlier = [
-            self.current
-            if self.current and sha256 == self.current.raw_sha256
-            else Definition(data_of(archive.get(sha256)), sha256)
-            for sha256 in known
-        ]
+        earlier = [definition_in(archive.get(sha256), sha256) for sha256 in known]
         self._by_workload: dict[str | None, Definition] = {d.workload.digest: d for d in earlier}
         self.definitions = earlier
         self.moves_results = False
@@ -58,7 +52,7 @@ class Catalogue:
             if fault := foreign_unit(data):
                 self.unit_fault = fault
                 raise BadInput(fault)
-            definition = Definition(data, str(part.sha256))
+            definition = definition_in(archive.get(str(part.sha256)), str(part.sha256))
             if definition.kernel["id"] != capture.facts["kernel_id"]:
                 raise BadInput(f"the reply describes kernel {definition.kernel['id']}")
         except BadInput as error:
@@ -100,6 +94,4 @@ class Catalogue:
         if place not in self._contests:
             self._contests[place] = Contest(definition, record.hardware, record.stack)
             self._batch.add_manifests(self._contests[place].manifests)
-        filed, *manifests = self._contests[place].file(record)
-        self._batch.add_manifests(manifests)
-        return filed
+        return self._contests[place].file(record)

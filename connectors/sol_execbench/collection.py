@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from connectors.archive import Archive
 from connectors.batch import Batch
-from connectors.doubts import is_confirmed
+from connectors.doubts import horizon_of, is_confirmed
 from connectors.errors import BadInput
 from connectors.journal import Capture
 from connectors.parsing import validate
@@ -87,7 +87,7 @@ def normalize_collection(
             if entry.user_id is not None:
                 shown.append(f"{entry.user_id}/{entry.username}")
                 if shown[-1] not in known:
-                    names.see(entry.user_id, entry.username, entry.submitted_at)
+                    names.see(entry.user_id, entry.username, entry.submitted_at, horizon_of(now))
         state.boards[board.name] = BoardState(shown=shown)
     return state
 

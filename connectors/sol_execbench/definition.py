@@ -1,6 +1,7 @@
 """A kernel's definition: its operation and workload manifests, and the rows that describe it."""
 
 import hashlib
+from functools import lru_cache
 from statistics import geometric_mean
 from typing import Any
 
@@ -109,6 +110,12 @@ class Definition:
     def argument_rows(self) -> list[Argument]:
         spec = self.spec
         return argument_rows(self.name, self.workload.digest, spec["inputs"], spec["outputs"])
+
+
+@lru_cache(maxsize=16)
+def definition_in(reply: bytes, raw_sha256: str) -> Definition:
+    """Kept, since a kernel's nights are folded one after another."""
+    return Definition(replies.data_of(reply), raw_sha256)
 
 
 def _geometric_mean_ns(figures: list[float | None]) -> int | None:

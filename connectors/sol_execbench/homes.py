@@ -17,8 +17,9 @@ from connectors.batch import Batch, Memory
 from connectors.doubts import is_confirmed
 from connectors.errors import BadInput
 from connectors.journal import Snapshot
+from connectors.rows import ScopeState
 from connectors.sol_execbench.boards import data_in
-from connectors.sol_execbench.definition import Definition
+from connectors.sol_execbench.definition import Definition, definition_in
 from connectors.sol_execbench.drift import report_unknown_keys
 from connectors.sol_execbench.kernel import KernelState
 from connectors.sol_execbench.replies import data_of, rows_of
@@ -42,11 +43,18 @@ class Registry(BaseModel):
 
 class Homes:
     def __init__(
-        self, snapshot: Snapshot, known: Collection[str], archive: Archive, memory: Memory
+        self,
+        snapshot: Snapshot,
+        registry: str,
+        known: Collection[str],
+        archive: Archive,
+        memory: Memory,
     ) -> None:
         self._archive, self._memory, self._now = archive, memory, snapshot.started_at
         self.batch = Batch()
-        self.registry = Registry.model_validate_json(memory.states([LIST]).get(LIST, "{}"))
+        self.registry = Registry.model_validate_json(registry)
+        self.consulted: set[str] = set()
+        """The homes whose states it has gone by."""
         self._label_older_homes(
             {s for s in known if s.startswith(KERNEL)} - {*self.registry.labels}
         )
@@ -59,8 +67,9 @@ class Homes:
         # A listed kernel that was not fetched is matched too, so that no other takes its home.
         self._undecided: list[Label] = []
         homes = self._match([*dict.fromkeys([*self._captures, *listed])])
-        is_sure = is_whole and not self._undecided
-        self.newly_delisted = self._states(self._delist({*homes.values()})) if is_sure else {}
+        if is_whole and not self._undecided:
+            for home, state in self._states(self._delist({*homes.values()})).items():
+                self._retire(home, state)
         self.by_scope = {
             capture.scope: self._settle(label, homes.get(label))
             for label, capture in self._captures.items()
@@ -82,6 +91,7 @@ class Homes:
             self.registry.labels[home] = Label(number, names[-1] if names else None)
 
     def _states(self, homes: Collection[str]) -> dict[str, KernelState]:
+        self.consulted.update(homes)
         saved = self._memory.states(homes) if homes else {}
         return {home: KernelState.model_validate_json(text) for home, text in saved.items()}
 
@@ -188,6 +198,16 @@ class Homes:
         if home in registry.delisted:
             registry.delisted.remove(home)
         return home
+
+    def _retire(self, home: str, state: KernelState) -> None:
+        number = self.registry.labels[home].id
+        definitions = (definition_in(self._archive.get(raw), raw) for raw in state.definitions)
+        rows = [each.operation_row(number, False, None) for each in definitions]
+        self.batch.replace("operation_history", home, rows)
+        for board in state.boards:
+            self.batch.replace("board_history", f"{home}/{board}", [])
+        # Without a fingerprint, so that it is read again if it returns unchanged.
+        self.batch.states.append(ScopeState(home, None, state.model_dump_json()))
 
     def _delist(self, present: Collection[str]) -> list[str]:
         registry = self.registry

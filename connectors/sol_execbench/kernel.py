@@ -31,7 +31,7 @@ from connectors.sol_execbench.rows import BoardEntry, SolEntry
 from connectors.sol_execbench.run_manifests import hardware_for
 from connectors.sol_execbench.unread_row import UnreadRow
 from connectors.sol_execbench.window import CLOSED, external_id_of, read_listing
-from connectors.sol_execbench.withdrawal import bests_of, could_withdraw, settle_withdrawals
+from connectors.sol_execbench.withdrawal import settle_withdrawals
 
 # Fewer bad rows than this are just excluded, even if they are all that a feed has.
 MANY_BAD_ROWS = 5
@@ -46,10 +46,33 @@ class KernelState(BaseModel):
     window_ids: list[str] = []
     boards: dict[str, BoardState] = {}
 
+    def has_moved(self, capture: Capture) -> bool:
+        # Format 1 did not store the id, which was then always that of the scope.
+        was = capture.scope if self.kernel_id is None else f"kernel/{self.kernel_id}"
+        return was != f"kernel/{capture.facts['kernel_id']}"
+
+
+def ids_concerned(captures: list[Capture], saved: str, archive: Archive) -> set[str] | None:
+    """Of the held records that a kernel's captures can change, beside those that a board has shown.
+    None if they may all be filed anew."""
+    state, ids = KernelState.model_validate_json(saved), set[str]()
+    for capture in captures:
+        is_redefined = capture.parts["kernel"].sha256 not in (None, *state.definitions[-1:])
+        if state.awaits_definition or state.has_moved(capture) or is_redefined:
+            return None
+        for name, part in capture.parts.items():
+            with suppress(BadInput):
+                if name == "window":
+                    rows = replies.rows_of(data_in(part, archive), "submissions")
+                    listings = (read_listing(row, 0, "only its ids are needed") for row in rows)
+                    ids.update(n for r in listings for n in (r.external_id, r.alias_id) if n)
+                elif name.startswith("board/"):
+                    rows = replies.rows_of(data_in(part, archive), "rankings")
+                    ids.update(external_id_of(row, "submission_id") for row in rows)
+    return ids
+
 
 class KernelNight:
-    """Made in two steps: reading the replies tells which held records `apply` needs."""
-
     def __init__(
         self, capture: Capture, saved: str, now: datetime, archive: Archive, batch: Batch
     ) -> None:
@@ -66,22 +89,17 @@ class KernelNight:
         window, fault = self._read_window(archive)
         self._listings = [read_listing(row, self._kernel_id, fault) for row in window or []]
         self._boards = list(read_boards(capture, "kernel", archive, batch))
-        self.ids = {listing.external_id for listing in self._listings}
+        ids = {listing.external_id for listing in self._listings}
         if window is not None:
-            self._watch_for_overflow()
-        self.ids |= {external_id_of(r, "submission_id") for b in self._boards for r in b.entrants}
-        batch.sightings += [Sighting(self.scope, name) for name in self.ids]
-        self.ids |= {listing.alias_id for listing in self._listings if listing.alias_id}
-        # Format 1 did not store the id, which was then always that of the scope.
-        was = self.scope if self.state.kernel_id is None else f"kernel/{self.state.kernel_id}"
-        has_moved = was != f"kernel/{self._kernel_id}"
-        self.state.kernel_id = self._kernel_id
+            self._watch_for_overflow(ids)
+        ids |= {external_id_of(r, "submission_id") for b in self._boards for r in b.entrants}
+        batch.sightings += [Sighting(self.scope, name) for name in ids]
         self._files_anew = (
-            has_moved or self._catalogue.moves_results or self.state.awaits_definition
+            self.state.has_moved(capture)
+            or self._catalogue.moves_results
+            or self.state.awaits_definition
         )
-        self.needs_all_records = self._files_anew or any(
-            could_withdraw(board, self.state.boards.get(board.name)) for board in self._boards
-        )
+        self.state.kernel_id = self._kernel_id
 
     def _read_window(self, archive: Archive) -> tuple[list[Any] | None, str | None]:
         """The rows, or None if they were not had, and why their latencies cannot be read."""
@@ -105,41 +123,43 @@ class KernelNight:
             self._batch.fail("unreadable", self.scope, f"{address}: {fault}")
         return fault
 
-    def _watch_for_overflow(self) -> None:
+    def _watch_for_overflow(self, ids: set[str]) -> None:
         state, count = self.state, self._capture.facts["submission_count"]
         # While two windows overlap nothing lies between them, whatever the counts say.
-        if None not in (count, state.submission_count) and self.ids.isdisjoint(state.window_ids):
-            missed = count - state.submission_count - len(self.ids)
+        if None not in (count, state.submission_count) and ids.isdisjoint(state.window_ids):
+            missed = count - state.submission_count - len(ids)
             if missed > 0:
                 message = (
                     f"{self._name}: the submissions window overflowed; "
                     f"{missed} submissions came and went since the last ingest"
                 )
                 self._batch.warn("overflow", self.scope, message)
-        state.submission_count, state.window_ids = count, sorted(self.ids)
+        state.submission_count, state.window_ids = count, sorted(ids)
 
-    def apply(self, held: list[SolEntry], names: Names) -> None:
-        ledger = Ledger(self.scope, self._kernel_id, self._name, held)
-        before = dict(ledger.records)
-        for record in held:
-            if record.detail == AWAITING_DEFINITION:
-                # It takes part like any result; filing makes it wait again if it must.
-                ledger.put(record._replace(reason=None, detail=None))
+    def apply(self, ledger: Ledger, names: Names) -> None:
+        ledger.begin_night(self._kernel_id, self._name)
+        for _, record in sorted(ledger.records.items()) if self._files_anew else ():
+            # One that waits takes part like any result; filing makes it wait again if it must.
+            is_waiting = record.detail == AWAITING_DEFINITION
+            ledger.put(record._replace(reason=None, detail=None) if is_waiting else record)
         self._apply_window(ledger)
         for board in self._boards:
             self._apply_board(board, ledger)
-        self.state.awaits_definition = False
-        for key, record in ledger.records.items():
-            old = before.get(key)
+        for key, old in ledger.before.items():
+            record = ledger.records[key]
             if self._files_anew or _differs(record, old):
                 record = self._flag_date(self._catalogue.file(record), old)
                 record = record._replace(kernel_id=self._kernel_id)
-            self.state.awaits_definition |= record.detail == AWAITING_DEFINITION
-            if _differs(record, old):
-                self._batch.records.append(record)
-                is_news = old is None or old.implementation != record.implementation
-                if is_news and record.user_id is not None and record.implementation is not None:
-                    names.see(record.user_id, record.implementation, record.submitted_at)
+            if old and not _differs(record, old):
+                ledger.records[key] = old
+                continue
+            ledger.records[key] = record
+            self._batch.records.append(record)
+            is_news = old is None or old.implementation != record.implementation
+            if is_news and record.user_id is not None and record.implementation is not None:
+                names.see(record.user_id, record.implementation, record.submitted_at, self._horizon)
+        details = (ledger.records[key].detail for key in ledger.before)
+        self.state.awaits_definition = AWAITING_DEFINITION in details
         self._catalogue.describe()
         self.state.definitions = [d.raw_sha256 for d in self._catalogue.definitions]
 
@@ -186,7 +206,6 @@ class KernelNight:
             return
         self.state.boards[board.name], state.empty_since = state, None
         shown, unread = self._take_rows(board, ledger)
-        state.bests = None if unread else bests_of(shown.values())
         if not shown:
             self._fail_if_many(board.part.address, len(unread))
             return

@@ -1,5 +1,6 @@
 """Join the window and the boards into one record for each result of a kernel."""
 
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -15,21 +16,29 @@ FINAL_REASONS = ("disqualified", "incorrect")
 class Ledger:
     """A kernel's records. Each keeps the key it was first given, whatever it is called later."""
 
-    def __init__(
-        self, scope: str, kernel_id: int, operation: str, held: Iterable[SolEntry]
-    ) -> None:
-        self._scope, self._kernel_id, self._operation = scope, kernel_id, operation
+    def __init__(self, scope: str, held: Iterable[SolEntry]) -> None:
+        self._scope = scope
         self.records: dict[str, SolEntry] = {}
+        self.once_shown: set[str] = set()
+        self.before: dict[str, SolEntry | None] = {}
+        """The records that were put tonight, as they were."""
         self._keys_by_id: dict[str | None, list[str]] = defaultdict(list)
-        self._ruled_by_window: set[str] = set()
         for record in held:
             self.put(record)
 
+    def begin_night(self, kernel_id: int, operation: str) -> None:
+        self._kernel_id, self._operation, self.before = kernel_id, operation, {}
+        self._ruled_by_window: set[str] = set()
+
     def put(self, record: SolEntry) -> SolEntry:
-        self.records[record.record_key] = record
+        key = record.record_key
+        self.before.setdefault(key, self.records.get(key))
+        self.records[key] = record
+        if record.was_on_board:
+            self.once_shown.add(key)
         for name in (record.external_id, record.alias_id):
-            if name and record.record_key not in self._keys_by_id[name]:
-                self._keys_by_id[name].append(record.record_key)
+            if name and key not in self._keys_by_id[name]:
+                insort(self._keys_by_id[name], key)
         return record
 
     def _answering_to(self, name: str | None) -> list[SolEntry]:

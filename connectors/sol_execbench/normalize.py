@@ -1,81 +1,116 @@
-"""Fold one leaderboard snapshot into what the warehouse already holds."""
+"""Sort any number of leaderboard snapshots by kernel, and have each kernel's folded."""
 
-import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from datetime import datetime
-from itertools import islice
-from typing import NamedTuple
+from functools import partial
 
 from connectors.archive import Archive
-from connectors.batch import Batch, FramedBatch, Memory
-from connectors.journal import Capture, Snapshot
+from connectors.batch import Batch, Memory
+from connectors.changes import Changes, changes_of
+from connectors.journal import Snapshot
 from connectors.rows import ScopeState
-from connectors.sol_execbench.collection import (
-    COLLECTIONS,
-    normalize_collection,
-    report_unread_list,
-)
-from connectors.sol_execbench.definition import Definition
+from connectors.sol_execbench.collection import COLLECTIONS, report_unread_list
+from connectors.sol_execbench.fold import Story, Visit, fold
 from connectors.sol_execbench.homes import KERNEL, LIST, Homes
-from connectors.sol_execbench.kernel import KernelNight
+from connectors.sol_execbench.kernel import ids_concerned
 from connectors.sol_execbench.names import Names
-from connectors.sol_execbench.replies import data_of
 from connectors.sol_execbench.rows import SolEntry
 from connectors.sol_execbench.window import CLOSED
 from connectors.workers import pool
 from connectors.workers.progress import with_progress
 
-CAPTURES_PER_BATCH = 250
+CAPTURES_PER_TASK = 250
 """Bounds the memory that a load takes."""
 
 
-class _Task(NamedTuple):
-    captures: list[Capture]
-    states: dict[str, str]
-    now: datetime
-    archive: Archive
+def normalize(snapshots: Sequence[Snapshot], archive: Archive, memory: Memory) -> Iterator[Changes]:
+    waiting, registry = _Round(archive, memory), memory.states([LIST]).get(LIST, "{}")
+    for snapshot in snapshots:
+        homes = Homes(snapshot, registry, waiting.fingerprints, archive, memory)
+        # Only when kernels move or leave does it need to know what became of some.
+        if not homes.consulted.isdisjoint(waiting.visits):
+            yield from waiting.changes()
+            waiting = _Round(archive, memory)
+            homes = Homes(snapshot, registry, waiting.fingerprints, archive, memory)
+        registry = homes.registry.model_dump_json()
+        homes.batch.states.append(ScopeState(LIST, None, registry))
+        waiting.add(snapshot, homes)
+    yield from waiting.changes()
 
 
-def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[Batch]:
-    fingerprints, now = memory.fingerprints(), snapshot.started_at
-    homes = Homes(snapshot, fingerprints, archive, memory)
-    at_home = (
-        replace(capture, scope=homes.by_scope.get(capture.scope, capture.scope))
-        for capture in snapshot.captures
-        if capture.scope in homes.by_scope or not capture.scope.startswith(KERNEL)
-    )
-    changed = [c for c in at_home if c.fingerprint() != fingerprints.get(c.scope)]
-    states = memory.states([capture.scope for capture in changed])
+class _Round:
+    """Nights in which no kernel depends on another."""
 
-    def task(captures: list[Capture]) -> _Task:
-        own = {c.scope: states[c.scope] for c in captures if c.scope in states}
-        return _Task(captures, own, now, archive)
+    def __init__(self, archive: Archive, memory: Memory) -> None:
+        self._archive, self._memory = archive, memory
+        self.fingerprints = memory.fingerprints()
+        self.visits: dict[str, list[Visit]] = defaultdict(list)
+        self._listings: list[tuple[int, Batch]] = []
 
-    names = Names(now)
-    starts = range(0, len(changed), CAPTURES_PER_BATCH)
-    groups = [changed[start : start + CAPTURES_PER_BATCH] for start in starts]
-    if pool.is_worthwhile(len(changed)):
-        tasks = [task(share) for group in groups for share in _shares(group)]
-        with closing(pool.each(_fold_into_frames, tasks, memory)) as results:
+    def add(self, snapshot: Snapshot, homes: Homes) -> None:
+        self._listings.append((snapshot.ingest_id, homes.batch))
+        marks = self.fingerprints
+        marks |= {state.scope: state.fingerprint for state in homes.batch.states}
+        _report_unread_feeds(snapshot, self._archive, homes.batch)
+        for capture in snapshot.captures:
+            scope = homes.by_scope.get(capture.scope, capture.scope)
+            is_homeless = scope.startswith(KERNEL) and capture.scope not in homes.by_scope
+            is_known = scope not in self.visits and capture.fingerprint() == marks.get(scope)
+            if scope == LIST:
+                homes.batch.add_raw_files(capture.parts.values())
+            elif not (is_homeless or is_known):
+                at_home = replace(capture, scope=scope)
+                self.visits[scope].append(Visit(snapshot.ingest_id, snapshot.started_at, at_home))
+
+    def changes(self) -> Iterator[Changes]:
+        yield changes_of(self._listings)
+        groups, names = list(self._groups()), defaultdict[int, Names](Names)
+        work = partial(fold, self._archive)
+        with closing(pool.each(work, map(self._stories, groups), len(groups))) as results:
             for _ in with_progress(groups, "sol-execbench: loading"):
-                batches, seen = zip(*islice(results, pool.WORKERS), strict=True)
-                names.merge(seen)
-                yield FramedBatch.joined(batches)
-                del batches  # or they would stay in memory while the next arrive
-    else:
-        for group in with_progress(groups, "sol-execbench: loading"):
-            yield _fold(task(group), memory, names)
-    yield names.as_batch()
-    yield _listing(homes, archive)
-    yield _unread_feeds(snapshot, archive)
+                changes, seen = next(results)
+                for ingest_id, some in seen.items():
+                    names[ingest_id].merge(some)
+                yield changes
+        yield changes_of((ingest_id, names[ingest_id].as_batch()) for ingest_id in sorted(names))
+
+    def _groups(self) -> Iterator[list[str]]:
+        """In one order, however the nights are divided, so that records are numbered alike."""
+        group, captures = list[str](), 0
+        for scope in sorted(self.visits, key=lambda scope: (len(scope), scope)):
+            if group and captures + len(self.visits[scope]) > CAPTURES_PER_TASK:
+                yield group
+                group, captures = [], 0
+            group.append(scope)
+            captures += len(self.visits[scope])
+        if group:
+            yield group
+
+    def _stories(self, scopes: list[str]) -> list[Story]:
+        states, held = self._memory.states(scopes), defaultdict(list)
+        concerned = {
+            scope: ids_concerned(
+                [visit.capture for visit in self.visits[scope]], state, self._archive
+            )
+            for scope, state in states.items()
+            if scope.startswith(KERNEL)
+        }
+        whole = [scope for scope, ids in concerned.items() if ids is None]
+        named = {scope: ids for scope, ids in concerned.items() if ids is not None}
+        for record in self._memory.records(SolEntry, whole, named):
+            held[record.scope].append(record)
+        marks = self.fingerprints
+        return [
+            Story(ScopeState(s, marks.get(s), states.get(s, "{}")), held[s], self.visits[s])
+            for s in scopes
+        ]
 
 
-def _unread_feeds(snapshot: Snapshot, archive: Archive) -> Batch:
+def _report_unread_feeds(snapshot: Snapshot, archive: Archive, batch: Batch) -> None:
     """Told every night, whether or not the replies are new."""
-    batch, closed = Batch(), 0
+    closed = 0
     for capture in snapshot.captures:
         if capture.scope == COLLECTIONS:
             report_unread_list(capture, archive, batch)
@@ -87,67 +122,3 @@ def _unread_feeds(snapshot: Snapshot, archive: Archive) -> Batch:
             "boards are read. Those show each user's best result and no other."
         )
         batch.warn("closed", LIST, message)
-    return batch
-
-
-def _shares(captures: list[Capture]) -> list[list[Capture]]:
-    size = math.ceil(len(captures) / pool.WORKERS)
-    return [captures[n * size : (n + 1) * size] for n in range(pool.WORKERS)]
-
-
-def _fold_into_frames(task: _Task, memory: Memory) -> tuple[FramedBatch, Names]:
-    names = Names(task.now)
-    return FramedBatch.of(_fold(task, memory, names)), names
-
-
-def _listing(homes: Homes, archive: Archive) -> Batch:
-    batch = homes.batch
-    batch.states.append(ScopeState(LIST, None, homes.registry.model_dump_json()))
-    for home, state in homes.newly_delisted.items():
-        number = homes.registry.labels[home].id
-        definitions = (Definition(data_of(archive.get(raw)), raw) for raw in state.definitions)
-        rows = [each.operation_row(number, False, None) for each in definitions]
-        batch.replace("operation_history", home, rows)
-        for board in state.boards:
-            batch.replace("board_history", f"{home}/{board}", [])
-        # Without a fingerprint, so that it is read again if it returns unchanged.
-        batch.states.append(ScopeState(home, None, state.model_dump_json()))
-    return batch
-
-
-def _fold(task: _Task, memory: Memory, names: Names) -> Batch:
-    captures, saved, now, archive = task
-    batch, states = Batch(), defaultdict(lambda: "{}", saved)
-    nights = []
-    for capture in captures:
-        scope = capture.scope
-        batch.add_raw_files(capture.parts.values())
-        if scope.startswith("kernel/"):
-            nights.append(KernelNight(capture, states[scope], now, archive, batch))
-        elif scope.startswith("collection/"):
-            state = normalize_collection(capture, states[scope], now, archive, batch, names)
-            states[scope] = state.model_dump_json()
-    held: dict[str, list[SolEntry]] = defaultdict(list)
-    if known := [night for night in nights if night.scope in saved]:
-        for record in memory.records(
-            SolEntry,
-            [night.scope for night in known if night.needs_all_records],
-            {night.scope: night.ids for night in known},
-        ):
-            held[record.scope].append(record)
-    for night in nights:
-        night.apply(held[night.scope], names)
-        states[night.scope] = night.state.model_dump_json()
-    # These are read again: the same replies mean something else once a fault has lasted, and a
-    # warning of stale figures must last as long as they do.
-    unsettled = {
-        notice.scope
-        for notice in batch.notices
-        if notice.level == "failure" or notice.kind in ("held", "empty", "bad_row")
-    }
-    batch.states = [
-        ScopeState(c.scope, None if c.scope in unsettled else c.fingerprint(), states[c.scope])
-        for c in captures
-        if c.scope != LIST
-    ]
-    return batch

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from connectors.rows import Entry, Operation
+from connectors.rows import Entry, Operation, Row
 
 
 class SolEntry(Entry, frozen=True):
@@ -16,6 +16,8 @@ class SolEntry(Entry, frozen=True):
     listed_score: float | None = None
     listed_latency_ms: float | None = None
     was_on_board: bool = False
+    implementation_digest: str | None = None
+    run_form: str | None = None
 
 
 class SolOperation(Operation, frozen=True, kw_only=True):
@@ -25,7 +27,7 @@ class SolOperation(Operation, frozen=True, kw_only=True):
     submission_count: int | None
 
 
-class BoardEntry(NamedTuple):
+class BoardEntry(Row, frozen=True):
     kernel_id: int
     operation: str
     gpu: str

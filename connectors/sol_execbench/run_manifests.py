@@ -4,7 +4,7 @@ from functools import cache
 
 from connectors import manifests, specs
 from connectors.conventions import UNKNOWN, architecture_of, hardware_of, kebab, nanoseconds
-from connectors.manifests import Manifest
+from connectors.manifests import Manifest, digest_of_bytes
 from connectors.sol_execbench.definition import CORRECTNESS, Definition
 from connectors.sol_execbench.rows import SolEntry
 
@@ -59,79 +59,88 @@ def environment_of(gpu_type: str, stack: str) -> Manifest:
 
 
 class Contest:
-    """One definition on one GPU and stack: the results that share a comparison key."""
+    """One definition on one GPU and stack: the results that share a comparison key.
+
+    Their own two manifests are only hashed. `formed_manifests.sql` makes them on demand, of the
+    record and two *forms*: manifests in which all that differs between the results is null.
+    """
 
     def __init__(self, definition: Definition, gpu_type: str, stack: str) -> None:
-        self._definition, self._gpu_type = definition, gpu_type
-        self._hardware = hardware_for(gpu_type)
+        self._definition, self._hardware = definition, hardware_for(gpu_type)
         self._protocol, self._environment = protocol_of(stack), environment_of(gpu_type, stack)
-        self.manifests = (
-            definition.operation,
-            definition.workload,
-            self._protocol,
-            self._environment,
-        )
-        self._key = manifests.comparison_key(*self.manifests, CORRECTNESS)
+        shared = (definition.operation, definition.workload, self._protocol, self._environment)
+        self._key = manifests.comparison_key(*shared, CORRECTNESS)
         self._support = specs.Support(
             hardwareArchitectures=[self._hardware["architecture"]],
             productsTested=[self._hardware["product"]],
             dtypes=definition.dtypes,
         )
+        implementation = _form(self._implementation(None))
+        self._form = _form(self._run(implementation.digest, None, None, None, None))
+        self.manifests = (*shared, implementation, self._form)
 
-    def file(self, record: SolEntry) -> tuple[SolEntry, Manifest, Manifest]:
-        """The record with its digests, its run manifest and its implementation manifest."""
-        assert record.latency_ms is not None and record.observed_at is not None
-        definition, hardware = self._definition, self._hardware
+    def _implementation(self, version: str | None) -> bytes:
+        spec = {
+            "projectRevision": {"version": version},
+            "operation": {"specDigest": self._definition.operation.digest},
+            "callable": {"language": "unknown"},
+            "support": self._support,
+            "licensing": {},
+        }
+        return manifests.implementation_revision.body_of_valid(spec)
+
+    def _run(
+        self,
+        implementation_digest: str,
+        number: str | None,
+        observed_at: str | None,
+        latency_ns: int | None,
+        metrics: dict[str, object] | None,
+    ) -> bytes:
+        spec = {
+            "status": "passed",
+            "implementationDigest": implementation_digest,
+            "workloadDigest": self._definition.workload.digest,
+            "protocolDigest": self._protocol.digest,
+            "environmentDigest": self._environment.digest,
+            "observedAt": observed_at,
+            "timing": {"primaryStatistic": "mean", "latencyNs": {"mean": latency_ns}},
+            "sourceNative": {
+                "source": "sol-execbench",
+                "benchmark": self._definition.name,
+                "externalId": number,
+                "metrics": metrics,
+            },
+        }
+        return manifests.benchmark_run.body_of_valid(spec)
+
+    def file(self, record: SolEntry) -> SolEntry:
+        """The record with its digests."""
+        assert record.latency_ms is not None
         number = record.external_id.removeprefix(ID_PREFIX)
-        metadata = specs.Metadata(
-            name=f"sol-submission-{number}",
-            title=f"{record.implementation} · {definition.name} · {self._gpu_type}",
-        )
-        implementation = manifests.implementation_revision.of_valid(
-            {
-                "projectRevision": {"version": f"submission-{number}"},
-                "operation": {"specDigest": definition.operation.digest},
-                "callable": {"language": "unknown"},
-                "support": self._support,
-                "licensing": {},
-            },
-            metadata,
-        )
-        if record.worker_id:
-            metadata["labels"] = {"worker": record.worker_id}
         latency_ns = nanoseconds(record.latency_ms)
-        run = manifests.benchmark_run.of_valid(
-            {
-                "status": "passed",
-                "implementationDigest": implementation.digest,
-                "workloadDigest": definition.workload.digest,
-                "protocolDigest": self._protocol.digest,
-                "environmentDigest": self._environment.digest,
-                "observedAt": record.observed_at,
-                "timing": {"primaryStatistic": "mean", "latencyNs": {"mean": latency_ns}},
-                "sourceNative": {
-                    "source": "sol-execbench",
-                    "benchmark": definition.name,
-                    "externalId": number,
-                    "metrics": {
-                        name: specs.canonical_number(float(value))
-                        for name in METRICS
-                        if (value := getattr(record, name)) is not None
-                    },
-                },
-            },
-            metadata,
-        )
+        metrics = {
+            name: specs.canonical_number(float(value))
+            for name in METRICS
+            if (value := getattr(record, name)) is not None
+        }
+        implementation = digest_of_bytes(self._implementation(f"submission-{number}"))
+        run = self._run(implementation, number, record.observed_at, latency_ns, metrics)
         flags: tuple[str, ...] = ("board_only",) if record.listed_latency_ms is None else ()
-        if hardware["architecture"] == UNKNOWN:
+        if self._hardware["architecture"] == UNKNOWN:
             flags += ("unknown_gpu",)
-        filed = record._replace(
-            operation=definition.name,
-            gpu=hardware["product"],
-            run_digest=run.digest,
+        return record._replace(
+            operation=self._definition.name,
+            gpu=self._hardware["product"],
+            run_digest=digest_of_bytes(run),
+            implementation_digest=implementation,
+            run_form=self._form.digest,
             comparison_key=self._key,
-            workload_digest=definition.workload.digest,
+            workload_digest=self._definition.workload.digest,
             latency_ns=latency_ns,
             flags=flags,
         )
-        return filed, run, implementation
+
+
+def _form(body: bytes) -> Manifest:
+    return Manifest(digest_of_bytes(body), "Form", body.decode(), "{}")

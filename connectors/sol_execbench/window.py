@@ -2,11 +2,11 @@
 
 import hashlib
 from http import HTTPStatus
-from typing import Any, NamedTuple
+from typing import Any
 
 from connectors.errors import BadInput
 from connectors.parsing import MAX_SAFE_INTEGER, foreign_unit, validate
-from connectors.rows import Reason
+from connectors.rows import Reason, Row
 from connectors.sol_execbench.replies import Submission
 from connectors.sol_execbench.run_manifests import ID_PREFIX, plain_gpu_type
 
@@ -16,7 +16,7 @@ CLOSED = HTTPStatus.UNAUTHORIZED
 """The window's status if it is only for those who log in. The boards alone are then read."""
 
 
-class Listing(NamedTuple):
+class Listing(Row, frozen=True):
     """One row of the window. Only a row that passed has `result`."""
 
     external_id: str

@@ -1,39 +1,15 @@
 """Decide which results a board has withdrawn."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from datetime import datetime
 
 from connectors.doubts import is_confirmed
-from connectors.errors import BadInput
-from connectors.parsing import validate
-from connectors.sol_execbench.boards import Board, BoardState
+from connectors.sol_execbench.boards import BoardState
 from connectors.sol_execbench.ledger import Ledger
 from connectors.sol_execbench.replies import BoardRow
 from connectors.sol_execbench.rows import SolEntry
 
 DETAIL = "the board shows neither it nor a newer or higher-scoring result by its owner"
-
-
-def bests_of(rows: Iterable[BoardRow]) -> dict[int, tuple[str, float]]:
-    return {row["user_id"]: (row["submitted_at"], row["sol_score"] or 0) for row in rows}
-
-
-def could_withdraw(board: Board, state: BoardState | None) -> bool:
-    """False when every user's row is at least as new and as good as the last. Whatever that one
-    succeeded, this one does too, so the kernel's old results need not be read back."""
-    if state is None or not (board.entrants or state.shown):
-        return False
-    if state.bests is None or state.missing_since:
-        return True
-    try:
-        now = bests_of(validate(BoardRow, row) for row in board.entrants)
-    except BadInput:
-        return True
-    return any(
-        user not in now or now[user][0] < submitted_at or now[user][1] < score
-        for user, (submitted_at, score) in state.bests.items()
-    )
 
 
 def settle_withdrawals(
@@ -53,9 +29,10 @@ def settle_withdrawals(
         by_owner[row["user_id"]].append(row)
     state.missing_since = {
         key: state.missing_since.get(key, now)
-        for key, record in ledger.records.items()
-        if record.was_on_board and (record.hardware, record.stack) == board
-        if record.reason is None and key not in shown and record.user_id not in unread_owners
+        for key in sorted(ledger.once_shown - shown.keys())
+        if (record := ledger.records[key]).reason is None
+        and (record.hardware, record.stack) == board
+        if record.user_id not in unread_owners
         if not any(_succeeds(row, record) for row in by_owner[record.user_id])
     }
     # A row that leaves because it was disqualified is explained, and is not among the missing.

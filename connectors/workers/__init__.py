@@ -1,1 +1,1 @@
-"""How batches are made on several cores and passed between processes."""
+"""Working on several cores, and telling of progress."""

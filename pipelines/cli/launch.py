@@ -1,7 +1,5 @@
 """Run the nightly job from the command line, in this process and in the UI's instance."""
 
-from collections.abc import Callable
-
 import click
 import dagster as dg
 
@@ -30,12 +28,11 @@ def check_definitions(settings: Settings) -> None:
         raise click.UsageError(f"bad setting of the schedule or the executor: {error}") from None
 
 
-def run_nightly(settings: Settings, before_steps: Callable[[], object]) -> None:
+def run_nightly(settings: Settings) -> None:
     """Prints a summary, and exits with 1 unless everything was done. The caller has the turn."""
     job, folder = in_process_job(settings), settings.folder()
     with open_instance(folder) as instance:
         end_abandoned_runs(instance, folder.path)
-        before_steps()
         run_id, events = command_runs.execute(settings, job, instance)
     is_published = any(e.is_step_materialization and e.asset_key == WAREHOUSE for e in events)
     told = _print_summary(folder, settings) if is_published else set()

@@ -1,13 +1,10 @@
-import importlib
 import signal
-import threading
 from contextlib import suppress
 
 import click
 
 from pipelines.etl.fetching import head_start
-from pipelines.etl.folder import DataFolder
-from pipelines.etl.interrupts import INTERRUPTED
+from pipelines.etl.interrupts import INTERRUPTED, interruptible
 from pipelines.settings import Settings
 from pipelines.sources import enabled_sources
 
@@ -28,20 +25,13 @@ def run_night(settings: Settings) -> None:
         on_terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             with head_start(settings):
-                drafting = threading.Thread(target=_begin_draft, args=[folder], daemon=True)
-                # DuckDB would import it on that thread, in a race with this one.
-                importlib.import_module("pandas")
-                drafting.start()
                 from pipelines.cli.launch import run_nightly
 
-                run_nightly(settings, drafting.join)
+                # While the fetches last. The steps will meet any fault again.
+                with suppress(Exception), interruptible(), folder.lock(), folder.store.write():
+                    pass
+                run_nightly(settings)
         except KeyboardInterrupt:
             raise click.ClickException(INTERRUPTED) from None
         finally:
             signal.signal(signal.SIGTERM, on_terminate)
-
-
-def _begin_draft(folder: DataFolder) -> None:
-    """Copying or declaring the warehouse needs no Python. The steps will meet any fault again."""
-    with suppress(Exception), folder.lock(), folder.store.write():
-        pass

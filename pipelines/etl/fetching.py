@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
@@ -14,6 +13,7 @@ from connectors.network.addresses import without_login, without_secrets
 from connectors.source import Source
 from connectors.storage.disk import is_disk_fault
 from connectors.storage.timeline import JournalFile
+from connectors.workers.pool import serve
 from pipelines.etl.sample import sample_upstreams
 from pipelines.etl.verifying import known_damage
 from pipelines.settings import Settings
@@ -68,7 +68,8 @@ def head_start(settings: Settings) -> Iterator[None]:
     for source in enabled_sources(settings) if threading.active_count() == 1 else ():
         _under_way[source.name], theirs = context.Pipe(duplex=False)
         with theirs:
-            processes.append(context.Process(target=_fetch_for, args=(theirs, settings, source)))
+            arguments = (theirs, os.getpid(), settings, source)
+            processes.append(context.Process(target=_fetch_for, args=arguments))
             processes[-1].start()
     try:
         yield
@@ -79,19 +80,9 @@ def head_start(settings: Settings) -> Iterator[None]:
             process.join()
 
 
-def _fetch_for(parent: Connection, settings: Settings, source: Source) -> None:
-    # Ctrl-C is for the parent. A handler, since git would inherit SIG_IGN and live on.
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, lambda *_: None)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+def _fetch_for(parent: Connection, parent_id: int, settings: Settings, source: Source) -> None:
+    serve(parent_id)
     try:
         parent.send(_fetch(settings, source))
     except Exception as error:
         parent.send(error)
-
-
-def _end_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    parent.join()
-    os._exit(1)

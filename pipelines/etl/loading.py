@@ -3,15 +3,15 @@
 import json
 import logging
 import re
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
-from functools import cache
-from itertools import chain
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache, partial
 
 import duckdb
 
 from connectors.archive import WAY_OUT, Damaged
-from connectors.batch import Batch
+from connectors.batch import Batch, Fold
+from connectors.changes import changes_of
 from connectors.errors import ArchiveError, ConnectorError
 from connectors.journal import Snapshot
 from connectors.local.imports import is_unfinished
@@ -20,11 +20,11 @@ from connectors.source import Source
 from connectors.storage.disk import is_disk_fault
 from connectors.storage.publications import Publications
 from connectors.storage.timeline import JournalFile
-from connectors.workers import pool
 from connectors.workers.progress import with_progress
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.hold_back import Held, find_culprits
 from pipelines.etl.interrupts import interruptible
+from pipelines.etl.passes import passes
 from pipelines.etl.shelf import Shelf, clear_shelf, has_shelf
 from pipelines.etl.table_loading import load_files
 from pipelines.etl.verifying import mend_indexes
@@ -114,137 +114,159 @@ def _load_in_order(
     publications = cache(folder.journal.publications)
     stopped: dict[str, Exception] = {}
     due = [file for file in pending if file.ingest_id <= newest]
-    with pool.workers(), ExitStack() as afterwards:
+    with ExitStack() as afterwards:
         for source in {*sources, *(file.source for file in due)}:
             afterwards.callback(clear_shelf, folder, source)
-        for file in with_progress(due, "loading"):
-            if file.source not in stopped:
+        for files in with_progress(passes(due, sealed, publications), "loading"):
+            if (source := files[0].source) not in stopped:
                 try:
-                    _Night(connection, folder, file, publications, accept_loss).load()
+                    _Loader(connection, folder, source, publications, accept_loss).load(files)
                 except (ArchiveError, *_WORTH_RETRYING) as error:
                     if is_disk_fault(error):
                         raise
-                    stopped[file.source] = error
+                    stopped[source] = error
     return stopped
 
 
-class _Night:
-    """One ingest. It is loaded and checked in one transaction, so a fault leaves nothing behind."""
+class _Loader:
+    """Of one source. It loads and checks in one transaction, so a fault leaves nothing behind."""
 
     def __init__(
         self,
         connection: Connection,
         folder: DataFolder,
-        file: JournalFile,
+        source: str,
         publications: Callable[[], Publications],
         accept_loss: bool,
     ) -> None:
-        self._connection, self._folder, self._file = connection, folder, file
+        self._connection, self._folder, self._source = connection, folder, BY_NAME[source]
         self._publications, self._accept_loss = publications, accept_loss
-        self._connector = BY_NAME[file.source].connector
-        self._memory = Recall(connection, file.source, self._connector.other_sources)
+        self._connector = self._source.connector
+        self._memory = Recall(connection, source, self._connector.other_sources)
 
-    def load(self) -> None:
-        file, cause = self._file, None
+    def load(self, files: Sequence[JournalFile]) -> None:
+        """All at once, or if that fails each by itself, so that only the faulty is held back."""
+        with suppress(ArchiveError):
+            if len(files) > 1:
+                log.info("%s: loading %d snapshots at once", self._source.name, len(files))
+                snapshots = [*map(self._folder.journal.read, files)]
+                if not (cause := self._fault_of(snapshots, keep=True)):
+                    return
+                log.info("%s: loading them one by one instead, since %s", self._source.name, cause)
+        for file in files:
+            self._load_alone(file)
+
+    def _load_alone(self, file: JournalFile) -> None:
+        cause = None
         try:
             snapshot = self._folder.journal.read(file)
         except ArchiveError as error:
             snapshot = Snapshot(file.ingest_id, file.source, file.name, "unknown", file.at, file.at)
             cause = str(error)
         if is_unfinished(file, snapshot, self._publications):
-            with transaction(self._connection):
-                self._apply(snapshot, [Held(file.source, _UNFINISHED.format(snapshot.address))], ())
+            self._hold_back_whole(snapshot, _UNFINISHED.format(snapshot.address))
             return
         log.info("%s: loading the snapshot of %s", file.source, moment(snapshot.started_at))
-        if not (cause := cause or self._fault_of(snapshot, keep=True)):
+        if not (cause := cause or self._fault_of([snapshot], keep=True)):
             return
         found = None
         if self._connector.has_independent_captures:
-            found = find_culprits(snapshot, cause, self._fault_of)
+            found = find_culprits(snapshot, cause, lambda some: self._fault_of([some]))
         rest, held = found or (None, [Held(file.source, cause)])
         for scope, cause in held:
-            if not self._may_hold_back(scope):
+            if not self._may_hold_back(snapshot, scope):
                 advice = " (`rebuild --accept-loss` goes on without what fails)"
                 raise ArchiveError(
                     f"ingest {file.ingest_id} was published before, and now {cause}"
                     + ("" if WAY_OUT in cause else advice)
                 )
-        if rest is None or self._fault_of(rest, held, keep=True):
-            with transaction(self._connection):
-                self._apply(snapshot, [Held(file.source, held[0].cause)], ())
+        if rest is None or self._fault_of([rest], held, keep=True):
+            self._hold_back_whole(snapshot, held[0].cause)
 
-    def _may_hold_back(self, scope: str) -> bool:
+    def _hold_back_whole(self, snapshot: Snapshot, cause: str) -> None:
+        with transaction(self._connection):
+            self._begin([snapshot], [Held(snapshot.source, cause)]).finish()
+
+    def _may_hold_back(self, snapshot: Snapshot, scope: str) -> bool:
         """What was once published is only given up with the user's consent."""
         if self._accept_loss:
             return True
-        held = self._publications().held_back_scopes().get(self._file.name)
-        return held is None or self._file.source in held or scope in held
+        held = self._publications().held_back_scopes().get(snapshot.name)
+        return held is None or snapshot.source in held or scope in held
 
     def _fault_of(
-        self, snapshot: Snapshot, held: Sequence[Held] = (), *, keep: bool = False
+        self, snapshots: Sequence[Snapshot], held: Sequence[Held] = (), *, keep: bool = False
     ) -> str | None:
-        connection, connector = self._connection, self._connector
+        connection = self._connection
         try:
             with _shortages_named(), interruptible(), transaction(connection, commit=keep):
-                with closing(self._batches(snapshot)) as batches:
-                    self._apply(snapshot, held, batches)
-                checks.require_sound(connection, snapshot.ingest_id)
+                load = self._begin(snapshots, held)
+                self._normalize(snapshots, load)
+                load.finish()
+                checks.require_sound(connection, [each.ingest_id for each in snapshots])
         except (*_WORTH_RETRYING, duckdb.OperationalError, duckdb.FatalException):
             raise
         except Damaged as error:
             if mend_indexes(self._folder):
-                return self._fault_of(snapshot, held, keep=keep)
+                return self._fault_of(snapshots, held, keep=keep)
             return str(error)
         except (ConnectorError, checks.UnsoundIngest) as error:
             return str(error)
         except Exception as error:
-            log.debug("%s could not be loaded", connector.source, exc_info=True)
+            log.debug("%s could not be loaded", self._source.name, exc_info=True)
             return f"it cannot be loaded: {error!r}"
         return None
 
-    def _batches(self, snapshot: Snapshot) -> Generator[Batch, None, None]:
-        """Can be closed, so that no worker asks the connection anything after a fault."""
-        yield from self._connector.normalize(snapshot, self._folder.archive, self._memory)
-
-    def _apply(self, snapshot: Snapshot, held: Sequence[Held], batches: Iterable[Batch]) -> None:
-        load = Load(
-            self._connection,
-            Ingest(
-                snapshot.ingest_id,
-                snapshot.source,
-                snapshot.name,
-                snapshot.address,
-                snapshot.started_at,
-                snapshot.finished_at,
-                json.dumps(snapshot.facts),
-            ),
-            BY_NAME[self._file.source].loss_rule,
-        )
-        folder, memory = self._folder, self._memory
+    def _normalize(self, snapshots: Sequence[Snapshot], load: Load) -> None:
+        folder, memory, normalize = self._folder, self._memory, self._connector.normalize
+        if isinstance(normalize, Fold):
+            for changes in normalize.normalize(snapshots, folder.archive, memory):
+                load.apply(*changes)
+            return
+        [snapshot] = snapshots
         shelf = Shelf(folder, snapshot, memory) if has_shelf(folder, snapshot.source) else None
-        for batch in chain(self._preamble(snapshot, held), batches):
-            load.apply(batch.frames(), batch.replacements, batch.dropped_keys, batch.source)
+        for batch in normalize(snapshot, folder.archive, memory):
+            load.apply(*changes_of([(snapshot.ingest_id, batch)]))
             if batch.files:
-                load_files(batch.files, load, folder, memory, shelf, self._may_hold_back)
+                may_hold_back = partial(self._may_hold_back, snapshot)
+                load_files(batch.files, load, folder, memory, shelf, may_hold_back)
             del batch  # or it would stay in memory while the next is made
-        load.finish()
 
-    def _preamble(self, snapshot: Snapshot, held: Sequence[Held]) -> Iterator[Batch]:
-        connector, source = self._connector, snapshot.source
+    def _begin(self, snapshots: Sequence[Snapshot], held: Sequence[Held]) -> Load:
+        """With the credits, and what is to be said of each fetch."""
+        connector, source = self._connector, self._source.name
+        logged = [
+            Ingest(
+                s.ingest_id,
+                source,
+                s.name,
+                s.address,
+                s.started_at,
+                s.finished_at,
+                json.dumps(s.facts),
+            )
+            for s in snapshots
+        ]
+        load = Load(self._connection, logged, self._source.loss_rule)
         for name, credit in {source: connector.credit, **connector.other_sources}.items():
             credited = Batch(source=name)
             shown = _invented(credit) if self._folder.is_sample else credit
             credited.replace("source_history", name, [shown])
-            yield credited
-        about = Batch()
-        for message in snapshot.failures:
-            about.fail("fetch", source, message)
-        if snapshot.finished_at is None:
-            about.fail("interrupted", source, "the fetch was interrupted; what it got is kept")
-        for scope, cause in held:
-            subject = "the ingest" if scope == source else scope
-            about.fail(HELD_BACK, scope, f"{subject} is held back: {cause}")
-        yield about
+            load.apply(*changes_of([(snapshots[0].ingest_id, credited)]))
+        load.apply(*changes_of((each.ingest_id, _about(each, held)) for each in snapshots))
+        return load
+
+
+def _about(snapshot: Snapshot, held: Sequence[Held]) -> Batch:
+    about, source = Batch(), snapshot.source
+    for message in snapshot.failures:
+        about.fail("fetch", source, message)
+    if snapshot.finished_at is None:
+        about.fail("interrupted", source, "the fetch was interrupted; what it got is kept")
+    for scope, cause in held:
+        subject = "the ingest" if scope == source else scope
+        about.fail(HELD_BACK, scope, f"{subject} is held back: {cause}")
+    return about
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 
 import duckdb
 
+from connectors.batch import Fold
 from connectors.errors import BadInput
 from connectors.source import Source
 from connectors.tables import HeldFile, TableFile
@@ -65,6 +66,7 @@ def _waiting(folder: DataFolder, source: Source) -> tuple[Shelf, dict[str, list[
             if journal.name in loaded:
                 continue
             snapshot, by_path = folder.journal.read(journal), dict[str, TableFile]()
+            assert not isinstance(source.connector.normalize, Fold)
             for batch in source.connector.normalize(snapshot, folder.archive, memory):
                 for file in batch.files:
                     # A later one of the same path is only needed if this one is held back.

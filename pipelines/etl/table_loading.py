@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from connectors.archive import Damaged
 from connectors.batch import Batch
+from connectors.changes import changes_of
 from connectors.errors import BadInput
 from connectors.tables import HeldFile, TableFile
 from connectors.workers.progress import with_progress
@@ -70,7 +71,7 @@ def load_files(
         was = None if file.path in replaced else held.get(file.path)
         if was and was.is_pruned != file.is_pruned:
             marks.replace(FILES, file.path, [was._replace(is_pruned=file.is_pruned)])
-    load.apply(marks.frames(), marks.replacements, ())
+    load.apply(*changes_of([(load.last_id, marks)]))
 
 
 def _readings(
@@ -108,5 +109,5 @@ def _store(read: list[tuple[str, "Reading"]], load: Load, memory: Recall) -> Non
         if file.invalid_rows:
             excluded = f"{counted(file.invalid_rows, 'row')} excluded as invalid"
             batch.warn("bad_row", path, f"{path} has {excluded}: {file.first_invalid}")
-    load.apply(batch.frames(), batch.replacements, ())
+    load.apply(*changes_of([(load.last_id, batch)]))
     load.add_result_rows(pa.concat_tables(tables))

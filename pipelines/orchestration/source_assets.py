@@ -20,10 +20,8 @@ from warehouse.schema import Connection
 from warehouse.wording import visible
 
 MANIFESTS_OF_SOURCE = """
-    FROM manifests SEMI JOIN (
-        SELECT digest FROM manifest_store
-        WHERE added_by IN (SELECT ingest_id FROM ingest_log WHERE source = ?)
-    ) USING (digest)
+    SELECT digest, kind, manifest FROM every_manifest
+    WHERE added_by IN (SELECT ingest_id FROM ingest_log WHERE source = ?)
 """
 SOURCES_OF_CONNECTOR = """
     SELECT source FROM source_history
@@ -37,7 +35,7 @@ SNAPSHOT_COLUMNS = {
     "error": "Why it cannot be used, if it cannot.",
 }
 LOADED = {
-    "manifests": ("pandas", "The archived results as validated, content-addressed manifests."),
+    "manifests": ("duckdb", "The archived results as validated, content-addressed manifests."),
     "runs": ("duckdb", "The results that count, with their history. The rest are exclusions."),
     "files": ("parquet", "The files of results that are held, with what became of their rows."),
     "results": ("duckdb", "Their rows that count. They are not in runs, and are ranked on demand."),

@@ -86,7 +86,6 @@ def _published(step: Step) -> Events:
 
 
 def _check_result(result: CheckResult) -> dg.AssetCheckResult:
-    frame = result.offenders
-    offenders = table_of(list(frame.columns), list(frame.itertuples(index=False)))
-    shown = {} if result.passed else {"offending rows": offenders}
+    rows = result.offenders
+    shown = {"offending rows": table_of([*rows[0]], [[*r.values()] for r in rows])} if rows else {}
     return dg.AssetCheckResult(check_name=result.name, passed=result.passed, metadata=shown)

@@ -148,7 +148,7 @@ def test_its_tables_are_ranked_counted_and_told_by_file(source, sampled):
 KINDS = {kind.name: kind for kind in vars(manifests).values() if isinstance(kind, manifests.Kind)}
 MANIFESTS_OF_RUNS = """
     WITH own AS (
-        SELECT run_digest, body -> 'spec' AS spec FROM all_runs JOIN manifest_store
+        SELECT run_digest, body -> 'spec' AS spec FROM all_runs JOIN every_manifest
         ON digest = run_digest WHERE source IN $1 AND 'second_hand' NOT IN flags
     ), cited AS (
         SELECT unnest([run_digest] || json_extract_string(spec, [
@@ -157,7 +157,7 @@ MANIFESTS_OF_RUNS = """
         UNION SELECT operation_digest FROM operation_history
         WHERE source IN $1 AND scope NOT LIKE 'relayed/%'
     )
-    SELECT digest, kind, body, metadata FROM manifest_store SEMI JOIN cited USING (digest)
+    SELECT digest, kind, body, metadata FROM every_manifest SEMI JOIN cited USING (digest)
 """
 
 
@@ -165,7 +165,7 @@ MANIFESTS_OF_RUNS = """
 def test_both_ways_of_making_a_manifest_give_its_stored_ones(source, sampled):
     rows = sampled.rows(MANIFESTS_OF_RUNS, row_sources_with_runs(sampled, source))
     assert len({kind for _, kind, _, _ in rows}) >= 6
-    for stored in map(manifests.Manifest._make, rows):
+    for stored in (manifests.Manifest(*row) for row in rows):
         kind, metadata = KINDS[stored.kind], json.loads(stored.metadata)
         spelled = json.loads(stored.body, parse_float=lambda n: specs.canonical_number(float(n)))
         assert kind.of_valid(spelled["spec"], metadata) == stored

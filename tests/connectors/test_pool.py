@@ -1,10 +1,10 @@
 """Normalizing in worker processes."""
 
+import multiprocessing
 import os
 import signal
 import subprocess
 import sys
-from unittest.mock import Mock
 
 import pytest
 
@@ -19,20 +19,21 @@ pytestmark = pytest.mark.slow
 TABLES = ("record_history", "ranks", "manifests", "boards", "teams", "changes", "scope_states")
 
 
-def refuse(task, memory):
+@pytest.fixture(autouse=True)
+def _two_workers(monkeypatch):
+    monkeypatch.setattr(pool, "WORKERS", 2)
+
+
+def refuse(task):
     raise BadInput(f"no {task}")
 
 
-def die(task, memory):
+def die(task):
     os.kill(os.getpid(), signal.SIGKILL)
 
 
-def own_id(task, memory):
+def own_id(task):
     return os.getpid()
-
-
-def recall(task, memory):
-    return task, memory.states([task])
 
 
 def is_alive(process_id):
@@ -50,8 +51,7 @@ def test_workers_give_the_same_rows_as_one_process(sol, site, monkeypatch):
         site.enter(kernel_id, 1, 0.04, username=f"Renamed {kernel_id}")
     sol.ingest()
     alone = sol.tables(*TABLES)
-    monkeypatch.setattr(pool, "WORKERS", 2)
-    monkeypatch.setattr(pool, "WORTH_A_POOL", 0)
+    monkeypatch.setattr("connectors.sol_execbench.normalize.CAPTURES_PER_TASK", 4)
     # Workers import their own copy, so this fails only if the work stays here.
     monkeypatch.setattr(KernelNight, "apply", None)
     sol.rebuild()
@@ -59,31 +59,32 @@ def test_workers_give_the_same_rows_as_one_process(sol, site, monkeypatch):
 
 
 def test_a_workers_fault_is_raised_and_its_death_is_the_machines():
-    with pool.workers():
-        with pytest.raises(BadInput, match="no 1"):
-            list(pool.each(refuse, [1], None))
-        with pytest.raises(OSError, match="a worker process died"):
-            list(pool.each(die, [1], None))
+    with pytest.raises(BadInput, match="no 1"):
+        list(pool.each(refuse, [1, 2], 2))
+    with pytest.raises(OSError, match="a worker process died"):
+        list(pool.each(die, [1, 2], 2))
 
 
-def test_a_task_that_was_broken_off_does_not_answer_for_the_next(monkeypatch):
-    monkeypatch.setattr(pool, "WORKERS", 1)
-    memory = Mock(**{"states.side_effect": [RuntimeError("aborted"), "held", "held"]})
-    with pool.workers():
-        with pytest.raises(RuntimeError, match="aborted"):
-            list(pool.each(recall, ["first"], memory))
-        assert list(pool.each(recall, ["second"], memory)) == [("second", "held")]
-        with pytest.raises(ChildProcessError):
-            list(pool.each(die, [1], None))
-        assert list(pool.each(recall, ["third"], memory)) == [("third", "held")]
+def test_results_keep_their_order_and_tasks_are_taken_only_just_ahead():
+    tasks = iter(range(20))
+    results = pool.each(abs, tasks, 20)
+    assert [next(results), next(results)] == [0, 1]
+    results.close()
+    assert next(tasks) == 4
 
 
-def test_workers_end_with_a_killed_parent():
-    script = (
+def test_a_daemon_does_the_work_itself(monkeypatch):
+    monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
+    assert list(pool.each(own_id, [1, 2], 2)) == [os.getpid()] * 2
+
+
+def test_workers_end_with_a_killed_parent_and_do_not_run_its_script(tmp_path):
+    (script := tmp_path / "unguarded.py").write_text(
         f"import os; from connectors.workers import pool; from {__name__} import own_id\n"
-        "with pool.workers():\n"
-        "    print(*pool.each(own_id, [1], None), flush=True); os.kill(os.getpid(), 9)"
+        "pool.WORKERS = 2; results = pool.each(own_id, [1, 2], 2)\n"
+        "print(next(results), flush=True); os.kill(os.getpid(), 9)"
     )
-    killed = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True)
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    killed = subprocess.run([sys.executable, script], env=environment, capture_output=True)
     assert killed.returncode == -signal.SIGKILL
     wait_for(lambda: not is_alive(int(killed.stdout)), "the worker's end")

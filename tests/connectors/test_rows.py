@@ -6,6 +6,7 @@ import duckdb
 import pytest
 
 from connectors.batch import Batch
+from connectors.changes import changes_of
 from connectors.rows import Entry, Timing, parameters_of
 from connectors.sol_execbench.rows import SolEntry
 from warehouse import schema
@@ -23,9 +24,9 @@ def stored():
     with duckdb.connect() as connection:
         schema.create(connection)
         now = datetime(2026, 6, 1, tzinfo=UTC)
-        load = Load(connection, Ingest(1, "source", "journal", "address", now, now, "{}"), None)
+        load = Load(connection, [Ingest(1, "source", "journal", "address", now, now, "{}")], None)
         for records in ([ENTRY, TIMING], [SOL_ENTRY]):
-            load.apply(Batch(records).frames(), {}, [])
+            load.apply(*changes_of([(1, Batch(records))]))
         yield connection
 
 

@@ -18,7 +18,7 @@ def interrupted_in_a_query(number=signal.SIGINT, handler=signal.default_int_hand
     """The first ingest that is loaded gets the signal. Without one, its query is cancelled."""
     require_sound = checks.require_sound
 
-    def stall(connection, ingest_id):
+    def stall(connection, ingest_ids):
         patch.setattr(checks, "require_sound", require_sound)
         ended = threading.Event()
 

@@ -11,6 +11,7 @@ import pytest
 import time_machine
 
 from tests.support.project import Project
+from tests.support.rebuilding import assert_rebuilt_alike
 from tests.support.upstreams import Site
 
 FIRST_NIGHT = datetime(2026, 9, 1, 3, tzinfo=UTC)
@@ -169,8 +170,5 @@ class Stories:
             if not running:
                 break
         assert not running, "a story needs more nights"
-        tables = ("runs", "ranks", "exclusions", "changes", "notices", "boards", "manifests")
-        published = project.tables(*tables)
-        project.rebuild()
-        assert project.tables(*tables) == published
+        assert_rebuilt_alike(project)
         return outcomes

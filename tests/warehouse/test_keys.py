@@ -8,10 +8,17 @@ from pipelines.sources import SOURCES
 from tests.formats.store import unpack
 from tests.support.project import Project
 from warehouse.catalog import views
-from warehouse.checks import repeated_keys
 from warehouse.schema import FORMAT_VERSION
 
 KEYED = {view.name: view for view in views() if view.key}
+
+
+def repeated_keys(view):
+    key = ", ".join(f'"{column}"' for column in view.key)
+    return (
+        f"SELECT '{view.name}', concat_ws(' ', {key}), count(*) FROM {view.full_name} "
+        f"GROUP BY {key} HAVING count(*) > 1"
+    )
 
 
 def repeated(project):

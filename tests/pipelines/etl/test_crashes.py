@@ -14,6 +14,7 @@ import duckdb
 import psutil
 import pytest
 
+from connectors.sol_execbench import normalize
 from connectors.workers import pool
 from tests.support.project import Project
 from tests.support.serving import wait_for
@@ -52,7 +53,7 @@ def evening(both, site, repository):
 
 def use_a_pool():
     """So that kills meet the worker processes too, though there is little to do."""
-    pool.WORKERS, pool.WORTH_A_POOL = 2, 0
+    pool.WORKERS, normalize.CAPTURES_PER_TASK = 2, 3
 
 
 def living_in_session(leader):

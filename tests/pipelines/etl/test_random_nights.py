@@ -18,6 +18,7 @@ from tests.support.interrupting import interrupted_in_a_query
 from tests.support.misbehaviour import reset
 from tests.support.model import KernelModel
 from tests.support.project import Project
+from tests.support.rebuilding import assert_rebuilt_alike
 from tests.support.renumbering import RenumberingSite
 from tests.support.stories import FIRST_NIGHT, NOT_FOUND, SERVER_ERROR, Kernel, after
 from tests.support.upstreams import EAGER, timings
@@ -131,8 +132,8 @@ def duplicating(monkeypatch):
     """The nights and kernel ids for which the connector gives a record twice."""
     chosen, apply = set(), KernelNight.apply
 
-    def apply_and_duplicate(night, held, names):
-        apply(night, held, names)
+    def apply_and_duplicate(night, ledger, names):
+        apply(night, ledger, names)
         if (night._now, night._kernel_id) in chosen:
             twice = SolEntry(night.scope, "twice", "twice", "twice", "", reason="invalid")
             night._batch.records += [twice, twice]
@@ -264,12 +265,44 @@ def test_the_warehouse_its_past_and_its_rebuild_agree_with_the_model(
     assert {"held", "held_back", "empty", "overflow", "fetch"} <= kinds
     assert "restored" in project.column("SELECT change FROM changes")
     assert_past_is(history, project)
-    published = project.tables(*TABLES)
-    for generation in {path.resolve() for path in tmp_path.rglob("*.duckdb")}:
-        generation.unlink()
-    project.rebuild()
-    assert project.tables(*published) == published
+    # The third and the ninth night were held back in part, and only those are loaded alone.
+    assert assert_rebuilt_alike(project) == [2, 1, 5, 1, 3]
     assert_past_is(history, project)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_one_pass_gives_the_tables_and_the_past_that_the_nights_gave(tmp_path, monkeypatch, seed):
+    chance, site = random.Random(seed), RenumberingSite()
+    site.last_id, times = 0, list(accumulate(chance.choice([1, 12, 24]) for _ in range(8)))
+    query = RANKED.format(runs="runs", ranks="ranks")
+    history = {}
+    with site.serve() as site.url:
+        project = Project(tmp_path / "data", sol_url=site.url)
+        contests = [Contest(Kernel(site, project), chance) for _ in range(10)]
+        for hours in times:
+            if history and chance.random() < 0.3:
+                reshuffle(site, chance)
+            for contest in contests:
+                contest.change()
+                contest.serve()
+                definition = contest.kernel.definition
+                if contest.happens(0.1):
+                    definition["workloads"][0]["sol_ms"] *= 1.01
+                if contest.happens(0.05):
+                    definition["tags"] = ["L2", f"family {hours}"]
+            with after(hours=hours):
+                project.ingest()
+            history[FIRST_NIGHT + timedelta(hours=hours)] = by_result(project.rows(query))
+    assert {"new_record", "revised_bounds", "renamed"} <= {
+        *project.column("SELECT change FROM changes")
+    }
+    # So that kernels fall into tasks otherwise than they did in the nights.
+    monkeypatch.setattr("connectors.sol_execbench.normalize.CAPTURES_PER_TASK", 20)
+    monkeypatch.setattr("connectors.workers.pool.WORKERS", 1)
+    assert assert_rebuilt_alike(project) == [8]
+    assert_past_is(history, project)
+    monkeypatch.setattr("pipelines.etl.passes.MOST_NIGHTS", 3)
+    assert assert_rebuilt_alike(project) == [3, 3, 2]
 
 
 def assert_past_is(history, project):

@@ -101,7 +101,9 @@ def test_failed_source_is_published_around_under_a_team_s_executor_too(both, sit
 @pytest.mark.parametrize(
     ("check", "damage"),
     [
-        ("references_resolve", "DELETE FROM manifest_store WHERE kind = 'ImplementationRevision'"),
+        ("references_resolve", "DELETE FROM manifest_store WHERE kind = 'Form'"),
+        ("references_resolve", "DELETE FROM manifest_store WHERE body LIKE '%projectRevision%'"),
+        ("references_resolve", "UPDATE record_history SET sol_score = sol_score / 2"),
         ("references_resolve", "DELETE FROM raw_file_log"),
         ("intervals_ordered", "UPDATE record_history SET ci95_low_ns = latency_ns + 1"),
         ("runs_ranked_once", "INSERT INTO ranked_ingests SELECT ingest_id FROM ingest_log"),

@@ -12,6 +12,8 @@
 -- @flags The flags that the connector set. runs adds noisy and beats_sol_bound.
 -- @unrounded_ns latency_ns before rounding, where the source's own records go by the fraction.
 -- @sitting_id Null where the host has only one sitting.
+-- @run_form The digest of the form that its manifests are made of. Null where they are stored.
+-- @implementation_digest Null where its manifests are stored.
 CREATE TABLE internal.record_history (
     version BIGINT NOT NULL,
     record_key VARCHAR NOT NULL,
@@ -60,5 +62,7 @@ CREATE TABLE internal.record_history (
     unrounded_ns DOUBLE,
     sitting_id VARCHAR,
     "role" VARCHAR,
-    written_by VARCHAR
+    written_by VARCHAR,
+    implementation_digest VARCHAR,
+    run_form VARCHAR
 );

@@ -60,7 +60,7 @@ methods AS (
     SELECT
         method,
         json_extract_string(body, ['$.spec.protocolDigest', '$.spec.environmentDigest']) AS digests
-    FROM (SELECT method, min(run_digest) AS digest FROM held GROUP BY method)
+    FROM (SELECT method, min(coalesce(run_form, run_digest)) AS digest FROM held GROUP BY method)
     JOIN stored_manifests USING (digest)
 ),
 
@@ -79,7 +79,7 @@ SELECT
     r.source,
     if(h.label <> r.host, 'local/', '') || r.external_id AS external_id,
     r.alias_id,
-    names.name,
+    coalesce(formed_name(r.run_form, r.external_id), names.name) AS name,
     r.operation,
     r.user_id::VARCHAR AS team,
     coalesce(username, r.implementation) AS implementation,

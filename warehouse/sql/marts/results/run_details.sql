@@ -106,7 +106,7 @@ SELECT
     h.label AS host_label,
     CASE WHEN h.label <> r.host THEN 'local/' || r.external_id ELSE r.external_id END AS id_label
 FROM asked AS r
-JOIN stored_manifests AS run ON run.digest = r.run_digest
+JOIN every_manifest AS run ON run.digest = r.run_digest
 JOIN stored_manifests AS protocol
     ON protocol.kind = 'BenchmarkProtocol'
     AND protocol.digest = json_extract_string(run.body, '$.spec.protocolDigest')

@@ -10,7 +10,7 @@ needed AS (
     FROM roots
     UNION
     SELECT unnest(regexp_extract_all(body, 'sha256:[0-9a-f]{64}'))
-    FROM stored_manifests
+    FROM every_manifest
     SEMI JOIN roots USING (digest)
 )
 

@@ -1,13 +1,15 @@
+-- What an ingest saw must be held once it has ended, under its id or its alias.
 INSERT INTO unaccounted
-SELECT $source, $ingest, * FROM (
-    SELECT scope, external_id FROM incoming
-    EXCEPT
-    SELECT scope, external_id FROM record_history SEMI JOIN incoming USING (scope, external_id)
-    WHERE removed_by IS NULL AND source = $source AND 'second_hand' NOT IN flags
-    EXCEPT
-    SELECT scope, external_id FROM rate_history SEMI JOIN incoming USING (scope, external_id)
-    WHERE removed_by IS NULL AND source = $source
-    EXCEPT
-    SELECT scope, alias_id FROM record_history
-    WHERE removed_by IS NULL AND source = $source AND alias_id IS NOT NULL
-);
+WITH named AS NOT MATERIALIZED (
+    SELECT source, scope, added_by, removed_by, unnest([external_id, alias_id]) AS external_id
+    FROM record_history SEMI JOIN staged_sightings USING (scope)
+    WHERE 'second_hand' NOT IN flags
+    UNION ALL
+    SELECT source, scope, added_by, removed_by, external_id FROM rate_history
+)
+
+SELECT DISTINCT source, added_by, scope, external_id
+FROM staged_sightings AS seen
+ANTI JOIN named ON named.source = seen.source AND named.scope = seen.scope
+    AND named.external_id = seen.external_id
+    AND stands_after(seen.added_by, named.added_by, named.removed_by);

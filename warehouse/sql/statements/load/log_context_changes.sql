@@ -1,6 +1,6 @@
 INSERT INTO change_log BY NAME
 SELECT
-    $ingest AS ingest_id,
+    new.added_by AS ingest_id,
     $source AS source,
     'revised_bounds' AS change,
     new.scope AS external_id,
@@ -13,14 +13,15 @@ SELECT
     ) AS detail
 FROM workload_history AS new
 JOIN workload_history AS old USING (source, scope, "position", case_id)
-WHERE source = $source AND new.added_by = $ingest AND old.removed_by = $ingest
+WHERE source = $source AND new.added_by BETWEEN $first AND $ingest
+    AND old.removed_by = new.added_by
     AND (new.bound_ms IS DISTINCT FROM old.bound_ms
         OR new.baseline_ms IS DISTINCT FROM old.baseline_ms)
-GROUP BY new.scope, new.operation;
+GROUP BY new.added_by, new.scope, new.operation;
 
 INSERT INTO change_log BY NAME
 SELECT
-    $ingest AS ingest_id,
+    new.added_by AS ingest_id,
     $source AS source,
     'renamed' AS change,
     new.scope AS external_id,
@@ -28,4 +29,5 @@ SELECT
     old.username || ' is now ' || new.username AS detail
 FROM user_history AS new
 JOIN user_history AS old USING (source, user_id)
-WHERE source = $source AND new.added_by = $ingest AND old.removed_by = $ingest;
+WHERE source = $source AND new.added_by BETWEEN $first AND $ingest
+    AND old.removed_by = new.added_by;

@@ -4,45 +4,48 @@ WITH contenders AS NOT MATERIALIZED (
     SELECT
         *,
         coalesce(unrounded_ns, latency_ns) AS exact_ns,
-        removed_by IS NULL AS is_after,
-        added_by <> $ingest AS is_before
+        greatest(added_by, $first - 1) AS since,
+        coalesce(removed_by, $ingest + 1) AS gone
     FROM record_history
     WHERE source = $source AND reason IS NULL AND host IS NULL AND 'shared_name' NOT IN flags
-        AND coalesce(removed_by, $ingest) = $ingest
+        AND gone >= $first
 ),
 
-best AS (
+-- A result never holds the record if a faster one came no later, and stays.
+bars AS (
     SELECT
-        comparison_key,
-        operation,
-        min(exact_ns) FILTER (WHERE is_after) AS after_ns,
-        min(exact_ns) FILTER (WHERE is_before) AS before_ns
+        comparison_key, operation, since,
+        min(min(exact_ns) FILTER (WHERE removed_by IS NULL))
+            OVER (PARTITION BY comparison_key, operation ORDER BY since) AS bar_ns
     FROM contenders
-    GROUP BY comparison_key, operation
-    HAVING NOT bool_and(is_before AND is_after)
+    GROUP BY comparison_key, operation, since
 ),
 
 fastest AS MATERIALIZED (
-    SELECT contenders.*, after_ns, before_ns
-    FROM contenders
-    JOIN best USING (comparison_key, operation)
-    WHERE exact_ns IN (after_ns, before_ns)
+    FROM contenders JOIN bars USING (comparison_key, operation, since)
+    WHERE exact_ns <= coalesce(bar_ns, exact_ns)
+),
+
+moments AS (
+    FROM (SELECT DISTINCT comparison_key, operation, unnest([since, gone]) AS ingest_id FROM fastest)
+    JOIN fastest USING (comparison_key, operation)
+    WHERE ingest_id BETWEEN $first AND $ingest
 ),
 
 holders AS (
-    SELECT DISTINCT ON (comparison_key, operation) * FROM fastest
-    WHERE is_after AND exact_ns = after_ns
-    ORDER BY comparison_key, operation, observed_at, external_id
+    SELECT DISTINCT ON (comparison_key, operation, ingest_id) * FROM moments
+    WHERE since <= ingest_id AND ingest_id < gone
+    ORDER BY exact_ns, observed_at, external_id
 ),
 
 former AS (
-    SELECT DISTINCT ON (comparison_key, operation) * FROM fastest
-    WHERE is_before AND exact_ns = before_ns
-    ORDER BY comparison_key, operation, observed_at, external_id
+    SELECT DISTINCT ON (comparison_key, operation, ingest_id) * FROM moments
+    WHERE since < ingest_id AND ingest_id <= gone
+    ORDER BY exact_ns, observed_at, external_id
 )
 
 SELECT
-    $ingest AS ingest_id,
+    ingest_id,
     $source AS source,
     'new_record' AS change,
     if(h.exact_ns > f.exact_ns, 'the former record no longer stands', NULL) AS detail,
@@ -59,5 +62,5 @@ SELECT
     f.latency_ns AS previous_latency_ns,
     f.sol_score AS previous_sol_score
 FROM holders AS h
-LEFT JOIN former AS f USING (comparison_key, operation)
-WHERE h.record_key NOT IN (SELECT record_key FROM former);
+ANTI JOIN former USING (ingest_id, record_key)
+LEFT JOIN former AS f USING (comparison_key, operation, ingest_id);

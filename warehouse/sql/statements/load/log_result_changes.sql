@@ -12,6 +12,7 @@ WITH compared AS (
             WHEN 'retired' IN new.flags AND 'retired' NOT IN old.flags THEN 'retired'
             WHEN 'retired' IN old.flags AND 'retired' NOT IN new.flags THEN 'restored'
         END AS change,
+        coalesce(new.added_by, old.removed_by) AS ingest_id,
         coalesce(new.external_id, old.external_id) AS external_id,
         coalesce(new.operation, old.operation) AS operation,
         coalesce(new.implementation, old.implementation) AS implementation,
@@ -25,9 +26,9 @@ WITH compared AS (
         new.sol_score,
         old.latency_ns AS previous_latency_ns,
         old.sol_score AS previous_sol_score
-    FROM (FROM record_history WHERE source = $source AND added_by = $ingest) AS new
-    FULL JOIN (FROM record_history WHERE source = $source AND removed_by = $ingest) AS old
-        USING (record_key)
+    FROM (FROM record_history WHERE source = $source AND added_by BETWEEN $first AND $ingest) AS new
+    FULL JOIN (FROM record_history WHERE source = $source AND removed_by BETWEEN $first AND $ingest) AS old
+        ON old.record_key = new.record_key AND old.removed_by = new.added_by
 )
 
-SELECT *, $ingest AS ingest_id, $source AS source FROM compared WHERE change IS NOT NULL;
+SELECT *, $source AS source FROM compared WHERE change IS NOT NULL;

@@ -17,4 +17,5 @@ WHERE (is_held AND $id IN (external_id, alias_id, source || '/' || external_id))
         SELECT digest FROM stored_manifests
         WHERE contains(metadata, $name) AND json_extract_string(metadata, '$.name') = $name
     )
+    OR formed_name(run_form, external_id) = $name
 ORDER BY if($name IS NULL, run_digest, NULL), source, record_key, version DESC;
