@@ -6,11 +6,11 @@ from typing import Any, Generic, TypeVar
 
 import orjson
 import rfc8785
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from connectors import specs
 from connectors.errors import BadInput
-from connectors.parsing import explain
+from connectors.parsing import adapter_of, explain
 from connectors.rows import Row
 
 API_VERSION = "kernelindex.dev/v1alpha1"
@@ -39,11 +39,12 @@ class Kind(Generic[Spec]):
 
     def __init__(self, spec_type: type[Spec]) -> None:
         self.name = spec_type.__name__
-        self._validator = TypeAdapter(spec_type).validator
+        self._spec_type = spec_type
 
     def __call__(self, spec: Spec, metadata: specs.Metadata) -> Manifest:
         try:
-            prepared = self._validator.validate_python(spec, strict=True, extra="forbid")
+            validator = adapter_of(self._spec_type).validator
+            prepared = validator.validate_python(spec, strict=True, extra="forbid")
         except ValidationError as error:
             raise BadInput(f"not a valid {self.name}: {explain(error)}") from None
         if not (body := self.body_of_valid(prepared)).isascii():

@@ -62,12 +62,12 @@ def foreign_unit(reply: Any) -> str | None:
     return None if unit in (None, "ms") else f"latency_unit is {unit!r:.40}, not 'ms'"
 
 
-_adapter: Callable[[object], TypeAdapter[Any]] = cache(TypeAdapter)
+adapter_of: Callable[[object], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def validate(shape: type[T], value: object) -> T:
     try:
-        valid: T = _adapter(shape).validator.validate_python(value)
+        valid: T = adapter_of(shape).validator.validate_python(value)
         return valid
     except ValidationError as error:
         raise BadInput(explain(error)) from None

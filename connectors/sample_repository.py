@@ -4,21 +4,26 @@ import json
 from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from git import Actor, Repo
-
-AUTHOR = Actor("kernelrank sample", "sample@kernelrank.invalid")
+if TYPE_CHECKING:
+    from git import Repo
 
 
 class Repository:
     def __init__(self, path: Path) -> None:
-        self.path = path
+        from git import Actor, Repo  # Here, since every command imports the samples.
+
+        self.path, self._repo = path, Repo
+        self._author = Actor("kernelrank sample", "sample@kernelrank.invalid")
         Repo.init(path, initial_branch="main", object_format="sha1", mkdir=True).close()
+
+    def open(self) -> "Repo":
+        return self._repo(self.path)
 
     def commit(self, at: str, files: Mapping[str, str | bytes | dict[str, Any] | None]) -> str:
         """Write each file (a dict as JSON), or delete it for None. Returns the commit's id."""
-        with Repo(self.path) as repo:
+        with self.open() as repo:
             for name, content in files.items():
                 path = self.path / name
                 if content is None:
@@ -31,8 +36,8 @@ class Repository:
             when = datetime.fromisoformat(at)
             return repo.index.commit(
                 "Invented change",
-                author=AUTHOR,
-                committer=AUTHOR,
+                author=self._author,
+                committer=self._author,
                 author_date=when,
                 commit_date=when,
             ).hexsha

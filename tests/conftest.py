@@ -12,6 +12,7 @@ from tests.support.importer import Importer
 from tests.support.project import NO_REPOSITORY, NO_SITE, Project
 from tests.support.reference import PIN, kernelbench_clone, standin
 from tests.support.upstreams import Site, small_repository
+from warehouse import store
 
 IN_MEMORY = "/dev/shm"
 
@@ -56,6 +57,8 @@ def pytest_collection_modifyitems(items):
 def pytest_runtest_setup(item):
     is_real = "real" in re.split(r"[\W_]", item.nodeid)
     DATABASES.is_plain = is_real or item.get_closest_marker("plain_duckdb") is not None
+    # A refused import leaves one, which may have other settings than this test's.
+    store._declared_ahead.clear()
     # Tests that do without Dagster do not wait for its import.
     if "dagster" in sys.modules:
         from tests.support import dagster_storage

@@ -11,6 +11,7 @@ Callers of the methods that write hold the data folder's lock.
 import logging
 import shutil
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,6 +20,7 @@ from typing import Any
 import duckdb
 
 from warehouse import migration, schema
+from warehouse.catalog import views
 from warehouse.errors import UnreadableWarehouse, WarehouseError
 from warehouse.generations import Generations, flush_to_disk
 from warehouse.schema import Connection
@@ -28,6 +30,7 @@ log = logging.getLogger("kernelrank")
 OFFLINE: dict[str, Any] = {"autoinstall_known_extensions": False}
 WRITING = OFFLINE | {"storage_compatibility_version": "v1.0.0"}
 _MOST_MEGABYTES = 1100
+_declared_ahead: list[Future[bytes]] = []
 
 
 class Store:
@@ -204,10 +207,25 @@ def _attached(draft: Path) -> Iterator[Connection]:
         yield connection
 
 
+def declare_ahead(data_dir: Path) -> None:
+    """If the folder will need an empty warehouse, begin one elsewhere. DuckDB takes a second over
+    it, in which Python can go on."""
+    if not Store(data_dir).current.exists():
+        # Here, since the thread would wait for Python's lock after each of their files.
+        views(), schema.digest()
+        _declared_ahead.append(ThreadPoolExecutor(1).submit(_empty_warehouse))
+
+
 def _create_empty(path: Path) -> None:
-    with _writable(path) as writable, duckdb.connect(writable, config=WRITING) as connection:
-        schema.create(connection)
-        connection.execute("CHECKPOINT")
+    path.write_bytes(_declared_ahead.pop().result() if _declared_ahead else _empty_warehouse())
+
+
+def _empty_warehouse() -> bytes:
+    with TemporaryDirectory(prefix="kernelrank-") as folder:
+        with duckdb.connect(path := Path(folder) / "empty.duckdb", config=WRITING) as connection:
+            schema.create(connection)
+            connection.execute("CHECKPOINT")
+        return path.read_bytes()
 
 
 @contextmanager

@@ -8,8 +8,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from git import Git
-
 from connectors.errors import FetchError
 from connectors.git import process
 from connectors.network.addresses import without_secrets
@@ -53,6 +51,8 @@ class Clone(AbstractContextManager["Clone"]):
     def __init__(self, git_dir: Path) -> None:
         self.git_dir = git_dir
         self._variables = process.environment(git_dir)
+        from git import Git  # Here, since most commands read no repository.
+
         self._git = Git()
         self._git.update_environment(**self._variables)
 

@@ -9,8 +9,6 @@ from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
 
-from git import Repo
-
 from connectors.formats.liger import COLUMNS
 from connectors.liger.fetch import MAIN_FILE, PAGES
 from connectors.sample_repository import Repository
@@ -68,7 +66,7 @@ def sample() -> Iterator[dict[str, object]]:
             main = repository.commit(f"{day}T08:00:00Z", today)
             rows = _sitting("NVIDIA H200", day, version, slowdown)
             history[f"benchmarks/{main[:7]}{release}/benchmark.csv"] = csv_file(rows)
-        with Repo(folder) as repo:
+        with repository.open() as repo:
             repo.git.checkout("-b", PAGES, main)
         repository.commit("2026-02-06T10:00:00Z", history)
         yield {"liger_repo": folder, "liger_ref": "main", "liger_pages_ref": PAGES}

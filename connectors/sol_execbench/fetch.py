@@ -6,11 +6,10 @@ from contextlib import closing, suppress
 from functools import partial
 from http import HTTPStatus
 from itertools import product
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from connectors.errors import BadInput, FetchError
-from connectors.http import Client, Patience
 from connectors.journal import Part, Recorder
 from connectors.parsing import validate
 from connectors.sol_execbench.boards import NO_SUCH_BOARD
@@ -19,6 +18,9 @@ from connectors.sol_execbench.replies import WINDOW, Summary, data_of, rows_of
 from connectors.sol_execbench.window import CLOSED, text_in
 from connectors.source import BaseUrl, Options, option
 from connectors.workers.progress import with_progress
+
+if TYPE_CHECKING:
+    from connectors.http import Client
 
 log = logging.getLogger("kernelrank")
 
@@ -39,13 +41,15 @@ class SolOptions(Options):
 
 
 def fetch(recorder: Recorder, options: SolOptions) -> None:
+    from connectors.http import Client, Patience  # Here, since most commands fetch nothing.
+
     patience = Patience(options.sol_timeout, first_wait_seconds=options.sol_retry_wait)
     with closing(Client(recorder, options.sol_url, options.sol_delay, patience, data_of)) as client:
         Visit(client, recorder).capture_all()
 
 
 class Visit:
-    def __init__(self, client: Client, recorder: Recorder) -> None:
+    def __init__(self, client: "Client", recorder: Recorder) -> None:
         self._client, self._recorder = client, recorder
         self._stacks: list[str] = self._carried("stacks", KNOWN_STACKS)
         """Every evaluation stack heard of, in this ingest or an earlier one."""

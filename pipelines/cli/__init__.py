@@ -17,6 +17,11 @@ from pipelines.cli import commands
 from warehouse.errors import WarehouseError
 from warehouse.wording import visible
 
+_MODULES = {
+    found.name.replace("imports", "import"): found.name
+    for found in pkgutil.iter_modules(commands.__path__)
+}
+
 
 class Progress(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
@@ -24,6 +29,18 @@ class Progress(logging.Handler):
 
 
 class Commands(click.Group):
+    """Each is a module of `commands`, which is imported only when it is asked for."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        # click suggests the nearest of those that it has.
+        for name in [cmd_name] if cmd_name in _MODULES else _MODULES:
+            module = importlib.import_module(f"{commands.__name__}.{_MODULES[name]}")
+            self.add_command(module.command)
+        return super().get_command(ctx, cmd_name)
+
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
@@ -39,10 +56,6 @@ class Commands(click.Group):
 @click.version_option(package_name="kernelrank")
 def kernelrank() -> None:
     """GPU kernel benchmark results from public sources and your own runs, ranked in DuckDB."""
-
-
-for found in pkgutil.iter_modules(commands.__path__):
-    kernelrank.add_command(importlib.import_module(f"{commands.__name__}.{found.name}").command)
 
 
 def _speak_utf_8() -> None:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +15,7 @@ from pipelines.cli.formats import warn
 from pipelines.etl.spelling import spell
 from warehouse.rewind import newest_publication, rewind
 from warehouse.schema import Connection
-from warehouse.store import Store
+from warehouse.store import Store, declare_ahead
 
 if TYPE_CHECKING:
     from pipelines.etl.folder import DataFolder
@@ -37,16 +38,23 @@ def read_time(text: str) -> datetime:
     return readings[0]
 
 
-data_dir_option = click.option(
+def _to_import_into(_context: click.Context, _option: click.Parameter, path: Path) -> Path:
+    declare_ahead(path := path.expanduser())
+    return path
+
+
+_data_dir = partial(
+    click.option,
     "--data-dir",
     type=click.Path(path_type=Path),
     default="data",
     envvar="KERNELRANK_DATA_DIR",
     show_default=True,
     show_envvar=True,
-    callback=lambda _context, _option, path: path.expanduser(),
     help="The folder of the archive and the warehouse. To read, a copied .duckdb file will do.",
 )
+data_dir_option = _data_dir(callback=lambda _context, _option, path: path.expanduser())
+import_dir_option = _data_dir(callback=_to_import_into)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
 as_of_option = click.option(
     "--as-of",

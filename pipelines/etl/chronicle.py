@@ -13,8 +13,6 @@ from connectors.errors import BadInput
 from connectors.storage.publications import Publication, is_too_early, passed_over, settled
 from connectors.storage.timeline import TOLERANCE, JournalFile
 from pipelines.etl.folder import DataFolder
-from pipelines.etl.host_watch import HostWatch
-from pipelines.etl.watching import editing_watches, read_watches
 from warehouse import ingests
 from warehouse.errors import WarehouseError
 from warehouse.wording import moment
@@ -132,6 +130,9 @@ class Chronicle:
 
     def _rewind_watches(self, was: datetime, at: datetime) -> None:
         """Or they would have no news until that day."""
+        from pipelines.etl.host_watch import HostWatch
+        from pipelines.etl.watching import editing_watches, read_watches
+
         with suppress(BadInput):  # the step that tells them reports it
             if read_watches(self._folder.path):
                 with editing_watches(self._folder.path) as watches:

@@ -16,7 +16,6 @@ from pipelines.etl.loading import has_unfinished, is_outdated, load_pending, try
 from pipelines.etl.shelf import clear_shelf
 from pipelines.etl.spelling import spell
 from pipelines.etl.verifying import Survey
-from pipelines.report import render_report
 from pipelines.settings import Settings
 from pipelines.sources import SOURCES
 from warehouse import ingests, ranks
@@ -147,6 +146,8 @@ def rebuild(folder: DataFolder, *, accept_loss: bool = False) -> None:
 
 
 def write_report(folder: DataFolder, settings: Settings | None = None) -> None:
+    from pipelines.report import render_report  # Here, since an import writes none.
+
     stale_after_hours = (settings or Settings()).stale_after_hours
     with interruptible(), folder.lock(), folder.store.read() as connection:
         page = render_report(connection, stale_after_hours, kept=folder.store.report_tables)

@@ -96,7 +96,7 @@ def test_several_scores_are_the_commands_json(author):
 
 @pytest.mark.parametrize("name", ["compare", "score"])
 def test_every_option_but_those_of_printing_is_an_argument(name):
-    options = {option.name for option in commands.commands[name].params}
+    options = {option.name for option in commands.get_command(None, name).params}
     arguments = set(inspect.signature(getattr(kernelrank, name)).parameters)
     assert arguments - {"allow_missing"} == options - {"out", "style", "as_json"}
 

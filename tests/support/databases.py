@@ -25,7 +25,7 @@ _SESSION_SETTINGS = ("TimeZone", "search_path", "enable_progress_bar")
 _ATTACHED = (
     "SELECT database_name FROM duckdb_databases() WHERE NOT internal AND database_name <> 'memory'"
 )
-_connect, _read, _create_empty = duckdb.connect, store.Store.read, store._create_empty
+_connect, _read, _empty_warehouse = duckdb.connect, store.Store.read, store._empty_warehouse
 
 
 def _identity(path):
@@ -42,15 +42,15 @@ class Databases:
 
     def install(self, folder):
         self.folder = folder
-        duckdb.connect, store._create_empty = self._connect, self.create_empty
+        duckdb.connect, store._empty_warehouse = self._connect, self.empty_warehouse
         store.Store.read = lambda own, **options: self._read(own, **options)
 
-    def create_empty(self, path):
+    def empty_warehouse(self):
         template = self.folder / f"{'plain' if self.is_plain else 'small'}.duckdb"
         if not template.exists():
-            _create_empty(partial := template.with_suffix(f".{os.getpid()}"))
+            (partial := template.with_suffix(f".{os.getpid()}")).write_bytes(_empty_warehouse())
             partial.replace(template)
-        shutil.copyfile(template, path)
+        return template.read_bytes()
 
     @contextmanager
     def published(self, path):

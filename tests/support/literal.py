@@ -17,7 +17,7 @@ class Literal:
     """A row's other columns are null or, where they may not be, blank."""
 
     def __init__(self, path):
-        DATABASES.create_empty(path)
+        path.write_bytes(DATABASES.empty_warehouse())
         self.connection = duckdb.connect(path)
         self.connection.execute("SET TimeZone = 'UTC'")
         schema.use(self.connection, path.stem)

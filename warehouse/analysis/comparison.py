@@ -3,7 +3,9 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator
+from importlib import import_module
 from statistics import geometric_mean
+from threading import Thread
 from typing import Any
 
 from warehouse.analysis.compared import (
@@ -23,6 +25,7 @@ from warehouse.answers import folder_caveats, rows_as_dicts
 from warehouse.catalog import statement
 from warehouse.errors import BadArgument, WarehouseError
 from warehouse.schema import Connection
+from warehouse.script import run_script
 from warehouse.wording import a_few, counted, visible
 
 _ROLES = ("base", "new")
@@ -42,6 +45,8 @@ def compare(
 ) -> Comparison:
     if limit < 1:
         raise BadArgument(f"limit must be at least 1, and not {limit!r}")
+    # The interval will need it, and this thread now mostly waits for DuckDB.
+    Thread(target=import_module, args=["scipy.special"]).start()
     sides = find_sides(connection, base, new)
     cards = [] if gpu is None else find_cards(connection, gpu, sides)
     if sides[0].kind == "table":
@@ -54,7 +59,8 @@ def compare(
         )
     names = [side.full_name for side in sides]
     arguments = [*names, cards, same_gpu or limits.is_gate, limits.is_gate]
-    rows = rows_as_dicts(connection, "FROM paired_results(?, ?, ?::VARCHAR[], ?, ?)", arguments)
+    arguments.append(any(side.kind != "host" for side in sides))
+    rows = rows_as_dicts(connection, "FROM paired_results(?, ?, ?::VARCHAR[], ?, ?, ?)", arguments)
     answer = _summed_up(rows, *sides, list(_side_caveats(connection, *sides)), limit)
     if why := refusal(answer, limits):
         raise WarehouseError(visible(why))
@@ -159,8 +165,9 @@ def _side_caveats(connection: Connection, base: Side, new: Side) -> Iterator[str
     found = []
     for side in (base, new):
         named = {"prefix": side.prefix, "name": side.name, "label": side.shown_name}
-        named_side = named | {"is_bare": side.implementation is None}
-        found += connection.execute(statement("compare_side_caveats"), named_side).fetchall()
+        found += run_script(connection, statement("compare_side_caveats"), named)
+        if side.kind == "evaluation" and side.implementation is None:
+            found += run_script(connection, statement("compare_further_samples"), named)
     yield from dict.fromkeys(caveat for (caveat,) in found)
 
 

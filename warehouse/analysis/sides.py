@@ -47,7 +47,9 @@ class Side(NamedTuple):
 
 
 def _every_side(connection: Connection) -> list[Side]:
-    whole = [Side(*row) for row in connection.execute(statement("compare_sides")).fetchall()]
+    imported = connection.execute("FROM imports WHERE kind IN ('eval', 'trace')").fetchall()
+    found = connection.execute(statement("compare_sides"), {"with_imported": bool(imported)})
+    whole = [Side(*row) for row in found.fetchall()]
     return whole + [
         side._replace(implementation=each) for side in whole for each in side.implementations
     ]

@@ -1,6 +1,8 @@
 """What paired times say about the speed of one side against the other."""
 
 import math
+from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 from statistics import fmean, pvariance
@@ -25,14 +27,29 @@ def estimate(operations: Sequence[Sequence[float]]) -> Estimate:
     mean = total / pairs
     if len(logs) == 1:
         return Estimate(math.exp(mean))
-    from scipy import stats
+    from scipy.special import stdtrit
 
     without_each = [(total - math.fsum(own)) / (pairs - len(own)) for own in logs]
     error = math.sqrt((len(logs) - 1) * pvariance(without_each))
     # Operations of unequal size count as fewer, by Kish's effective number.
     effective = pairs**2 / sum(len(own) ** 2 for own in logs)
-    margin = stats.t.ppf(0.975, max(effective - 1, 1)) * error
+    margin = stdtrit(max(effective - 1, 1), 0.975) * error
     # Equal ratios must tie, whatever their last bits. Equal times tell nothing either way.
     changed = [rounded for own in logs if (rounded := round(fmean(own), 12))]
-    p_value = float(stats.wilcoxon(changed).pvalue) if len(changed) > 1 else 1.0
+    p_value = signed_rank_p(changed)
     return Estimate(math.exp(mean), math.exp(mean - margin), math.exp(mean + margin), p_value)
+
+
+def signed_rank_p(differences: Sequence[float]) -> float:
+    """Two-sided, as SciPy's `wilcoxon` gives it. That takes a second to import."""
+    sizes = sorted(map(abs, differences))
+    # Twice the ranks, so that those which ties share are whole.
+    ranks = [bisect_left(sizes, abs(d)) + bisect_right(sizes, abs(d)) + 1 for d in differences]
+    positive = sum(rank for rank, d in zip(ranks, differences, strict=True) if d > 0)
+    smaller = min(positive, sum(ranks) - positive)
+    if len(ranks) > (50 if len({*ranks}) == len(ranks) else 13):
+        return math.erfc((sum(ranks) - 2 * smaller) / math.hypot(*ranks) / math.sqrt(2))
+    ways = Counter([0])
+    for rank in ranks:
+        ways.update({total + rank: n for total, n in ways.items() if total + rank <= smaller})
+    return min(ways.total() / 2.0 ** (len(ranks) - 1), 1.0)

@@ -22,6 +22,7 @@ from pipelines.cli.import_options import (
 from pipelines.cli.options import (
     data_dir_option,
     folder_to_write,
+    import_dir_option,
     json_option,
     open_warehouse,
 )
@@ -47,7 +48,7 @@ def command() -> None:
 
 @command.command("timings")
 @path_argument
-@data_dir_option
+@import_dir_option
 @click.option("--host", callback=checked_name, help="[default: the name of the files' folder]")
 @ref_option("the version that has the file's problems")
 @precision_option
@@ -68,7 +69,7 @@ def timings(path: Path, data_dir: Path, replace: bool, **stated: Any) -> None:
 
 @command.command("eval")
 @path_argument
-@data_dir_option
+@import_dir_option
 @click.option(
     "--level", required=True, type=LEVEL, metavar="N", help="The level that was evaluated."
 )
@@ -93,7 +94,7 @@ def evaluation(
 
 @command.command("trace")
 @file_argument
-@data_dir_option
+@import_dir_option
 @name_option
 @author_option
 @replace_option
@@ -113,7 +114,7 @@ def trace(file: Path, data_dir: Path, name: str, **stated: Any) -> None:
     required=True,
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
 )
-@data_dir_option
+@import_dir_option
 @host_option
 @commit_option("the file's own, else HEAD of the git checkout")
 @measured_at_option("as the file states")
@@ -161,7 +162,7 @@ def _import_sittings(files: Sequence[Path], data_dir: Path, **stated: Any) -> No
 
 @command.command("liger", help=f"Import {FORMATS['liger']}.")
 @file_argument
-@data_dir_option
+@import_dir_option
 @host_option
 @commit_option("none, and the file is all that the host holds")
 @author_option
@@ -181,7 +182,7 @@ def liger(
 
 @command.command("cards")
 @file_argument
-@data_dir_option
+@import_dir_option
 @replace_option
 def cards(file: Path, data_dir: Path, replace: bool) -> None:
     """Add cards to the table of peaks, or correct known ones, from a CSV file.
@@ -194,7 +195,7 @@ def cards(file: Path, data_dir: Path, replace: bool) -> None:
 
 @command.command("shapes")
 @file_argument
-@data_dir_option
+@import_dir_option
 @replace_option
 def shapes(file: Path, data_dir: Path, replace: bool) -> None:
     """Say what your benchmarks compute, in a CSV file, so that `find` lists them.

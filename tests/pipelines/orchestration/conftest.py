@@ -1,7 +1,5 @@
 import pytest
 
-from pipelines.etl import steps
-
 
 @pytest.fixture
 def plain_report(monkeypatch):
@@ -10,4 +8,4 @@ def plain_report(monkeypatch):
     def render(connection, *_, **__):
         return str(connection.execute("SELECT operation FROM held_operations").fetchall())
 
-    monkeypatch.setattr(steps, "render_report", render)
+    monkeypatch.setattr("pipelines.report.render_report", render)

@@ -2,8 +2,9 @@ import math
 import random
 
 import pytest
+from scipy import stats
 
-from warehouse.analysis.statistics import estimate
+from warehouse.analysis.statistics import estimate, signed_rank_p
 
 TRIALS = 1000
 TRUE_MEAN = 0.06
@@ -53,3 +54,13 @@ def test_the_mean_is_that_of_the_pairs():
 )
 def test_too_few_operations_or_no_spread_give_no_nan(operations, expected):
     assert estimate(operations) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("count", [2, 3, 8, 13, 14, 30, 50, 51, 400])
+@pytest.mark.parametrize("digits", [1, 12], ids=["ties", "no ties"])
+def test_the_signed_rank_test_is_scipys(count, digits):
+    chance = random.Random(count)
+    for shift in (0, 0.3, -2):
+        differences = [round(chance.gauss(shift, 1), digits) or 0.1 for _ in range(count)]
+        expected = stats.wilcoxon(differences).pvalue
+        assert signed_rank_p(differences) == pytest.approx(expected, rel=1e-6, abs=0)

@@ -1,4 +1,5 @@
--- One row per result, passed or failed, that a side of a comparison can hold.
+-- One row per result, passed or failed, that a side of a comparison can hold. Evaluations and
+-- traces take long to plan even where there are none, so they come only with_imported.
 -- @prefix Tells namesakes apart: a host's source, eval or trace.
 -- @name A sitting's id, which for most hosts is the host, or the name of an evaluation or a trace.
 -- @implementation A KernelBench mode, a provider or a trace's solution; of an evaluation, first for
@@ -11,23 +12,18 @@
 -- @is_outdated Whether upstream has edited the problem since it was timed.
 -- @turn Orders a trace's workloads that have the same axes.
 -- @why_impossible Why its time cannot be true; null if it can.
-CREATE VIEW internal.comparable_results AS
+CREATE MACRO internal.comparable_results(with_imported) AS TABLE
 WITH timings AS (
     SELECT
         r.*,
         w.label,
         w.parameters,
         o.raw_sha256 AS problem_sha256,
-        r.sitting_id = r.host AND regexp_matches(r.operation, '^level[^/]*/') AS is_problem,
         -- Separate sittings of a host can share a commit's date, or a round time such as midnight.
         r.sitting_id <> r.host AND (r.measured_at = s.committed_at OR is_round_time(r.measured_at))
             AS has_shared_stamp,
         x.run_digest IS NOT NULL AS is_beyond_peaks
-    FROM (
-        FROM held_records
-        UNION ALL BY NAME
-        SELECT *, false AS is_entry, false AS is_retired FROM held_rates
-    ) AS r
+    FROM host_results AS r
     LEFT JOIN held_sittings AS s ON s.source = r.source AND s.scope = r.scope
     LEFT JOIN held_operations AS o
         ON o.source = r.source AND o.scope = r.scope AND o.workload_digest = r.workload_digest
@@ -35,8 +31,6 @@ WITH timings AS (
         ON w.source = r.source AND w.scope = r.scope AND w.workload_digest = r.workload_digest
         AND w.is_held
     LEFT JOIN impossible_runs AS x ON x.run_digest = r.run_digest
-    WHERE NOT r.is_entry AND r.implementation IS NOT NULL
-        AND (r.reason IS NULL OR r.reason IN ('failed', 'not_timed', 'incorrect'))
 ),
 
 hosted AS (
@@ -45,7 +39,7 @@ hosted AS (
         source AS prefix,
         sitting_id AS name,
         host,
-        CASE WHEN is_problem THEN mode ELSE implementation END AS implementation,
+        side_implementation AS implementation,
         CASE WHEN is_problem THEN regexp_replace(operation, '/0*(\d+).*', '/\1')
             ELSE coalesce(workload_digest, external_id)
         END AS pairing_key,
@@ -58,7 +52,7 @@ hosted AS (
         nullif(coalesce(latency_ms, latency_ns / 1e6), 0) AS latency_ms,
         rate,
         unit AS rate_unit,
-        coalesce(hardware, stated_gpu) AS hardware,
+        side_hardware AS hardware,
         "precision",
         CASE WHEN is_problem THEN problem_sha256 END AS problem_sha256,
         list_contains(flags, 'problem_assumed') AS is_assumed,
@@ -75,75 +69,10 @@ hosted AS (
         CASE WHEN NOT is_problem AND has_shared_stamp IS NOT TRUE THEN measured_at END AS stamped_at,
         raw_sha256,
         -- A benchmark that names no card may have run on the processor, in nanoseconds.
-        CASE WHEN sitting_id = host OR coalesce(timings.hardware, stated_gpu) IS NOT NULL
+        CASE WHEN sitting_id = host OR side_hardware IS NOT NULL
             THEN impossible_time_reason(nullif(coalesce(timings.latency_ms, latency_ns / 1e6), 0), is_beyond_peaks)
         END AS why_impossible
     FROM timings
-    -- A timing stands in for a retired or failed one of the same thing, as from another file.
-    QUALIFY rank() OVER (
-        PARTITION BY source, sitting_id, timings.implementation, mode, operation,
-            CASE WHEN NOT is_problem THEN [pairing_key, timings.hardware] END
-        ORDER BY is_retired, reason IS NOT NULL
-    ) = 1
-),
-
-chosen_samples AS (
-    SELECT *, 'first' AS implementation FROM evaluation_samples WHERE is_first
-    UNION ALL
-    SELECT *, 'best' AS implementation FROM evaluation_samples
-),
-
-evaluated AS (
-    SELECT
-        'evaluation' AS kind,
-        'eval' AS prefix,
-        s.name,
-        s.implementation,
-        'level' || s.level || '/' || s.problem AS pairing_key,
-        coalesce(s.operation, pairing_key) AS operation,
-        s.outcome AS status,
-        s.outcome IN ('correct', 'not_timed') AS passed,
-        s.latency_ms,
-        s.hardware,
-        s."precision",
-        s.problem_sha256,
-        false AS is_assumed,
-        s.level,
-        s.sample_id,
-        s.is_excessive,
-        s.raw_sha256,
-        s.why_impossible
-    FROM chosen_samples AS s
-),
-
-traced AS (
-    SELECT
-        'trace' AS kind,
-        'trace' AS prefix,
-        l.name,
-        l.solution AS implementation,
-        array_to_string([e.key || '=' || e.value FOR e IN map_entries(l.axes)], ' ') AS sizes,
-        to_json([l.operation, coalesce(w.case_id, sizes)])::VARCHAR AS pairing_key,
-        l.operation,
-        sizes AS workload,
-        l.status,
-        upper(l.status) = 'PASSED' AS passed,
-        l.latency_ms,
-        l.hardware,
-        h.uuid,
-        coalesce(l."position", h.variant, h.occurrence) AS turn,
-        impossible_time_reason(l.latency_ms, l.is_impossible) AS why_impossible,
-        h.measured_at AS stamped_at,
-        l.raw_sha256
-    FROM trace_lines AS l
-    JOIN imports AS i ON i.kind = 'trace' AND i.name = l.name
-    JOIN held_trace_lines AS h ON h.scope = i.scope AND h.line = l.line
-    LEFT JOIN (
-        FROM workloads JOIN operations USING (source, operation, workload_digest)
-        SELECT operation, "position", case_id
-        WHERE source = 'sol-execbench' AND is_current
-    ) AS w ON w.operation = l.operation AND w."position" = l."position"
-    QUALIFY l.line = max(l.line) OVER (PARTITION BY l.name, l.solution, l.hardware, pairing_key, turn)
 )
 
 SELECT
@@ -154,6 +83,8 @@ SELECT
     CASE WHEN why_impossible IS NULL THEN coalesce(latency_ms, 1 / nullif(rate, 0)) END AS cost
 FROM (
     FROM hosted
-    UNION ALL BY NAME FROM evaluated
-    UNION ALL BY NAME SELECT * EXCLUDE (sizes) FROM traced
+    UNION ALL BY NAME
+    FROM query(CASE WHEN with_imported THEN 'FROM imported_results' ELSE
+        'SELECT 0 AS level, 0 AS sample_id, false AS is_excessive, NULL AS uuid, 0 AS turn LIMIT 0'
+    END)
 ) AS every_result;

@@ -20,7 +20,7 @@ SELECT
     min(r.host) AS host,
     min(n.machine) AS newest_of,
     min(n.sittings) AS sittings
-FROM comparable_results AS r
+FROM comparable_results(true) AS r
 LEFT JOIN host_labels AS h ON h.source = prefix AND h.host = name
 LEFT JOIN newest_sittings AS n ON n.source = prefix AND n.sitting_id = name
 GROUP BY kind, prefix, name;

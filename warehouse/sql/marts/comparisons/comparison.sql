@@ -4,4 +4,4 @@
 -- for peak memory. Take a mean only within one gpu, and read caveats. Name one of a host's sittings
 -- by its sitting_id. An unknown name is an error. For frameworks' versions, see table_comparison.
 CREATE MACRO comparison(base_side, new_side) AS TABLE
-FROM paired_results(base_side, new_side, []::VARCHAR[], false, false);
+FROM paired_results(base_side, new_side, []::VARCHAR[], false, false, true);

@@ -1,11 +1,17 @@
 -- The rows of comparison, of the results on the listed cards, or of all if the list is empty. With
 -- needs_same_gpu or needs_same_precision, results that differ in that do not pair.
-CREATE MACRO internal.paired_results(base_side, new_side, cards, needs_same_gpu, needs_same_precision) AS TABLE
-WITH held AS MATERIALIZED (
+CREATE MACRO internal.paired_results(
+    base_side, new_side, cards, needs_same_gpu, needs_same_precision, with_imported
+) AS TABLE
+WITH both_sides AS MATERIALIZED (FROM side_results(base_side, new_side, with_imported)),
+
+held AS MATERIALIZED (
     SELECT r.*, f.fault
-    FROM side_results(base_side, new_side) AS r
-    LEFT JOIN (SELECT name, level, min(fault) AS fault FROM evaluation_faults GROUP BY ALL) AS f
-        ON f.name = r.name AND f.level = r.level
+    FROM both_sides AS r
+    LEFT JOIN query(CASE
+        WHEN with_imported THEN 'SELECT name, level, min(fault) AS fault FROM evaluation_faults GROUP BY ALL'
+        ELSE 'SELECT NULL AS name, 0 AS level, NULL::VARCHAR AS fault LIMIT 0'
+    END) AS f ON f.name = r.name AND f.level = r.level
     WHERE len(cards) = 0 OR list_contains(cards, r.hardware)
         OR (r.hardware IS NULL AND r.cost IS NULL)
 ),
@@ -14,7 +20,11 @@ WITH held AS MATERIALIZED (
 sides AS MATERIALIZED (
     SELECT s.*, json_extract(m.body, ['$.spec.tensors', '$.spec.scalars'])::VARCHAR AS inputs
     FROM held AS s
-    LEFT JOIN stored_manifests AS m ON m.digest = s.workload_digest AND s.problem_sha256 IS NOT NULL
+    LEFT JOIN (
+        FROM stored_manifests
+        WHERE kind = 'WorkloadCase'
+            AND digest IN (SELECT workload_digest FROM held WHERE problem_sha256 IS NOT NULL)
+    ) AS m ON m.digest = s.workload_digest AND s.problem_sha256 IS NOT NULL
     LEFT JOIN (
         SELECT DISTINCT own.id
         FROM held AS own
@@ -239,6 +249,6 @@ described AS (
 
 SELECT * EXCLUDE (base_id, new_id)
 FROM (
-    FROM described UNION ALL BY NAME FROM untimed_memory_pairs(base_side, new_side, cards)
+    FROM described UNION ALL BY NAME FROM untimed_memory_pairs('both_sides', cards)
 ) AS every_row
 ORDER BY operation, workload, parameters, base_id, new_id, base_implementation, gpu;

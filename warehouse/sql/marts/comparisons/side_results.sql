@@ -1,6 +1,6 @@
 -- The rows of comparable_results that each of two sides holds, numbered. It is an error if a name
 -- fits no side, or several.
-CREATE MACRO internal.side_results(base_side, new_side) AS TABLE
+CREATE MACRO internal.side_results(base_side, new_side, with_imported) AS TABLE
 WITH asked AS (SELECT true AS is_base, base_side AS side UNION ALL SELECT false, new_side),
 
 named AS MATERIALIZED (
@@ -11,7 +11,7 @@ named AS MATERIALIZED (
         min(hardware) OVER (PARTITION BY is_base, regexp_replace(upper(hardware), '\pZ', '', 'g'))
             AS hardware
     -- Only for speed: unlike the exact test below, this one is applied before the view's windows.
-    FROM (FROM comparable_results WHERE contains(concat(base_side, new_side), name)) AS likely
+    FROM (FROM comparable_results(with_imported) WHERE contains(concat(base_side, new_side), name)) AS likely
     CROSS JOIN asked
     WHERE is_bare
         OR side IN (name || ':' || implementation, prefix || '/' || name || ':' || implementation)

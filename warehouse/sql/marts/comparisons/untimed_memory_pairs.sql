@@ -1,7 +1,8 @@
 -- The rows of paired_results for base's peak memories where either side has no time to go with its
--- figure. They pair apart, and on one card, so that they take no time's partner.
-CREATE MACRO internal.untimed_memory_pairs(base_side, new_side, cards) AS TABLE
-WITH sides AS MATERIALIZED (FROM side_results(base_side, new_side)),
+-- figure. They pair apart, and on one card, so that they take no time's partner. side_rows names a
+-- table of side_results.
+CREATE MACRO internal.untimed_memory_pairs(side_rows, cards) AS TABLE
+WITH sides AS NOT MATERIALIZED (FROM query_table(side_rows)),
 
 memories AS (
     SELECT is_base, is_bare, prefix, name, implementation, pairing_key, operation, workload,
