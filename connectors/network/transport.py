@@ -61,7 +61,8 @@ class Transport:
 
 
 class _Response(http.client.HTTPResponse):
-    """Has a deadline for the head and the body. A socket's time-out restarts with every byte."""
+    """Has a deadline for the head and the body. urllib3's time-outs restart with every byte, and
+    waiting for each request from another thread makes it take half as long again."""
 
     seconds: float
 

@@ -21,7 +21,7 @@ from connectors.sol_execbench.window import CLOSED
 from connectors.workers import pool
 from connectors.workers.progress import with_progress
 
-CAPTURES_PER_TASK = 250
+CAPTURES_PER_TASK = 200
 """Bounds the memory that a load takes."""
 
 

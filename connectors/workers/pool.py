@@ -17,6 +17,8 @@ Result = TypeVar("Result")
 
 WORKERS = min(os.cpu_count() or 1, 4)
 """Loading the results takes the parent about as long as four workers take to make them."""
+FEWEST_TASKS = 3
+"""Fewer are done before the workers have started."""
 
 
 def each(
@@ -24,7 +26,7 @@ def each(
 ) -> Generator[Result, None, None]:
     """The results of `count` tasks, in order. A task is taken only when a worker is near to it."""
     # A daemon, such as Celery's worker, may start no processes.
-    if min(count, WORKERS) < 2 or multiprocessing.current_process().daemon:
+    if count < FEWEST_TASKS or WORKERS < 2 or multiprocessing.current_process().daemon:
         yield from map(function, tasks)
         return
     # Unlike those of the standard library, its workers do not run the user's main script again.

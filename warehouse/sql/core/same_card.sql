@@ -2,6 +2,7 @@
 -- the other, as H100 does beside H100 PCIe.
 CREATE MACRO internal.same_card(a, b) AS
 CASE
+    WHEN a = b THEN nullif(len(card_words(a)) > 0, false)
     WHEN regexp_matches(upper(a), '^AMD') AND regexp_matches(upper(b), '^(NVIDIA|TESLA)')
         OR regexp_matches(upper(b), '^AMD') AND regexp_matches(upper(a), '^(NVIDIA|TESLA)') THEN false
     WHEN len(card_words(a)) = 0 OR len(card_words(b)) = 0 THEN NULL
