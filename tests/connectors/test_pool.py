@@ -60,9 +60,9 @@ def test_workers_give_the_same_rows_as_one_process(sol, site, monkeypatch):
 
 def test_a_workers_fault_is_raised_and_its_death_is_the_machines():
     with pytest.raises(BadInput, match="no 1"):
-        list(pool.each(refuse, [1, 2], 2))
+        list(pool.each(refuse, [1, 2, 3], 3))
     with pytest.raises(OSError, match="a worker process died"):
-        list(pool.each(die, [1, 2], 2))
+        list(pool.each(die, [1, 2, 3], 3))
 
 
 def test_results_keep_their_order_and_tasks_are_taken_only_just_ahead():
@@ -75,13 +75,13 @@ def test_results_keep_their_order_and_tasks_are_taken_only_just_ahead():
 
 def test_a_daemon_does_the_work_itself(monkeypatch):
     monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
-    assert list(pool.each(own_id, [1, 2], 2)) == [os.getpid()] * 2
+    assert list(pool.each(own_id, [1, 2, 3], 3)) == [os.getpid()] * 3
 
 
 def test_workers_end_with_a_killed_parent_and_do_not_run_its_script(tmp_path):
     (script := tmp_path / "unguarded.py").write_text(
         f"import os; from connectors.workers import pool; from {__name__} import own_id\n"
-        "pool.WORKERS = 2; results = pool.each(own_id, [1, 2], 2)\n"
+        "pool.WORKERS = 2; results = pool.each(own_id, [1, 2, 3], 3)\n"
         "print(next(results), flush=True); os.kill(os.getpid(), 9)"
     )
     environment = os.environ | {"PYTHONPATH": str(ROOT)}

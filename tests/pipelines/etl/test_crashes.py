@@ -53,7 +53,7 @@ def evening(both, site, repository):
 
 def use_a_pool():
     """So that kills meet the worker processes too, though there is little to do."""
-    pool.WORKERS, normalize.CAPTURES_PER_TASK = 2, 3
+    pool.WORKERS, normalize.CAPTURES_PER_TASK = 2, 2
 
 
 def living_in_session(leader):
