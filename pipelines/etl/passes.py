@@ -23,8 +23,8 @@ def passes(
     """
     relayed_from: dict[str, int] = {}
     for file in sealed:
-        for source in BY_NAME[file.source].connector.relays if file.source in BY_NAME else ():
-            relayed_from.setdefault(source, file.ingest_id)
+        for name in BY_NAME[file.source].connector.relays if file.source in BY_NAME else ():
+            relayed_from.setdefault(name, file.ingest_id)
     found: list[list[JournalFile]] = []
     growing: dict[str, list[JournalFile]] = {}
     for file in due:
