@@ -17,6 +17,7 @@ from benchmarks.cases import (
     against_dlt,
     aisimulate,
     commits,
+    daily,
     every_source,
     gate,
     growth,
@@ -30,6 +31,7 @@ from pipelines.settings import ENV_PREFIX
 
 # In the order they run: a case may use what an earlier one has built.
 CASES: dict[str, Callable[[Bench], Iterator[Figure]]] = {
+    "daily": daily.daily,
     "first-ingest": against_dlt.first_ingest,
     "next-night": against_dlt.next_night,
     "rebuild": growth.rebuild,

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+import duckdb
 
 from benchmarks.leaderboard import GrowingLeaderboard
 from benchmarks.measure import Command, expect_results
@@ -91,5 +92,8 @@ def first_row(data_dir: Path, query: str) -> tuple[Any, ...]:
 
 
 def check_results(data_dir: Path, expected: int) -> None:
+    """As an analyst would count them, in the file of any release."""
     query = f"SELECT count(*) FROM runs JOIN ranks USING (run_digest) WHERE source = '{SOL}'"
-    expect_results(data_dir, first_row(data_dir, query)[0], expected)
+    with duckdb.connect(Store(data_dir).published.resolve(), read_only=True) as connection:
+        [(found,)] = connection.execute(query).fetchall()
+    expect_results(data_dir, found, expected)

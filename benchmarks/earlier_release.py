@@ -1,28 +1,19 @@
-"""Release e14b4f8, installed from this repository's history, to measure against."""
+"""Release 0.1.0, installed from this repository's history, to measure against."""
 
 import shutil
 import sys
+from functools import cache
 from pathlib import Path
 
-from benchmarks.measure import ROOT, Contender, progress, remove, run
-from pipelines.etl.folder import DataFolder
+from benchmarks.measure import ROOT, progress, run
 
-COMMIT = "e14b4f8"
-
-
-def rebuilding(work_dir: Path, data_dir: Path, copy: Path) -> Contender:
-    """Its rebuild of the same archive, which is first copied in the format that it reads."""
-    command = _installed(work_dir / f"release-{COMMIT}")
-    _copy_as_format_1(DataFolder(data_dir), copy / "archive")
-    return Contender(
-        f"rebuild by {COMMIT}",
-        (command, "rebuild", "--data-dir", copy),
-        lambda: remove(copy / "warehouse"),
-    )
+COMMIT = "dc71c78"
 
 
-def _installed(checkout: Path) -> Path:
-    if not checkout.exists():
+@cache
+def installed(work_dir: Path) -> Path:
+    """Its command."""
+    if not (checkout := work_dir / f"release-{COMMIT}").exists():
         progress(f"  installing {COMMIT}")
         run(["git", "clone", "--quiet", ROOT, checkout])
     run(["git", "-C", checkout, "checkout", "--quiet", COMMIT])
@@ -30,11 +21,7 @@ def _installed(checkout: Path) -> Path:
     return checkout / ".venv/bin/kernelrank"
 
 
-def _copy_as_format_1(folder: DataFolder, target: Path) -> None:
-    shutil.copytree(folder.archive.root, target, ignore=shutil.ignore_patterns("packs"))
-    (target / "FORMAT").write_text("1\n")
-    for index in folder.archive.root.glob("packs/*.index"):
-        for sha256, place in folder.archive.pack(index.stem).indexed():
-            path = target / f"objects/{sha256[:2]}/{sha256}.gz"
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(place.read())
+def copy_archive(data_dir: Path, target: Path) -> None:
+    """The leaderboard's journals and packs are as they were in that release's format."""
+    shutil.copytree(data_dir / "archive", target / "archive")
+    (target / "archive/FORMAT").write_text("2\n")

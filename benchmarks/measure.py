@@ -33,6 +33,9 @@ class Cost(NamedTuple):
     def __str__(self) -> str:
         return f"{self.seconds:.2f} s, {self.peak_bytes / MB:,.0f} MB"
 
+    def against(self, peer: "Cost") -> str:
+        return f"{peer.seconds / self.seconds:.2f} times as fast as"
+
 
 class Contender(NamedTuple):
     name: str

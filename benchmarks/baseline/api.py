@@ -1,6 +1,5 @@
-"""The requests that one ingest makes. As a script, the bare fetch: python -m ... URL"""
+"""The requests that one ingest makes."""
 
-import sys
 from collections.abc import Iterable, Iterator
 
 import requests
@@ -47,8 +46,3 @@ class Api:
     def kernel_ids(self) -> list[int]:
         [response] = self.get(["/kernels"])
         return [kernel["id"] for kernel in response.json()["data"]["kernels"]]
-
-
-if __name__ == "__main__":
-    api = Api(sys.argv[1])
-    print(sum(len(response.content) for response in api.get(all_targets(api.kernel_ids()))))

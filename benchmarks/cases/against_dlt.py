@@ -1,16 +1,17 @@
-"""A first ingest and the night after it, against dlt."""
+"""A first ingest and the night after it, against dlt and the earlier release."""
 
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-import click
 import duckdb
 
-from benchmarks.bench import Bench, check_results
+from benchmarks import earlier_release
+from benchmarks.bench import KERNELRANK, Bench, check_results
+from benchmarks.earlier_release import COMMIT
 from benchmarks.leaderboard import GrowingLeaderboard
 from benchmarks.measure import (
-    GB,
+    MB,
     Contender,
     Cost,
     Figure,
@@ -27,14 +28,13 @@ NEW_A_CHANGED_KERNEL = 10
 
 def first_ingest(bench: Bench) -> Iterator[Figure]:
     leaderboard = _first_night(bench)
-    fetch, ours, theirs = _race(bench, leaderboard, bench.repeats)
+    ours, dlt, earlier = _race(bench, leaderboard, bench.repeats)
     kernels = len(leaderboard.kernels)
-    speed, text = _compared(fetch, ours, theirs)
     yield Figure(
         f"First ingest of {kernels * WINDOW:,} submissions ({kernels:,} kernels)",
-        text,
-        "1.5 times as fast as dlt, under 1 GB",
-        speed >= 1.5 and ours.peak_bytes < GB,
+        _compared(ours, dlt, earlier),
+        "1.25 times as fast as dlt, under 700 MB",
+        dlt.seconds >= 1.25 * ours.seconds and ours.peak_bytes < 700 * MB,
     )
 
 
@@ -46,13 +46,13 @@ def next_night(bench: Bench) -> Iterator[Figure]:
     state.rename(start)
     changed = list(leaderboard.kernels)[::100]
     leaderboard.advance(NEW_A_CHANGED_KERNEL, changed)
-    speed, text = _compared(*_race(bench, leaderboard, bench.repeats, start))
+    ours, dlt, earlier = _race(bench, leaderboard, bench.repeats, start)
     yield Figure(
         f"The next night, with {NEW_A_CHANGED_KERNEL} new submissions in each of "
         f"{len(changed)} kernels",
-        text,
-        "4 times as fast as dlt",
-        speed >= 4,
+        _compared(ours, dlt, earlier),
+        "3 times as fast as dlt",
+        dlt.seconds >= 3 * ours.seconds,
     )
 
 
@@ -65,10 +65,10 @@ def _first_night(bench: Bench) -> GrowingLeaderboard:
 def _race(
     bench: Bench, leaderboard: GrowingLeaderboard, repeats: int, start: Path | None = None
 ) -> list[Cost]:
-    """The bare fetch, kernelrank and dlt, each from its copy in `start` or from nothing."""
+    """kernelrank, dlt and the earlier release, each from its copy in `start` or from nothing."""
     bench.require_dlt()
     bench.server.show(leaderboard.replies())
-    ours, theirs = bench.scratch / "race/kernelrank", bench.scratch / "race/dlt"
+    ours, theirs, earlier = (bench.scratch / "race" / name for name in ("ours", "dlt", COMMIT))
 
     def restore(folder: Path) -> None:
         if start:
@@ -81,28 +81,23 @@ def _race(
             [(found,)] = connection.execute("SELECT count(*) FROM sol.ranks").fetchall()
         expect_results("dlt", found, leaderboard.results)
 
-    module, url = (bench.dlt_python, "-m"), bench.server.url
+    def ingesting(name: str, program: Path, folder: Path) -> Contender:
+        check = partial(check_results, folder, leaderboard.results)
+        return Contender(
+            name, [program, *bench.ingest(folder)[1:]], partial(restore, folder), check
+        )
+
+    with_dlt = (bench.dlt_python, "-m", "benchmarks.baseline.with_dlt", bench.server.url, theirs)
     contenders = [
-        Contender("bare fetch", (*module, "benchmarks.baseline.api", url)),
-        Contender(
-            "kernelrank",
-            bench.ingest(ours),
-            partial(restore, ours),
-            partial(check_results, ours, leaderboard.results),
-        ),
-        Contender(
-            "dlt",
-            (*module, "benchmarks.baseline.with_dlt", url, theirs),
-            partial(restore, theirs),
-            check_dlt,
-        ),
+        ingesting("kernelrank", KERNELRANK, ours),
+        Contender("dlt", with_dlt, partial(restore, theirs), check_dlt),
+        ingesting(COMMIT, earlier_release.installed(bench.work_dir), earlier),
     ]
     return in_turn(contenders, repeats)
 
 
-def _compared(fetch: Cost, ours: Cost, theirs: Cost) -> tuple[float, str]:
-    costs = f"kernelrank {ours}; dlt {theirs}; bare fetch {fetch.seconds:.2f} s"
-    if min(ours.seconds, theirs.seconds) <= fetch.seconds:
-        raise click.ClickException(f"no ratio, as the bare fetch was not the quickest: {costs}")
-    speed = (theirs.seconds - fetch.seconds) / (ours.seconds - fetch.seconds)
-    return speed, f"{speed:.2f} times as fast after the fetch ({costs})"
+def _compared(ours: Cost, dlt: Cost, earlier: Cost) -> str:
+    return (
+        f"{ours.against(dlt)} dlt, and {ours.against(earlier)} {COMMIT} "
+        f"(kernelrank {ours}; dlt {dlt}; {COMMIT} {earlier})"
+    )

@@ -5,6 +5,7 @@ from functools import partial
 
 from benchmarks import earlier_release
 from benchmarks.bench import Bench, check_results
+from benchmarks.earlier_release import COMMIT
 from benchmarks.histories import LARGE, MEDIUM, SMALL, archived, published, rebuilding
 from benchmarks.measure import GB, Contender, Figure, copy_over, in_turn, remove
 from pipelines.etl.folder import DataFolder
@@ -17,21 +18,19 @@ NEW_A_KERNEL = 25
 def rebuild(bench: Bench) -> Iterator[Figure]:
     medium, large = archived(bench, MEDIUM), archived(bench, LARGE)
     [before] = in_turn([rebuilding(bench, medium)], bench.repeats)
-    copy = bench.scratch / "format-1"
-    contenders = [
-        rebuilding(bench, large),
-        earlier_release.rebuilding(bench.work_dir, large.data_dir, copy),
-    ]
+    earlier_release.copy_archive(large.data_dir, copy := bench.scratch / COMMIT)
+    by_earlier = (earlier_release.installed(bench.work_dir), "rebuild", "--data-dir", copy)
+    contenders = [rebuilding(bench, large), Contender(f"rebuild by {COMMIT}", by_earlier)]
     # Once, because they take longer than any other case.
     after, earlier = in_turn(contenders, repeats=1)
     check_results(copy, large.results)
     remove(copy)
-    speed, growth = earlier.seconds / after.seconds, after.seconds / before.seconds
+    growth = after.seconds / before.seconds
     yield Figure(
-        f"`rebuild` at {large}",
-        f"{speed:.2f} times as fast ({after}; {earlier_release.COMMIT}: {earlier})",
-        f"3 times as fast as {earlier_release.COMMIT}, under 2 GB",
-        speed >= 3 and after.peak_bytes < 2 * GB,
+        f"`rebuild` of {large} over {LARGE} nights",
+        f"{after.against(earlier)} {COMMIT} (kernelrank {after}; {COMMIT} {earlier})",
+        f"twice as fast as {COMMIT}, under 2 GB",
+        earlier.seconds >= 2 * after.seconds and after.peak_bytes < 2 * GB,
     )
     yield Figure(
         "That `rebuild` against one of a tenth of the size",
