@@ -29,6 +29,14 @@ def _cell(value: object) -> str:
     return text if len(text) <= CELL_LENGTH else f"{text[: CELL_LENGTH - 1]}…"
 
 
+def table_metadata(schema: dg.TableSchema, rows: Sequence[Any], count: int) -> dict[str, Any]:
+    return {
+        "dagster/row_count": count,
+        "dagster/column_schema": schema,
+        "preview": table_of([column.name for column in schema.columns], rows[:PREVIEW_ROWS]),
+    }
+
+
 def describe(
     connection: Connection, view: str, rows: str | None = None, parameters: Sequence[str] = ()
 ) -> dict[str, Any]:
@@ -36,12 +44,8 @@ def describe(
     query = rows or f"FROM {view}"
     preview = connection.execute(f"{query} LIMIT {PREVIEW_ROWS}", parameters).fetchall()
     columns = column_schema(connection, view)
-    return {
-        "dagster/row_count": row_count(connection, f"({query})", parameters),
-        "dagster/table_name": view,
-        "dagster/column_schema": columns,
-        "preview": table_of([column.name for column in columns.columns], preview),
-    }
+    count = row_count(connection, f"({query})", parameters)
+    return table_metadata(columns, preview, count) | {"dagster/table_name": view}
 
 
 def row_count(connection: Connection, rows: str, parameters: Sequence[str] = ()) -> int:

@@ -12,7 +12,7 @@ from pipelines.etl import steps
 from pipelines.etl.loading import try_load_pending
 from pipelines.orchestration.chores import backed_up_on_failure
 from pipelines.orchestration.location import Location, group_of, loaded_assets
-from pipelines.orchestration.previews import PREVIEW_ROWS, describe, row_count, table_of
+from pipelines.orchestration.previews import PREVIEW_ROWS, describe, row_count, table_metadata
 from pipelines.orchestration.share_steps import after_shares
 from pipelines.orchestration.step import JOURNAL, Events, Step, passed_on, step_asset
 from pipelines.orchestration.table_previews import describe_tables
@@ -76,9 +76,7 @@ def snapshot_result(key: dg.AssetKey, taken: Snapshot) -> dg.MaterializeResult[N
     return dg.MaterializeResult(
         asset_key=key,
         metadata={
-            "dagster/row_count": len(parts),
-            "dagster/column_schema": dg.TableSchema(columns),
-            "preview": table_of(list(SNAPSHOT_COLUMNS), preview),
+            **table_metadata(dg.TableSchema(columns), preview, len(parts)),
             "ingest_id": taken.ingest_id,
             JOURNAL: taken.name,
             "facts": dg.MetadataValue.json(taken.facts),

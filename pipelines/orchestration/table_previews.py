@@ -5,7 +5,7 @@ from typing import Any
 import dagster as dg
 
 from connectors.source import Source
-from pipelines.orchestration.previews import PREVIEW_ROWS, table_of
+from pipelines.orchestration.previews import PREVIEW_ROWS, table_metadata
 from warehouse.schema import Connection
 
 FILE_COLUMNS = {
@@ -66,8 +66,4 @@ def _shown(
 ) -> dict[str, Any]:
     """Of the connection's last query."""
     columns = [dg.TableColumn(n, str(kind), described[n]) for n, kind, *_ in connection.description]
-    return {
-        "dagster/row_count": count,
-        "dagster/column_schema": dg.TableSchema(columns),
-        "preview": table_of(list(described), rows[:PREVIEW_ROWS]),
-    }
+    return table_metadata(dg.TableSchema(columns), rows, count)
