@@ -12,15 +12,12 @@ _SHOWN_CONTESTS = 3
 _HEADINGS = {True: "Exact matches, fastest first", False: "Not exact, by share of the peak"}
 _FIGURES = ("#", "latency", "rate", "peak")
 
-Numbered = list[tuple[int, Result]]
-
 
 def sections(found: Found) -> Iterator[str]:
     yield paragraph(_joined([f"{found.family} {_sizes(found.shape)}".strip(), found.dtype]))
     methods = dict.fromkeys(map(_method, found.results))
     marks = {method: _mark(n) for n, method in enumerate(methods)}
-    numbered = [(each.place, each) for each in found.results]
-    for _, part in groupby(numbered, lambda pair: pair[1].is_exact):
+    for _, part in groupby(found.results, lambda result: result.is_exact):
         yield _table(found, list(part), marks)
     if marks:
         yield fields((mark, method) for method, mark in marks.items())
@@ -30,27 +27,27 @@ def sections(found: Found) -> Iterator[str]:
     yield "\n".join(map(paragraph, notes))
     if found.contests:
         yield _contests(found)
-    if numbered:
-        yield "\n".join(["Ids for `show` and `cite`, with their links:", *_origins(numbered)])
+    if found.results:
+        yield "\n".join(["Ids for `show` and `cite`, with their links:", *_origins(found)])
 
 
-def _table(found: Found, part: Numbered, marks: Mapping[str, str]) -> str:
+def _table(found: Found, part: list[Result], marks: Mapping[str, str]) -> str:
     """What all rows share goes in the heading, which leaves room for the rest."""
-    texts = [_settings(found, result) for _, result in part]
+    texts = [_settings(found, result) for result in part]
     shared = {n: text for n, text in texts[0].items() if all(each[n] == text for each in texts)}
     said = _joined(shared.values())
     rows = []
-    for (number, result), settings in zip(part, texts, strict=True):
+    for result, settings in zip(part, texts, strict=True):
         own = {"implementation": _name(result)}
         own |= {name: text for name, text in settings.items() if name not in shared}
-        rows.append(({"#": number}, own, _figures(result) | {"by": marks[_method(result)]}))
+        rows.append(({"#": result.place}, own, _figures(result) | {"by": marks[_method(result)]}))
     cells = [number | own | figures for number, own, figures in rows]
     if not fits(cells):
         # One text, and last, so that its second line displaces no figure.
         cells = [
             n | figures | {"implementation": _joined(own.values())} for n, own, figures in rows
         ]
-    title = paragraph(_HEADINGS[part[0][1].is_exact] + f" ({said})" * bool(said))
+    title = paragraph(_HEADINGS[part[0].is_exact] + f" ({said})" * bool(said))
     return f"{title}\n{table_of(cells, _FIGURES)}"
 
 
@@ -99,10 +96,10 @@ def _mark(number: int) -> str:
     return chr(ord("a") + number % 26) * (1 + number // 26)
 
 
-def _origins(numbered: Numbered) -> Iterator[str]:
+def _origins(found: Found) -> Iterator[str]:
     """Never broken, so that they can be copied. Neighbours share a link."""
-    for url, part in groupby(numbered, lambda pair: pair[1].url):
-        yield from (f"{number:<2} {visible(result.id)}" for number, result in part)
+    for url, part in groupby(found.results, lambda result: result.url):
+        yield from (f"{result.place:<2} {visible(result.id)}" for result in part)
         if url:
             yield f"   {visible(url)}"
 
