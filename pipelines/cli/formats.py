@@ -3,14 +3,15 @@
 import html
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import click
 import duckdb
 
 from pipelines.cli.latex_layout import fitted
-from pipelines.cli.terminal import paragraph, table
+from pipelines.cli.terminal import json_text, paragraph, table
 from warehouse.catalog import declarations
 from warehouse.schema import Connection
 from warehouse.wording import visible
@@ -54,6 +55,11 @@ def render(blocks: Iterable[Block], style: str) -> str:
     return "\n\n".join(map(write, blocks))
 
 
+def print_answer(answer: Any, blocks: Iterable[Block], style: str, as_json: bool) -> None:
+    """`answer` is a dataclass, and `blocks` are how people read it."""
+    click.echo(json_text(asdict(answer)) if as_json else render(blocks, style))
+
+
 def warn(warnings: Iterable[str]) -> None:
     for warning in warnings:
         click.echo(paragraph(f"warning: {warning}"), err=True)
@@ -62,6 +68,10 @@ def warn(warnings: Iterable[str]) -> None:
 def five_digits(mean: float | None) -> str:
     """A geometric mean of ratios, or an end of its interval."""
     return "none" if mean is None else f"{mean:.5g}"
+
+
+def six_places(score: float | None) -> str:
+    return "" if score is None else f"{score:.6f}"
 
 
 def _plain(block: Block) -> str:

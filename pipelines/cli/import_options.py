@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,9 @@ def checked_name(_context: click.Context, _option: click.Parameter, name: str | 
     return name
 
 
+checked_option = partial(click.option, callback=checked_name)
+
+
 def _past_instant(text: str) -> str:
     from connectors.conventions import instant
     from connectors.doubts import horizon_of
@@ -32,11 +36,10 @@ def _past_instant(text: str) -> str:
 
 
 def ref_option(default: str) -> Callable[[Any], Any]:
-    return click.option(
+    return checked_option(
         "--ref",
         "--kernelbench-ref",
         "ref",
-        callback=checked_name,
         help="The upstream branch, tag or commit whose problems were timed.  "
         f"[default: the enclosing checkout, else {default}]",
     )
@@ -49,12 +52,10 @@ def measured_at_option(default: str, more: str = "") -> Callable[[Any], Any]:
 
 def commit_option(default: str) -> Callable[[Any], Any]:
     about = f"The commit that was timed.  [default: {default}]"
-    return click.option("--commit", metavar="SHA", callback=checked_name, help=about)
+    return checked_option("--commit", metavar="SHA", help=about)
 
 
-host_option = click.option(
-    "--host", required=True, callback=checked_name, help="A name for the machine."
-)
+host_option = checked_option("--host", required=True, help="A name for the machine.")
 precision_option = click.option(
     "--precision",
     type=click.Choice(PRECISIONS, case_sensitive=False),
@@ -62,15 +63,12 @@ precision_option = click.option(
 )
 path_argument = click.argument("path", type=click.Path(exists=True, path_type=Path))
 file_argument = click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-name_option = click.option(
-    "--name", required=True, callback=checked_name, help="What the other commands will call it."
-)
+name_option = checked_option("--name", required=True, help="What the other commands will call it.")
 replace_option = click.option(
     "--replace", is_flag=True, help="Go on although something imported under this name is lost."
 )
-author_option = click.option(
+author_option = checked_option(
     "--author",
     metavar="NAME",
-    callback=checked_name,
     help="Whom citations and exports credit.  [default: as this name was imported before]",
 )

@@ -64,6 +64,16 @@ as_of_option = click.option(
 )
 
 
+def limit_option(default: int, about: str) -> Callable[[Any], Any]:
+    return click.option(
+        "--limit", type=click.IntRange(min=1), default=default, show_default=True, help=about
+    )
+
+
+def percent_option(flag: str, about: str) -> Callable[[Any], Any]:
+    return click.option(flag, type=quantity("%"), metavar="PERCENT", help=about)
+
+
 @contextmanager
 def open_warehouse(
     data_dir: Path, as_of: datetime | None = None, *, allow_files: bool = False

@@ -1,18 +1,16 @@
-from dataclasses import asdict
 from pathlib import Path
 
 import click
 
 from pipelines.cli import check_text
-from pipelines.cli.formats import format_option, render
+from pipelines.cli.formats import format_option, print_answer
 from pipelines.cli.options import (
     GATE_FAILED,
     data_dir_option,
     json_option,
     open_warehouse,
-    quantity,
+    percent_option,
 )
-from pipelines.cli.terminal import json_text
 from warehouse.analysis.checking.checked import FAILED
 from warehouse.wording import visible
 
@@ -20,17 +18,12 @@ from warehouse.wording import visible
 @click.command("check")
 @click.argument("name", metavar="HOST[@COMMIT][:IMPLEMENTATION]")
 @data_dir_option
-@click.option(
+@percent_option(
     "--max-slowdown",
-    type=quantity("%"),
-    metavar="PERCENT",
-    help="Fail a kernel that is slower than its level by more than this, whatever its noise.",
+    "Fail a kernel that is slower than its level by more than this, whatever its noise.",
 )
-@click.option(
-    "--max-memory",
-    type=quantity("%"),
-    metavar="PERCENT",
-    help="Fail a kernel whose peak memory is above its level by more than this.",
+@percent_option(
+    "--max-memory", "Fail a kernel whose peak memory is above its level by more than this."
 )
 @click.option(
     "--require-all/--allow-missing",
@@ -59,7 +52,7 @@ def command(
 
     with open_warehouse(data_dir) as connection:
         answer = check(connection, name, max_slowdown, max_memory, require_all, gpu)
-    click.echo(json_text(asdict(answer)) if as_json else render(check_text.blocks(answer), style))
+    print_answer(answer, check_text.blocks(answer), style, as_json)
     if answer.verdict == FAILED:
         click.echo(f"The check failed: {visible(answer.summary)}", err=True)
         raise SystemExit(GATE_FAILED)

@@ -4,16 +4,16 @@ from pathlib import Path
 import click
 
 from pipelines.cli import comparison_text, table_comparison_text
-from pipelines.cli.formats import format_option, render
+from pipelines.cli.formats import format_option, print_answer
 from pipelines.cli.options import (
     GATE_FAILED,
     data_dir_option,
     json_option,
+    limit_option,
     open_warehouse,
-    quantity,
+    percent_option,
 )
 from pipelines.cli.pages import check_page_target, discard_page, write_page
-from pipelines.cli.terminal import json_text
 from warehouse.analysis.compared_tables import TableComparison
 from warehouse.analysis.comparison import compare
 from warehouse.analysis.gate import Limits
@@ -37,23 +37,16 @@ class _Command(click.Command):
 @click.argument("base")
 @click.argument("new")
 @data_dir_option
-@click.option(
-    "--max-slowdown",
-    type=quantity("%"),
-    metavar="PERCENT",
-    help="Exit 3 if any operation and implementation is slower than this in NEW.",
+@percent_option(
+    "--max-slowdown", "Exit 3 if any operation and implementation is slower than this in NEW."
 )
-@click.option(
+@percent_option(
     "--max-mean-slowdown",
-    type=quantity("%"),
-    metavar="PERCENT",
-    help="Exit 3 if NEW is slower than this by the geometric mean of a card's pairs.",
+    "Exit 3 if NEW is slower than this by the geometric mean of a card's pairs.",
 )
-@click.option(
+@percent_option(
     "--max-memory",
-    type=quantity("%"),
-    metavar="PERCENT",
-    help="Exit 3 if the peak memory of any operation and implementation grew by more than this.",
+    "Exit 3 if the peak memory of any operation and implementation grew by more than this.",
 )
 @click.option(
     "--require-all/--allow-missing",
@@ -68,13 +61,7 @@ class _Command(click.Command):
 @click.option(
     "--dtype", metavar="TYPE", help="Of frameworks' versions, take one type, such as bfloat16."
 )
-@click.option(
-    "--limit",
-    type=click.IntRange(min=1),
-    default=5,
-    show_default=True,
-    help="The most rows in each list. JSON has every row, except for frameworks' versions.",
-)
+@limit_option(5, "The most rows in each list. JSON has every row, except for frameworks' versions.")
 @click.option(
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -120,7 +107,7 @@ def command(
         blocks = table_comparison_text.blocks(answer)
     else:
         blocks = comparison_text.blocks(answer, limit)
-    click.echo(json_text(asdict(answer)) if as_json else render(blocks, style))
+    print_answer(answer, blocks, style, as_json)
     if out:
         from pipelines.report import render_comparison
 

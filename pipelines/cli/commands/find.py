@@ -6,7 +6,7 @@ import click
 from connectors.vocabulary.dtypes import dtype_of
 from pipelines.cli import find_text
 from pipelines.cli.caveats import print_caveats
-from pipelines.cli.options import data_dir_option, json_option, open_warehouse
+from pipelines.cli.options import data_dir_option, json_option, limit_option, open_warehouse
 from pipelines.cli.terminal import json_text
 from warehouse.analysis.finding.search import LIMIT, find
 
@@ -18,13 +18,7 @@ from warehouse.analysis.finding.search import LIMIT, find
 @click.option("--gpu", metavar="NAME", help="Only this card, such as 'h100 sxm'.")
 @click.option("--dtype", metavar="TYPE", help="Only this type, such as bf16 or fp8.")
 @click.option("--all-versions", is_flag=True, help="Include older versions and commits.")
-@click.option(
-    "--limit",
-    type=click.IntRange(min=1),
-    default=LIMIT,
-    show_default=True,
-    help="The most results to list.",
-)
+@limit_option(LIMIT, "The most results to list.")
 @json_option
 def command(
     family: str,

@@ -1,12 +1,10 @@
-from dataclasses import asdict
 from pathlib import Path
 
 import click
 
 from pipelines.cli import history_text
-from pipelines.cli.formats import format_option, render
-from pipelines.cli.options import data_dir_option, json_option, open_warehouse
-from pipelines.cli.terminal import json_text
+from pipelines.cli.formats import format_option, print_answer
+from pipelines.cli.options import data_dir_option, json_option, limit_option, open_warehouse
 from warehouse.analysis.history import history
 
 
@@ -14,12 +12,8 @@ from warehouse.analysis.history import history
 @click.argument("host")
 @click.argument("operation", required=False)
 @data_dir_option
-@click.option(
-    "--limit",
-    type=click.IntRange(min=1),
-    default=30,
-    show_default=True,
-    help="How many of its newest sittings a series shows, besides its steps. JSON has all.",
+@limit_option(
+    30, "How many of its newest sittings a series shows, besides its steps. JSON has all."
 )
 @format_option
 @json_option
@@ -33,5 +27,4 @@ def command(
     """
     with open_warehouse(data_dir) as connection:
         answer = history(connection, host, operation)
-    blocks = history_text.blocks(answer, limit)
-    click.echo(json_text(asdict(answer)) if as_json else render(blocks, style))
+    print_answer(answer, history_text.blocks(answer, limit), style, as_json)

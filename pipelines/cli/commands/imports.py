@@ -8,7 +8,7 @@ from connectors.formats import FORMATS
 from pipelines.cli.import_options import (
     LEVEL,
     author_option,
-    checked_name,
+    checked_option,
     commit_option,
     file_argument,
     host_option,
@@ -49,13 +49,11 @@ def command() -> None:
 @command.command("timings")
 @path_argument
 @import_dir_option
-@click.option("--host", callback=checked_name, help="[default: the name of the files' folder]")
+@checked_option("--host", help="[default: the name of the files' folder]")
 @ref_option("the version that has the file's problems")
 @precision_option
 @measured_at_option("first import", " Digests hash it.")
-@click.option(
-    "--mode", callback=checked_name, help="Such as torch.  [default: from the file's name]"
-)
+@checked_option("--mode", help="Such as torch.  [default: from the file's name]")
 @author_option
 @replace_option
 def timings(path: Path, data_dir: Path, replace: bool, **stated: Any) -> None:
@@ -118,13 +116,10 @@ def trace(file: Path, data_dir: Path, name: str, **stated: Any) -> None:
 @host_option
 @commit_option("the file's own, else HEAD of the git checkout")
 @measured_at_option("as the file states")
-@click.option(
-    "--gpu", metavar="NAME", callback=checked_name, help="[default: the card that the file names]"
-)
-@click.option(
+@checked_option("--gpu", metavar="NAME", help="[default: the card that the file names]")
+@checked_option(
     "--unit",
     metavar="UNIT",
-    callback=checked_name,
     help="Such as ms or GB/s, for figures whose unit the file does not state.",
 )
 @click.option("--format", type=click.Choice([*FORMATS]), help="[default: recognized by content]")
@@ -136,10 +131,9 @@ def trace(file: Path, data_dir: Path, name: str, **stated: Any) -> None:
     help="The columns that hold parameters, where the file does not tell.",
 )
 @click.option("--pull-request", is_flag=True, help="Keep the sitting out of the host's history.")
-@click.option(
+@checked_option(
     "--main-branch",
     metavar="NAME",
-    callback=checked_name,
     help="The branch whose commits are history.  [default: origin/HEAD, else main or master]",
 )
 @author_option

@@ -1,13 +1,11 @@
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import click
 
 from pipelines.cli import score_comparison_text, score_text
-from pipelines.cli.formats import format_option, render
+from pipelines.cli.formats import format_option, print_answer
 from pipelines.cli.options import data_dir_option, json_option, open_warehouse, quantity
-from pipelines.cli.terminal import json_text
 from warehouse.analysis.score_comparison import ScoreComparison, compare_scores
 from warehouse.analysis.scoring import THRESHOLDS, Choice, Scores, score, spans
 from warehouse.errors import BadArgument
@@ -69,4 +67,4 @@ def command(
         else:
             answer = score(connection, name, choice)
             blocks = score_text.blocks(answer, options["k"])
-    click.echo(json_text(asdict(answer)) if as_json else render(blocks, style))
+    print_answer(answer, blocks, style, as_json)

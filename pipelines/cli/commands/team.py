@@ -7,7 +7,14 @@ import click
 
 from pipelines.cli.caveats import print_caveats, print_json
 from pipelines.cli.finding import find_team
-from pipelines.cli.options import as_of_option, data_dir_option, json_option, open_warehouse
+from pipelines.cli.formats import six_places
+from pipelines.cli.options import (
+    as_of_option,
+    data_dir_option,
+    json_option,
+    limit_option,
+    open_warehouse,
+)
 from pipelines.cli.terminal import duration, paragraph, rounded, table_of
 from warehouse.answers import Row, folder_caveats, source_caveats, team_answer
 from warehouse.wording import MOVE_ASSUMPTION, MOVE_GOALS, counted, day
@@ -16,13 +23,7 @@ from warehouse.wording import MOVE_ASSUMPTION, MOVE_GOALS, counted, day
 @click.command("team")
 @click.argument("typed", metavar="NAME")
 @data_dir_option
-@click.option(
-    "--limit",
-    type=click.IntRange(min=1),
-    default=5,
-    show_default=True,
-    help="The most kernels to list under each heading. JSON has them all.",
-)
+@limit_option(5, "The most kernels to list under each heading. JSON has them all.")
 @as_of_option
 @json_option
 def command(typed: str, data_dir: Path, limit: int, as_of: datetime | None, as_json: bool) -> None:
@@ -86,11 +87,11 @@ def _print_places(rows: list[Row]) -> None:
             "collection": row["collection"],
             "gpu": row["card"] if several_cards else None,
             "place": f"{row['place']} of {row['last_place']}" if row["place"] else "none",
-            "score": _score(row["score"]) + (" " if row["is_official"] else "*"),
+            "score": six_places(row["score"]) + (" " if row["is_official"] else "*"),
             "entered": f"{row['kernels_entered']}/{row['kernels']}" if row["kernels"] else None,
-            "behind": _score(row["gap_to_next"]),
+            "behind": six_places(row["gap_to_next"]),
             "next": row["next_team"],
-            "ahead by": _score(row["lead_over_chaser"]) if row["place"] == 1 else None,
+            "ahead by": six_places(row["lead_over_chaser"]) if row["place"] == 1 else None,
         }
         for row in rows
     ]
@@ -119,7 +120,7 @@ def _kernel(row: Row) -> Row:
 def _held(row: Row) -> Row:
     return _kernel(row) | {
         "latency": rounded(row["latency_ns"]),
-        "score": _score(row["sol_score"]),
+        "score": six_places(row["sol_score"]),
         "rivals": "none" if row["entrants"] == 1 else None,
     }
 
@@ -128,7 +129,7 @@ def _lost(row: Row) -> Row:
     """Both figures are those of the day: the title may have changed hands again since."""
     own, theirs = rounded(row["latency_ns"]), rounded(row["new_latency_ns"])
     if row["lost"] == "lead":
-        own, theirs = _score(row["sol_score"]), _score(row["new_score"])
+        own, theirs = six_places(row["sol_score"]), six_places(row["new_score"])
     elif own == theirs:
         own, theirs = duration(row["latency_ns"]), duration(row["new_latency_ns"])
     return _kernel(row) | {
@@ -143,7 +144,7 @@ def _lost(row: Row) -> Row:
 def _move(row: Row) -> Row:
     return _kernel(row) | {
         "collection": row["collection"],
-        "score": _score(row["sol_score"]) or "none",
+        "score": six_places(row["sol_score"]) or "none",
         "goal": MOVE_GOALS[row["goal"]],
         "needs": f"{row['speedup']:.3f}×" if row["speedup"] else rounded(row["goal_ns"]),
         "adds": f"+{row['collection_gain']:.6f}",
@@ -161,7 +162,3 @@ def _chase(row: Row) -> Row:
 
 def _bare(row: Row) -> Row:
     return {"collection": row["collection"], "kernel": row["operation"]}
-
-
-def _score(score: float | None) -> str:
-    return "" if score is None else f"{score:.6f}"

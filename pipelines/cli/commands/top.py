@@ -8,8 +8,15 @@ from string import ascii_lowercase
 import click
 
 from pipelines.cli.caveats import print_caveats, print_json
+from pipelines.cli.formats import six_places
 from pipelines.cli.matching import Candidate, choose
-from pipelines.cli.options import as_of_option, data_dir_option, json_option, open_warehouse
+from pipelines.cli.options import (
+    as_of_option,
+    data_dir_option,
+    json_option,
+    limit_option,
+    open_warehouse,
+)
 from pipelines.cli.terminal import duration, fields, paragraph, role, rounded, table_of, told_apart
 from warehouse.analysis.finding.question import usages_of
 from warehouse.answers import Row, folder_caveats, rows_as_dicts, source_caveats
@@ -35,13 +42,7 @@ _RANKING = (
 @click.command("top")
 @click.argument("typed", metavar="OPERATION")
 @data_dir_option
-@click.option(
-    "--limit",
-    type=click.IntRange(min=1),
-    default=10,
-    show_default=True,
-    help="The most entrants to list in each ranking.",
-)
+@limit_option(10, "The most entrants to list in each ranking.")
 @click.option(
     "--all",
     "everything",
@@ -221,7 +222,7 @@ def _entries(rows: list[Row], limit: int) -> str:
             "behind": duration(row["behind_ns"] or None),
             "gap": _gap(row),
             "board": row["board_rank"],
-            "score": _score(row["board_score"] if row["board_rank"] else row["sol_score"]),
+            "score": six_places(row["board_score"] if row["board_rank"] else row["sol_score"]),
             "flags": row["flags"],
         }
         for row in rows[:limit]
@@ -266,7 +267,3 @@ def _flagged_table(cells: list[Row], figures: list[str]) -> str:
 
 def _gap(row: Row) -> str:
     return f"+{row['gap']:.2%}" if row["behind_ns"] else ""
-
-
-def _score(score: float | None) -> str:
-    return "" if score is None else f"{score:.6f}"
