@@ -78,7 +78,7 @@ class Load:
                 self._store_relayed(since, lines.get(table))
             else:
                 self._replace(table, since, lines.get(table))
-        for name in sorted(lines.keys() - replaced.keys(), reverse=True):
+        for name in lines.keys() - replaced.keys():
             incoming = self._read(lines[name])
             if name in _STAGED:
                 self._stage(name, "FROM incoming", incoming)
@@ -173,6 +173,7 @@ class Load:
         return self._connection.read_json(
             io.BytesIO(text),
             format="newline_delimited",
+            maximum_object_size=len(text),
             columns=_STAMPS | {"row": f"STRUCT({row})"},
         ).select(f"{stamps}, unnest(row)")
 

@@ -83,9 +83,8 @@ def _race(
 
     def ingesting(name: str, program: Path, folder: Path) -> Contender:
         check = partial(check_results, folder, leaderboard.results)
-        return Contender(
-            name, [program, *bench.ingest(folder)[1:]], partial(restore, folder), check
-        )
+        command = [program, *bench.ingest(folder)[1:]]
+        return Contender(name, command, partial(restore, folder), check)
 
     with_dlt = (bench.dlt_python, "-m", "benchmarks.baseline.with_dlt", bench.server.url, theirs)
     contenders = [

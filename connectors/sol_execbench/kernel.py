@@ -153,7 +153,7 @@ class KernelNight:
             if old and not _differs(record, old):
                 ledger.records[key] = old
                 continue
-            ledger.records[key] = record
+            ledger.store(record)
             self._batch.records.append(record)
             is_news = old is None or old.implementation != record.implementation
             if is_news and record.user_id is not None and record.implementation is not None:

@@ -1,6 +1,5 @@
 """Join the window and the boards into one record for each result of a kernel."""
 
-from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -23,6 +22,7 @@ class Ledger:
         self.before: dict[str, SolEntry | None] = {}
         """The records that were put tonight, as they were."""
         self._keys_by_id: dict[str | None, list[str]] = defaultdict(list)
+        """In the order in which the records were last stored."""
         for record in held:
             self.put(record)
 
@@ -38,8 +38,14 @@ class Ledger:
             self.once_shown.add(key)
         for name in (record.external_id, record.alias_id):
             if name and key not in self._keys_by_id[name]:
-                insort(self._keys_by_id[name], key)
+                self._keys_by_id[name].append(key)
         return record
+
+    def store(self, record: SolEntry) -> None:
+        """As its newest version."""
+        for name in {record.external_id, record.alias_id or record.external_id}:
+            self._keys_by_id[name].remove(record.record_key)
+        self.put(record)
 
     def _answering_to(self, name: str | None) -> list[SolEntry]:
         once_called = [self.records[key] for key in self._keys_by_id.get(name, ())]
@@ -119,7 +125,16 @@ class Ledger:
                 if listed != (record.sol_score, record.latency_ms):
                     del changes["raw_sha256"]
         self.put(record._replace(**changes))
+        if reason == "disqualified" and None in (listing.gpu_type, listing.stack):
+            self._disqualify_everywhere(listing, raw)
         return None
+
+    def _disqualify_everywhere(self, listing: Listing, raw: str) -> None:
+        """A submission may have run on several stacks, and this verdict does not say on which."""
+        for record in self._answering_to(listing.external_id):
+            if record.external_id == listing.external_id and listing.stack in (None, record.stack):
+                verdict = {"reason": listing.reason, "detail": listing.detail, "raw_sha256": raw}
+                self.put(record._replace(**verdict))
 
     def take_ranked(self, row: BoardRow, board: tuple[str, str], raw: str) -> SolEntry:
         """Apply a board's row. Boards are fetched after the window, so their figures are newer."""

@@ -29,12 +29,17 @@ def each(
     if count < FEWEST_TASKS or WORKERS < 2 or multiprocessing.current_process().daemon:
         yield from map(function, tasks)
         return
+    from unittest.mock import patch
+
     # Unlike those of the standard library, its workers do not run the user's main script again.
     from loky import ProcessPoolExecutor
 
-    workers = ProcessPoolExecutor(WORKERS, initializer=_begin_work, initargs=[os.getpid()])
+    # Or its processes would import whatever lies in the current folder.
+    safely = patch.dict(os.environ, PYTHONSAFEPATH="1")
+    with safely:
+        workers = ProcessPoolExecutor(WORKERS, initializer=_begin_work, initargs=[os.getpid()])
     try:
-        futures = (workers.submit(function, task) for task in tasks)
+        futures = (safely(workers.submit)(function, task) for task in tasks)
         running = deque(islice(futures, WORKERS))
         while running:
             running.extend(islice(futures, 1))

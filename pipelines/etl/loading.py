@@ -146,13 +146,15 @@ class _Loader:
 
     def load(self, files: Sequence[JournalFile]) -> None:
         """All at once, or if that fails each by itself, so that only the faulty is held back."""
-        with suppress(ArchiveError):
-            if len(files) > 1:
-                log.info("%s: loading %d snapshots at once", self._source.name, len(files))
-                snapshots = [*map(self._folder.journal.read, files)]
-                if not (cause := self._fault_of(snapshots, keep=True)):
-                    return
-                log.info("%s: loading them one by one instead, since %s", self._source.name, cause)
+        if len(files) > 1:
+            log.info("%s: loading %d snapshots at once", self._source.name, len(files))
+            try:
+                cause = self._fault_of([*map(self._folder.journal.read, files)], keep=True)
+            except (ArchiveError, MemoryError, ChildProcessError) as error:
+                cause = str(error)
+            if not cause:
+                return
+            log.info("%s: loading them one by one instead, since %s", self._source.name, cause)
         for file in files:
             self._load_alone(file)
 

@@ -73,6 +73,19 @@ def test_results_keep_their_order_and_tasks_are_taken_only_just_ahead():
     assert next(tasks) == 4
 
 
+def test_workers_import_nothing_from_the_current_folder(tmp_path):
+    (tmp_path / "random.py").write_text("open('ran', 'w')")
+    script = "from connectors.workers import pool; pool.WORKERS = 2\n"
+    script += "print(*pool.each(abs, [-1, -2, -3], 3))"
+    done = subprocess.run(
+        [sys.executable, "-P", "-c", script],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(ROOT)},
+        capture_output=True,
+    )
+    assert (done.stdout, done.stderr, (tmp_path / "ran").exists()) == (b"1 2 3\n", b"", False)
+
+
 def test_a_daemon_does_the_work_itself(monkeypatch):
     monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
     assert list(pool.each(own_id, [1, 2, 3], 3)) == [os.getpid()] * 3

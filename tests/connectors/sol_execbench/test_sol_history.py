@@ -23,6 +23,19 @@ def test_a_result_that_its_owner_beats_stays(kernel):
 
 
 @story
+def test_a_verdict_that_names_no_stack_holds_on_every_stack(kernel):
+    row, honest = kernel.enter(1, 0.01), kernel.enter(2, 0.05)
+    yield
+    kernel.show_in_window(row | {"evaluation_stack_version": "v1.0", "latency_ms": 0.02})
+    yield
+    counted = "SELECT external_id, stack FROM runs WHERE kernel_id = ? ORDER BY ALL"
+    assert len(kernel.rows(counted, kernel.id)) == 3
+    kernel.show_in_window(row | {"evaluation_stack_version": None, "is_disqualified": True})
+    yield
+    assert kernel.rows(counted, kernel.id) == [(name_of(honest), "v1.1")]
+
+
+@story
 def test_a_result_that_leaves_the_window_stays(kernel):
     best, never_on_board = kernel.enter(1, 0.01), kernel.enter(1, 0.02)
     yield

@@ -118,6 +118,22 @@ def test_one_kernel_is_held_back_alone(sol, site, monkeypatch):
     assert sol.value(SOL_RUNS) == 2
 
 
+def test_a_pass_finds_a_fault_that_a_later_night_has_mended(sol, site, monkeypatch):
+    apply, row = KernelNight.apply, site.enter(1, 1, 0.01)
+
+    def give_the_first_twice(night, *rest):
+        apply(night, *rest)
+        night._batch.records += [r for r in night._batch.records if r.latency_ms == 0.01]
+
+    monkeypatch.setattr(KernelNight, "apply", give_the_first_twice)
+    steps.snapshot(sol.settings, BY_NAME["sol-execbench"])
+    row["latency_ms"] = 0.02
+    assert sol.ingest() == []
+    held_back = "SELECT ingest_id, scope FROM notices WHERE kind = 'held_back'"
+    assert sol.rows(held_back) == [(1, "kernel/1")]
+    assert sol.column("SELECT latency_ms FROM record_history") == [0.02]
+
+
 @pytest.mark.parametrize("damaged", ["journal/*", "packs/*.pack"])
 def test_a_night_damaged_before_its_load_costs_that_night(sol, site, damaged):
     site.enter(1, 1, 0.01)

@@ -67,6 +67,23 @@ def test_a_lack_of_memory_holds_nothing_back(sol, site, monkeypatch, shortage):
     assert sol.value("SELECT count(*) FROM runs") == 1
 
 
+def test_nights_that_do_not_fit_in_memory_at_once_are_loaded_one_by_one(sol, site, monkeypatch):
+    require_sound = checks.require_sound
+
+    def run_short_of_many(connection, ingest_ids):
+        if len(ingest_ids) > 1:
+            raise MemoryError
+        require_sound(connection, ingest_ids)
+
+    for user in (1, 2):
+        site.enter(1, user, 0.01)
+        sol.ingest()
+    published = sol.tables("record_history", "changes")
+    monkeypatch.setattr(checks, "require_sound", run_short_of_many)
+    sol.rebuild()
+    assert sol.tables(*published) == published
+
+
 def test_a_full_disk_holds_nothing_back(sol, site, monkeypatch):
     def fill(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
