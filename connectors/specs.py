@@ -234,6 +234,12 @@ class Metadata(TypedDict):
 
 SEMANTICS = Semantics(mutation="none", determinism="unspecified")
 VARIABLE_AXIS = Axis(role="variable", type="integer")
+NOT_ASSERTED = Correctness(comparator="not_asserted")
+
+
+def literal(value: object) -> Scalar:
+    """The format's scalars hold only numbers, so any other value is a type with that one value."""
+    return {"dtype": f"literal {orjson.dumps(value).decode()}"}
 
 
 def dtype_of(argument: Argument) -> str:

@@ -128,8 +128,7 @@ class _Night:
         """Newest first, but with the scope's own last capture before all."""
         snapshots = islice(self._recorder.earlier(), _NIGHTS_SEARCHED)
         earlier = (capture for snapshot in snapshots for capture in snapshot.captures)
-        last = next(self._earlier(scope), None)
-        return chain([last] if last else [], self.captures, earlier)
+        return chain(islice(self._earlier(scope), 1), self.captures, earlier)
 
     def _archived(
         self, scope: str, shas: Mapping[str, str], addresses: Mapping[str, str]

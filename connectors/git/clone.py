@@ -2,7 +2,7 @@
 
 import hashlib
 import shutil
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -144,10 +144,7 @@ class Clone(AbstractContextManager["Clone"]):
 
     def files(self, commit: str, *folders: str) -> dict[str, Blob]:
         files = {}
-        listing = self._run("ls-tree", "-r", "-l", "-z", commit, "--", *folders)
-        for line in listing.split("\0")[:-1]:
-            facts, path = line.split("\t", 1)
-            _mode, kind, sha, size = facts.split()
+        for (_mode, kind, sha, size), path in self._listed("-l", commit, "--", *folders):
             if kind != "blob":
                 continue
             if not size.isdecimal():
@@ -161,12 +158,13 @@ class Clone(AbstractContextManager["Clone"]):
 
     def tree(self, commit: str, *folders: str) -> dict[str, Entry]:
         """Unlike `files`, it needs none of their content."""
-        entries = {}
-        for line in self._run("ls-tree", "-r", "-z", commit, "--", *folders).split("\0")[:-1]:
+        listed = self._listed(commit, "--", *folders)
+        return {_fit(path): Entry(sha, mode.startswith("100")) for (mode, _, sha), path in listed}
+
+    def _listed(self, *arguments: str) -> Iterator[tuple[list[str], str]]:
+        for line in self._run("ls-tree", "-r", "-z", *arguments).split("\0")[:-1]:
             facts, path = line.split("\t", 1)
-            mode, _kind, sha = facts.split()
-            entries[_fit(path)] = Entry(sha, mode.startswith("100"))
-        return entries
+            yield facts.split(), path
 
     def blobs(self, shas: Collection[str]) -> dict[str, Blob]:
         """Those of them that can be had."""

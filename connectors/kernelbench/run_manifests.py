@@ -13,7 +13,6 @@ from connectors.manifests import Manifest
 from connectors.specs import SEMANTICS, VARIABLE_AXIS
 
 UPSTREAM = "https://github.com/ScalingIntelligence/KernelBench"
-CORRECTNESS = specs.Correctness(comparator="not_asserted")
 ORIGINAL_HOSTS = {"H100_PCIe_LambdaLabs": "Lambda Labs", "H100_Modal": "Modal"}
 
 
@@ -83,7 +82,7 @@ class Definition:
             operationSpecDigest=self.operation.digest,
             axes=problem.axes,
             tensors={i.name: {"shape": [*i.shape], "dtype": i.dtype} for i in problem.inputs},
-            correctness=CORRECTNESS,
+            correctness=specs.NOT_ASSERTED,
         )
         if problem.scalars:
             case["scalars"] = {
@@ -195,4 +194,5 @@ def run_of(
         },
     )
     context = (definition.operation, definition.workload, protocol, environment)
-    return spec, manifests.comparison_key(*context, CORRECTNESS), [run, implementation, *context]
+    key = manifests.comparison_key(*context, specs.NOT_ASSERTED)
+    return spec, key, [run, implementation, *context]

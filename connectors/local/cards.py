@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from connectors.conventions import card_key
 from connectors.errors import BadInput
 from connectors.local.sheets import Cells, read_rows
 from connectors.measurements.numbers import Numbers
-from connectors.vocabulary.cards import card_of
+from connectors.vocabulary.cards import card_identity
 
 
 class CardRow(NamedTuple):
@@ -35,7 +34,7 @@ def read_cards(raw: bytes) -> list[CardRow]:
 
     def read(cells: Cells, numbers: Numbers) -> CardRow:
         name = cells["card"]
-        if (card := card_of(name) if card_of(name)[0] else card_key(name)) in named:
+        if (card := card_identity(name)) in named:
             raise BadInput(f"an earlier line has the card {name!r:.60} too")
         named.add(card)
         figures = [_figure(column, cells.get(column, ""), numbers) for column in _FIGURES]

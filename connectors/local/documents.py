@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
@@ -16,7 +16,13 @@ from connectors.local.cards import read_cards
 from connectors.local.imports import BENCH, path_text
 from connectors.local.shapes import read_rules
 from connectors.measurements import format_named, reading, recognize
-from connectors.parsing import check_size, decode_file, parse_json, parse_json_file
+from connectors.parsing import (
+    MAX_DOCUMENT_BYTES,
+    check_size,
+    decode_file,
+    parse_json,
+    parse_json_file,
+)
 
 GAP = re.compile(r"[\s\ufeff]*")
 NEXT_OBJECT = re.compile(r"\n[ \t\ufeff]*(?=\{)|\Z")
@@ -114,19 +120,30 @@ def kind_of(value: object) -> str | None:
         return "trace"
     if any(is_level(*pair) for pair in value.items()):
         return "timings"
-    for key, results in value.items():
-        for result in results if isinstance(results, list) else [results]:
-            if key.isdecimal() and isinstance(result, dict) and "correctness" in result:
-                return "eval"
+    for key, _, result in results_in(value):
+        if key.isdecimal() and isinstance(result, dict) and "correctness" in result:
+            return "eval"
     return None
+
+
+def results_in(evaluation: dict[str, Any]) -> Iterator[tuple[str, int, object]]:
+    for key, results in evaluation.items():
+        for index, value in enumerate(results if isinstance(results, list) else [results]):
+            yield key, index, value
 
 
 def read_document(path: Path, kind: str) -> Document:
     """Refuses a file that is not of this kind, naming the right command if there is one."""
-    try:
-        check_size(path.stat().st_size)
-        raw = path.read_bytes()
+    with bytes_of(path) as raw:
         return Document(path_text(path), raw, _content(raw, kind))
+
+
+@contextmanager
+def bytes_of(path: Path, limit: int = MAX_DOCUMENT_BYTES) -> Iterator[bytes]:
+    """Whatever is refused within the block is refused under the file's name."""
+    try:
+        check_size(path.stat().st_size, limit)
+        yield path.read_bytes()
     except BadInput as error:
         raise BadInput(f"{path_text(path)}: {error}") from None
     except OSError as error:
@@ -152,7 +169,7 @@ def other_kind(raw: bytes, kind: str) -> BadInput | None:
 
 def _kind_in(raw: bytes) -> str | None:
     with suppress(BadInput):
-        name = recognize(raw, "")
+        name = recognize(raw)
         _figures(raw, name)
         return name
     with suppress(BadInput):

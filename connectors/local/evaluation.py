@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count, filterfalse
 from typing import Annotated, Any
@@ -13,6 +12,7 @@ from connectors.conventions import nanoseconds, one_spelling
 from connectors.errors import BadInput
 from connectors.kernelbench.records import ProblemIndex
 from connectors.kernelbench.timing import Whole, read_entry
+from connectors.local.documents import results_in
 from connectors.local.rows import EvaluatedProblem, Rejected, SampleRow
 from connectors.parsing import Milliseconds, validate
 
@@ -40,7 +40,7 @@ def read_evaluation(
     """The place of an unreadable sample ends in its id, which the view unreadable_samples reads."""
     read: dict[tuple[str, int], SampleRow | BadInput] = {}
     ids: dict[str, list[int | None]] = defaultdict(list)
-    for key, index, value in _results(document):
+    for key, index, value in results_in(document):
         try:
             read[key, index] = row = _sample(key, index, value, raw_sha256)
             ids[key].append(row.sample_id)
@@ -102,12 +102,6 @@ def evaluated_problems(problems: ProblemIndex) -> list[EvaluatedProblem]:
         )
         for number, files in numbered.items()
     ]
-
-
-def _results(document: dict[str, Any]) -> Iterator[tuple[str, int, object]]:
-    for key, results in document.items():
-        for index, value in enumerate(results if isinstance(results, list) else [results]):
-            yield key, index, value
 
 
 def _sample(key: str, index: int, value: object, raw_sha256: str) -> SampleRow:

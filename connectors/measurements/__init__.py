@@ -127,7 +127,7 @@ def format_named(name: str) -> Format:
     return cast(Format, import_module(f"connectors.formats.{name.replace('-', '_')}").FORMAT)
 
 
-def recognize(raw: bytes, file_name: str) -> str:
+def recognize(raw: bytes) -> str:
     """The name of the first format that takes the file for its own."""
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise BadInput("it is a workbook, not text. Save it as CSV, which needs no --format.")

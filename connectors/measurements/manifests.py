@@ -17,8 +17,6 @@ from connectors.measurements import Case, Format
 from connectors.parsing import MAX_SAFE_INTEGER
 from connectors.specs import SEMANTICS, VARIABLE_AXIS
 
-CORRECTNESS = specs.Correctness(comparator="not_asserted")
-
 
 class Definition(NamedTuple):
     operation: Manifest
@@ -56,11 +54,8 @@ def definition_of(tool: str, case: Case) -> Definition:
             "operationSpecDigest": operation.digest,
             "axes": axes,
             "tensors": {},
-            "scalars": {
-                name: {"dtype": f"literal {orjson.dumps(value).decode()}"}
-                for name, value in literals.items()
-            },
-            "correctness": CORRECTNESS,
+            "scalars": {name: specs.literal(value) for name, value in literals.items()},
+            "correctness": specs.NOT_ASSERTED,
         },
         metadata(tool, case.operation, *words),
     )

@@ -13,7 +13,6 @@ from connectors.batch import Batch
 from connectors.conventions import UNKNOWN, instant, kebab, nanoseconds
 from connectors.measurements import Format, Measurement
 from connectors.measurements.manifests import (
-    CORRECTNESS,
     definition_of,
     environment_of,
     implementation_of,
@@ -140,7 +139,7 @@ class Recording:
         flags = (*flags, *format_.flags(row.case))
         protocol = format_.protocol(row.case)
         context = (operation, workload, protocol, environment)
-        key = manifests.comparison_key(*context, CORRECTNESS, format_.statistic)
+        key = manifests.comparison_key(*context, specs.NOT_ASSERTED, format_.statistic)
         implementation = implementation_of(format_, operation, row.implementation, row.version)
         external_id = self._external_id(name, row)
         latency_ns, spread = nanoseconds(row.value), tuple(map(nanoseconds, row.spread or ()))

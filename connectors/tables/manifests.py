@@ -7,13 +7,10 @@ it is above the peak are kernelrank's own judgements, which a release may revise
 from collections.abc import Mapping
 from typing import NamedTuple
 
-import orjson
-
 from connectors import manifests, specs
 from connectors.conventions import UNKNOWN, kebab
 from connectors.manifests import Manifest
 
-CORRECTNESS = specs.Correctness(comparator="not_asserted")
 UNDATED = "1970-01-01T00:00:00.000Z"
 """The format needs a time. A file states none, and each data folder first sees it at another."""
 
@@ -42,7 +39,7 @@ class Manifests(NamedTuple):
     @property
     def comparison_key(self) -> str:
         shared = (self.operation, self.workload, self.protocol, self.environment)
-        return manifests.comparison_key(*shared, CORRECTNESS)
+        return manifests.comparison_key(*shared, specs.NOT_ASSERTED)
 
 
 def manifests_of(result: TableResult) -> Manifests:
@@ -112,12 +109,8 @@ def _workload(result: TableResult, operation: Manifest) -> Manifest:
             "operationSpecDigest": operation.digest,
             "axes": dict(result.sizes),
             "tensors": {},
-            # The format's scalars hold only numbers, so a text is a type with that one value.
-            "scalars": {
-                name: {"dtype": f"literal {orjson.dumps(text).decode()}"}
-                for name, text in result.labels.items()
-            },
-            "correctness": CORRECTNESS,
+            "scalars": {name: specs.literal(text) for name, text in result.labels.items()},
+            "correctness": specs.NOT_ASSERTED,
         },
         _named(result, f"{result.operation} ({shape})"),
     )

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Hashable
+from functools import lru_cache
 
-from connectors.conventions import UNKNOWN, architecture_of
+from connectors.conventions import UNKNOWN, architecture_of, card_key
 
 # Each pattern is matched against a whole name, in capitals and without its spaces, its variant and
 # the words that say nothing. The product is the brand, followed by the pattern's groups.
@@ -47,6 +49,13 @@ def card_of(name: str) -> tuple[str | None, str | None]:
             words = [_SPELLED.get(word, word) for word in found.groups() if word]
             return " ".join([brand, *words]), _variant(text, words[0])
     return None, None
+
+
+@lru_cache(maxsize=256)
+def card_identity(name: str | None) -> Hashable:
+    """Equal for any two names of one card."""
+    known = card_of(name or "")
+    return known if known[0] else card_key(name)
 
 
 def _variant(text: str, model: str) -> str | None:

@@ -20,12 +20,6 @@ class Fit(NamedTuple):
     """One for each case that gets no shape."""
 
 
-def held_rules(connection: Connection) -> list[tuple[str, Rule]]:
-    """Each with its import's name, those of the newest import first."""
-    rows = connection.execute(statement("import_shape_rules")).fetchall()
-    return [(name, Rule(*rule)) for name, *rule in rows]
-
-
 def fit(connection: Connection, rules: Sequence[Rule]) -> list[Fit]:
     """A case belongs to the first rule that covers it."""
     fits = [Fit(rule, {}, []) for rule in rules]
@@ -48,9 +42,10 @@ def fit(connection: Connection, rules: Sequence[Rule]) -> list[Fit]:
 
 
 def held_fits(connection: Connection) -> list[tuple[str, Fit]]:
-    held = held_rules(connection)
-    fits = fit(connection, [rule for _, rule in held])
-    return [(name, each) for (name, _), each in zip(held, fits, strict=True)]
+    """Each with its import's name, those of the newest import first."""
+    held = connection.execute(statement("import_shape_rules")).fetchall()
+    fits = fit(connection, [Rule(*rule) for _, *rule in held])
+    return [(name, each) for (name, *_), each in zip(held, fits, strict=True)]
 
 
 def own_shapes(connection: Connection) -> Iterator[tuple[tuple[str, str], Shape]]:

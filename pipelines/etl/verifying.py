@@ -121,8 +121,8 @@ class Survey:
         for bundle in chosen:
             stats, (flaws, needs) = self._stats(bundle), inspect(self._archive, bundle)
             own = self.judge(flaws)
-            if unlisted := {s for s in needs - self._accepted if not self._archive.lists(s)}:
-                lacking |= unlisted
+            unlisted = {s for s in needs - self._accepted if not self._archive.lists(s)}
+            lacking |= unlisted
             self.files += len(stats)
             self.size += sum(size for size, _ in stats)
             self._seen.sound.pop(bundle.key, None)

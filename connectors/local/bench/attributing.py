@@ -14,7 +14,7 @@ from connectors.local.bench.checkout import Checkout, Place, Unreadable, checkou
 from connectors.local.bench.columns import refuse_results_as_parameters
 from connectors.local.bench.commits import is_hash, is_same_commit, longest_spellings, spelled
 from connectors.local.bench.files import BenchFile, commit_of, first_date, of_files
-from connectors.local.bench.nights import are_several_nights, between, nights
+from connectors.local.bench.nights import are_several_nights, between, by_night
 from connectors.local.imports import path_text
 from connectors.measurements import Measurement, format_named
 
@@ -92,19 +92,19 @@ class Attributor:
         return pieces
 
     def _pieces_of(self, file: BenchFile) -> list[Piece]:
-        stated, pieces, uncommitted = self._stated, [], {}
+        stated, pieces, uncommitted = self._stated, [], []
         for key, rows in file.groups.items():
             if commit := commit_of(rows):
                 place = Place(spelled(commit.sha), commit.committed_at)
                 pieces.append(Piece(file, [key], first_date(rows), place, commit.is_dirty))
             else:
-                uncommitted[key] = rows
+                uncommitted.append((key, first_date(rows), rows))
         if pieces and not stated.commit and len(self._files) == 1:
             self.notes.append(f"The commit{'s are' if pieces[1:] else ' is'} stated in the file.")
         dates = [date for each in pieces if (date := each.date)]
         if dates == sorted(dates, reverse=True) != sorted(dates):
             pieces.reverse()
-        pieces += [Piece(file, keys, date) for keys, date in nights(uncommitted)]
+        pieces += [Piece(file, keys, date) for keys, date in by_night(uncommitted)]
         if format_named(file.format).has_parameter_columns and not file.hints.parameters:
             refuse_results_as_parameters(file.path, [piece.rows for piece in pieces])
         for piece in pieces:

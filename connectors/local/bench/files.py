@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from connectors.errors import BadInput
-from connectors.local.documents import other_kind
+from connectors.local.documents import bytes_of, other_kind
 from connectors.local.imports import BENCH, path_text
 from connectors.measurements import (
     MAX_FILE_BYTES,
@@ -21,7 +21,6 @@ from connectors.measurements import (
     reading,
     recognize,
 )
-from connectors.parsing import check_size
 
 _NO_CLOCK = datetime(9000, 1, 1, tzinfo=UTC)
 """Which row counts is settled again within its sitting, by the time of its import."""
@@ -39,28 +38,19 @@ class BenchFile(NamedTuple):
 
 
 def read_file(path: Path, format_name: str | None, hints: Hints) -> BenchFile:
-    try:
-        check_size(path.stat().st_size, MAX_FILE_BYTES)
-        return _read(path, path.read_bytes(), format_name, hints)
-    except BadInput as error:
-        raise BadInput(f"{path_text(path)}: {error}") from None
-    except OSError as error:
-        raise BadInput(f"{path_text(path)}: {error.strerror}") from None
-
-
-def _read(path: Path, raw: bytes, format_name: str | None, hints: Hints) -> BenchFile:
-    try:
-        format_name = format_name or recognize(raw, hints.file_name)
-    except BadInput as error:
-        raise other_kind(raw, BENCH) or error from None
-    groups = groups_in(raw, format_name, hints)
-    rows = [row for group in groups.values() for row in group]
-    if all(row.reason == "invalid" for row in rows):
-        raise BadInput(f"nothing in it can be read; {rows[0].place}: {rows[0].detail}")
-    warnings = reading.date_warnings(rows, datetime.now(UTC))
-    if warnings:
-        _require_one_order(groups)
-    return BenchFile(path, raw, format_name, hints, groups, warnings)
+    with bytes_of(path, MAX_FILE_BYTES) as raw:
+        try:
+            format_name = format_name or recognize(raw)
+        except BadInput as error:
+            raise other_kind(raw, BENCH) or error from None
+        groups = groups_in(raw, format_name, hints)
+        rows = [row for group in groups.values() for row in group]
+        if all(row.reason == "invalid" for row in rows):
+            raise BadInput(f"nothing in it can be read; {rows[0].place}: {rows[0].detail}")
+        warnings = reading.date_warnings(rows, datetime.now(UTC))
+        if warnings:
+            _require_one_order(groups)
+        return BenchFile(path, raw, format_name, hints, groups, warnings)
 
 
 @lru_cache(maxsize=4)  # an import reads a file to plan, and again to load

@@ -3,15 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from datetime import datetime
-from functools import cache, lru_cache
+from functools import cache
 
-from connectors.conventions import card_key
 from connectors.local.bench.files import Groups, figure_of, groups_in
 from connectors.local.imports import Excerpt, File
 from connectors.measurements import Hints, Measurement, format_named
 from connectors.measurements.records import FileRows
 from connectors.measurements.succession import settle
-from connectors.vocabulary.cards import card_of
+from connectors.vocabulary.cards import card_identity
 
 
 class Merger:
@@ -61,7 +60,7 @@ class Merger:
                 superseded_by=None,
                 is_tied=False,
                 dates=stated or row.dates,
-                card=cards.setdefault(_card_identity(row.card), row.card),
+                card=cards.setdefault(card_identity(row.card), row.card),
             )
             for key in excerpt.groups
             for row in groups.get(key, ())
@@ -75,12 +74,6 @@ def lost_figures(before: Iterable[FileRows], after: Iterable[FileRows]) -> Count
         for files in (before, after)
     )
     return Counter(metric for metric, _ in (old - new).elements())
-
-
-@lru_cache(maxsize=256)
-def _card_identity(card: str | None) -> Hashable:
-    known = card_of(card or "")
-    return known if known[0] else card_key(card)
 
 
 def _standing(files: Iterable[FileRows]) -> Iterable[Measurement]:

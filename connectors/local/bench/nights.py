@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from typing import TypeVar
 
-from connectors.local.bench.files import Groups, first_date
 from connectors.measurements import Measurement
 
 T = TypeVar("T")
@@ -13,10 +12,6 @@ Night = tuple[list[T], str | None]
 
 LONGEST_PAUSE = timedelta(hours=6)
 """A script may date each row as it goes, so rows with less between them are one run."""
-
-
-def nights(groups: Groups) -> list[Night[str]]:
-    return by_night(((key, first_date(rows), rows) for key, rows in groups.items()))
 
 
 def are_several_nights(parts: Iterable[tuple[T, str | None, list[Measurement]]]) -> bool:

@@ -11,7 +11,7 @@ NOW = datetime(2026, 12, 31, tzinfo=UTC)
 def read(content, file_name="bench.csv", **hints):
     content = json.dumps(content, indent=1) if isinstance(content, dict) else content
     raw = content if isinstance(content, bytes) else content.encode()
-    format_ = format_named(recognize(raw, file_name))
+    format_ = format_named(recognize(raw))
     return reading.read(format_, raw, NOW, Hints(file_name, **hints))
 
 

@@ -35,11 +35,11 @@ def test_a_file_is_recognized_and_read_however_it_was_caught(name):
         f'Running {{all}}\n{{"level": "info"}}\n{text}\nDone in 2 s.'.encode(),
     ]
     for raw in savings:
-        assert (recognize(raw, "out.txt"), read(raw)) == (name, read(text))
+        assert (recognize(raw), read(raw)) == (name, read(text))
 
 
 def test_ligers_file_is_recognized():
-    assert recognize(csv_text([speed()]).encode(), "all.csv") == "liger"
+    assert recognize(csv_text([speed()]).encode()) == "liger"
 
 
 @each_format
