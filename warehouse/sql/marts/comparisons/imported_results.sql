@@ -1,17 +1,11 @@
 -- The rows that evaluations and traces give to comparable_results, which describes the columns.
 CREATE VIEW internal.imported_results AS
-WITH chosen_samples AS (
-    SELECT *, 'first' AS implementation FROM evaluation_samples WHERE is_first
-    UNION ALL
-    SELECT *, 'best' AS implementation FROM evaluation_samples
-),
-
-evaluated AS (
+WITH evaluated AS (
     SELECT
         'evaluation' AS kind,
         'eval' AS prefix,
         s.name,
-        s.implementation,
+        unnest(CASE WHEN s.is_first THEN ['first', 'best'] ELSE ['best'] END) AS implementation,
         'level' || s.level || '/' || s.problem AS pairing_key,
         coalesce(s.operation, pairing_key) AS operation,
         s.outcome AS status,
@@ -26,7 +20,7 @@ evaluated AS (
         s.is_excessive,
         s.raw_sha256,
         s.why_impossible
-    FROM chosen_samples AS s
+    FROM evaluation_samples AS s
 ),
 
 traced AS (

@@ -1,6 +1,5 @@
 -- One row per imported evaluation and level that has no speedup at all.
 -- key: name, level
--- @hosts The hosts that fit its level, cards and precision, and its problems' version if that is known.
 CREATE VIEW internal.evaluation_refusals AS
 WITH refused AS MATERIALIZED (
     SELECT i.name, i.level, i.scope, i.baseline_source, i.host, i."precision", i.problem_version,
@@ -47,7 +46,6 @@ SELECT
     r.name,
     r.level,
     r.cause,
-    coalesce(f.hosts, []) AS hosts,
     CASE
         WHEN r.is_another_level THEN
             'Remove it and import it with the right --level, or rename a misnamed file or folder.'

@@ -37,7 +37,7 @@ boards_of_cards AS (
     GROUP BY hardware
 ),
 
-judged AS MATERIALIZED (
+judged AS (
     SELECT
         t.*,
         o.workloads,
@@ -76,32 +76,25 @@ judged AS MATERIALIZED (
 
 placed AS MATERIALIZED (
     SELECT
-        j.name,
-        j.operation,
-        j.solution,
-        j.hardware,
+        j.*,
         max(e.stack) AS stack,
-        count(*) AS board_size,
+        count(e.operation) AS board_size,
         max(e.sol_score) AS best_score,
         -- Boards give six decimals.
         count(*) FILTER (WHERE e.sol_score > round(j.sol_score, 6)) AS ahead,
         max(e.sol_score) FILTER (WHERE e.sol_score <= round(j.sol_score, 6)) AS chaser_score
     FROM judged AS j
-    JOIN entrants AS e ON e.operation = j.operation
-    WHERE j.gpu IS NULL OR e.gpu = j.gpu
-    GROUP BY j.name, j.operation, j.solution, j.hardware
+    LEFT JOIN entrants AS e ON e.operation = j.operation AND (j.gpu IS NULL OR e.gpu = j.gpu)
+    GROUP BY ALL
 ),
 
 -- The score falls as all times grow by one factor, so halving steps find the last that keeps the rank.
 slowed AS (
     SELECT
-        j.name, j.operation, j.solution, j.hardware, j.times, p.chaser_score,
+        name, operation, solution, hardware, times, chaser_score,
         1::DOUBLE AS factor, 16::DOUBLE AS step
-    FROM judged AS j
-    JOIN placed AS p
-        ON p.name = j.name AND p.operation = j.operation AND p.solution = j.solution
-        AND p.hardware IS NOT DISTINCT FROM j.hardware
-    WHERE j.why_unranked IS NULL AND p.chaser_score > 0
+    FROM placed
+    WHERE why_unranked IS NULL AND chaser_score > 0
     UNION ALL
     SELECT
         name, operation, solution, hardware, times, chaser_score,
@@ -122,22 +115,19 @@ SELECT
     j.workloads,
     j.sol_score,
     floor(j.latency_ms * 1e6 + 0.5)::BIGINT AS latency_ns,
-    CASE WHEN j.why_unranked IS NULL THEN coalesce(p.ahead, 0) + 1 END AS projected_rank,
+    CASE WHEN j.why_unranked IS NULL THEN j.ahead + 1 END AS projected_rank,
     j.why_unranked,
     j.solution,
     j.timed_score,
     j.hardware,
-    p.stack,
-    coalesce(p.board_size, 0) AS board_size,
-    p.best_score,
+    j.stack,
+    j.board_size,
+    j.best_score,
     j.attempted - j.workloads_timed AS workloads_failed,
     j.is_impossible,
     s.chaser_score,
     s.factor - 1 AS margin
-FROM judged AS j
-LEFT JOIN placed AS p
-    ON p.name = j.name AND p.operation = j.operation AND p.solution = j.solution
-    AND p.hardware IS NOT DISTINCT FROM j.hardware
+FROM placed AS j
 LEFT JOIN (FROM slowed WHERE step <= 1e-8) AS s
     ON s.name = j.name AND s.operation = j.operation AND s.solution = j.solution
     AND s.hardware IS NOT DISTINCT FROM j.hardware;

@@ -66,28 +66,8 @@ chosen AS (
 ),
 
 examples AS (
-    SELECT
-        own.operation,
-        own.dtype,
-        shape_of(own, s) AS parameters,
-        CASE WHEN s.outcome = 'timed' THEN s.base_ns / s.new_ns END AS ratio,
-        s.outcome,
-        s.reason,
-        s.base_ns,
-        s.new_ns,
-        b.kernel_source AS base_implementation,
-        n.kernel_source AS new_implementation,
-        b.hardware AS base_gpu,
-        n.hardware AS new_gpu,
-        card_of_pair(b.hardware, n.hardware) AS gpu,
-        CASE WHEN b.block IS NOT NULL THEN table_result_id(b, s) END AS base_id,
-        CASE WHEN n.block IS NOT NULL THEN table_result_id(n, s) END AS new_id,
-        coalesce(p.caveats, []) AS caveats
-    FROM chosen AS s
-    JOIN blocks AS own ON own.block = coalesce(s.new_block, s.base_block)
-    LEFT JOIN blocks AS b ON b.block = s.base_block
-    LEFT JOIN blocks AS n ON n.block = s.new_block
-    LEFT JOIN methods AS p ON p.base_block = s.base_block AND p.new_block = s.new_block
+    SELECT * EXCLUDE (base_method, new_method), card_of_pair(base_gpu, new_gpu) AS gpu
+    FROM described_shapes('chosen', 'blocks', 'methods')
 )
 
 SELECT
