@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 from itertools import islice
 
+from warehouse.errors import WarehouseError
 from warehouse.wording import visible
 
 SHOWN_SUGGESTIONS = 5
@@ -39,6 +40,12 @@ def similar_names(typed: str, names: Iterable[str]) -> list[str]:
 def offer(names: Iterable[str]) -> str:
     lines = "".join(f"\n  {visible(name)}" for name in islice(names, SHOWN_SUGGESTIONS))
     return lines and f". Did you mean:{lines}"
+
+
+def choice_needed(cause: str, choices: Iterable[str]) -> WarehouseError:
+    """An error that lists every choice, if there is any."""
+    listed = "".join(f"\n  {visible(choice)}" for choice in choices)
+    return WarehouseError(f"{cause}. Name one of:{listed}" if listed else cause)
 
 
 def words_of(text: str) -> list[str]:

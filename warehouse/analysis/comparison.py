@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from importlib import import_module
 from statistics import geometric_mean
 from threading import Thread
-from typing import Any
 
 from warehouse.analysis.compared import (
     Card,
@@ -21,7 +20,7 @@ from warehouse.analysis.gate import Limits, judge, refusal
 from warehouse.analysis.sides import Side, find_cards, find_sides
 from warehouse.analysis.statistics import Estimate, estimate
 from warehouse.analysis.table_comparison import Part, compare_tables
-from warehouse.answers import folder_caveats, rows_as_dicts
+from warehouse.answers import Row, folder_caveats, rows_as_dicts
 from warehouse.catalog import statement
 from warehouse.errors import BadArgument, WarehouseError
 from warehouse.schema import Connection
@@ -29,7 +28,6 @@ from warehouse.script import run_script
 from warehouse.wording import a_few, counted, visible
 
 _ROLES = ("base", "new")
-_Row = dict[str, Any]
 
 
 def compare(
@@ -68,7 +66,7 @@ def compare(
 
 
 def _summed_up(
-    rows: list[_Row], base: Side, new: Side, caveats: list[str], limit: int
+    rows: list[Row], base: Side, new: Side, caveats: list[str], limit: int
 ) -> Comparison:
     _label(rows)
     timed = [TimedPair(**row) for row in rows if row["outcome"] == "timed"]
@@ -103,7 +101,7 @@ def _summed_up(
     )
 
 
-def _card(gpu: str | None, timed: list[TimedPair], rows: list[_Row]) -> Card:
+def _card(gpu: str | None, timed: list[TimedPair], rows: list[Row]) -> Card:
     operations = [[pair.ratio for pair in own] for own in grouped(timed, "operation").values()]
     memories = [row["memory_ratio"] for row in rows if row["gpu"] == gpu and row["memory_ratio"]]
     found, memory_ratio = estimate(operations), geometric_mean(memories) if memories else None
@@ -133,7 +131,7 @@ def _verdict(mean: float, low: float | None, high: float | None, memory_ratio: f
     return text
 
 
-def _label(rows: list[_Row]) -> None:
+def _label(rows: list[Row]) -> None:
     """Name each row by no more than tells it from the others."""
     is_mixed = any(len({r[f"{role}_implementation"] for r in rows} - {None}) > 1 for role in _ROLES)
     has_cards = any(len({r[f"{role}_gpu"] for r in rows} - {None}) > 1 for role in _ROLES)
@@ -152,7 +150,7 @@ def _label(rows: list[_Row]) -> None:
             row["label"] = " ".join(filter(None, (operation, workload, *own, by, on)))
 
 
-def _described(side: Side, role: str, rows: list[_Row]) -> ComparedSide:
+def _described(side: Side, role: str, rows: list[Row]) -> ComparedSide:
     own = [row for row in rows if row[f"{role}_passed"] is not None]
     gpus = sorted({row[f"{role}_gpu"] for row in own} - {None})
     return ComparedSide(side.label, side.full_name, side.origin, side.kind, len(own), gpus)

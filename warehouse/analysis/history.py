@@ -1,7 +1,7 @@
 """What `kernelrank history` answers. The fields are the keys of its JSON."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from statistics import median
 from typing import NamedTuple
 
@@ -182,20 +182,9 @@ def _caveats(machine: Machine, sittings: list[_Sitting], kernels: list[_Kernel])
 
 
 def _shift(steps: list[Step]) -> MachineShift:
-    first = steps[0]
-    return MachineShift(
-        card=first.card,
-        metric=first.metric,
-        commit=first.commit,
-        previous_commit=first.previous_commit,
-        sitting_id=first.sitting_id,
-        previous_sitting_id=first.previous_sitting_id,
-        short_name=first.short_name,
-        previous_short_name=first.previous_short_name,
-        margin=first.margin,
-        factor=median(step.factor for step in steps),
-        kernels=steps,
-    )
+    shared = {field.name for field in fields(MachineShift)} - {"factor", "kernels"}
+    place = {name: getattr(steps[0], name) for name in shared}
+    return MachineShift(**place, factor=median(step.factor for step in steps), kernels=steps)
 
 
 def _series(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from warehouse.catalog import statement
 from warehouse.errors import WarehouseError
 from warehouse.schema import Connection
-from warehouse.suggestions import offer, suggestions
+from warehouse.suggestions import choice_needed, offer, suggestions
 from warehouse.wording import visible
 
 
@@ -90,8 +90,7 @@ def _named(
 ) -> tuple[Machine, Sitting | None] | None:
     found = [m for m in known if m.full_name == name] or [m for m in known if m.name == name]
     if len(found) > 1:
-        listed = "".join(f"\n  {visible(each.full_name)}" for each in found)
-        raise WarehouseError(f"{name!r} has several meanings. Name one of:{listed}")
+        raise choice_needed(f"{name!r} has several meanings", [each.full_name for each in found])
     if found:
         return found[0], None
     # A sitting with a host of its own, as ci/0a62700-v0.6.4 is.

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from warehouse.answers import rows_as_dicts
+from warehouse.answers import Row, rows_as_dicts
 from warehouse.catalog import statement
 from warehouse.errors import BadArgument, WarehouseError
 from warehouse.schema import Connection
@@ -18,7 +18,6 @@ from warehouse.wording import a_few, visible
 THRESHOLDS = (0, 0.5, 0.8, 1, 1.5, 2)
 _SPAN = re.compile(r"(?:(?:level|l)?(\d{1,9})[/:])?(\d{1,15})(?:[-–](\d{1,15}))?", re.IGNORECASE)
 _CAVEATS = "SELECT baseline, caveat FROM score_caveats(?, false) WHERE name = ?"
-_Problem = dict[str, Any]
 _Problems = str | int | Iterable[str | int]
 
 
@@ -61,7 +60,7 @@ class Span(NamedTuple):
     first: int
     last: int
 
-    def holds(self, problem: _Problem) -> bool:
+    def holds(self, problem: Row) -> bool:
         is_in_level = self.level in (None, problem["level"])
         return is_in_level and self.first <= problem["problem"] <= self.last
 
@@ -85,7 +84,7 @@ class Choice:
             raise BadArgument(f"p takes finite numbers from 0 up, and not {self.p!r}")
         return thresholds
 
-    def concerns(self, row: dict[str, Any]) -> bool:
+    def concerns(self, row: Row) -> bool:
         return self.baseline is None or row["baseline"] in (None, self.baseline)
 
 
@@ -110,7 +109,7 @@ def score_each(
 def _scores(
     connection: Connection,
     name: str,
-    held: list[_Problem],
+    held: list[Row],
     wanted: set[str],
     choice: Choice,
 ) -> Scores:
@@ -172,7 +171,7 @@ def _check_names(connection: Connection, names: Sequence[str]) -> None:
             raise WarehouseError(f"no evaluation is called {name!r}{hint}")
 
 
-def _chosen(names: Sequence[str], held: list[_Problem], choice: Choice) -> set[str]:
+def _chosen(names: Sequence[str], held: list[Row], choice: Choice) -> set[str]:
     levels = _listed(choice.level)
     only, without = list(spans(choice.problems)), list(spans(choice.exclude))
     lacks = f"{names[0]!r} has no" if len(names) == 1 else "none of the evaluations has"

@@ -6,8 +6,7 @@ from warehouse.analysis.hosts import find_target
 from warehouse.catalog import statement
 from warehouse.errors import WarehouseError
 from warehouse.schema import Connection
-from warehouse.suggestions import suggestions
-from warehouse.wording import visible
+from warehouse.suggestions import choice_needed, suggestions
 
 _EAGER = "torch"
 _KINDS = "host, evaluation or trace"
@@ -79,8 +78,7 @@ def find_cards(connection: Connection, typed: str, sides: tuple[Side, Side]) -> 
         named = {"typed": typed, "cards": side.gpus}
         found = connection.execute(statement("compare_cards"), named).fetchall()
         if not found:
-            cause = f"{side.shown_name!r} has no result on {typed!r}"
-            raise choice_needed(cause, side.gpus) if side.gpus else WarehouseError(cause)
+            raise choice_needed(f"{side.shown_name!r} has no result on {typed!r}", side.gpus)
         cards += [card for (card,) in found]
     return cards
 
@@ -94,10 +92,7 @@ def _find(connection: Connection, typed: str, sides: list[Side]) -> Side:
         wanted = machine.source, sitting and sitting.sitting_id
         own = [side for side in sides if (side.prefix, side.name) == wanted]
         if not (found := [side for side in own if side.implementation == chosen]):
-            cause = f"{typed!r} has no result"
-            raise (
-                choice_needed(cause, [side.label for side in own]) if own else WarehouseError(cause)
-            )
+            raise choice_needed(f"{typed!r} has no result", [side.label for side in own])
     if len(found) == 1:
         return found[0]
     if found:
@@ -132,8 +127,3 @@ def _narrowed(side: Side, other: Side) -> Side:
 
 def _is_bare_host(side: Side) -> bool:
     return side.kind == "host" and side.implementation is None
-
-
-def choice_needed(cause: str, choices: list[str]) -> WarehouseError:
-    listed = "".join(f"\n  {visible(choice)}" for choice in choices)
-    return WarehouseError(f"{cause}. Name one of:{listed}")

@@ -16,11 +16,12 @@ from warehouse.analysis.compared_tables import (
     UnpairedCount,
 )
 from warehouse.analysis.gate import Limits, excess_of
-from warehouse.analysis.sides import Side, choice_needed
+from warehouse.analysis.sides import Side
 from warehouse.answers import Row, folder_caveats, rows_as_dicts
 from warehouse.catalog import statement
 from warehouse.errors import WarehouseError
 from warehouse.schema import Connection
+from warehouse.suggestions import choice_needed
 from warehouse.wording import a_few, counted, visible
 
 LONGEST_LIST = 1000

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from warehouse.analysis.cards import named_cards
 from warehouse.analysis.checking.judgement import HISTORY_SITTINGS
 from warehouse.analysis.gaps import Floats
 from warehouse.analysis.hosts import Machine, Sitting
@@ -74,9 +73,13 @@ def read_measured(
 
 
 def find_cards(connection: Connection, typed: str, cards: set[str]) -> set[str]:
-    if not (found := named_cards(connection, typed, cards)):
+    """Those of the cards that `typed` names, in a source's spelling or the vocabulary's."""
+    query = "SELECT stated, card FROM cards WHERE list_contains(?::VARCHAR[], card)"
+    spellings = dict(connection.execute(query, [sorted(cards)]).fetchall())
+    named = {"typed": typed, "cards": list(spellings)}
+    if not (found := connection.execute(statement("compare_cards"), named).fetchall()):
         raise WarehouseError(f"the sitting has no result on {typed!r}{offer(sorted(cards))}")
-    return found
+    return {spellings[stated] for (stated,) in found}
 
 
 def as_arrays(kernels: list[list[Line]]) -> list[Floats]:
