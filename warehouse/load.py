@@ -11,7 +11,7 @@ from warehouse import relay
 from warehouse.catalog import statement
 from warehouse.losses import Losses, LossRule
 from warehouse.schema import Connection
-from warehouse.script import GIVEN, given
+from warehouse.script import GIVEN, given, run_script
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -148,13 +148,9 @@ class Load:
     def _run(
         self, sql: str, incoming: Relation | None = None, **more: object
     ) -> list[tuple[Any, ...]]:
-        """DuckDB finds `incoming` here by its name. Registered, it would stay in memory for as
-        long as the transaction lasts."""
         known = {"source": self._source, "connector": self._connector, **more}
         known |= {"first": self._ingests[0].ingest_id, "ingest": self.last_id}
-        for each in self._connection.extract_statements(sql):
-            self._connection.execute(each, {key: known[key] for key in each.named_parameters})
-        return self._connection.fetchall()
+        return run_script(self._connection, sql, known, incoming)
 
     def _has(self, table: str, condition: str, **more: Any) -> bool:
         """Of the source's rows. Asking takes far less time than planning a needless statement."""

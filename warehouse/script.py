@@ -1,3 +1,5 @@
+"""Run several statements, and give one many values."""
+
 from collections.abc import Mapping
 from typing import Any
 
@@ -5,9 +7,7 @@ import orjson
 
 from warehouse.schema import Connection
 
-GIVEN = (
-    "(SELECT pair[1] AS key, pair[2] AS value FROM unnest($given::JSON::VARCHAR[][]) AS _ (pair))"
-)
+GIVEN = "(SELECT cells[1] AS key, cells[2] AS value FROM unnest($given::JSON::TEXT[][]) _ (cells))"
 """A mapping as rows, if the parameter is made by `given`."""
 
 
@@ -17,9 +17,13 @@ def given(mapping: Mapping[str, object]) -> str:
 
 
 def run_script(
-    connection: Connection, sql: str, known: Mapping[str, object]
+    connection: Connection, sql: str, known: Mapping[str, object], incoming: object = None
 ) -> list[tuple[Any, ...]]:
-    """Give each statement the parameters that it names. Returns the rows of the last."""
+    """Give each statement the parameters that it names. Returns the rows of the last.
+
+    DuckDB finds the relation `incoming` here by its name. Registered, it would stay in memory for
+    as long as the transaction lasts.
+    """
     for each in connection.extract_statements(sql):
         connection.execute(each, {key: known[key] for key in each.named_parameters})
     return connection.fetchall()

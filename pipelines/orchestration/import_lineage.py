@@ -1,6 +1,5 @@
 """Imports in Dagster's lineage. A command makes them, and a sensor or run reports them."""
 
-from functools import partial
 from typing import Any
 
 import dagster as dg
@@ -8,7 +7,7 @@ import dagster as dg
 from pipelines.etl.folder import DataFolder
 from pipelines.orchestration.location import Location, group_of
 from pipelines.orchestration.previews import describe
-from pipelines.orchestration.source_assets import MANIFESTS_OF_SOURCE
+from pipelines.orchestration.source_assets import describe_runs
 from pipelines.orchestration.step import Events, Step, step_asset
 from pipelines.sources import IMPORTS
 
@@ -32,10 +31,6 @@ def describe_imports(location: Location, folder: DataFolder) -> dict[dg.AssetKey
     """The metadata of their assets, if there has been an import."""
     if not folder.journal.sealed(IMPORTS.name):
         return {}
-    name, key = [IMPORTS.name], partial(location.key_of, IMPORTS)
     with folder.store.read() as connection:
-        return {
-            location.archived_key(IMPORTS): describe(connection, "imports"),
-            key("manifests"): describe(connection, "manifests", MANIFESTS_OF_SOURCE, name),
-            key("runs"): describe(connection, "runs", "FROM runs WHERE source = ?", name),
-        }
+        described = (describe(connection, "imports"), *describe_runs(connection, IMPORTS))
+    return dict(zip(location.keys_of(IMPORTS), described, strict=False))

@@ -100,7 +100,7 @@ def load(source: Source, step: Step) -> Events:
     if step.leaves_out(source):
         return
     folder = step.folder(source.upstream is not None)
-    describe_loaded = describe_tables if source.connector.gives_tables else _describe_runs
+    describe_loaded = describe_tables if source.connector.gives_tables else describe_runs
     with backed_up_on_failure(step), steps.draft(folder) as connection:
         try_load_pending(connection, folder, source)
         described = describe_loaded(connection, source)
@@ -113,7 +113,7 @@ def load(source: Source, step: Step) -> Events:
         )
 
 
-def _describe_runs(connection: Connection, source: Source) -> tuple[dict[str, Any], ...]:
+def describe_runs(connection: Connection, source: Source) -> tuple[dict[str, Any], ...]:
     """The metadata of the source's manifests, and of its runs."""
     own, name = f"WHERE source IN ({SOURCES_OF_CONNECTOR})", [source.name]
     return (

@@ -157,9 +157,17 @@ def test_a_leaderboard_results_manifests_are_valid_and_canonical(name, latency_m
     definition = Definition(Leaderboard().add_kernel(name, ["L1"]), "raw")
     record = SolEntry("s", "k", "submission/1", name, "raw", observed_at="2026-01-01T00:00:00.000Z")
     record = record._replace(latency_ms=latency_ms, sol_score=score, fast_1_count=count)
-    _, run, implementation = Contest(definition, "B200", "v1.1").file(record)
-    kinds = manifests.benchmark_run, manifests.implementation_revision
-    for kind, made in zip(kinds, (run, implementation), strict=True):
-        read = json.loads(made.body)
-        assert made.body.encode() == rfc8785.dumps(read)
-        assert kind(read["spec"], json.loads(made.metadata)) == made
+    contest = Contest(definition, "B200", "v1.1")
+    filed = contest.file(record)
+    implementation, run = (json.loads(form.body) for form in contest.manifests[-2:])
+    implementation["spec"]["projectRevision"]["version"] = "submission-1"
+    run["spec"] |= {"implementationDigest": filed.implementation_digest}
+    run["spec"] |= {"observedAt": record.observed_at}
+    run["spec"]["timing"]["latencyNs"]["mean"] = filed.latency_ns
+    metrics = {"latency_ms": latency_ms, "sol_score": score, "fast_1_count": float(count)}
+    run["spec"]["sourceNative"] |= {"externalId": "1", "metrics": metrics}
+    for kind, whole, digest in (
+        (manifests.benchmark_run, run, filed.run_digest),
+        (manifests.implementation_revision, implementation, filed.implementation_digest),
+    ):
+        assert manifests.digest_of(whole) == kind(whole["spec"], {}).digest == digest

@@ -8,7 +8,7 @@ ROOT = SQL_FOLDER.parents[1]
 
 def test_the_source_names_every_statement():
     """In a string, or as the end of a name that is put together, as in f"load_{name}"."""
-    packages = ("kernelrank", "pipelines", "warehouse")
+    packages = ("connectors", "kernelrank", "pipelines", "warehouse")
     texts = [path.read_text("utf-8") for each in packages for path in (ROOT / each).rglob("*.py")]
     words = set()
     for node in (node for text in texts for node in ast.walk(ast.parse(text))):

@@ -40,7 +40,8 @@ export function nextMoves(team, holdings, kernelColumn, search) {
       columns: [kernelColumn, ...COLUMNS],
       rows: moves.filter((move) => move.collection_gain != null).toSorted(largestFirst),
       search,
-      footnote: cutNote("moves", "team_kernels") || cutNote("unestimated", "team_kernels"),
+      footnote:
+        cutNote("moves", "internal.team_moves") || cutNote("unestimated", "internal.team_moves"),
     }),
     panel(unestimated.map(why)),
   ];

@@ -8,10 +8,10 @@ WITH both_sides AS MATERIALIZED (FROM side_results(base_side, new_side, with_imp
 held AS MATERIALIZED (
     SELECT r.*, f.fault
     FROM both_sides AS r
-    LEFT JOIN query(CASE
+    LEFT JOIN (FROM query(CASE
         WHEN with_imported THEN 'SELECT name, level, min(fault) AS fault FROM evaluation_faults GROUP BY ALL'
         ELSE 'SELECT NULL AS name, 0 AS level, NULL::VARCHAR AS fault LIMIT 0'
-    END) AS f ON f.name = r.name AND f.level = r.level
+    END)) AS f ON f.name = r.name AND f.level = r.level
     WHERE len(cards) = 0 OR list_contains(cards, r.hardware)
         OR (r.hardware IS NULL AND r.cost IS NULL)
 ),
