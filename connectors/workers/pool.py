@@ -7,9 +7,11 @@ import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager
 from itertools import islice
+from multiprocessing import resource_tracker
 from typing import TypeVar
 
 Task = TypeVar("Task")
@@ -29,15 +31,11 @@ def each(
     if count < FEWEST_TASKS or WORKERS < 2 or multiprocessing.current_process().daemon:
         yield from map(function, tasks)
         return
-    from unittest.mock import patch
-
     # Unlike those of the standard library, its workers do not run the user's main script again.
     from loky import ProcessPoolExecutor
 
-    # Or its processes would import whatever lies in the current folder.
-    safely = patch.dict(os.environ, PYTHONSAFEPATH="1")
-    with safely:
-        workers = ProcessPoolExecutor(WORKERS, initializer=_begin_work, initargs=[os.getpid()])
+    safely = _starting_processes()
+    workers = safely(ProcessPoolExecutor)(WORKERS, initializer=_begin_work, initargs=[os.getpid()])
     try:
         futures = (safely(workers.submit)(function, task) for task in tasks)
         running = deque(islice(futures, WORKERS))
@@ -49,6 +47,20 @@ def each(
         raise ChildProcessError("a worker process died; is the memory full?") from None
     finally:
         workers.shutdown(kill_workers=True)
+
+
+@contextmanager
+def _starting_processes() -> Iterator[None]:
+    """They import nothing from the current folder, and Ctrl-C does not meet them half started."""
+    from unittest.mock import patch
+
+    with patch.dict(os.environ, PYTHONSAFEPATH="1"):
+        resource_tracker.ensure_running()  # First, since starting it unblocks the signal.
+        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
 
 
 def _begin_work(parent_id: int) -> None:

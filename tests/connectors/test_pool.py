@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -84,6 +85,12 @@ def test_workers_import_nothing_from_the_current_folder(tmp_path):
         capture_output=True,
     )
     assert (done.stdout, done.stderr, (tmp_path / "ran").exists()) == (b"1 2 3\n", b"", False)
+
+
+def test_workers_never_see_ctrl_c_but_their_parent_still_does():
+    blocked = partial(signal.pthread_sigmask, signal.SIG_BLOCK)
+    assert [*pool.each(blocked, [()] * 6, 6)] == [{signal.SIGINT}] * 6
+    assert blocked(()) == set()
 
 
 def test_a_daemon_does_the_work_itself(monkeypatch):

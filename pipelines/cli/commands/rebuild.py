@@ -9,7 +9,8 @@ COUNTS = """
     SELECT
         (SELECT count(*) FROM ingests),
         (SELECT count(*) FROM ranks) + coalesce(sum(counted_rows), 0),
-        (SELECT count(reason) FROM held_records) + coalesce(sum(excluded_rows), 0)
+        (SELECT count(reason) FROM held_records) + coalesce(sum(excluded_rows), 0),
+        (SELECT count(*) FROM counted_records WHERE is_retired)
     FROM table_totals
 """
 
@@ -24,8 +25,10 @@ def command(data_dir: Path, accept_loss: bool) -> None:
     folder = folder_to_write(data_dir)
     rebuild(folder, accept_loss=accept_loss)
     with open_warehouse(data_dir) as connection:
-        [(ingests, runs, exclusions)] = connection.execute(COUNTS).fetchall()
+        [(ingests, runs, exclusions, retired)] = connection.execute(COUNTS).fetchall()
     click.echo(
         f"Rebuilt {folder.store.published} from {ingests:,} ingests: "
         f"{runs:,} runs and {exclusions:,} exclusions."
     )
+    if retired:
+        click.echo(f"Another {retired:,} results are retired, and only in `all_runs`.")

@@ -23,5 +23,6 @@ def test_the_summary_and_a_citation_tell_of_retired_timings(kb, repository):
     said = kb.invoke("ingest").stdout
     retired = kb.rows("SELECT run_digest FROM all_runs ANTI JOIN runs USING (run_digest)")
     assert f"Of kernelbench's results, {len(retired)} are retired" in said
+    assert f"Another {len(retired)} results are retired" in kb.invoke("rebuild").stdout
     marked = "SELECT run_digest FROM citations WHERE contains(bibtex, 'Since deleted upstream')"
     assert sorted(kb.rows(marked)) == sorted(retired) != []
