@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, TypeVar
 
 from connectors.archive import Archive
-from connectors.changes import Changes
 from connectors.journal import Part, Snapshot
 from connectors.manifests import Manifest
 from connectors.rows import AnyRow, Credit, Notice, RawFile, Record, Relayed, ScopeState, Sighting
 from connectors.tables import HeldFile, TableFile
 from connectors.vocabulary.families import FamilyOf, family_table
 from connectors.vocabulary.shapes import BlockShape, WorkloadShape
+from connectors.workers.changes import Changes
 
 Kind = TypeVar("Kind", bound=Record)
 

@@ -15,7 +15,7 @@ class Repository:
         from git import Actor, Repo  # Here, since every command imports the samples.
 
         self.path, self._repo = path, Repo
-        self._author = Actor("kernelrank sample", "sample@kernelrank.invalid")
+        self.author = Actor("kernelrank sample", "sample@kernelrank.invalid")
         Repo.init(path, initial_branch="main", object_format="sha1", mkdir=True).close()
 
     def open(self) -> "Repo":
@@ -36,8 +36,8 @@ class Repository:
             when = datetime.fromisoformat(at)
             return repo.index.commit(
                 "Invented change",
-                author=self._author,
-                committer=self._author,
+                author=self.author,
+                committer=self.author,
                 author_date=when,
                 commit_date=when,
             ).hexsha

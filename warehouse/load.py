@@ -66,7 +66,7 @@ class Load:
         replaced: Mapping[str, Mapping[str, int]],
         record_counts: Mapping[int, int],
     ) -> None:
-        """Takes the fields of a `connectors.changes.Changes`."""
+        """Takes the fields of a `connectors.workers.changes.Changes`."""
         self._source = source or self._connector
         self._has_changed_files |= "result_file_history" in replaced
         if not _LOGGED.isdisjoint(replaced):

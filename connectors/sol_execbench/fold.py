@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from connectors.archive import Archive
 from connectors.batch import Batch
-from connectors.changes import Changes, changes_of
 from connectors.journal import Capture
 from connectors.rows import ScopeState
 from connectors.sol_execbench.collection import normalize_collection
@@ -16,6 +15,7 @@ from connectors.sol_execbench.kernel import KernelNight
 from connectors.sol_execbench.ledger import Ledger
 from connectors.sol_execbench.names import Names
 from connectors.sol_execbench.rows import SolEntry
+from connectors.workers.changes import Changes, changes_of
 
 _UNSETTLED = ("held", "empty", "bad_row")
 """After such a warning, or a failure, the same replies are read again. They mean something else

@@ -8,7 +8,6 @@ from functools import partial
 
 from connectors.archive import Archive
 from connectors.batch import Batch, Memory
-from connectors.changes import Changes, changes_of
 from connectors.journal import Snapshot
 from connectors.rows import ScopeState
 from connectors.sol_execbench.collection import COLLECTIONS, report_unread_list
@@ -19,6 +18,7 @@ from connectors.sol_execbench.names import Names
 from connectors.sol_execbench.rows import SolEntry
 from connectors.sol_execbench.window import CLOSED
 from connectors.workers import pool
+from connectors.workers.changes import Changes, changes_of
 from connectors.workers.progress import with_progress
 
 CAPTURES_PER_TASK = 200

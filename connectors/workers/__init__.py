@@ -1,1 +1,1 @@
-"""Working on several cores, and telling of progress."""
+"""Making rows on several cores, and passing them on to the warehouse."""

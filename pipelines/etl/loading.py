@@ -11,7 +11,6 @@ import duckdb
 
 from connectors.archive import WAY_OUT, Damaged
 from connectors.batch import Batch, Fold
-from connectors.changes import changes_of
 from connectors.errors import ArchiveError, ConnectorError
 from connectors.journal import Snapshot
 from connectors.local.imports import is_unfinished
@@ -20,6 +19,7 @@ from connectors.source import Source
 from connectors.storage.disk import is_disk_fault
 from connectors.storage.publications import Publications
 from connectors.storage.timeline import JournalFile
+from connectors.workers.changes import changes_of
 from connectors.workers.progress import with_progress
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.hold_back import Held, find_culprits

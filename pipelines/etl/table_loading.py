@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from connectors.archive import Damaged
 from connectors.batch import Batch
-from connectors.changes import changes_of
 from connectors.errors import BadInput
 from connectors.tables import HeldFile, TableFile
+from connectors.workers.changes import changes_of
 from connectors.workers.progress import with_progress
 from pipelines.etl.folder import DataFolder
 from pipelines.etl.shelf import Shelf

@@ -34,7 +34,7 @@ class Step:
     def folder(self, needs_a_snapshot: bool = True) -> DataFolder:
         """Fails unless it holds what this run has fetched so far. Dagster carries no data, so a
         worker may have been given another folder."""
-        folder = self.settings.folder()
+        folder = DataFolder(self.settings.data_dir, self.settings.lock_wait_seconds)
         outputs = (e.step_output_data for e in self._events(dg.DagsterEventType.STEP_OUTPUT))
         fetched = {str(o.metadata[JOURNAL].value) for o in outputs if JOURNAL in o.metadata}
         if fetched or needs_a_snapshot:

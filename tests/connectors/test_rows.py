@@ -6,9 +6,9 @@ import duckdb
 import pytest
 
 from connectors.batch import Batch
-from connectors.changes import changes_of
 from connectors.rows import Entry, Timing, parameters_of
 from connectors.sol_execbench.rows import SolEntry
+from connectors.workers.changes import changes_of
 from warehouse import schema
 from warehouse.load import Ingest, Load
 from warehouse.recall import Recall

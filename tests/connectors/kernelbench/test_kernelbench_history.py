@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from git import Repo
 
 from connectors.kernelbench.sample import problem_source
-from connectors.sample_repository import AUTHOR, Repository
+from connectors.sample_repository import Repository
 from tests.support.project import Project
 from tests.support.stories import after
 from tests.support.upstreams import COMPILED, EAGER, MATMUL, RELU, timings
@@ -153,7 +153,9 @@ def test_only_first_parent_commits_date_a_timing(repository, kb):
         base = repo.head.commit
         side = repo.commit(commit(repository, FEBRUARY, {EAGER: timings(relu=0.75)}))
         dates = {"author_date": MARCH, "commit_date": MARCH}
-        repo.index.commit("Merge", [base, side], author=AUTHOR, committer=AUTHOR, **dates)
+        repo.index.commit(
+            "Merge", [base, side], author=repository.author, committer=repository.author, **dates
+        )
     kb.ingest()
     assert kb.column("SELECT DISTINCT measured_at FROM runs WHERE mode = 'torch'") == [MARCH]
 
@@ -161,7 +163,7 @@ def test_only_first_parent_commits_date_a_timing(repository, kb):
 def test_the_ref_may_be_a_tag_a_commit_or_another_branch(repository, kb):
     with Repo(repository.path) as repo:
         repo.git.update_environment(
-            GIT_COMMITTER_NAME=AUTHOR.name, GIT_COMMITTER_EMAIL=AUTHOR.email
+            GIT_COMMITTER_NAME=repository.author.name, GIT_COMMITTER_EMAIL=repository.author.email
         )
         repo.git.tag("--annotate", "--no-sign", "--message=First", "v1")
         second = commit(repository, FEBRUARY, {EAGER: timings(relu=0.25)})

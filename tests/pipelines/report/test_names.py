@@ -21,7 +21,8 @@ def test_a_run_answers_to_every_id_that_show_takes(demo, open_page):
     page = open_page(demo)
     runs = demo.rows(
         "SELECT source, external_id, run_digest, metadata ->> 'name' AS name "
-        "FROM runs JOIN stored_manifests ON digest = run_digest "
+        "FROM runs JOIN every_manifest ON digest = run_digest "
+        "WHERE 'second_hand' NOT IN flags "
         "QUALIFY row_number() OVER (PARTITION BY source ORDER BY run_digest) = 1"
     )
     assert len(runs) == 5

@@ -6,8 +6,9 @@ CREATE VIEW internal.formed_manifests AS
 WITH forms AS MATERIALIZED (
     SELECT run.digest AS run_form, run.body AS run, own.digest AS own_form, own.body AS implementation_form
     FROM stored_manifests AS run
-    JOIN stored_manifests AS own ON own.digest = (run.body ->> '$.spec.implementationDigest')
-    WHERE run.kind = 'Form' AND own.kind = 'Form'
+    LEFT JOIN (FROM stored_manifests WHERE kind = 'Form') AS own
+        ON own.digest = (run.body ->> '$.spec.implementationDigest')
+    WHERE run.kind = 'Form'
 ),
 
 submissions AS NOT MATERIALIZED (
