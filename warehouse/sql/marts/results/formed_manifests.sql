@@ -17,9 +17,9 @@ submissions AS NOT MATERIALIZED (
         split_part(external_id, '/', 2) AS number,
         json_object(
             'name', formed_name(run_form, external_id),
-            'title', concat_ws(' · ', implementation, operation, hardware)
+            'title', formed_title(r)
         )::VARCHAR AS titled
-    FROM record_versions JOIN forms USING (run_form)
+    FROM record_versions AS r JOIN forms USING (run_form)
 )
 
 SELECT

@@ -36,8 +36,8 @@ SELECT
     newest.detail,
     r.source,
     r.external_id,
-    json_extract_string(run.metadata, '$.name') AS name,
-    json_extract_string(run.metadata, '$.title') AS title,
+    coalesce(run.metadata ->> '$.name', formed_name(r.run_form, r.external_id)) AS name,
+    coalesce(run.metadata ->> '$.title', formed_title(r)) AS title,
     r.operation,
     r.kernel_id,
     coalesce(u.username, r.implementation) AS implementation,
@@ -106,7 +106,8 @@ SELECT
     h.label AS host_label,
     CASE WHEN h.label <> r.host THEN 'local/' || r.external_id ELSE r.external_id END AS id_label
 FROM asked AS r
-JOIN every_manifest AS run ON run.digest = r.run_digest
+-- A form has all that is read here but the name and the title.
+JOIN stored_manifests AS run ON run.digest = coalesce(r.run_form, r.run_digest)
 JOIN stored_manifests AS protocol
     ON protocol.kind = 'BenchmarkProtocol'
     AND protocol.digest = json_extract_string(run.body, '$.spec.protocolDigest')
