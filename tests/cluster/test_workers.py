@@ -192,10 +192,11 @@ def test_worker_killed_in_a_share_ends_its_run_and_loses_nothing(cluster, tables
     for worker in cluster.workers.values():
         end(worker)
     assert sign.exists()
-    assert doomed.wait(MINUTES) == 1, doomed.log.read_text()
-    assert cluster.newest_run().is_failure
+    wait_for(lambda: cluster.newest_run().is_failure, "the run's end", PATIENCE)
 
+    # Celery gives up a task only through a living worker.
     cluster.have_workers(*WORKERS)
+    assert doomed.wait(MINUTES) == 1, doomed.log.read_text()
     succeed(cluster, project)
     assert project.value("SELECT count(*) FROM aisimulate_runs") == 60
     assert project.value("SELECT count(*) FROM ranks") == 4
