@@ -30,7 +30,12 @@ class Catalogue:
         self._contests: dict[tuple[str, str, str], Contest] = {}
         self.unit_fault = unit_fault
         self.current = self._read_current(archive)
-        earlier = [definition_in(archive.get(sha256), sha256) for sha256 in known]
+        earlier = [
+            self.current
+            if self.current and sha256 == self.current.raw_sha256
+            else definition_in(archive.get(sha256), sha256)
+            for sha256 in known
+        ]
         self._by_workload: dict[str | None, Definition] = {d.workload.digest: d for d in earlier}
         self.definitions = earlier
         self.moves_results = False

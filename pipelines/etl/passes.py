@@ -1,6 +1,7 @@
 """Tell which ingests can be loaded together."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 
 from connectors.batch import Fold
 from connectors.storage.publications import Publications
@@ -25,6 +26,7 @@ def passes(
     for file in sealed:
         for name in BY_NAME[file.source].connector.relays if file.source in BY_NAME else ():
             relayed_from.setdefault(name, file.ingest_id)
+    held_back = cache(lambda: publications().held_back_scopes())
     found: list[list[JournalFile]] = []
     growing: dict[str, list[JournalFile]] = {}
     for file in due:
@@ -33,7 +35,7 @@ def passes(
             isinstance(source.connector.normalize, Fold)
             and not source.loss_rule
             and file.ingest_id < relayed_from.get(file.source, file.ingest_id + 1)
-            and not publications().held_back_scopes().get(file.name)
+            and not held_back().get(file.name)
         )
         if not (may_join and 0 < len(files) < MOST_NIGHTS):
             found.append(files := [])
