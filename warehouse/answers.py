@@ -1,15 +1,32 @@
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
 
-from warehouse.schema import Connection
+from warehouse.schema import Connection, current_database, use
 
 Row = dict[str, Any]
+Answer = TypeVar("Answer")
 
 
 def rows_as_dicts(connection: Connection, query: str, parameters: object = ()) -> list[Row]:
     result = connection.execute(query, parameters)
     names = [column[0] for column in result.description]
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+
+def side_by_side(
+    connection: Connection, ask: Callable[[Connection, str], Answer], queries: Iterable[str]
+) -> Iterator[Answer]:
+    """In order. DuckDB plans a query on one core, and that can take as long as running it."""
+    database = current_database(connection)
+
+    def on_a_cursor(query: str) -> Answer:
+        with connection.cursor() as cursor:
+            use(cursor, database)
+            return ask(cursor, query)
+
+    with ThreadPoolExecutor(2) as threads:
+        yield from threads.map(on_a_cursor, queries)
 
 
 def folder_caveats(connection: Connection) -> list[str]:

@@ -62,7 +62,7 @@ class Store:
             )
         with ExitStack() as on_failure:
             connection = on_failure.enter_context(duckdb.connect(config=OFFLINE))
-            connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
+            connection.execute("SET GLOBAL TimeZone = 'UTC'; SET enable_progress_bar = false")
             # This pass takes longer over the deepest views than all the rest of their query.
             connection.execute("SET disabled_optimizers = 'projection_pullup'")
             try:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
+from itertools import chain
 from pathlib import Path
 
 import orjson
@@ -12,7 +13,7 @@ from pipelines.report.lasting_tables import Lasting, Summary
 from pipelines.report.tables import by_column, packed
 from warehouse import schema
 from warehouse.analysis.detector import FEWEST_SITTINGS
-from warehouse.answers import folder_caveats, rows_as_dicts
+from warehouse.answers import folder_caveats, rows_as_dicts, side_by_side
 from warehouse.catalog import Declaration, declarations
 from warehouse.schema import Connection
 from warehouse.shareable import ever_had_imports, shareable
@@ -31,7 +32,8 @@ _MUCH_READ = [
     "changes",
     "all_leaderboards",
     "collection_standings",
-    "team_moves",
+    "kernel_overview",
+    "team_kernels",
     "compile_speedups",
     "sittings",
     "suspect_runs",
@@ -76,11 +78,9 @@ def _render(
             lasting = _lasting_tables(connection, queries, edition, earlier)
             if kept:
                 lasting_tables.write(kept, lasting)
-        tables = {name: orjson.Fragment(text) for name, text in lasting.plain.items()} | {
-            name: orjson.Fragment(by_column(connection.execute(sql).fetchnumpy()))
-            for name, sql in queries.items()
-            if name not in lasting_tables.LASTING
-        }
+        others = {name: sql for name, sql in queries.items() if name not in lasting_tables.LASTING}
+        fresh = zip(others, side_by_side(connection, _table, others.values()), strict=True)
+        tables = {name: orjson.Fragment(text) for name, text in (*lasting.plain.items(), *fresh)}
     credits, caveats = rows_as_dicts(connection, queries["credits"]), folder_caveats(connection)
     limits = {"stale_after_hours": float(stale_after_hours), "fewest_sittings": FEWEST_SITTINGS}
     words = {"move_goals": MOVE_GOALS, "move_assumption": MOVE_ASSUMPTION}
@@ -105,20 +105,19 @@ def _worked_out_once(connection: Connection, queries: Iterable[Declaration]) -> 
 def _lasting_tables(
     connection: Connection, queries: dict[str, str], edition: str, earlier: Lasting | None
 ) -> Lasting:
+    blocks = lasting_tables.edition_of_blocks(connection)
+    of_blocks = earlier and earlier.best_of_blocks
+    if not of_blocks or of_blocks.edition != blocks:
+        best = _table(connection, _BEST_BY_SIZE.sql.replace("$of_blocks", "true"))
+        of_blocks = Summary(edition=blocks, text=best.decode())
+    # The largest first, so that it is compressed while the others run.
+    names = sorted(queries.keys() & lasting_tables.LASTING, key=lambda n: (n != "results", n))
+    asked = [*(queries[n] for n in names), _BEST_BY_SIZE.sql.replace("$of_blocks", "false")]
+    texts = chain(side_by_side(connection, _table, asked), [of_blocks.text.encode()])
     small: dict[str, str] = {}
-    of_blocks = _best_of_blocks(connection, earlier)
-
-    def tables() -> Iterator[tuple[str, bytes]]:
-        # The largest first, so that it is compressed while the others run.
-        for name in sorted(
-            queries.keys() & lasting_tables.LASTING, key=lambda n: (n != "results", n)
-        ):
-            yield name, by_column(connection.execute(queries[name]).fetchnumpy())
-        yield "best_of_runs", _best_by_size(connection, of_blocks=False)
-        yield "best_of_blocks", of_blocks.text.encode()
 
     def large() -> Iterator[bytes]:
-        for name, text in tables():
+        for name, text in zip([*names, "best_of_runs", "best_of_blocks"], texts, strict=True):
             if len(text) > _MOST_PLAIN_BYTES:
                 yield b"[%b,%b]\n" % (orjson.dumps(name), text)
             else:
@@ -127,12 +126,5 @@ def _lasting_tables(
     return Lasting(edition=edition, packed=packed(large()), plain=small, best_of_blocks=of_blocks)
 
 
-def _best_of_blocks(connection: Connection, earlier: Lasting | None) -> Summary:
-    edition = lasting_tables.edition_of_blocks(connection)
-    if earlier and earlier.best_of_blocks.edition == edition:
-        return earlier.best_of_blocks
-    return Summary(edition=edition, text=_best_by_size(connection, of_blocks=True).decode())
-
-
-def _best_by_size(connection: Connection, *, of_blocks: bool) -> bytes:
-    return by_column(connection.execute(_BEST_BY_SIZE.sql, {"of_blocks": of_blocks}).fetchnumpy())
+def _table(connection: Connection, query: str) -> bytes:
+    return by_column(connection.execute(query).fetchnumpy())

@@ -3,7 +3,6 @@
 import base64
 import zlib
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -50,9 +49,6 @@ def plain(value: object) -> str:
 
 
 def packed(pieces: Iterable[bytes]) -> str:
-    """Gzip in base 64. Each piece is compressed on a thread while the next is made."""
+    """Gzip in base 64."""
     stream = zlib.compressobj(GZIP_LEVEL, wbits=31)
-    with ThreadPoolExecutor(1) as thread:
-        return base64.b64encode(
-            b"".join(thread.map(stream.compress, pieces)) + stream.flush()
-        ).decode()
+    return base64.b64encode(b"".join(map(stream.compress, pieces)) + stream.flush()).decode()

@@ -22,20 +22,13 @@ listed AS (
     WHERE NOT (is_first AND change IN ('new_result', 'new_record', 'new_file'))
     ORDER BY turn, source, change
     LIMIT 10000
-),
-
-keys AS (
-    SELECT run_digest, min(comparison_key) AS comparison_key
-    FROM record_versions SEMI JOIN listed USING (run_digest)
-    WHERE is_entry
-    GROUP BY run_digest
 )
 
 SELECT
     change,
     source,
     operation,
-    substr(comparison_key, 8, 12) AS contest,
+    substr(contest_of(listed.run_digest), 8, 12) AS contest,
     external_id,
     substr(run_digest, 8, 12) AS run,
     user_id::VARCHAR AS team,
@@ -51,5 +44,4 @@ SELECT
     detail,
     total
 FROM listed
-LEFT JOIN keys USING (run_digest)
 ORDER BY change NOT IN ('new_leader', 'new_record'), change = 'new_result', change, source, turn;

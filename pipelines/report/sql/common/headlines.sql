@@ -28,12 +28,6 @@ told AS (
         END AS headline
     FROM recent
     WHERE change IN ('new_leader', 'new_record') AND headline IS NOT NULL
-),
-
-keys AS (
-    SELECT run_digest, min(comparison_key) AS comparison_key
-    FROM record_versions SEMI JOIN told USING (run_digest)
-    GROUP BY run_digest
 )
 
 SELECT
@@ -42,7 +36,7 @@ SELECT
     seen_at,
     source,
     operation,
-    substr(comparison_key, 8, 12) AS contest,
+    substr(contest_of(told.run_digest), 8, 12) AS contest,
     external_id,
     substr(run_digest, 8, 12) AS run,
     user_id::VARCHAR AS team,
@@ -57,6 +51,5 @@ SELECT
     detail,
     count(*) OVER () AS total
 FROM told
-LEFT JOIN keys USING (run_digest)
 ORDER BY headline = 'improved', seen_at DESC, change, source, operation, stack DESC, external_id, run_digest
 LIMIT 5000;

@@ -1,7 +1,3 @@
-WITH keys AS (
-    SELECT run_digest, min(comparison_key) AS comparison_key FROM held_records WHERE is_entry GROUP BY ALL
-)
-
 SELECT
     source,
     user_id::VARCHAR AS team,
@@ -9,7 +5,7 @@ SELECT
     lost_at,
     is_disqualified,
     operation,
-    substr(comparison_key, 8, 12) AS contest,
+    substr(contest_of(l.run_digest), 8, 12) AS contest,
     workload AS label,
     card AS gpu,
     stack,
@@ -21,7 +17,6 @@ SELECT
     new_score,
     substr(run_digest, 8, 12) AS run,
     count(*) OVER () AS total
-FROM team_losses
-LEFT JOIN keys USING (run_digest)
+FROM team_losses AS l
 ORDER BY lost_at DESC, operation, lost, run_digest, user_id
 LIMIT 20000;

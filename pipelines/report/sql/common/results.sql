@@ -16,13 +16,12 @@ last_ranks AS (
 
 candidates AS NOT MATERIALIZED (
     SELECT
-        version, rank, tier, group_size, board_rank, best_ns, last_rank,
+        version, rank, tier, group_size, board_rank, best_ns,
         source <> 'local' AS is_public,
         source <> 'local' AND is_entry AS is_contested,
         least(board_rank, coalesce(rank, 1)) AS standing
     FROM eligible
     LEFT JOIN stored_ranks USING (version)
-    LEFT JOIN last_ranks USING (source, operation, comparison_key, is_retired)
 ),
 
 -- Contests have a limit of their own, since their results pile up and take the most room.
@@ -111,7 +110,7 @@ SELECT
     r.fast_1_count AS cases_faster,
     r.fast_1_total AS cases_total,
     r.rank,
-    r.last_rank,
+    last_rank,
     r.tier,
     r.group_size,
     r.board_rank,
@@ -125,8 +124,9 @@ SELECT
     (SELECT total FROM tally) AS total,
     (SELECT of_other_sittings FROM tally) AS of_other_sittings
 FROM held AS r
+LEFT JOIN last_ranks USING (source, operation, comparison_key, is_retired)
 JOIN retrieved USING (run_digest)
-JOIN logged_ingests AS i USING (ingest_id)
+JOIN (SELECT ingest_id, started_at FROM logged_ingests) AS i USING (ingest_id)
 LEFT JOIN methods USING (method)
 LEFT JOIN run_authors USING (run_digest)
 LEFT JOIN (

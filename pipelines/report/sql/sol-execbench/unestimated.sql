@@ -4,17 +4,17 @@ SELECT
     collection,
     card AS gpu,
     why_unknown,
-    count(*) AS kernels,
-    any_value(has_openings) AS has_openings,
+    kernels,
+    has_openings,
     count(*) OVER () AS total
 FROM (
     SELECT
-        *,
-        bool_or(why_unknown IS NULL AND sol_score IS NULL) OVER (PARTITION BY user_id, collection, card)
-            AS has_openings
+        user_id, collection, card, why_unknown, count(*) AS kernels,
+        bool_or(why_unknown IS NULL AND bool_or(sol_score IS NULL))
+            OVER (PARTITION BY user_id, collection, card) AS has_openings
     FROM team_moves
+    GROUP BY user_id, collection, card, why_unknown
 )
 WHERE why_unknown IS NOT NULL
-GROUP BY user_id, collection, card, why_unknown
 ORDER BY has_openings, user_id, collection, card, why_unknown
 LIMIT 50000;
