@@ -116,8 +116,11 @@ def load(source: Source, step: Step) -> Events:
 def describe_runs(connection: Connection, source: Source) -> tuple[dict[str, Any], ...]:
     """The metadata of the source's manifests, and of its runs."""
     own, name = f"WHERE source IN ({SOURCES_OF_CONNECTOR})", [source.name]
+    # To preview all kinds, DuckDB would first make every manifest that is not stored.
+    previewed = f"{MANIFESTS_OF_SOURCE} AND kind = 'OperationSpec'"
     return (
-        describe(connection, "manifests", MANIFESTS_OF_SOURCE, name),
+        describe(connection, "manifests", previewed, name)
+        | {"dagster/row_count": row_count(connection, f"({MANIFESTS_OF_SOURCE})", name)},
         describe(connection, "runs", f"FROM runs {own}", name)
         | {"excluded": row_count(connection, f"exclusions {own}", name)},
     )

@@ -14,6 +14,7 @@ from pipelines.orchestration.previews import column_schema, describe, row_count
 from pipelines.orchestration.table_previews import result_count
 from pipelines.sources import SOURCES
 from warehouse import schema
+from warehouse.answers import side_by_side
 from warehouse.catalog import views, views_behind
 
 warnings.filterwarnings("ignore", "Virtual assets", dg.PreviewWarning)
@@ -77,10 +78,9 @@ def describe_published(location: Location, folder: DataFolder) -> dict[dg.AssetK
     published = folder.store.published
     file = {"path": dg.MetadataValue.path(published), PUBLICATION: published.resolve().name}
     with folder.store.read() as connection:
-        return {location.key("warehouse"): describe(connection, "runs") | file} | {
-            location.key(GROUP, name): {"dagster/row_count": _row_count(connection, name)}
-            for name in MAIN_VIEWS
-        }
+        counts = zip(MAIN_VIEWS, side_by_side(connection, _row_count, MAIN_VIEWS), strict=True)
+        of_views = {location.key(GROUP, name): {"dagster/row_count": n} for name, n in counts}
+        return {location.key("warehouse"): describe(connection, "runs") | file} | of_views
 
 
 def _row_count(connection: schema.Connection, view: str) -> int:
