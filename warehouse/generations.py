@@ -12,7 +12,8 @@ import hashlib
 import os
 import shutil
 import uuid
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -27,14 +28,9 @@ class Generations:
     def add(self, content: Path) -> Path:
         self._folder.mkdir(exist_ok=True)
         copy = self._new_name()
-        partial = _beside(copy, "partial")
-        try:
-            _note_fingerprint(copy, content)
+        _note_fingerprint(copy, content)
+        with written_whole(copy) as partial:
             shutil.copyfile(content, partial)
-            flush_to_disk(partial)
-            partial.replace(copy)
-        finally:
-            partial.unlink(missing_ok=True)
         flush_to_disk(self._folder)
         return copy
 
@@ -101,6 +97,18 @@ class Generations:
         return self._folder / f"kernelrank_{uuid.uuid4().hex[:12]}.duckdb"
 
 
+@contextmanager
+def written_whole(path: Path) -> Iterator[Path]:
+    """A file that then takes the path's place. A full disk is not left full of half a copy."""
+    (partial := _beside(path, "partial")).unlink(missing_ok=True)
+    try:
+        yield partial
+        flush_to_disk(partial)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
 def flush_to_disk(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY)
     try:
@@ -124,10 +132,8 @@ def _fingerprint(file: BinaryIO) -> bytes:
 
 
 def _note_fingerprint(copy: Path, content: Path) -> None:
-    with content.open("rb") as file:
-        (partial := _beside(copy, "sum.partial")).write_bytes(_fingerprint(file))
-    flush_to_disk(partial)
-    partial.replace(_beside(copy, "sum"))
+    with content.open("rb") as file, written_whole(_beside(copy, "sum")) as partial:
+        partial.write_bytes(_fingerprint(file))
 
 
 def _is_written(copy: Path, file: BinaryIO) -> bool:

@@ -1,6 +1,6 @@
 """The log of ingests: which are loaded, when they went public, and how each source is doing."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -14,8 +14,8 @@ HELD_BACK = "held_back"
 class Health(NamedTuple):
     last_ingest_at: datetime | None = None
     last_success_at: datetime | None = None
-    failures: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()
+    failures: Sequence[str] = ()
+    warnings: Sequence[str] = ()
 
 
 def loaded_journals(connection: Connection) -> dict[int, str]:
@@ -45,7 +45,7 @@ def set_publication_times(connection: Connection, times: Mapping[str, datetime])
     connection.execute(
         "UPDATE ingest_log SET published_at = given.value::TIMESTAMPTZ "
         f"FROM {GIVEN} AS given WHERE journal = given.key",
-        {"given": given(times)},
+        {"given": given(times.items())},
     )
 
 
@@ -59,7 +59,4 @@ def health_by_source(connection: Connection) -> dict[str, Health]:
     rows = connection.execute(
         "SELECT source, last_ingest_at, last_success_at, failures, warnings FROM source_health"
     ).fetchall()
-    return {
-        source: Health(last_ingest, last_success, tuple(failures), tuple(warnings))
-        for source, last_ingest, last_success, failures, warnings in rows
-    }
+    return {source: Health(*health) for source, *health in rows}

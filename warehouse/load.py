@@ -179,7 +179,7 @@ class Load:
         self._run(
             f"UPDATE record_history SET removed_by = given.value FROM {GIVEN} AS given "
             "WHERE removed_by IS NULL AND source = $source AND record_key = given.key",
-            given=given(since),
+            given=given(since.items()),
         )
         if lines:
             firsts = " ".join(f"WHEN {n} THEN {self._next_version[n]}" for n in counts)
@@ -196,7 +196,7 @@ class Load:
         incoming = self._read(lines, table, "added_by, removed_by, scope") if lines else None
         insert = f"INSERT INTO {table} BY NAME SELECT *, $source AS source FROM"
         is_given = f"removed_by IS NULL AND scope IN (SELECT key FROM {GIVEN})"
-        if not self._has(table, is_given, given=given(since)):
+        if not self._has(table, is_given, given=given(since.items())):
             if lines:
                 self._run(f"{insert} incoming", incoming)
             return
@@ -207,4 +207,4 @@ class Load:
             incoming="incoming" if lines else f"{table} LIMIT 0",
             same=" AND ".join(f'held."{c}" IS NOT DISTINCT FROM fresh."{c}"' for c in columns),
         )
-        self._run(script, incoming, given=given(since))
+        self._run(script, incoming, given=given(since.items()))

@@ -9,7 +9,7 @@ from warehouse.store import Store
 def read_only(store: Store) -> Connection:
     """A cursor, as pandas and threads use, starts in the first database that is attached. So the
     one in memory has to go, which is also the only one that can be written to."""
-    connection = store.connect(allow_files=True)
+    connection = store.read(allow_files=True)
     if current_database(connection) == "memory":
         _freeze_overlay(connection)
     use_as_client(connection)

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Mapping
 from typing import TypeVar
 
-import orjson
 from msgspec import Struct
 
 from warehouse.schema import Connection
+from warehouse.script import given
 
 Kind = TypeVar("Kind", bound=Struct)
 _LISTED = "(SELECT unnest(?::JSON::VARCHAR[]))"
@@ -23,7 +23,7 @@ class Recall:
 
     def states(self, scopes: Collection[str]) -> dict[str, str]:
         query = f"SELECT scope, state FROM scope_states WHERE source = ? AND scope IN {_LISTED}"
-        return dict(self._connection.execute(query, [self._source, _json(scopes)]).fetchall())
+        return dict(self._connection.execute(query, [self._source, given(scopes)]).fetchall())
 
     def files(self, kind: type[Kind]) -> dict[str, Kind]:
         query = (
@@ -63,14 +63,10 @@ class Recall:
             )
             ORDER BY version
             """,
-            [self._sources, *map(_json, ([*whole_scopes, *named], whole_scopes, names, names))],
+            [self._sources, *map(given, ([*whole_scopes, *named], whole_scopes, names, names))],
         ).fetchall()
         found = (dict(zip(columns, row, strict=True)) for row in rows)
         return [kind(**fields | {"flags": tuple(fields["flags"])}) for fields in found]
-
-
-def _json(texts: Collection[str]) -> str:
-    return orjson.dumps([*texts]).decode()
 
 
 def _selected(columns: Collection[str]) -> str:

@@ -1,6 +1,6 @@
 """Run several statements, and give one many values."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import orjson
@@ -8,12 +8,18 @@ import orjson
 from warehouse.schema import Connection
 
 GIVEN = "(SELECT cells[1] AS key, cells[2] AS value FROM unnest($given::JSON::TEXT[][]) _ (cells))"
-"""A mapping as rows, if the parameter is made by `given`."""
+"""A mapping as rows, if the parameter is made by `given` of its items."""
 
 
-def given(mapping: Mapping[str, object]) -> str:
+def given(values: Iterable[object]) -> str:
     """As JSON, since DuckDB binds a list's values one by one, which is slow."""
-    return orjson.dumps([*mapping.items()]).decode()
+    return orjson.dumps([*values]).decode()
+
+
+def insert_rows(connection: Connection, table: str, rows: Iterable[tuple[object, ...]]) -> None:
+    cells = ", ".join(f"cells[{at}]" for at, _ in enumerate(connection.table(table).columns, 1))
+    query = f"INSERT INTO {table} SELECT {cells} FROM unnest(?::JSON::TEXT[][]) _ (cells)"
+    connection.execute(query, [given(rows)])
 
 
 def run_script(

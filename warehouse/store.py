@@ -22,7 +22,7 @@ import duckdb
 from warehouse import migration, schema
 from warehouse.catalog import views
 from warehouse.errors import UnreadableWarehouse, WarehouseError
-from warehouse.generations import Generations, flush_to_disk
+from warehouse.generations import Generations, flush_to_disk, written_whole
 from warehouse.schema import Connection
 
 log = logging.getLogger("kernelrank")
@@ -46,14 +46,8 @@ class Store:
         # Those who only read may name a copy of the published file in place of a folder.
         self._readable = data_dir if data_dir.is_file() else self.current
 
-    @contextmanager
-    def read(self, *, allow_files: bool = False) -> Iterator[Connection]:
+    def read(self, *, allow_files: bool = False) -> Connection:
         """The published content, read-only and in UTC. `allow_files` lets SQL write exports."""
-        with self.connect(allow_files=allow_files) as connection:
-            yield connection
-
-    def connect(self, *, allow_files: bool = False) -> Connection:
-        """As `read`, for a caller that closes the connection itself."""
         if not self._readable.exists():
             raise WarehouseError(
                 f"{self.published.parent} has no warehouse yet. Run `kernelrank ingest`, or "
@@ -126,7 +120,7 @@ class Store:
     def begin_draft(self, *, empty: bool) -> None:
         self.discard_draft()
         self._folder.mkdir(parents=True, exist_ok=True)
-        with self._replacing_draft() as partial:
+        with written_whole(self.draft) as partial:
             if empty:
                 # Another release may read the same archive into other rows.
                 self.report_tables.unlink(missing_ok=True)
@@ -136,7 +130,7 @@ class Store:
 
     def _upgrade_draft(self) -> None:
         """Into a new file, which keeps nothing that today's declarations lack."""
-        with self._replacing_draft() as partial:
+        with written_whole(self.draft) as partial:
             _create_empty(partial)
             with _attached(partial) as connection:
                 connection.execute(f"SET memory_limit = '{_MOST_MEGABYTES}MB'")
@@ -144,15 +138,6 @@ class Store:
                 schema.use(connection, "draft")
                 migration.copy_rows(connection, "kernelrank")
                 connection.execute("CHECKPOINT")
-
-    @contextmanager
-    def _replacing_draft(self) -> Iterator[Path]:
-        partial = self.draft.with_suffix(".partial")
-        partial.unlink(missing_ok=True)
-        with _removed_on_failure(partial):
-            yield partial
-            flush_to_disk(partial)
-        partial.replace(self.draft)
 
     def discard_draft(self) -> None:
         # The draft goes before its log, so that it never lives on without it.
@@ -240,20 +225,8 @@ def _writable(path: Path) -> Iterator[Path]:
         if path.exists():
             shutil.copyfile(path, copy)
         yield copy
-        with _removed_on_failure(returned := path.with_suffix(".returned")):
+        with written_whole(path) as returned:
             shutil.copyfile(copy, returned)
-            flush_to_disk(returned)
-        returned.replace(path)
-
-
-@contextmanager
-def _removed_on_failure(path: Path) -> Iterator[None]:
-    """So that a full disk is not left full of half a copy."""
-    try:
-        yield
-    except BaseException:
-        path.unlink(missing_ok=True)
-        raise
 
 
 def _remove(path: Path) -> None:

@@ -1,7 +1,8 @@
 """A check, as people read it."""
 
-from collections import defaultdict
 from collections.abc import Iterator
+
+from more_itertools import map_reduce
 
 from pipelines.cli.formats import Block, Grid
 from warehouse.analysis.checking.checked import CANNOT_TELL, FAILED, Check
@@ -24,11 +25,8 @@ def blocks(answer: Check) -> Iterator[Block]:
             if each.verdict == FAILED
         ]
         yield _grid("Failed", ["kernel", "finding"], rows)
-    alike = defaultdict(list)
-    for kernel in answer.kernels:
-        if kernel.verdict == CANNOT_TELL:
-            alike[kernel.findings[0].detail].append(kernel.label)
-    if alike:
+    unsure = (kernel for kernel in answer.kernels if kernel.verdict == CANNOT_TELL)
+    if alike := map_reduce(unsure, lambda each: each.findings[0].detail, lambda each: each.label):
         rows = [[a_few(labels, 3), detail] for detail, labels in alike.items()]
         yield _grid("Cannot tell", ["kernels", "each of them"], rows)
     yield from (_cut(f"Note: {each}", _LONGEST_SUMMARY) for each in answer.warnings)

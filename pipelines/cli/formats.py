@@ -62,7 +62,7 @@ def print_answer(answer: Any, blocks: Iterable[Block], style: str, as_json: bool
 
 def warn(warnings: Iterable[str]) -> None:
     for warning in warnings:
-        click.echo(paragraph(f"warning: {warning}"), err=True)
+        click.echo(f"warning: {visible(warning)}", err=True)
 
 
 def five_digits(mean: float | None) -> str:

@@ -63,7 +63,7 @@ def _print_summary(folder: DataFolder, settings: Settings) -> set[str]:
     click.echo(f"Published {folder.store.published}")
     for source in sorted({*(s.name for s in enabled_sources(settings)), IMPORTS.name} & {*healths}):
         # An import told its warnings when it was made.
-        warnings = notice_lines(source, "warning", healths[source].warnings * (source in asked))
+        warnings = notice_lines(source, "warning", healths[source].warnings) * (source in asked)
         for line in warnings + notice_lines(source, "failure", healths[source].failures):
             click.echo(line, err=True)
     return {

@@ -5,10 +5,10 @@ tells which are new, and the watch keeps each that it has told.
 """
 
 from bisect import bisect_left
-from collections import defaultdict
 from math import inf
 from typing import Any
 
+from more_itertools import map_reduce
 from pydantic import BaseModel
 
 from pipelines.etl.step_message import message_text
@@ -110,10 +110,8 @@ class _Places:
 
 def _without_moved(new: list[Told], gone: list[Told], places: _Places) -> list[Told]:
     """Each told step that is gone accounts for one new step at most, the nearest."""
-    alike = defaultdict(list)
-    for told in gone:
-        alike[told.kernel].append(told)
-    pairs = [(s, t) for s in new for t in alike[s.kernel] if s.direction * t.direction >= 0]
+    alike = map_reduce(gone, lambda told: told.kernel)
+    pairs = [(s, t) for s in new for t in alike.get(s.kernel, ()) if s.direction * t.direction >= 0]
     paired: set[Told] = set()
     for pair in sorted(pairs, key=lambda pair: places.distance(*pair)):
         if places.are_near(*pair) and paired.isdisjoint(pair):

@@ -1,8 +1,9 @@
 """Apply a user's rules to the benchmarks that they have imported."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+
+from more_itertools import map_reduce
 
 from connectors.errors import BadInput
 from connectors.local.shapes import Rule
@@ -23,9 +24,7 @@ class Fit(NamedTuple):
 def fit(connection: Connection, rules: Sequence[Rule]) -> list[Fit]:
     """A case belongs to the first rule that covers it."""
     fits = [Fit(rule, {}, []) for rule in rules]
-    by_name = defaultdict(list)
-    for each in fits:
-        by_name[each.rule.operation].append(each)
+    by_name = map_reduce(fits, lambda each: each.rule.operation)
     query = statement("import_benchmark_cases")
     cases = connection.execute(query, [[*by_name]]).fetchall() if rules else []
     for operation, digest, detail, *stated in cases:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 import duckdb
+from more_itertools import map_reduce
 
 from connectors.batch import Fold
 from connectors.errors import BadInput
@@ -71,10 +72,7 @@ def _waiting(folder: DataFolder, source: Source) -> tuple[Shelf, dict[str, list[
                 for file in batch.files:
                     # A later one of the same path is only needed if this one is held back.
                     by_path.setdefault(file.path, file)
-            shares: dict[str, list[TableFile]] = {}
-            for file in unread(by_path.values(), held):
-                shares.setdefault(_step_name(file.share), []).append(file)
-            if shares:
+            if shares := map_reduce(unread(by_path.values(), held), lambda f: _step_name(f.share)):
                 return Shelf(folder, snapshot, memory), shares
     return None
 

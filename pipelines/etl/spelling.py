@@ -5,15 +5,16 @@ Every command imports this and few call it, so what is slow to import is importe
 
 from connectors.vocabulary.dtypes import dtype_of
 from connectors.vocabulary.families import FAMILIES
-from warehouse import spellings
 from warehouse.catalog import statement
 from warehouse.schema import Connection
+from warehouse.script import insert_rows
 
 
 def spell(connection: Connection) -> None:
     """Always from all the stored rows, so that a better vocabulary corrects old ones too."""
     for table, rows in _spelled(connection).items():
-        spellings.replace(connection, table, rows)
+        connection.execute(f"TRUNCATE {table}")
+        insert_rows(connection, table, rows)
 
 
 def is_misspelled(connection: Connection) -> bool:

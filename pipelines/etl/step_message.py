@@ -1,10 +1,12 @@
 """A host's new steps as the text of a chat message, with one line for each cause."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable
 from itertools import accumulate
 from math import log
+from operator import itemgetter
+
+from more_itertools import map_reduce
 
 from pipelines.etl.webhook import as_chat_text, within_a_message
 from warehouse.answers import Row
@@ -23,10 +25,7 @@ def message_text(host: str, steps: list[Row]) -> str:
 
 
 def _grouped(steps: Iterable[Row], *keys: str) -> list[list[Row]]:
-    groups = defaultdict(list)
-    for step in steps:
-        groups[tuple(step[key] for key in keys)].append(step)
-    return list(groups.values())
+    return list(map_reduce(steps, itemgetter(*keys)).values())
 
 
 def _line(steps: list[Row]) -> str:

@@ -101,13 +101,14 @@ class Databases:
             raise
         self._spare_writers.append(instance)
 
-    @contextmanager
     def _read(self, own, *, allow_files=False):
-        """A new connection to the instance that the store opened, while the file is the same."""
         if self.is_plain or allow_files or not own.current.exists():
-            with _read(own, allow_files=allow_files) as connection:
-                yield connection
-            return
+            return _read(own, allow_files=allow_files)
+        return self._reader(own)
+
+    @contextmanager
+    def _reader(self, own):
+        """A new connection to the instance that the store opened, while the file is the same."""
         key = _identity(own.current)
         instance, session = reader = self._readers.pop(key, None) or _opened(own)
         with instance.cursor() as connection:
@@ -119,7 +120,7 @@ class Databases:
 
 def _opened(own):
     """The store's connection, and the statements that set another one up alike."""
-    instance = own.connect()
+    instance = _read(own)
     asked = ", ".join(f"current_setting('{name}')" for name in _SESSION_SETTINGS)
     [values] = instance.execute(f"SELECT {asked}").fetchall()
     settings = zip(_SESSION_SETTINGS, values, strict=True)

@@ -1,9 +1,10 @@
 """What a comparison answers. The fields are the keys of `kernelrank compare --json`."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
+
+from more_itertools import map_reduce
 
 
 @dataclass(frozen=True)
@@ -140,7 +141,4 @@ _P = TypeVar("_P")
 
 
 def grouped(pairs: Iterable[_P], *fields: str) -> dict[tuple[Any, ...], list[_P]]:
-    groups = defaultdict(list)
-    for pair in pairs:
-        groups[tuple(getattr(pair, name) for name in fields)].append(pair)
-    return dict(groups)
+    return map_reduce(pairs, lambda pair: tuple(getattr(pair, name) for name in fields))

@@ -43,8 +43,6 @@ def compare(
 ) -> Comparison:
     if limit < 1:
         raise BadArgument(f"limit must be at least 1, and not {limit!r}")
-    # The interval will need it, and this thread now mostly waits for DuckDB.
-    Thread(target=import_module, args=["scipy.special"]).start()
     sides = find_sides(connection, base, new)
     cards = [] if gpu is None else find_cards(connection, gpu, sides)
     if sides[0].kind == "table":
@@ -55,6 +53,8 @@ def compare(
             "an operation or a type narrows only a comparison of frameworks' versions, and "
             f"{sides[0].label!r} is none."
         )
+    # The interval will need it, and this thread now mostly waits for DuckDB.
+    Thread(target=import_module, args=["scipy.special"]).start()
     names = [side.full_name for side in sides]
     arguments = [*names, cards, same_gpu or limits.is_gate, limits.is_gate]
     arguments.append(any(side.kind != "host" for side in sides))

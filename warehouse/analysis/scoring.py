@@ -2,11 +2,12 @@
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
+
+from more_itertools import map_reduce
 
 from warehouse.answers import Row, rows_as_dicts
 from warehouse.catalog import statement
@@ -146,9 +147,7 @@ def spans(problems: _Problems | None) -> Iterator[Span]:
 
 def merged_caveats(caveats: list[Caveat]) -> list[str]:
     """Each once. One that holds against only some baseline modes names them."""
-    modes = defaultdict(list)
-    for row in caveats:
-        modes[row.caveat].append(row.baseline)
+    modes = map_reduce(caveats, lambda row: row.caveat, lambda row: row.baseline)
     every = {row.baseline for row in caveats} - {None}
     return [
         caveat if None in own or every <= set(own) else f"Against {a_few(own)}: {caveat}"

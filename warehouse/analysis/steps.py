@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from itertools import groupby
+from operator import attrgetter
 from statistics import geometric_mean
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ from warehouse.analysis.detector import FEWEST_SITTINGS, METHOD
 from warehouse.analysis.hosts import Machine
 from warehouse.answers import rows_as_dicts
 from warehouse.schema import Connection, transaction
+from warehouse.script import insert_rows
 
 if TYPE_CHECKING:
     from warehouse.analysis.series import Series
@@ -69,7 +71,8 @@ def store_steps(connection: Connection) -> None:
             if steps is not None:
                 search = [*key, wanted[key], msgspec.json.encode(stretches).decode()]
                 connection.execute("INSERT INTO step_searches VALUES (?, ?, ?, ?)", search)
-                _insert(connection, key, steps)
+                cells = attrgetter(*connection.table("step_store").columns[len(key) :])
+                insert_rows(connection, "step_store", ((*key, *cells(step)) for step in steps))
 
 
 def steps_of(connection: Connection, machine: Machine) -> list[Step]:
@@ -191,14 +194,3 @@ def _fingerprints(connection: Connection) -> tuple[_Fingerprints, _Fingerprints]
         {(source, machine): f"{METHOD} {mark}" for source, machine, mark in today},
         {(source, machine): mark for source, machine, mark in stored},
     )
-
-
-def _insert(connection: Connection, key: tuple[str, str], steps: list[Step]) -> None:
-    if steps:
-        import pandas as pd
-
-        query = (
-            "INSERT INTO step_store BY NAME SELECT ? AS source, ? AS machine, * FROM found_steps"
-        )
-        connection.register("found_steps", pd.DataFrame(map(vars, steps)))
-        connection.execute(query, key).unregister("found_steps")

@@ -4,6 +4,7 @@ import click
 
 from pipelines.cli import table_runs
 from pipelines.cli.finding import find_run
+from pipelines.cli.formats import warn
 from pipelines.cli.options import data_dir_option, json_option, open_warehouse
 from pipelines.cli.terminal import json_text
 from warehouse.analysis.sides import find_side
@@ -11,7 +12,6 @@ from warehouse.answers import Row, rows_as_dicts
 from warehouse.catalog import statement
 from warehouse.schema import Connection
 from warehouse.suggestions import suggestions
-from warehouse.wording import visible
 
 _NO_LONGER_COUNTS = "this digest no longer counts. `kernelrank show` says why."
 
@@ -28,8 +28,7 @@ def command(identifier: str, data_dir: Path, utf8: bool, as_json: bool) -> None:
     """
     with open_warehouse(data_dir) as connection:
         citation, warnings = _citation(connection, identifier.strip())
-    for warning in warnings:
-        click.echo(f"warning: {visible(warning)}", err=True)
+    warn(warnings)
     click.echo(json_text(citation) if as_json else citation["bibtex_utf8" if utf8 else "bibtex"])
 
 

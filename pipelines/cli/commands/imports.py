@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from connectors.formats import FORMATS
+from pipelines.cli.formats import warn
 from pipelines.cli.import_options import (
     LEVEL,
     author_option,
@@ -149,7 +150,7 @@ def _import_sittings(files: Sequence[Path], data_dir: Path, **stated: Any) -> No
 
     folder = folder_to_write(data_dir)
     plan = import_sittings(folder, files, Stated(**stated))
-    _warn(plan.warnings)
+    warn(plan.warnings)
     _print(answer_to(folder, plan))
     tell_steps(folder.path)
 
@@ -258,7 +259,7 @@ def remove(name: str, data_dir: Path, kind: str | None, level: int | None) -> No
 
     folder = folder_to_write(data_dir)
     outcome = importing.remove(folder, name, kind, level)
-    _warn(outcome.plan.warnings)
+    warn(outcome.plan.warnings)
     first, *others = outcome.changed
     if first.sitting and others:
         click.echo(
@@ -269,20 +270,15 @@ def remove(name: str, data_dir: Path, kind: str | None, level: int | None) -> No
             click.echo(visible(f"Removed {held.label}."))
 
 
-def _warn(messages: Sequence[str]) -> None:
-    for message in messages:
-        click.echo(f"warning: {visible(message)}", err=True)
-
-
 def _print(answer: "Answer") -> None:
-    _warn(answer.warnings)
+    warn(answer.warnings)
     click.echo("\n\n".join(answer.blocks))
 
 
 def _conclude(folder: "DataFolder", outcome: "Outcome") -> None:
     from pipelines.cli.import_answers import answer_to
 
-    _warn(outcome.plan.warnings)
+    warn(outcome.plan.warnings)
     _print(answer_to(folder, outcome))
     if refusals := outcome.plan.refusals:
         lines = ["the other files are imported, but not these:", *map(visible, refusals)]
