@@ -5,8 +5,6 @@ from datetime import datetime
 from typing import Any, Literal, NamedTuple
 from urllib.parse import unquote
 
-from pydantic import BaseModel
-
 from connectors.archive import Archive
 from connectors.batch import Batch
 from connectors.doubts import is_confirmed
@@ -15,16 +13,10 @@ from connectors.journal import Capture, Part
 from connectors.sol_execbench.drift import report_unknown_keys
 from connectors.sol_execbench.replies import data_of, rows_of
 from connectors.sol_execbench.run_manifests import plain_gpu_type
+from connectors.sol_execbench.states import BoardState
 
 # What the API answers for a board that does not exist is not known, so any of these may mean it.
 NO_SUCH_BOARD = (400, 404, 410, 422)
-
-
-class BoardState(BaseModel):
-    shown: list[str] = []
-    """Who or what the last accepted reply showed."""
-    empty_since: datetime | None = None
-    missing_since: dict[str, datetime] = {}
 
 
 class Board(NamedTuple):

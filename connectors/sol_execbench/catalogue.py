@@ -10,34 +10,29 @@ from connectors.sol_execbench.definition import Definition, definition_in
 from connectors.sol_execbench.drift import report_unknown_keys
 from connectors.sol_execbench.rows import SolEntry
 from connectors.sol_execbench.run_manifests import Contest
+from connectors.sol_execbench.states import KernelState
 
 # Stored, and matched when the definition arrives, so it must never be reworded.
 AWAITING_DEFINITION = "the kernel's definition could not be read"
 
 
 class Catalogue:
+    """It keeps the state's `definitions` and `unit_fault` up to date."""
+
     def __init__(
-        self,
-        capture: Capture,
-        known: list[str],
-        unit_fault: str | None,
-        archive: Archive,
-        batch: Batch,
+        self, capture: Capture, state: KernelState, archive: Archive, batch: Batch
     ) -> None:
-        """`known` holds the hashes of the earlier definitions' replies, the latest last.
-        An earlier `unit_fault` holds until a definition can be read again."""
-        self._capture, self._known, self._batch = capture, known, batch
+        self._capture, self._state, self._batch = capture, state, batch
         self._contests: dict[tuple[str, str, str], Contest] = {}
-        self.unit_fault = unit_fault
         self.current = self._read_current(archive)
         earlier = [
             self.current
             if self.current and sha256 == self.current.raw_sha256
             else definition_in(archive.get(sha256), sha256)
-            for sha256 in known
+            for sha256 in state.definitions
         ]
         self._by_workload: dict[str | None, Definition] = {d.workload.digest: d for d in earlier}
-        self.definitions = earlier
+        self._definitions = earlier
         self.moves_results = False
         if current := self.current:
             alike = [d for d in earlier if d.workload.digest == current.workload.digest]
@@ -47,7 +42,7 @@ class Catalogue:
                 self._by_workload[replaced.workload.digest] = current
                 moved = replaced.workload.digest != current.workload.digest
                 self.moves_results |= moved or replaced.name != current.name
-            self.definitions = [*(d for d in earlier if d not in alike), current]
+            self._definitions = [*(d for d in earlier if d not in alike), current]
 
     def _read_current(self, archive: Archive) -> Definition | None:
         capture, batch = self._capture, self._batch
@@ -55,7 +50,7 @@ class Catalogue:
         try:
             data = data_in(part, archive)
             if fault := foreign_unit(data):
-                self.unit_fault = fault
+                self._state.unit_fault = fault
                 raise BadInput(fault)
             definition = definition_in(archive.get(str(part.sha256)), str(part.sha256))
             if definition.kernel["id"] != capture.facts["kernel_id"]:
@@ -64,7 +59,7 @@ class Catalogue:
             kind = "fetch" if part.error else "unreadable"
             batch.fail(kind, capture.scope, f"{part.address}: {error}")
             return None
-        self.unit_fault = None
+        self._state.unit_fault = None
         report_unknown_keys(batch, capture.scope, "kernel", [data])
         report_unknown_keys(batch, capture.scope, "workload", data["workloads"])
         for fault in definition.unusable_figures[:1]:
@@ -77,15 +72,16 @@ class Catalogue:
         scope, facts = self._capture.scope, self._capture.facts
         operations = [
             each.operation_row(facts["kernel_id"], each is self.current, facts["submission_count"])
-            for each in self.definitions
+            for each in self._definitions
         ]
         self._batch.replace("operation_history", scope, operations)
-        if self._known[-1:] != [self.current.raw_sha256]:
-            workloads = [row for d in self.definitions for row in d.workload_rows()]
-            arguments = [row for d in self.definitions for row in d.argument_rows()]
+        if self._state.definitions[-1:] != [self.current.raw_sha256]:
+            workloads = [row for d in self._definitions for row in d.workload_rows()]
+            arguments = [row for d in self._definitions for row in d.argument_rows()]
             self._batch.replace("workload_history", scope, workloads)
             self._batch.replace("argument_history", scope, arguments)
             self._batch.add_manifests([self.current.operation, self.current.workload])
+        self._state.definitions = [each.raw_sha256 for each in self._definitions]
 
     def file(self, record: SolEntry) -> SolEntry:
         """Give a record with figures its manifests: under its own definition, or today's if new."""

@@ -3,8 +3,6 @@
 from datetime import datetime
 from typing import Any
 
-from pydantic import BaseModel
-
 from connectors.archive import Archive
 from connectors.batch import Batch
 from connectors.doubts import horizon_of, is_confirmed
@@ -14,7 +12,6 @@ from connectors.parsing import validate
 from connectors.sol_execbench.boards import (
     NO_SUCH_BOARD,
     Board,
-    BoardState,
     data_in,
     read_boards,
     report_emptied,
@@ -24,16 +21,12 @@ from connectors.sol_execbench.names import Names
 from connectors.sol_execbench.replies import CollectionRow, rows_of
 from connectors.sol_execbench.rows import CollectionEntry
 from connectors.sol_execbench.run_manifests import hardware_for
+from connectors.sol_execbench.states import BoardState, CollectionState
 from connectors.sol_execbench.window import whole_number
 
 COLLECTIONS = "collections"
 NO_SUCH_LIST = (*NO_SUCH_BOARD, 401, 403)
 MAX_COLLECTIONS = 64
-
-
-class CollectionState(BaseModel):
-    boards: dict[str, BoardState] = {}
-    shrunk_since: dict[str, datetime] = {}
 
 
 def listed_collections(data: Any) -> set[int]:
@@ -59,7 +52,7 @@ def report_unread_list(capture: Capture, archive: Archive, batch: Batch) -> None
 
 def normalize_collection(
     capture: Capture, saved: str, now: datetime, archive: Archive, batch: Batch, names: Names
-) -> CollectionState:
+) -> str:
     state = CollectionState.model_validate_json(saved)
     for board in read_boards(capture, "collection", archive, batch):
         before = state.boards.get(board.name)
@@ -89,7 +82,7 @@ def normalize_collection(
                 if shown[-1] not in known:
                     names.see(entry.user_id, entry.username, entry.submitted_at, horizon_of(now))
         state.boards[board.name] = BoardState(shown=shown)
-    return state
+    return state.model_dump_json()
 
 
 def _entries(board: Board, number: int) -> tuple[list[CollectionEntry], list[str]]:

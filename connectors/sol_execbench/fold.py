@@ -58,9 +58,7 @@ def _batches(
             night.apply(ledger, seen)
             state = night.state.model_dump_json()
         elif scope.startswith("collection/"):
-            state = normalize_collection(
-                capture, state, now, archive, batch, seen
-            ).model_dump_json()
+            state = normalize_collection(capture, state, now, archive, batch, seen)
         is_unsettled = any(n.level == "failure" or n.kind in _UNSETTLED for n in batch.notices)
         settled_as = None if is_unsettled else fingerprint
         batch.states.append(ScopeState(scope, settled_as, state))

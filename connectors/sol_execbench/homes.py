@@ -14,15 +14,14 @@ from pydantic import BaseModel
 
 from connectors.archive import Archive
 from connectors.batch import Batch, Memory
-from connectors.doubts import is_confirmed
 from connectors.errors import BadInput
 from connectors.journal import Snapshot
 from connectors.rows import ScopeState
 from connectors.sol_execbench.boards import data_in
 from connectors.sol_execbench.definition import Definition, definition_in
 from connectors.sol_execbench.drift import report_unknown_keys
-from connectors.sol_execbench.kernel import KernelState
 from connectors.sol_execbench.replies import data_of, rows_of
+from connectors.sol_execbench.states import KernelState, believed_losses
 from connectors.sol_execbench.window import CLOSED, external_id_of, whole_number
 
 LIST = "kernels"
@@ -218,11 +217,7 @@ class Homes:
             if home not in present
         }
         lost_most = 2 * len(registry.missing_since) > len(expected)
-        believed = [
-            home
-            for home, since in registry.missing_since.items()
-            if not lost_most or is_confirmed(since, self._now)
-        ]
+        believed = believed_losses(registry.missing_since, lost_most, self._now)
         for home in believed:
             del registry.missing_since[home]
             message = (

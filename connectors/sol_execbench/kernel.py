@@ -4,8 +4,6 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from pydantic import BaseModel
-
 from connectors import doubts
 from connectors.archive import Archive
 from connectors.batch import Batch
@@ -15,41 +13,20 @@ from connectors.journal import Capture
 from connectors.parsing import foreign_unit, validate
 from connectors.rows import Sighting
 from connectors.sol_execbench import replies
-from connectors.sol_execbench.boards import (
-    Board,
-    BoardState,
-    data_in,
-    read_boards,
-    report_emptied,
-    report_held,
-)
+from connectors.sol_execbench.boards import Board, data_in, read_boards, report_emptied, report_held
 from connectors.sol_execbench.catalogue import AWAITING_DEFINITION, Catalogue
 from connectors.sol_execbench.drift import report_unknown_keys
 from connectors.sol_execbench.ledger import Ledger
 from connectors.sol_execbench.names import Names
 from connectors.sol_execbench.rows import BoardEntry, SolEntry
 from connectors.sol_execbench.run_manifests import hardware_for
+from connectors.sol_execbench.states import BoardState, KernelState
 from connectors.sol_execbench.unread_row import UnreadRow
 from connectors.sol_execbench.window import CLOSED, external_id_of, read_listing
 from connectors.sol_execbench.withdrawal import settle_withdrawals
 
 # Fewer bad rows than this are just excluded, even if they are all that a feed has.
 MANY_BAD_ROWS = 5
-
-
-class KernelState(BaseModel):
-    kernel_id: int | None = None
-    definitions: list[str] = []
-    awaits_definition: bool = False
-    unit_fault: str | None = None
-    submission_count: int | None = None
-    window_ids: list[str] = []
-    boards: dict[str, BoardState] = {}
-
-    def has_moved(self, capture: Capture) -> bool:
-        # Format 1 did not store the id, which was then always that of the scope.
-        was = capture.scope if self.kernel_id is None else f"kernel/{self.kernel_id}"
-        return was != f"kernel/{capture.facts['kernel_id']}"
 
 
 def ids_concerned(captures: list[Capture], saved: str, archive: Archive) -> set[str] | None:
@@ -81,10 +58,7 @@ class KernelNight:
         self._horizon = doubts.horizon_of(now)
         self._kernel_id: int = capture.facts["kernel_id"]
         self.state = KernelState.model_validate_json(saved)
-        self._catalogue = Catalogue(
-            capture, self.state.definitions, self.state.unit_fault, archive, batch
-        )
-        self.state.unit_fault = self._catalogue.unit_fault
+        self._catalogue = Catalogue(capture, self.state, archive, batch)
         self._name: str = getattr(self._catalogue.current, "name", capture.facts["name"])
         window, fault = self._read_window(archive)
         self._listings = [read_listing(row, self._kernel_id, fault) for row in window or []]
@@ -161,7 +135,6 @@ class KernelNight:
         details = (ledger.records[key].detail for key in ledger.before)
         self.state.awaits_definition = AWAITING_DEFINITION in details
         self._catalogue.describe()
-        self.state.definitions = [d.raw_sha256 for d in self._catalogue.definitions]
 
     def _flag_date(self, record: SolEntry, old: SolEntry | None) -> SolEntry:
         """A date that was impossible when it was first seen stays in doubt."""
@@ -209,8 +182,8 @@ class KernelNight:
         if not shown:
             self._fail_if_many(board.part.address, len(unread))
             return
-        place, owners = (board.gpu_type, board.stack), {row.owner for row in unread}
-        if awaiting := settle_withdrawals(ledger, place, shown, owners, state, self._now):
+        owners = {row.owner for row in unread}
+        if awaiting := settle_withdrawals(ledger, board, shown, owners, state, self._now):
             report_held(board, f"{awaiting} results are withdrawn", self.scope, self._batch)
             return
         shown = {r.record.record_key: row for r in unread if (row := r.last_good())} | shown
@@ -222,7 +195,6 @@ class KernelNight:
         self, board: Board, ledger: Ledger
     ) -> tuple[dict[str, replies.BoardRow], list[UnreadRow]]:
         """The readable rows by record key, and the others."""
-        place, raw_sha256 = (board.gpu_type, board.stack), str(board.part.sha256)
         unit_fault = self._check_unit(board.data, board.part.address)
         shown: dict[str, replies.BoardRow] = {}
         unread = []
@@ -233,12 +205,12 @@ class KernelNight:
                 row = validate(replies.BoardRow, raw)
             except BadInput as error:
                 name = external_id_of(raw, "submission_id")
-                record = ledger.take_bad_ranked(name, place, raw_sha256, str(error))
+                record = ledger.take_bad_ranked(name, board, str(error))
                 unread.append(UnreadRow(raw, record))
                 if record.reason != "invalid" and not unit_fault:
                     self._report_bad_row(board.part.address, name, str(error))
             else:
-                shown.setdefault(ledger.take_ranked(row, place, raw_sha256).record_key, row)
+                shown.setdefault(ledger.take_ranked(row, board).record_key, row)
         return shown, unread
 
     def _entries(self, board: Board, shown: dict[str, replies.BoardRow]) -> list[BoardEntry]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from connectors.sol_execbench.boards import Board
 from connectors.sol_execbench.replies import BoardRow, Result
 from connectors.sol_execbench.rows import SolEntry
 from connectors.sol_execbench.run_manifests import ID_PREFIX, METRICS
@@ -55,6 +56,9 @@ class Ledger:
         key = f"{self._scope}/{gpu}/{stack}/{feed}/{name.removeprefix(ID_PREFIX)}"
         return SolEntry(self._scope, key, name, self._operation, raw, kernel_id=self._kernel_id)
 
+    def _new_ranked(self, name: str, board: Board) -> SolEntry:
+        return self._new("board", name, board.gpu_type, board.stack, str(board.part.sha256))
+
     def _find_listed(self, listing: Listing) -> SolEntry | None:
         place = (listing.gpu_type, listing.stack)
         named = self._answering_to(listing.external_id)
@@ -73,14 +77,12 @@ class Ledger:
                 return record
         return None
 
-    def find_ranked(
-        self, name: str, board: tuple[str, str], user_id: int | None
-    ) -> SolEntry | None:
+    def _find_ranked(self, name: str, board: Board, user_id: int | None) -> SolEntry | None:
         """The record that a board's row names, by its id or its collection upload's."""
         candidates = [
             record
             for record in self._answering_to(name)
-            if record.hardware in (None, board[0]) and record.stack in (None, board[1])
+            if record.hardware in (None, board.gpu_type) and record.stack in (None, board.stack)
             if record.external_id == name or user_id in (None, record.user_id)
         ]
         return max(
@@ -136,32 +138,28 @@ class Ledger:
                 verdict = {"reason": listing.reason, "detail": listing.detail, "raw_sha256": raw}
                 self.put(record._replace(**verdict))
 
-    def take_ranked(self, row: BoardRow, board: tuple[str, str], raw: str) -> SolEntry:
+    def take_ranked(self, row: BoardRow, board: Board) -> SolEntry:
         """Apply a board's row. Boards are fetched after the window, so their figures are newer."""
-        name = f"{ID_PREFIX}{row['submission_id']}"
-        record = self.find_ranked(name, board, row["user_id"]) or self._new(
-            "board", name, *board, raw
-        )
+        name, raw = f"{ID_PREFIX}{row['submission_id']}", board.part.sha256
+        record = self._find_ranked(name, board, row["user_id"]) or self._new_ranked(name, board)
         if record.reason in FINAL_REASONS or record.record_key in self._ruled_by_window:
             return self.put(record._replace(was_on_board=True))
         changes: dict[str, object] = {"was_on_board": True, "reason": None, "detail": None}
         if record.listed_latency_ms is None:
             changes |= _figures(row, row["submitted_at"])
-            changes |= {"raw_sha256": raw, "hardware": board[0], "stack": board[1]}
+            changes |= {"raw_sha256": raw, "hardware": board.gpu_type, "stack": board.stack}
         elif (row["sol_score"], row["latency_ms"]) != (record.sol_score, record.latency_ms):
             changes |= {"sol_score": row["sol_score"], "latency_ms": row["latency_ms"]}
             changes["raw_sha256"] = raw
         changes["implementation"] = row["username"]
         return self.put(record._replace(**changes))
 
-    def take_bad_ranked(self, name: str, board: tuple[str, str], raw: str, cause: str) -> SolEntry:
+    def take_bad_ranked(self, name: str, board: Board, cause: str) -> SolEntry:
         """Account for a board's row that cannot be read, by the known result if there is one."""
-        if known := self.find_ranked(name, board, None):
+        if known := self._find_ranked(name, board, None):
             return known if known.reason else self.put(known._replace(was_on_board=True))
-        record = self._new("board", name, *board, raw)
-        return self.put(
-            record._replace(reason="invalid", detail=cause, hardware=board[0], stack=board[1])
-        )
+        record = self._new_ranked(name, board)._replace(hardware=board.gpu_type, stack=board.stack)
+        return self.put(record._replace(reason="invalid", detail=cause))
 
 
 def _figures(result: Result, observed_at: str) -> dict[str, object]:

@@ -3,18 +3,18 @@
 from collections import defaultdict
 from datetime import datetime
 
-from connectors.doubts import is_confirmed
-from connectors.sol_execbench.boards import BoardState
+from connectors.sol_execbench.boards import Board
 from connectors.sol_execbench.ledger import Ledger
 from connectors.sol_execbench.replies import BoardRow
 from connectors.sol_execbench.rows import SolEntry
+from connectors.sol_execbench.states import BoardState, believed_losses
 
 DETAIL = "the board shows neither it nor a newer or higher-scoring result by its owner"
 
 
 def settle_withdrawals(
     ledger: Ledger,
-    board: tuple[str, str],
+    board: Board,
     shown: dict[str, BoardRow],
     unread_owners: set[int | None],
     state: BoardState,
@@ -31,17 +31,13 @@ def settle_withdrawals(
         key: state.missing_since.get(key, now)
         for key in sorted(ledger.once_shown - shown.keys())
         if (record := ledger.records[key]).reason is None
-        and (record.hardware, record.stack) == board
+        and (record.hardware, record.stack) == (board.gpu_type, board.stack)
         if record.user_id not in unread_owners
         if not any(_succeeds(row, record) for row in by_owner[record.user_id])
     }
     # A row that leaves because it was disqualified is explained, and is not among the missing.
     lost_most = 2 * len(state.missing_since.keys() & state.shown) > len(state.shown)
-    believed = [
-        key
-        for key, since in state.missing_since.items()
-        if not lost_most or is_confirmed(since, now)
-    ]
+    believed = believed_losses(state.missing_since, lost_most, now)
     awaiting = len(state.missing_since) - len(believed)
     if None not in unread_owners:
         for key in believed:
