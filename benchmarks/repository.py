@@ -14,7 +14,8 @@ RETIRED_HOSTS, HOSTS = 15, 2
 
 def write_repository(path: Path, problems: int, seed: int) -> None:
     """The demo's sample, and then 34 timings for each further problem."""
-    write_sample_repository(path)
+    repository = Repository(path)
+    write_sample_repository(repository)
     random = Random(seed)
     names = [(f"level{1 + n % 3}", f"{10 + n}_Invented_Scale.py") for n in range(problems)]
 
@@ -36,6 +37,5 @@ def write_repository(path: Path, problems: int, seed: int) -> None:
         return files
 
     old, new = timings(range(RETIRED_HOSTS)), timings(range(RETIRED_HOSTS, RETIRED_HOSTS + HOSTS))
-    repository = Repository(path)
     repository.commit("2026-02-02T10:00:00Z", sources(128) | old)
     repository.commit("2026-03-02T10:00:00Z", sources(256) | dict.fromkeys(old) | new)

@@ -1,7 +1,9 @@
 """A git repository of invented files, for the samples of sources that read one."""
 
 import json
-from collections.abc import Mapping
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -41,3 +43,16 @@ class Repository:
                 author_date=when,
                 commit_date=when,
             ).hexsha
+
+
+def repository_sample(
+    write: Callable[[Repository], dict[str, str]],
+) -> Callable[[], AbstractContextManager[dict[str, str]]]:
+    """A source's `sample`. `write` fills a temporary repository and returns the options for it."""
+
+    @contextmanager
+    def sample() -> Iterator[dict[str, str]]:
+        with tempfile.TemporaryDirectory() as folder:
+            yield write(Repository(Path(folder)))
+
+    return sample

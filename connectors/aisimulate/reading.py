@@ -83,10 +83,7 @@ def _collection(about: bytes | None, operation: str) -> tuple[str | None, str | 
         stated = document.get("runtime", {}).get("image")
         image = stated if isinstance(stated, str) else None
         table = document["tables"][f"{operation}_perf"]
-        days = [each.get("collected_at") for each in table.get("collections", [table])]
-        measured_at = max(instant(datetime.fromisoformat(str(day))) for day in days if _is_day(day))
+        dates = [each.get("collected_at") for each in table.get("collections", [table])]
+        days = [datetime.fromisoformat(str(day)) for day in dates if isinstance(day, str | date)]
+        measured_at = max(map(instant, days))
     return measured_at, image
-
-
-def _is_day(value: object) -> bool:
-    return isinstance(value, str | date)

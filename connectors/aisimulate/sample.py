@@ -1,12 +1,9 @@
 """The demo's repository, before and after a pruning. Every name and figure in it is invented."""
 
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from itertools import product
-from pathlib import Path
 
-from connectors.sample_repository import Repository
+from connectors.sample_repository import Repository, repository_sample
 
 SYSTEMS = "sample/systems"
 SYSTEM, DEVICE = "sample_l4", "NVIDIA L4"
@@ -59,18 +56,16 @@ def _files(framework: str, version: str) -> dict[str, bytes]:
     return {path: parquet_file(rows) for path, rows in tables.items()}
 
 
-@contextmanager
-def sample() -> Iterator[dict[str, object]]:
+@repository_sample
+def sample(repository: Repository) -> dict[str, str]:
     old = _files(*PRUNED)
     new = {path: file for side in SIDES if side != PRUNED for path, file in _files(*side).items()}
-    with tempfile.TemporaryDirectory() as folder:
-        repository = Repository(Path(folder))
-        peaks = {f"{SYSTEMS}/{SYSTEM}.yaml": PEAKS}
-        frozen = repository.commit("2026-08-03T09:00:00Z", {**peaks, **old})
-        repository.commit("2026-09-14T09:00:00Z", {**new, **dict.fromkeys(old)})
-        yield {
-            "aisimulate_repo": folder,
-            "aisimulate_ref": "main",
-            "aiconfigurator_repo": folder,
-            "aiconfigurator_ref": frozen,
-        }
+    peaks = {f"{SYSTEMS}/{SYSTEM}.yaml": PEAKS}
+    frozen = repository.commit("2026-08-03T09:00:00Z", {**peaks, **old})
+    repository.commit("2026-09-14T09:00:00Z", {**new, **dict.fromkeys(old)})
+    return {
+        "aisimulate_repo": str(repository.path),
+        "aisimulate_ref": "main",
+        "aiconfigurator_repo": str(repository.path),
+        "aiconfigurator_ref": frozen,
+    }

@@ -1,12 +1,8 @@
 """The demo's repository. Every name and figure in it is invented."""
 
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
-from connectors.sample_repository import Repository
+from connectors.sample_repository import Repository, repository_sample
 
 # Expression, and then the eager and the compiled mean in ms.
 PROBLEMS = {
@@ -53,12 +49,12 @@ def timing_entry(mean: float, std: float = 0.001, card: str = "NVIDIA L4") -> di
     }
 
 
-def write_sample_repository(path: Path) -> None:
-    repository = Repository(path)
+def write_sample_repository(repository: Repository) -> dict[str, str]:
     old, new = _timings("Sample_T4", "Tesla T4", 2.1), _timings("Sample_L4", "NVIDIA L4", 1)
     new |= _timings("Sample_H200", "NVIDIA H200", 0.12)
     repository.commit("2025-02-03T10:00:00Z", _problems(rows=128) | old)
     repository.commit("2026-01-12T10:00:00Z", _problems(rows=256) | dict.fromkeys(old) | new)
+    return {"kernelbench_repo": str(repository.path), "kernelbench_ref": "main"}
 
 
 def _problems(rows: int) -> dict[str, Any]:
@@ -76,8 +72,4 @@ def _timings(host: str, card: str, slowdown: float) -> dict[str, Any]:
     return files
 
 
-@contextmanager
-def sample() -> Iterator[dict[str, object]]:
-    with tempfile.TemporaryDirectory() as folder:
-        write_sample_repository(Path(folder))
-        yield {"kernelbench_repo": folder, "kernelbench_ref": "main"}
+sample = repository_sample(write_sample_repository)

@@ -1,12 +1,7 @@
 """The demo's export. Every name and figure in it is invented."""
 
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
-
 from connectors.kernelindex.sample_export import Export
-from connectors.sample_repository import Repository
+from connectors.sample_repository import Repository, repository_sample
 
 USERS = {
     "ada": (1000000000000000001, "Sample User Ada"),
@@ -42,8 +37,7 @@ def sample_export() -> Export:
     return export
 
 
-@contextmanager
-def sample() -> Iterator[dict[str, object]]:
-    with tempfile.TemporaryDirectory() as folder:
-        Repository(Path(folder)).commit("2026-08-16T10:00:00Z", sample_export().files())
-        yield {"kernelindex_repo": folder, "kernelindex_ref": "main"}
+@repository_sample
+def sample(repository: Repository) -> dict[str, str]:
+    repository.commit("2026-08-16T10:00:00Z", sample_export().files())
+    return {"kernelindex_repo": str(repository.path), "kernelindex_ref": "main"}

@@ -3,15 +3,12 @@
 import csv
 import io
 import json
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from itertools import product
-from pathlib import Path
 
 from connectors.formats.liger import COLUMNS
 from connectors.liger.fetch import MAIN_FILE, PAGES
-from connectors.sample_repository import Repository
+from connectors.sample_repository import Repository, repository_sample
 
 SIZES = (1024, 2048, 4096, 8192)
 PASSES = {"forward": 1, "full": 3}
@@ -57,16 +54,15 @@ def _sitting(card: str, day: str, version: str, slowdown: float) -> Iterator[dic
                 yield dict(zip(COLUMNS, (*cells, *context), strict=True))
 
 
-@contextmanager
-def sample() -> Iterator[dict[str, object]]:
+@repository_sample
+def sample(repository: Repository) -> dict[str, str]:
     today = {MAIN_FILE: csv_file(_sitting("NVIDIA L4", "2026-01-26", "0.2.0", 1))}
-    with tempfile.TemporaryDirectory() as folder:
-        repository, history = Repository(Path(folder)), {}
-        for release, day, version, slowdown in SITTINGS:
-            main = repository.commit(f"{day}T08:00:00Z", today)
-            rows = _sitting("NVIDIA H200", day, version, slowdown)
-            history[f"benchmarks/{main[:7]}{release}/benchmark.csv"] = csv_file(rows)
-        with repository.open() as repo:
-            repo.git.checkout("-b", PAGES, main)
-        repository.commit("2026-02-06T10:00:00Z", history)
-        yield {"liger_repo": folder, "liger_ref": "main", "liger_pages_ref": PAGES}
+    history = {}
+    for release, day, version, slowdown in SITTINGS:
+        main = repository.commit(f"{day}T08:00:00Z", today)
+        rows = _sitting("NVIDIA H200", day, version, slowdown)
+        history[f"benchmarks/{main[:7]}{release}/benchmark.csv"] = csv_file(rows)
+    with repository.open() as repo:
+        repo.git.checkout("-b", PAGES, main)
+    repository.commit("2026-02-06T10:00:00Z", history)
+    return {"liger_repo": str(repository.path), "liger_ref": "main", "liger_pages_ref": PAGES}
