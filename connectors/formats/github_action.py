@@ -1,6 +1,5 @@
 """The data.js of github-action-benchmark: for each suite, every run that it has kept."""
 
-import math
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -22,11 +21,11 @@ from connectors.measurements.cases import (
 from connectors.measurements.document import (
     as_dates,
     as_list,
-    as_number,
     as_object,
     check_count,
     document_with,
     has_key,
+    with_figure,
 )
 from connectors.measurements.repetitions import summarized
 from connectors.measurements.units import Unit, units_of, unknown_unit
@@ -99,23 +98,17 @@ def _result(
             raise unknown_unit(stated)
     except BadInput as error:
         return unreadable(place, name, error, ascii(bench), entry.commit)
-    try:
-        figure, fault = as_number(value, "value"), ""
-    except BadInput as error:
-        figure, fault = math.nan, str(error)
-    return Measurement(
+    row = Measurement(
         place,
         case,
         IMPLEMENTATION,
-        figure * unit.factor,
-        unit.metric,
+        metric=unit.metric,
         dates=entry.dates,
-        reason="invalid" if fault else None,
-        detail=fault,
         text=case.operation,
         commit=entry.commit,
         unit=unit.name,
     )
+    return with_figure(row, value, "value", unit.factor)
 
 
 @lru_cache(maxsize=4096)

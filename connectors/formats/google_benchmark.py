@@ -12,10 +12,10 @@ from connectors.measurements.cases import IMPLEMENTATION, case_of, protocol_of, 
 from connectors.measurements.document import (
     as_dates,
     as_list,
-    as_number,
     as_object,
     document_with,
     has_key,
+    with_figure,
 )
 from connectors.measurements.repetitions import summarized
 from connectors.measurements.units import Unit, units_of, unknown_unit
@@ -106,15 +106,11 @@ def _with_time(
         return row._replace(reason="failed", detail=str(record.get("error_message"))[:300])
     if record.get("skipped"):
         return row._replace(reason="skipped", detail=str(record.get("skip_message"))[:300])
-    try:
-        stated = str(record.get("time_unit", ""))
-        if not (unit := units[stated]):
-            raise unknown_unit(stated)
-        if unit.metric != "time":
-            raise BadInput("the unit of real_time is not one of time")
-        return row._replace(value=as_number(record.get("real_time"), "real_time") * unit.factor)
-    except BadInput as error:
-        return row._replace(reason="invalid", detail=str(error))
+    if not (unit := units[stated := str(record.get("time_unit", ""))]):
+        return row._replace(reason="invalid", detail=str(unknown_unit(stated)))
+    if unit.metric != "time":
+        return row._replace(reason="invalid", detail="the unit of real_time is not one of time")
+    return with_figure(row, record.get("real_time"), "real_time", unit.factor)
 
 
 TOOL = "Google Benchmark"

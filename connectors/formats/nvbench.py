@@ -8,13 +8,7 @@ from typing import Any
 from connectors.errors import BadInput
 from connectors.measurements import MAX_FILE_BYTES, Format, Hints, Measurement
 from connectors.measurements.cases import IMPLEMENTATION, case_of, protocol_of, unreadable
-from connectors.measurements.document import (
-    as_list,
-    as_number,
-    as_object,
-    document_with,
-    has_key,
-)
+from connectors.measurements.document import as_list, as_object, document_with, has_key, with_figure
 from connectors.measurements.repetitions import summarized
 from connectors.parsing import decode_file
 
@@ -74,10 +68,7 @@ def _state(place: str, name: object, state: dict[str, Any], cards: dict[str, str
     if not tag:
         return row._replace(reason="not_timed", detail="it has no summary of a mean time")
     figures = _by("name", summaries[tag].get("data") or summaries[tag])
-    try:
-        return row._replace(value=as_number(figures.get("value", {}).get("value"), tag) * 1000)
-    except BadInput as error:
-        return row._replace(reason="invalid", detail=str(error))
+    return with_figure(row, figures.get("value", {}).get("value"), tag, 1000)
 
 
 def _by(key: str, items: object) -> dict[str, dict[str, Any]]:

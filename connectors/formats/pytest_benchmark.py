@@ -23,6 +23,7 @@ from connectors.measurements.document import (
     as_object,
     document_with,
     has_key,
+    with_figure,
 )
 from connectors.measurements.repetitions import summarized
 from connectors.parsing import decode_file
@@ -108,11 +109,7 @@ def _with_figures(
     except BadInput as error:
         yield row._replace(reason="invalid", detail=str(error))
     if "memory_mb" in extra:
-        row = row._replace(metric="memory")
-        try:
-            yield row._replace(value=as_number(extra["memory_mb"], "extra_info.memory_mb"))
-        except BadInput as error:
-            yield row._replace(reason="invalid", detail=str(error))
+        yield with_figure(row._replace(metric="memory"), extra["memory_mb"], "extra_info.memory_mb")
 
 
 TOOL = "pytest-benchmark"

@@ -1,5 +1,6 @@
 """Read a user's file, and tell which kind of file it is."""
 
+import hashlib
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -13,7 +14,7 @@ from connectors.errors import BadInput
 from connectors.formats import FORMATS
 from connectors.kernelbench.timing import is_level
 from connectors.local.cards import read_cards
-from connectors.local.imports import BENCH, path_text
+from connectors.local.imports import BENCH, File, fingerprint_of, path_text
 from connectors.local.shapes import read_rules
 from connectors.measurements import format_named, reading, recognize
 from connectors.parsing import (
@@ -60,7 +61,16 @@ class Document(NamedTuple):
     path: str
     raw: bytes
     content: Any
-    """For a trace, its items; for a format, its figures and the warnings; for a sheet, its rows."""
+    """For a trace, its items; for a format, its figures; for a sheet, its rows."""
+    warnings: Sequence[str] = ()
+
+    def file(self) -> File:
+        content = self.content
+        if isinstance(content, list):
+            # The line that an item stands on is only layout.
+            content = [each.value if isinstance(each, Item) else each for each in content]
+        sha256 = hashlib.sha256(self.raw).hexdigest()
+        return File(path=self.path, sha256=sha256, fingerprint=fingerprint_of(content))
 
 
 def _unquoted(value: Any, is_figure: bool = False) -> Any:
@@ -135,7 +145,14 @@ def results_in(evaluation: dict[str, Any]) -> Iterator[tuple[str, int, object]]:
 def read_document(path: Path, kind: str) -> Document:
     """Refuses a file that is not of this kind, naming the right command if there is one."""
     with bytes_of(path) as raw:
-        return Document(path_text(path), raw, _content(raw, kind))
+        if kind in SHEETS:
+            return Document(path_text(path), raw, SHEETS[kind][1](raw))
+        try:
+            if kind in FORMATS:
+                return Document(path_text(path), raw, *_figures(raw, kind))
+            return Document(path_text(path), raw, _json_content(raw, kind))
+        except BadInput as error:
+            raise other_kind(raw, kind) or error from None
 
 
 @contextmanager
@@ -148,15 +165,6 @@ def bytes_of(path: Path, limit: int = MAX_DOCUMENT_BYTES) -> Iterator[bytes]:
         raise BadInput(f"{path_text(path)}: {error}") from None
     except OSError as error:
         raise BadInput(f"{path_text(path)}: {error.strerror}") from None
-
-
-def _content(raw: bytes, kind: str) -> Any:
-    if kind in SHEETS:
-        return SHEETS[kind][1](raw)
-    try:
-        return _figures(raw, kind) if kind in FORMATS else _json_content(raw, kind)
-    except BadInput as error:
-        raise other_kind(raw, kind) or error from None
 
 
 def other_kind(raw: bytes, kind: str) -> BadInput | None:

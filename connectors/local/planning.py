@@ -1,6 +1,5 @@
 """Read and validate a user's KernelBench files, before anything is journalled."""
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -72,14 +71,11 @@ def _described(
 ) -> tuple[File, File | None]:
     """The file, and its earlier import if that had the same figures. What is known of those is not
     lost by leaving it unsaid."""
-    fingerprint = fingerprint_of(document.content)
-    same = earlier if earlier and earlier.fingerprint == fingerprint else None
-    known = {
-        name: getattr(stated, name) or getattr(same, name, None)
-        for name in ("mode", "precision", "measured_at")
-    }
-    sha256 = hashlib.sha256(document.raw).hexdigest()
-    return File(path=document.path, sha256=sha256, fingerprint=fingerprint, **known), same
+    file = document.file()
+    same = earlier if earlier and earlier.fingerprint == file.fingerprint else None
+    for name in ("mode", "precision", "measured_at"):
+        setattr(file, name, getattr(stated, name) or getattr(same, name, None))
+    return file, same
 
 
 def _held(version: Version, uris: Mapping[tuple[str, str], str], plan: Plan) -> Problems:

@@ -7,7 +7,7 @@ from typing import Any
 
 from connectors.conventions import instant
 from connectors.errors import BadInput
-from connectors.measurements import MAX_ROWS
+from connectors.measurements import MAX_ROWS, Measurement
 from connectors.measurements.dates import read_dates
 
 MAX_OBJECTS = 4_000_000
@@ -66,6 +66,14 @@ def as_number(value: Any, name: str) -> float:
     except (ValueError, OverflowError):
         pass
     raise BadInput(f"{name} is {value!r:.40}, which is no number")
+
+
+def with_figure(row: Measurement, value: object, name: str, factor: float = 1) -> Measurement:
+    """Or with the reason why the value is none."""
+    try:
+        return row._replace(value=as_number(value, name) * factor)
+    except BadInput as error:
+        return row._replace(reason="invalid", detail=str(error))
 
 
 def as_dates(value: object) -> tuple[str, ...]:

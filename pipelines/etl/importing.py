@@ -1,6 +1,6 @@
 """Import a named set of results, and remove imports, as plain functions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -25,7 +25,6 @@ from connectors.local.imports import (
     Import,
     Plan,
     current_imports,
-    fingerprint_of,
     path_text,
     record_removals,
     unfinished_imports,
@@ -44,12 +43,14 @@ from pipelines.etl.import_publishing import (
     publish_recorded,
     refuse_mixing,
 )
+from pipelines.etl.own_shapes import fit
 from pipelines.sources import KERNELBENCH_CLONE
 from warehouse.answers import rows_as_dicts
 from warehouse.catalog import statement
 from warehouse.schema import Connection
 
 PUBLIC = kernelbench.CONNECTOR.source
+HOST_KINDS = ("timings", "liger")
 
 
 class Standing(NamedTuple):
@@ -69,8 +70,8 @@ class Standing(NamedTuple):
 class Outcome(NamedTuple):
     plan: Plan
     changed: list[Import]
-    replaced: list[Import]
-    """The earlier states of those that changed."""
+    earlier: Mapping[str, Import] = {}
+    """By scope, every import as it was before."""
     before: Standing = Standing()
     """As it stood before an import of a host's runs."""
 
@@ -82,8 +83,8 @@ def import_timings(
     with import_turn(folder), Clone(folder.path / KERNELBENCH_CLONE) as clone:
         uris = {(name, sha256): uri for name, sha256, uri in _rows(folder, "public_problems")}
         planner = TimingsPlanner(path, stated, Upstream(clone, _today(folder)), uris)
-        plan, before = planner.plan(current_imports(folder.journal)), _standing(folder)
-        return carry_out(folder, path, plan, replace, stated.author)._replace(before=before)
+        plan = planner.plan(current_imports(folder.journal))
+        return _carry_out(folder, path, plan, replace, stated.author)
 
 
 def import_evaluation(
@@ -115,45 +116,35 @@ def import_evaluation(
         )
         held.files = {path_text(path.name): file}
         plan.imports.append(held)
-        return carry_out(folder, path, plan, replace, author)
+        return _carry_out(folder, path, plan, replace, author)
 
 
-def import_trace(
-    folder: DataFolder, path: Path, name: str, *, replace: bool = False, author: str | None = None
-) -> Outcome:
-    path, plan = absolute_path(path), Plan()
-    document = read_document(path, "trace")
-    _require_readable(document, *read_trace(document.content, ""))
-    with import_turn(folder):
-        if not _rows(folder, "kernel_names"):
-            raise BadInput(
-                f"a trace is scored against the leaderboard's kernels, and {folder.path} has none. "
-                f"Run `kernelrank ingest --source {sol_execbench.CONNECTOR.source}` first."
-            )
-        files = single_file(path, document, [item.value for item in document.content], plan)
-        plan.imports.append(Import(kind="trace", name=name, files=files))
-        return carry_out(folder, path, plan, replace, author)
-
-
-def import_benchmarks(
+def import_file(
     folder: DataFolder,
     kind: str,
     path: Path,
-    host: str,
+    name: str | None = None,
     *,
     replace: bool = False,
     author: str | None = None,
 ) -> Outcome:
-    """A file of the format `kind`, as all that the host holds."""
+    """A trace, Liger's results or a sheet, as all that the name holds. That is the file's own
+    unless one is given."""
     path = absolute_path(path)
-    document = read_document(path, kind)
-    figures, warnings = document.content
-    plan = Plan(warnings=[f"{document.path}: {message}" for message in warnings])
+    document, file_name = read_document(path, kind), path_text(path.name)
+    plan = Plan(warnings=[f"{document.path}: {message}" for message in document.warnings])
+    if kind == "trace":
+        _require_readable(document, *read_trace(document.content, ""))
     with import_turn(folder):
-        files = single_file(path, document, figures, plan)
-        plan.imports.append(Import(kind=kind, name=host, host=host, files=files))
-        before = _standing(folder)
-        return carry_out(folder, path, plan, replace, author)._replace(before=before)
+        if kind == "trace":
+            _require_kernels(folder)
+        elif kind == "shapes":
+            _refuse_misfits(folder, document)
+        held = Import(kind=kind, name=name or file_name, files={file_name: document.file()})
+        held.host = name if kind in HOST_KINDS else None
+        plan.hold(document.raw)
+        plan.imports.append(held)
+        return _carry_out(folder, path, plan, replace, author)
 
 
 def remove(folder: DataFolder, name: str, kind: str | None, level: int | None) -> Outcome:
@@ -183,7 +174,7 @@ def remove(folder: DataFolder, name: str, kind: str | None, level: int | None) -
         publish_recorded(folder, lambda journal: record_removals(journal, named))
         if folder.report.exists():  # one that release 0.1 wrote shows imports
             steps.write_report(folder)
-        return Outcome(plan, named, [])
+        return Outcome(plan, named)
 
 
 def _rows(folder: DataFolder, name: str, *parameters: object) -> list[tuple[Any, ...]]:
@@ -213,9 +204,22 @@ def _require_readable(document: Document, rows: Sequence[object], faults: list[R
         raise BadInput(f"{document.path}: nothing in it can be read; {faults[0].detail}")
 
 
-def single_file(path: Path, document: Document, content: object, plan: Plan) -> dict[str, File]:
-    sha256, fingerprint = plan.hold(document.raw), fingerprint_of(content)
-    return {path_text(path.name): File(path=document.path, sha256=sha256, fingerprint=fingerprint)}
+def _require_kernels(folder: DataFolder) -> None:
+    if not _rows(folder, "kernel_names"):
+        raise BadInput(
+            f"a trace is scored against the leaderboard's kernels, and {folder.path} has none. "
+            f"Run `kernelrank ingest --source {sol_execbench.CONNECTOR.source}` first."
+        )
+
+
+def _refuse_misfits(folder: DataFolder, rules: Document) -> None:
+    if not folder.store.current.exists():
+        return
+    with folder.store.read() as connection:
+        for rule, shapes, faults in fit(connection, rules.content):
+            if faults and not shapes:
+                row = f"row {rule.position + 1}, of {rule.operation!r:.60}"
+                raise BadInput(f"{rules.path}: {row}: {faults[0]}")
 
 
 def _named_host(folder: DataFolder, asked: str) -> tuple[str, str]:
@@ -252,8 +256,8 @@ def _fitting_host(
     return fitting[0] if len(fitting) == 1 else (earlier.baseline_source, earlier.host)
 
 
-def carry_out(
-    folder: DataFolder, path: Path, plan: Plan, replace: bool, author: str | None = None
+def _carry_out(
+    folder: DataFolder, path: Path, plan: Plan, replace: bool, author: str | None
 ) -> Outcome:
     current = current_imports(folder.journal)
     for held in plan.imports:
@@ -262,6 +266,6 @@ def carry_out(
     if not replace:
         refuse_losses(plan, current, folder.archive, instant(datetime.now(UTC)))
     changed = [held for held in plan.imports if not held.repeats(current.get(held.scope))]
-    replaced = [current[held.scope] for held in changed if held.scope in current]
+    before = _standing(folder) if plan.imports[0].kind in HOST_KINDS else Standing()
     publish_imports(folder, path, plan, changed)
-    return Outcome(plan, changed, replaced)
+    return Outcome(plan, changed, current, before)

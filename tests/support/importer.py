@@ -9,7 +9,7 @@ from connectors.local.bench.attributing import Stated as BenchStated
 from connectors.local.planning import Stated
 from connectors.storage.trial import TRIED
 from pipelines.cli.import_answers import answer_to, sittings
-from pipelines.etl import import_publishing, importing, importing_sheets, importing_sittings, steps
+from pipelines.etl import import_publishing, importing, importing_sittings, steps
 from tests.support.project import Project
 
 LOCAL_RUNS = "FROM runs WHERE source = 'local'"
@@ -34,10 +34,10 @@ class Importer(Project):
         return self._printed(outcome)
 
     def trace(self, path, name="mine", **stated):
-        return self._printed(importing.import_trace(self.folder, path, name, **stated))
+        return self._printed(importing.import_file(self.folder, "trace", path, name, **stated))
 
     def liger(self, path, host="mine", **stated):
-        outcome = importing.import_benchmarks(self.folder, "liger", path, host, **stated)
+        outcome = importing.import_file(self.folder, "liger", path, host, **stated)
         return self._printed(outcome)
 
     def bench(self, *paths, host="box", **stated):
@@ -48,7 +48,7 @@ class Importer(Project):
         return "\n".join([*plan.warnings, *answer.blocks])
 
     def sheet(self, kind, path, **stated):
-        return self._printed(importing_sheets.import_sheet(self.folder, kind, path, **stated))
+        return self._printed(importing.import_file(self.folder, kind, path, **stated))
 
     def remove(self, name, kind=None, level=None):
         return importing.remove(self.folder, name, kind, level).plan.warnings

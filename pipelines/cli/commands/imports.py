@@ -99,10 +99,10 @@ def evaluation(
 @replace_option
 def trace(file: Path, data_dir: Path, name: str, **stated: Any) -> None:
     """Import a SOL-ExecBench trace, score it, and estimate its place on the board."""
-    from pipelines.etl.importing import import_trace
+    from pipelines.etl.importing import import_file
 
     folder = folder_to_write(data_dir)
-    _conclude(folder, import_trace(folder, file, name, **stated))
+    _conclude(folder, import_file(folder, "trace", file, name, **stated))
 
 
 @command.command("bench")
@@ -165,13 +165,13 @@ def _import_sittings(files: Sequence[Path], data_dir: Path, **stated: Any) -> No
 def liger(
     file: Path, data_dir: Path, host: str, commit: str | None, author: str | None, replace: bool
 ) -> None:
-    from pipelines.etl.importing import import_benchmarks
+    from pipelines.etl.importing import import_file
 
     if commit:
         _import_sittings([file], data_dir, host=host, commit=commit, format="liger", author=author)
     else:
         folder = folder_to_write(data_dir)
-        outcome = import_benchmarks(folder, "liger", file, host, replace=replace, author=author)
+        outcome = import_file(folder, "liger", file, host, replace=replace, author=author)
         _conclude(folder, outcome)
 
 
@@ -206,10 +206,10 @@ def shapes(file: Path, data_dir: Path, replace: bool) -> None:
 
 
 def _import_sheet(data_dir: Path, kind: str, file: Path, replace: bool) -> None:
-    from pipelines.etl.importing_sheets import import_sheet
+    from pipelines.etl.importing import import_file
 
     folder = folder_to_write(data_dir)
-    _conclude(folder, import_sheet(folder, kind, file, replace=replace))
+    _conclude(folder, import_file(folder, kind, file, replace=replace))
 
 
 @command.command("list")

@@ -3,9 +3,8 @@
 from pipelines.cli.import_answers import benchmarks, evaluation, replacement, sheets, timings, trace
 from pipelines.cli.import_answers.answer import Answer
 from pipelines.etl.folder import DataFolder
-from pipelines.etl.importing import Outcome, Standing
+from pipelines.etl.importing import HOST_KINDS, Outcome, Standing
 
-HOST_KINDS = ("timings", "liger")
 EXPLAINERS = {
     "timings": timings.explain,
     "eval": evaluation.explain,
@@ -16,7 +15,6 @@ EXPLAINERS = {
 
 
 def answer_to(folder: DataFolder, outcome: Outcome) -> Answer:
-    replaced = {earlier.scope: earlier for earlier in outcome.replaced}
     with folder.store.read() as connection:
         answer, after = Answer(connection), Standing.read(connection)
         for held in outcome.plan.imports:
@@ -25,13 +23,12 @@ def answer_to(folder: DataFolder, outcome: Outcome) -> Answer:
             )
             if held not in outcome.changed:
                 answer.say(f"Unchanged: {label} was imported before.")
-            elif held.scope not in replaced:
+            elif not (earlier := outcome.earlier.get(held.scope)):
                 answer.say(f"Imported {label}.")
-            elif held.kind == "timings" or held.has_figures_of(replaced[held.scope]):
+            elif held.kind == "timings" or held.has_figures_of(earlier):
                 answer.say(f"Updated {label}.")
             else:
-                [earlier] = replaced[held.scope].files.values()
-                answer.say(f"Imported {label}, in place of its import of {earlier.path}.")
+                answer.say(f"Imported {label}, in place of its import of {earlier.paths[0]}.")
             if held.kind in HOST_KINDS:
                 replacement.explain(held, outcome.before, after, answer)
             answer.list_exclusions(held, outcome.plan.given.get(held.scope))

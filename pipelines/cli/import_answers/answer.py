@@ -1,3 +1,4 @@
+import json
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
@@ -32,7 +33,7 @@ class Answer:
         return str(next((row["label"] for row in self.rows("host_label", host.name)), host.name))
 
     def list_exclusions(self, held: Import, timing_files: Sequence[str] | None) -> None:
-        rows = self.rows("exclusions", held.scope, REPLACED)
+        rows = self.rows("exclusions", scopes_of(held), REPLACED)
         if timing_files:
             keys = tuple(f"{held.scope}/{held.name}/{name}/" for name in timing_files)
             rows = [row for row in rows if row["record_key"].startswith(keys)]
@@ -49,6 +50,11 @@ class Answer:
                 lines.append(f"  and {more:,} more, in the table `exclusions`")
         if lines:
             self.say(*lines)
+
+
+def scopes_of(*imports: Import) -> str:
+    """DuckDB takes a long list far more quickly as one text."""
+    return json.dumps([held.scope for held in imports])
 
 
 def figure(value: float | None, form: str = ".5f") -> str:

@@ -1,6 +1,5 @@
 """A few lines on an import of sittings, however many they are."""
 
-import json
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -12,7 +11,7 @@ from connectors.local.bench.planning import Change, SittingsPlan, state_of
 from connectors.local.imports import Import, Kind
 from connectors.local.timings import REPLACED
 from pipelines.cli.import_answers import continuity, origins, sheets
-from pipelines.cli.import_answers.answer import Answer
+from pipelines.cli.import_answers.answer import Answer, scopes_of
 from pipelines.etl.folder import DataFolder
 from warehouse.wording import a_few, counted
 
@@ -29,10 +28,10 @@ def answer_to(folder: DataFolder, plan: SittingsPlan) -> Answer:
         answer.say(*_outcome(host, plan.changes), *plan.notes, *standing)
         origins.show(((_name(host, each.after), each) for each in plan.changes), answer)
         if changed := [each.after for each in plan.changes if each.after != each.before]:
-            # DuckDB takes a long list far more quickly as one text.
-            scopes = json.dumps([held.scope for held in changed])
-            excluded = answer.rows("sitting_exclusions", scopes, [*plan.contents], REPLACED)
-            answer.show_exclusions(excluded, SHOWN_EXCLUSIONS)
+            scopes = scopes_of(*changed)
+            excluded = answer.rows("exclusions", scopes, REPLACED)
+            given = (row for row in excluded if row["raw_sha256"] in plan.contents)
+            answer.show_exclusions(given, SHOWN_EXCLUSIONS)
             _show_counts(scopes, answer)
             if broken := answer.rows("broken_series", scopes, [*plan.contents], changed[0].name):
                 answer.say(*continuity.explain(broken, partial(_shortened, host)))
@@ -112,7 +111,7 @@ def _moves(host: str, moved: list[Import]) -> Iterator[str]:
 
 
 def _show_counts(scopes: str, answer: Answer) -> None:
-    if not (rows := answer.rows("sitting_counts", scopes)):
+    if not (rows := answer.rows("benchmark_counts", scopes)):
         return
     headers = [name for name in rows[0] if any(row[name] for row in rows) or name == "GPU"]
     shown = [[row[name] or ("unnamed" if name == "GPU" else 0) for name in headers] for row in rows]

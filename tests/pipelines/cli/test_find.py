@@ -6,7 +6,7 @@ from dataclasses import asdict
 import pytest
 
 import kernelrank
-from pipelines.etl.importing_sheets import import_sheet
+from pipelines.etl.importing import import_file
 from tests.pipelines.cli.printed import cells, output
 from tests.support.aisimulate import Upstream, attention, gemm, moe, place
 from tests.support.importer import Importer, flat, write
@@ -51,7 +51,7 @@ def project(tmp_path_factory):
     user.bench(write(root / "times.csv", BENCHMARKS), gpu="NVIDIA H200", commit="a" * 40)
     slower = BENCHMARKS.replace(",12\n", ",15\n")
     user.bench(write(root / "later.csv", slower), gpu="NVIDIA H200", commit="b" * 40)
-    import_sheet(user.folder, "shapes", write(root / "shapes.csv", SHAPES))
+    import_file(user.folder, "shapes", write(root / "shapes.csv", SHAPES))
     return user
 
 

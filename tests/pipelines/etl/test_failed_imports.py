@@ -91,7 +91,7 @@ def test_one_that_an_earlier_release_journalled(sol, site, command, monkeypatch,
         patch.setattr(
             import_publishing, "publish_recorded", lambda folder, record: record(folder.journal)
         )
-        importing.import_benchmarks(sol.folder, "liger", sol.data_dir.parent / "own.csv", "big")
+        importing.import_file(sol.folder, "liger", sol.data_dir.parent / "own.csv", "big")
         if is_repeated:  # and it failed only after its load
             patch.setattr(loading, "is_unfinished", lambda *_: False)
             with steps.draft(sol.folder) as connection:

@@ -7,7 +7,7 @@ import orjson
 import pytest
 
 from pipelines.etl import steps
-from pipelines.etl.importing_sheets import import_sheet
+from pipelines.etl.importing import import_file
 from pipelines.report import render_report
 from tests.pipelines.report.pages import (
     PHONE,
@@ -61,7 +61,7 @@ def mixed(timed, tmp_path_factory):
     times = "name,size,time_us\nmy_rms,2048,12\nmy_rms,2100,14\nmy_rms,8192,40\n"
     user.bench(write(folder / "times.csv", times), gpu="NVIDIA H200", commit="a" * 40)
     shapes = "name,family,dtype,rows,cols\nmy_rms,rmsnorm,bf16,size,4096\n"
-    import_sheet(user.folder, "shapes", write(folder / "shapes.csv", shapes))
+    import_file(user.folder, "shapes", write(folder / "shapes.csv", shapes))
     user.page = folder / "report.html"
     assert user.invoke("report", "--with-imports", "--out", user.page).exit_code == 0
     return user

@@ -1,5 +1,5 @@
--- Without the runs of earlier imports, whose detail opens with $2.
-SELECT reason, detail, operation, record_key
-FROM record_versions
-WHERE scope = $1 AND reason IS NOT NULL AND is_held AND NOT starts_with(detail, $2)
+-- Those of the scopes $1, without the runs of earlier imports, whose detail opens with $2.
+SELECT reason, detail, record_key, raw_sha256
+FROM held_records
+WHERE scope IN (SELECT unnest($1::JSON::VARCHAR[])) AND reason IS NOT NULL AND NOT starts_with(detail, $2)
 ORDER BY reason, version
