@@ -18,7 +18,7 @@ from connectors.measurements.cases import (
     unreadable,
 )
 from connectors.measurements.dates import read_dates
-from connectors.measurements.numbers import Numbers
+from connectors.measurements.numbers import NUMBER, Numbers
 from connectors.measurements.sheet import (
     Sheet,
     cells_of,
@@ -56,7 +56,9 @@ def _unit_in(column: str) -> str:
 def read(raw: bytes, hints: Hints) -> Iterator[Measurement]:
     sheet = read_sheet(raw, first_with("name"), (*COLUMNS, "unit"))
     figure, parameters, stated_units = _layout(sheet, hints)
-    units = units_of(set(compress(stated_units, map(not_, sheet.faults))), hints.unit)
+    has_figures = any(map(NUMBER.fullmatch, sheet.sound(figure)))
+    no_figures = "" if has_figures else f"its column {figure!r:.40} holds no plain number"
+    units = units_of(set(compress(stated_units, map(not_, sheet.faults))), hints.unit, no_figures)
     numbers = Numbers({*sheet.sound(figure), *sheet.sound("memory_mb")}, sheet.delimiter)
     readings = read_dates(sheet.sound("date"), day_first=sheet.delimiter == ";")
     dates = {text: tuple(map(instant, times)) for text, times in readings.items()}

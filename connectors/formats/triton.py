@@ -8,11 +8,10 @@ from pathlib import PureWindowsPath
 from connectors.errors import BadInput
 from connectors.measurements import Format, Hints, Measurement
 from connectors.measurements.cases import case_of, protocol_of, unreadable
-from connectors.measurements.numbers import NO_NUMBER, Numbers
+from connectors.measurements.numbers import NO_NUMBER, NUMBER, Numbers
 from connectors.measurements.sheet import Line, cells_of, filled_lines, read_sheet
 from connectors.measurements.units import unit_named, units_of, unknown_unit
 
-NUMBER = re.compile(r"(?i)[-+]?([.,]?\d[\d.,' \xa0\u202f]*(e[-+]?\d+)?|nan|inf)")
 LABELLED = re.compile(r"(.+?) ?\(((?:[^()]|\([^()]*\))*)\)")
 PARAMETER_NAME = re.compile(
     r"(?i).{1,2}|([a-z]|num)_.*|.*(size|dim|len|batch|head|seq|ctx|hidden|tokens|rows|cols).*"
@@ -20,6 +19,9 @@ PARAMETER_NAME = re.compile(
 )
 PROVIDER_NAME = re.compile(r"(?i).*(\W|triton|torch|blas|cuda|cudnn|cutlass|flash|naive|apex).*")
 ROUNDED = "is 0. Triton rounds what it saves, so raise save_precision or use a smaller unit."
+NO_TIMES = (
+    "it has no column of times. A plain CSV file needs the column name, and one such as time_ms."
+)
 
 
 def recognizes(head: str) -> bool:
@@ -52,7 +54,9 @@ def read(raw: bytes, hints: Hints) -> Iterator[Measurement]:
     providers = _providers([name for name in header if name not in swept])
     if not providers:
         raise BadInput("it has no column for a provider")
-    units = units_of((label for _, label in providers.values()), hints.unit)
+    # Any table with a number in it is taken for Triton's, so this may be no benchmark's file.
+    no_figures = "" if any(_has_results(name, columns[name]) for name in providers) else NO_TIMES
+    units = units_of((label for _, label in providers.values()), hints.unit, no_figures)
     series = []
     for column, (provider, label) in providers.items():
         if not (unit := units[label]):
@@ -138,6 +142,13 @@ def _is_swept(name: str, values: list[bool | float | str]) -> bool | None:
         return True if are_sizes or PARAMETER_NAME.fullmatch(name) else None
     is_varied = len(set(figures)) > len(figures) / 2 or len(figures) == 1
     return False if is_varied and not PARAMETER_NAME.fullmatch(name) else None
+
+
+def _has_results(name: str, cells: list[str]) -> bool:
+    """Words are none, and nor are whole numbers under the name of a parameter."""
+    figures = [*filter(NUMBER.fullmatch, cells)]
+    are_sizes = PARAMETER_NAME.fullmatch(name) and all(map(str.isdecimal, figures))
+    return bool(figures) and not are_sizes
 
 
 def _is_provider(name: str) -> bool:

@@ -9,6 +9,8 @@ from connectors.errors import BadInput
 from connectors.rows import Reason
 
 NO_NUMBER = {"", "nan", "#n/a", "#num!"}
+NUMBER = re.compile(r"(?i)[-+]?([.,]?\d[\d.,' \xa0\u202f]*(e[-+]?\d+)?|nan|inf)")
+"""What looks like one, with any marks."""
 _THOUSANDS = r"-?[1-9]\d?\d?"
 
 

@@ -72,9 +72,12 @@ def _rate(counted: str, per_second: float) -> Unit | None:
     return Unit("rate", per_second, f"{counted}/s") if counted.isalpha() else None
 
 
-def units_of(stated: Iterable[str], hint: str | None) -> dict[str, Unit | None]:
+def units_of(
+    stated: Iterable[str], hint: str | None, no_figures: str = ""
+) -> dict[str, Unit | None]:
     """What each of a file's units is. The hint never overrules one that is known, so that no rate
-    becomes a time. Raises BadInput if none is known."""
+    becomes a time. Raises BadInput if none is known. It says `no_figures` if that is given, since
+    naming a unit would not help then."""
     units = {text: unit_named(text) for text in stated}
     unknown = sorted(text for text, unit in units.items() if not unit)
     if hint and not unit_named(hint):
@@ -87,7 +90,7 @@ def units_of(stated: Iterable[str], hint: str | None) -> dict[str, Unit | None]:
     if hint:
         return units | dict.fromkeys(unknown, unit_named(hint))
     if unknown and len(unknown) == len(units):
-        raise unknown_unit(unknown[0])
+        raise BadInput(no_figures) if no_figures else unknown_unit(unknown[0])
     return units
 
 
