@@ -11,6 +11,7 @@ from typing import IO, Any
 import orjson
 
 from connectors.archive import Archive
+from connectors.errors import BadInput
 from connectors.storage.pack import Pack
 
 CHECKPOINT_SECONDS = 2
@@ -26,6 +27,11 @@ class Part:
     sha256: str | None = None
     status: int | None = None
     error: str | None = None
+
+    def content(self, archive: Archive) -> bytes:
+        if self.error or self.sha256 is None:
+            raise BadInput(self.error)
+        return archive.get(self.sha256)
 
 
 @dataclass(frozen=True, slots=True)

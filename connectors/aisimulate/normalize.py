@@ -112,9 +112,7 @@ def _peaks(
     for name, part in capture.parts.items() if capture else ():
         if not name.startswith(DATA) and (system := name.removesuffix(".yaml")) not in unless_in:
             try:
-                if part.sha256 is None:
-                    raise BadInput(part.error)
-                found[system] = read_peaks(archive.get(part.sha256))
+                found[system] = read_peaks(part.content(archive))
             except BadInput as error:
                 batch.fail("unreadable", system, f"{name} is held back: {error}")
     return found

@@ -96,9 +96,7 @@ def _take_readable_files(capture: Capture, state: State, archive: Archive, batch
     for path, part in capture.parts.items():
         facts = capture.facts["files"][path]
         try:
-            if part.sha256 is None:
-                raise BadInput(part.error)
-            file = read_timing_file(archive.get(part.sha256))
+            file = read_timing_file(part.content(archive))
             if not file.entries:
                 raise BadInput("it holds no entries")
         except BadInput as error:

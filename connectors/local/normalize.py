@@ -1,11 +1,11 @@
 """Replace what the warehouse holds of an import with the state that the journal gives it."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple, cast
 
 import orjson
+from more_itertools import map_reduce
 
 from connectors.archive import Archive
 from connectors.batch import Batch, Memory
@@ -76,12 +76,8 @@ def normalize(snapshot: Snapshot, archive: Archive, memory: Memory) -> Iterator[
 def _held_records(states: Mapping[str, Import | None], memory: Memory) -> dict[str, list[Record]]:
     # An evaluation's or a trace's records are only its rejected lines, which have no host.
     hostless = {scope for scope, s in states.items() if s and s.kind in ("eval", "trace")}
-    held = defaultdict(list)
-    for record in memory.records(Record, hostless) + memory.records(
-        Timing, states.keys() - hostless
-    ):
-        held[record.scope].append(record)
-    return held
+    held = memory.records(Record, hostless) + memory.records(Timing, states.keys() - hostless)
+    return map_reduce(held, lambda record: record.scope)
 
 
 def _read_sitting(

@@ -1,8 +1,9 @@
 """One figure for a case that a tool timed several times in one run."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from math import inf
+
+from more_itertools import map_reduce
 
 from connectors.measurements import Measurement
 
@@ -12,10 +13,7 @@ def summarized(
 ) -> Iterator[Measurement]:
     """With the least and the greatest as its spread. A case fails if any repetition does, while
     one that cannot be read costs only itself."""
-    groups = defaultdict(list)
-    for row in rows:
-        groups[row.subject, row.metric, row.unit].append(row)
-    for group in groups.values():
+    for group in map_reduce(rows, lambda row: (row.subject, row.metric, row.unit)).values():
         timed = [row for row in group if not row.reason and 0 < row.value < inf]
         if len(group) == 1 or not group[0].implementation:
             yield from group

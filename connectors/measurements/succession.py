@@ -1,9 +1,10 @@
 """Which of several rows for one thing counts."""
 
-from collections import defaultdict
 from datetime import datetime
 from itertools import pairwise
 from operator import attrgetter
+
+from more_itertools import map_reduce
 
 from connectors.doubts import horizon_of
 from connectors.measurements import Measurement
@@ -67,8 +68,6 @@ def _resorted_operations(rows: list[Measurement]) -> set[str]:
     is_by_figure = len(set(values)) >= SORTED_ROWS and sorted(values) in (values, values[::-1])
     if is_by_figure and len({row.subject for row in timed}) > 1:
         return {row.case.operation for row in rows}
-    dates = defaultdict(list)
-    for row in timed:
-        if row.dates:
-            dates[row.case.operation].append(row.dates[0])
+    dated = (row for row in timed if row.dates)
+    dates = map_reduce(dated, lambda row: row.case.operation, lambda row: row.dates[0])
     return {name for name, each in dates.items() if any(b < a for a, b in pairwise(each))}

@@ -45,9 +45,7 @@ def read_boards(
 
 
 def data_in(part: Part, archive: Archive) -> Any:
-    if part.error or part.sha256 is None:
-        raise BadInput(part.error)
-    return data_of(archive.get(part.sha256))
+    return data_of(part.content(archive))
 
 
 def _filled(board: Board, kind: str, capture: Capture, archive: Archive, batch: Batch) -> Board:

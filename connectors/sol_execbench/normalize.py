@@ -6,6 +6,8 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
+from more_itertools import constrained_batches, map_reduce
+
 from connectors.archive import Archive
 from connectors.batch import Batch, Memory
 from connectors.journal import Snapshot
@@ -76,20 +78,15 @@ class _Round:
                 yield changes
         yield changes_of((ingest_id, names[ingest_id].as_batch()) for ingest_id in sorted(names))
 
-    def _groups(self) -> Iterator[list[str]]:
+    def _groups(self) -> Iterator[tuple[str, ...]]:
         """In one order, however the nights are divided, so that records are numbered alike."""
-        group, captures = list[str](), 0
-        for scope in sorted(self.visits, key=lambda scope: (len(scope), scope)):
-            if group and captures + len(self.visits[scope]) > CAPTURES_PER_TASK:
-                yield group
-                group, captures = [], 0
-            group.append(scope)
-            captures += len(self.visits[scope])
-        if group:
-            yield group
+        scopes = sorted(self.visits, key=lambda scope: (len(scope), scope))
+        return constrained_batches(
+            scopes, CAPTURES_PER_TASK, get_len=lambda scope: len(self.visits[scope]), strict=False
+        )
 
-    def _stories(self, scopes: list[str]) -> list[Story]:
-        states, held = self._memory.states(scopes), defaultdict(list)
+    def _stories(self, scopes: Sequence[str]) -> list[Story]:
+        states, marks = self._memory.states(scopes), self.fingerprints
         concerned = {
             scope: ids_concerned(
                 [visit.capture for visit in self.visits[scope]], state, self._archive
@@ -99,11 +96,9 @@ class _Round:
         }
         whole = [scope for scope, ids in concerned.items() if ids is None]
         named = {scope: ids for scope, ids in concerned.items() if ids is not None}
-        for record in self._memory.records(SolEntry, whole, named):
-            held[record.scope].append(record)
-        marks = self.fingerprints
+        held = map_reduce(self._memory.records(SolEntry, whole, named), lambda record: record.scope)
         return [
-            Story(ScopeState(s, marks.get(s), states.get(s, "{}")), held[s], self.visits[s])
+            Story(ScopeState(s, marks.get(s), states.get(s, "{}")), held.get(s, []), self.visits[s])
             for s in scopes
         ]
 

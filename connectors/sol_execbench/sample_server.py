@@ -9,6 +9,8 @@ from statistics import fmean, geometric_mean
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
+from more_itertools import map_reduce
+
 from connectors.sol_execbench.replies import WINDOW
 
 Row = dict[str, Any]
@@ -102,10 +104,8 @@ class Leaderboard:
 
     def collection_rankings(self, tag: str, stack: str) -> list[Row]:
         members = [number for number, kernel in self.kernels.items() if tag in kernel["tags"]]
-        by_user: dict[int, list[Row]] = {}
-        for number in members:
-            for row in self.rankings(number, stack):
-                by_user.setdefault(row["user_id"], []).append(row)
+        ranked = (row for number in members for row in self.rankings(number, stack))
+        by_user = map_reduce(ranked, lambda row: row["user_id"])
         totals = [
             {
                 "user_id": user_id,

@@ -1,7 +1,8 @@
 """Decide which results a board has withdrawn."""
 
-from collections import defaultdict
 from datetime import datetime
+
+from more_itertools import map_reduce
 
 from connectors.sol_execbench.boards import Board
 from connectors.sol_execbench.ledger import Ledger
@@ -24,16 +25,14 @@ def settle_withdrawals(
 
     An unreadable row may be any result of its owner, and anyone's if the owner is None.
     """
-    by_owner: dict[int | None, list[BoardRow]] = defaultdict(list)
-    for row in shown.values():
-        by_owner[row["user_id"]].append(row)
+    by_owner = map_reduce(shown.values(), lambda row: row["user_id"])
     state.missing_since = {
         key: state.missing_since.get(key, now)
         for key in sorted(ledger.once_shown - shown.keys())
         if (record := ledger.records[key]).reason is None
         and (record.hardware, record.stack) == (board.gpu_type, board.stack)
         if record.user_id not in unread_owners
-        if not any(_succeeds(row, record) for row in by_owner[record.user_id])
+        if not any(_succeeds(row, record) for row in by_owner.get(record.user_id, ()))
     }
     # A row that leaves because it was disqualified is explained, and is not among the missing.
     lost_most = 2 * len(state.missing_since.keys() & state.shown) > len(state.shown)

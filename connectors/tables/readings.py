@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow as pa
 
 from connectors.archive import Archive
-from connectors.errors import BadInput
 from connectors.rows import Row
 from connectors.tables import MAX_LABELS, MAX_SIZES, Block, HeldFile, TableFile
 
@@ -62,9 +61,8 @@ class Reading(NamedTuple):
 def reading_of(file: TableFile, archive: Archive) -> Reading:
     """Raises BadInput for a file that is to be held back."""
     part = file.part
-    if part.error or part.sha256 is None:
-        raise BadInput(part.error)
-    results = file.read(archive.get(part.sha256))
+    results = file.read(part.content(archive))
+    assert part.sha256 is not None
     counts = results._asdict()
     blocks = list(enumerate(counts.pop("blocks")))
     return Reading(

@@ -1,9 +1,11 @@
 """Which of a sitting's measurements count. A later file replaces only what it timed again."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from datetime import datetime
 from functools import cache
+
+from more_itertools import map_reduce
 
 from connectors.local.bench.files import Groups, figure_of, groups_in
 from connectors.local.imports import Excerpt, File
@@ -106,13 +108,10 @@ def _outdated(earlier: FileRows, later_name: str) -> FileRows:
 
 
 def _replaced(earlier: FileRows, later: list[Measurement], later_name: str) -> FileRows:
-    by_subject = defaultdict(list)
-    for row in later:
-        if not row.superseded_by:
-            by_subject[row.subject].append(row)
+    rivals = map_reduce((row for row in later if not row.superseded_by), lambda row: row.subject)
     kept, replaced = [], [*earlier.replaced]
     for row in earlier.rows:
-        successor = next((new for new in by_subject[row.subject] if _replaces(new, row)), None)
+        successor = next((new for new in rivals.get(row.subject, ()) if _replaces(new, row)), None)
         if successor and not row.superseded_by:
             replaced.append(row._replace(superseded_by=f"{later_name}, {successor.place}"))
         else:

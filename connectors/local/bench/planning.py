@@ -7,6 +7,8 @@ from itertools import count, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from more_itertools import map_reduce
+
 from connectors.archive import Archive
 from connectors.local.authors import author_of
 from connectors.local.bench.abandoning import follow_main_branch
@@ -166,9 +168,7 @@ class Planner:
 
     def _change(self, name: Name, pieces: list[Piece], is_pull_request_job: bool) -> Change:
         why = next(filter(None, (piece.why_pull_request for piece in pieces)), None)
-        by_file = defaultdict(list)
-        for piece in pieces:
-            by_file[id(piece.file)].append(piece)
+        by_file = map_reduce(pieces, lambda piece: id(piece.file))
         given = [self._file(own) for own in by_file.values()]
         before = self._held.get(name.text)
         if before and state_of(before).is_history and (why or is_pull_request_job):

@@ -1,6 +1,7 @@
 import math
-from collections import defaultdict
 from difflib import get_close_matches
+
+from more_itertools import map_reduce
 
 from connectors.conventions import nanoseconds
 from connectors.local.imports import Import
@@ -13,13 +14,11 @@ SHOWN_LOSSES = 3
 
 
 def explain(held: Import, answer: Answer) -> None:
-    lines = defaultdict(list)
-    for line in answer.rows("trace_lines", held.name):
-        lines[_run_of(line)].append(line)
+    lines = map_reduce(answer.rows("trace_lines", held.name), _run_of)
     names = [row["operation"] for row in answer.rows("kernel_names")]
     for run in answer.rows("projections", held.name):
         label = run["operation"] + (f", solution {run['solution']}" if run["solution"] else "")
-        own = lines[_run_of(run)]
+        own = lines.get(_run_of(run), [])
         if run["workloads"] is None:
             close = get_close_matches(run["operation"], names, n=1, cutoff=0.8)
             answer.say(

@@ -26,11 +26,4 @@ FROM named
 UNION ALL BY NAME
 SELECT NULL AS turn
 FROM meanings
-WHERE CASE
-    WHEN len(full_names) = 1 THEN false
-    WHEN len(full_names) > 1
-        THEN error(concat('''', side, ''' has several meanings: ', array_to_string(full_names, ', ')))
-    ELSE error(concat(
-        'no framework''s version on a system is called ''', side, '''. `kernelrank hosts` lists them.'
-    ))
-END;
+WHERE is_misnamed(side, full_names, 'framework''s version on a system', NULL);

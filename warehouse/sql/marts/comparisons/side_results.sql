@@ -40,15 +40,6 @@ WINDOW own AS (PARTITION BY is_base)
 UNION ALL BY NAME
 SELECT NULL AS id
 FROM meanings
-WHERE CASE
-    WHEN len(full_names) = 1 THEN false
-    WHEN len(full_names) = 0 AND side LIKE '%/%/%' THEN error(concat(
-        'no host, evaluation or trace is called ''', side, '''. For a framework''s version on a ',
-        'system, use the macro table_comparison.'
-    ))
-    WHEN len(full_names) > 1
-        THEN error(concat('''', side, ''' has several meanings: ', array_to_string(full_names, ', ')))
-    ELSE error(concat(
-        'no host, evaluation or trace is called ''', side, '''. `kernelrank hosts` lists them.'
-    ))
-END;
+WHERE is_misnamed(side, full_names, 'host, evaluation or trace', CASE
+    WHEN side LIKE '%/%/%' THEN 'For a framework''s version on a system, use the macro table_comparison.'
+END);
