@@ -12,9 +12,8 @@ def work(literal, family, sizes, dtype="bf16"):
     stated = [sizes.get(name, usual) for name, usual in DIMENSIONS[family].items()]
     columns = ", ".join(f"{n}::BIGINT AS size_{at}" for at, n in enumerate([*stated, *[0] * 5], 1))
     shape = f"SELECT *, ? AS family, {columns} FROM shape_types WHERE dtype = ?"
-    [row] = literal.rows(
-        f"SELECT shape_flops(s), shape_bytes(s) FROM ({shape}) AS s", family, dtype
-    )
+    both = "shape_flops(s), shape_bytes(s, activation_bytes, weight_bytes)"
+    [row] = literal.rows(f"SELECT {both} FROM ({shape}) AS s", family, dtype)
     return row
 
 

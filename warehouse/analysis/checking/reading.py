@@ -55,9 +55,8 @@ def newest_sitting(connection: Connection, machine: Machine) -> Sitting:
 
 
 def read_lines(connection: Connection, machine: Machine, sitting: Sitting) -> list[Line]:
-    place = {"position": sitting.position, "sitting_id": sitting.sitting_id}
     named = {"source": machine.source, "machine": machine.name, "sittings": HISTORY_SITTINGS}
-    named |= place
+    named |= {"position": sitting.position, "sitting_id": sitting.sitting_id}
     return [Line(*row) for row in connection.execute(statement("check_series"), named).fetchall()]
 
 

@@ -1,7 +1,5 @@
 """What the kernels of a sitting share: one shift, which reaches each with a weight of its own."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -11,11 +9,6 @@ FEWEST_KERNELS = 5
 _BASELINE_SITTINGS = 15
 _ROUNDS = 3
 _TINY = 1e-4
-
-
-class Weights(NamedTuple):
-    weight: Floats
-    error: Floats
 
 
 def shared_shifts(kernels: Floats) -> Floats:
@@ -33,8 +26,8 @@ def shared_shifts(kernels: Floats) -> Floats:
     return shifts
 
 
-def weights(series: Floats, shifts: Floats) -> Weights:
-    """How much of a shift reaches each series, by the sittings before the last."""
+def weights(series: Floats, shifts: Floats) -> tuple[Floats, Floats]:
+    """How much of a shift reaches each series, by the sittings before the last, and its error."""
     return _fit(_off_baseline(series)[:, :-1], shifts[:-1])
 
 
@@ -45,7 +38,7 @@ def _off_baseline(series: Floats) -> Floats:
     return series - np.pad(medians, ((0, 0), (width // 2, width - width // 2)), mode="edge")
 
 
-def _fit(moved: Floats, shifts: Floats) -> Weights:
+def _fit(moved: Floats, shifts: Floats) -> tuple[Floats, Floats]:
     """A robust line through zero. Where the history tells little, the weight stays near 1."""
     known = np.isfinite(moved)
     trust, values = known.astype(float), np.nan_to_num(moved)
@@ -56,7 +49,7 @@ def _fit(moved: Floats, shifts: Floats) -> Weights:
         left = moved - weight[:, None] * shifts
         variance = np.nan_to_num(1.5 * quantile(np.abs(left))) ** 2 + _TINY**2
         trust = known / (1 + np.nan_to_num(left) ** 2 / (9 * variance[:, None]))
-    return Weights(weight, np.sqrt(variance / evidence))
+    return weight, np.sqrt(variance / evidence)
 
 
 def _weighted_median(values: Floats, say: Floats) -> Floats:

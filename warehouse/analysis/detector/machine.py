@@ -1,7 +1,5 @@
 """Tell whether kernels that moved at one sitting moved with the whole machine."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from warehouse.analysis.detector import SMALLEST_STEP
@@ -12,35 +10,27 @@ FEWEST_OPERATIONS = 3
 _MOVED_PER_STILL = 3
 
 
-class Moves(NamedTuple):
-    """One figure for each kernel."""
-
-    sizes: Floats
-    errors: Floats
-    weights: Floats
-    """How much of the sittings' shared noise reaches it."""
-
-
-def machine_parts(moves: Moves, usual: float) -> Floats | None:
+def machine_parts(moves: Floats, errors: Floats, weights: Floats, usual: float) -> Floats | None:
     """The machine's part in each kernel's move, or None if the machine did not shift.
 
     It did if most kernels moved one way, or most of those that its noise reaches. `usual` is the
-    move of those that are known to have moved.
+    move of those that are known to have moved. The arrays have one figure for each kernel, and
+    `weights` tell how much of the sittings' shared noise reaches it.
     """
-    sizes = moves.sizes * np.sign(usual)
-    has_moved = sizes > np.maximum(2 * moves.errors, SMALLEST_STEP / 2)
-    is_still = ~has_moved & (abs(usual) - sizes > 2 * moves.errors)
+    sizes = moves * np.sign(usual)
+    has_moved = sizes > np.maximum(2 * errors, SMALLEST_STEP / 2)
+    is_still = ~has_moved & (abs(usual) - sizes > 2 * errors)
     if has_moved.sum() < FEWEST_OPERATIONS:
         return None
     patterns = [
         pattern
-        for pattern in (np.ones(len(sizes)), moves.weights)
+        for pattern in (np.ones(len(sizes)), weights)
         if pattern[has_moved].sum() > _MOVED_PER_STILL * pattern[is_still].sum()
     ]
     if not patterns:
         return None
     expected = min((_fitted(sizes, each) for each in patterns), key=lambda e: _misfit(sizes, e))
-    allowed = np.maximum(3 * _misfit(sizes, expected), 5 * moves.errors)
+    allowed = np.maximum(3 * _misfit(sizes, expected), 5 * errors)
     is_own = np.abs(sizes - expected) > np.maximum(allowed, expected / 2)
     is_own &= (sizes > expected) | (sizes < -SMALLEST_STEP)
     parts: Floats = np.where(is_own, expected, sizes) * np.sign(usual)

@@ -15,7 +15,7 @@ from warehouse.analysis.detector.changes import (
     echoes,
     moves_at,
 )
-from warehouse.analysis.detector.machine import FEWEST_OPERATIONS, Moves, machine_parts
+from warehouse.analysis.detector.machine import FEWEST_OPERATIONS, machine_parts
 from warehouse.analysis.detector.robust import median, usual_spread
 from warehouse.analysis.detector.shared_noise import shared_noise
 from warehouse.analysis.gaps import Floats
@@ -188,7 +188,7 @@ class _Search:
         moves = self._means(sizes)
         errors = 1.25 * noises * math.sqrt(1 / (at - start) + 1 / (end - at))
         usual = median(np.nan_to_num(moves[moved]))
-        parts = machine_parts(Moves(moves, errors, weights), usual)
+        parts = machine_parts(moves, errors, weights, usual)
         return None if parts is None else _Shift(lead, sizes, parts, moves - parts)
 
     def _found(

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from warehouse.analysis.finding.found import Found
 from warehouse.answers import Row
+from warehouse.schema import Connection
 from warehouse.wording import a_few, counted
 
 SHAPED_SOURCES = {
@@ -14,8 +15,9 @@ SHAPED_SOURCES = {
 """The sources that are off by default, and the families of which each has shapes."""
 
 
-def more_shapes(family: str, ingested: Collection[str]) -> Iterator[str]:
+def more_shapes(connection: Connection, family: str) -> Iterator[str]:
     """What an ingest would add, if anything."""
+    ingested = [n for (n,) in connection.execute("SELECT source FROM source_health").fetchall()]
     lacking = [n for n, has in SHAPED_SOURCES.items() if family in has and n not in ingested]
     if lacking:
         flags = " ".join(f"--source {name}" for name in lacking)

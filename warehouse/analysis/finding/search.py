@@ -60,7 +60,7 @@ def find(
             notes.other_cards(found, rows[0]["cards"], _choices(connection, family))
         )
     found.warnings.extend(notes.warnings(found))
-    found.warnings.extend(_more_shapes(connection, family))
+    found.warnings.extend(notes.more_shapes(connection, family))
     return found
 
 
@@ -68,19 +68,12 @@ def _choices(connection: Connection, family: str) -> list[Row]:
     return rows_as_dicts(connection, statement("find_choices"), {"family": family})
 
 
-def _more_shapes(connection: Connection, family: str) -> list[str]:
-    ingested = [
-        name for (name,) in connection.execute("SELECT source FROM source_health").fetchall()
-    ]
-    return [*notes.more_shapes(family, ingested)]
-
-
 def _cards(connection: Connection, family: str, typed: str) -> list[str]:
     if named := rows_as_dicts(connection, statement("find_cards"), {"typed": typed}):
         return [row["card"] for row in named]
     known = sorted({row["card"] for row in _choices(connection, family) if row["card"]})
     listed = "".join(f"\n  {visible(card)}" for card in known)
-    advice = _more_shapes(connection, family) + [f"Name one of:{listed}"] * bool(known)
+    advice = [*notes.more_shapes(connection, family)] + [f"Name one of:{listed}"] * bool(known)
     raise WarehouseError(" ".join([f"no result is on a card called {typed!r}.", *advice]))
 
 

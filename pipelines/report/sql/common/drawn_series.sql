@@ -57,7 +57,6 @@ SELECT
     x_value,
     card AS gpu,
     implementation,
-    metric,
     unit,
     array_to_string([positions[i] - if(i = 1, 0, positions[i - 1]) FOR i IN range(1, len(positions) + 1)], ' ')
         AS gaps,

@@ -3,7 +3,6 @@ SELECT
     substr(comparison_key, 8, 12) AS contest,
     operation,
     source,
-    step,
     observed_at,
     user_id::VARCHAR AS team,
     holder,

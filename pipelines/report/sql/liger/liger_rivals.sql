@@ -6,7 +6,6 @@ SELECT
     pass,
     implementation,
     rival,
-    count(*) AS pairs,
     count(*) FILTER (WHERE verdict = 'faster') AS faster,
     count(*) FILTER (WHERE verdict = 'slower') AS slower,
     count(*) FILTER (WHERE verdict = 'within noise') AS within_noise,

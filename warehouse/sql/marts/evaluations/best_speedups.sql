@@ -11,10 +11,9 @@ SELECT
     e.speedup,
     r.latency_ms / min(s.latency_ms) FILTER (
         WHERE same_card(s.hardware, r.hardware) IS NOT FALSE AND s.outcome = 'correct'
-    ) AS best_speedup,
-    count(s.problem) AS samples
+    ) AS best_speedup
 FROM evaluation_speedups AS e
 -- The baseline as published, so that both speedups fall on the same side of a threshold.
 JOIN counted_timings AS r ON r.run_digest = e.run_digest
-LEFT JOIN evaluation_samples AS s ON s.name = e.name AND s.level = e.level AND s.problem = e.problem
+LEFT JOIN judged_samples AS s ON s.name = e.name AND s.level = e.level AND s.problem = e.problem
 GROUP BY e.name, e.level, e.baseline, e.problem, e.speedup, r.latency_ms;

@@ -2,7 +2,7 @@
 -- key: name, level
 CREATE VIEW internal.evaluation_refusals AS
 WITH refused AS MATERIALIZED (
-    SELECT i.name, i.level, i.scope, i.baseline_source, i.host, i."precision", i.problem_version,
+    SELECT i.name, i.level, i.scope, i."precision", i.problem_version,
         f.fault IS NOT NULL AS is_another_level, p.is_implausible,
         coalesce(f.fault, p.why_left_out, CASE
             WHEN i.problem_version IS NULL THEN 'the problems'' version is unknown'
@@ -22,18 +22,13 @@ WITH refused AS MATERIALIZED (
 
 evaluated AS (
     SELECT {
-        'name': r.name, 'level': r.level, 'problems': e.problems, 'cards': s.cards,
+        'name': r.name,
+        'level': r.level,
+        'problems': (SELECT list(problem_sha256) FROM held_problems WHERE scope = r.scope),
+        'cards': (SELECT list(DISTINCT hardware) FROM held_samples WHERE scope = r.scope AND hardware IS NOT NULL),
         'precision': r."precision"
     } AS evaluation
     FROM refused AS r
-    LEFT JOIN (
-        SELECT scope, list(problem_sha256) AS problems
-        FROM held_problems GROUP BY scope
-    ) AS e ON e.scope = r.scope
-    LEFT JOIN (
-        SELECT scope, list(DISTINCT hardware) AS cards
-        FROM held_samples WHERE hardware IS NOT NULL GROUP BY scope
-    ) AS s ON s.scope = r.scope
 ),
 
 fitting AS (

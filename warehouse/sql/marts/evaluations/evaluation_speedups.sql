@@ -33,26 +33,23 @@ SELECT
     p.baseline,
     p.problem,
     p.operation,
-    coalesce(s.outcome, 'missing') AS outcome,
-    s.latency_ns,
+    coalesce(p.outcome, 'missing') AS outcome,
+    p.latency_ns,
     b.latency_ns AS baseline_ns,
-    CASE WHEN s.outcome = 'correct' THEN b.latency_ms / s.latency_ms END AS speedup,
-    CASE WHEN b.ci95_low_ns IS NOT NULL AND s.ci95_low_ns IS NOT NULL THEN
-        noise_low(b.latency_ns, b.ci95_low_ns) > noise_high(s.latency_ns, s.ci95_high_ns)
-        OR noise_low(s.latency_ns, s.ci95_low_ns) > noise_high(b.latency_ns, b.ci95_high_ns)
+    CASE WHEN p.outcome = 'correct' THEN b.latency_ms / p.latency_ms END AS speedup,
+    CASE WHEN b.ci95_low_ns IS NOT NULL AND p.ci95_low_ns IS NOT NULL THEN
+        noise_low(b.latency_ns, b.ci95_low_ns) > noise_high(p.latency_ns, p.ci95_high_ns)
+        OR noise_low(p.latency_ns, p.ci95_low_ns) > noise_high(b.latency_ns, b.ci95_high_ns)
     END AS exceeds_noise,
-    s.hardware,
+    p.hardware,
     b.hardware AS baseline_hardware,
     list_contains(b.flags, 'problem_changed') OR e.workload_digest IS NOT NULL AS predates_edit,
     run_flags(b.flags, b.latency_ns, b.std_ns, NULL) AS baseline_flags,
     p.run_digest,
-    i."precision",
+    p."precision",
     b."precision" AS baseline_precision,
     before_l2_flush(b.measured_at) AS predates_l2_flush
-FROM evaluation_pairs AS p
-JOIN imports AS i ON i.name = p.name AND i.level = p.level
+FROM judged_pairs AS p
 JOIN record_versions AS b ON b.version = p.version
-LEFT JOIN evaluation_samples AS s
-    ON s.name = p.name AND s.level = p.level AND s.problem = p.problem AND s.is_first
 LEFT JOIN edited AS e ON e.workload_digest = b.workload_digest
 WHERE p.why_left_out IS NULL;

@@ -22,7 +22,7 @@ placed AS (
     WINDOW one_file AS (PARTITION BY scope)
 ),
 
-typed AS (
+worked AS (
     SELECT
         s.*,
         i.name,
@@ -31,8 +31,8 @@ typed AS (
         e.operation,
         e.problem_sha256,
         k.* EXCLUDE (source, operation, problem_sha256, dtype),
-        t.activation_bytes,
-        t.weight_bytes,
+        coalesce(k.least_flops, shape_flops(k)) AS flops,
+        coalesce(k.least_elements * t.activation_bytes, shape_bytes(k, t.activation_bytes, t.weight_bytes)) AS bytes,
         p.* EXCLUDE (card, dtype)
     FROM placed AS s
     JOIN imports AS i ON i.scope = s.scope
@@ -42,14 +42,6 @@ typed AS (
     LEFT JOIN cards AS c ON c.stated = s.stated_card
     LEFT JOIN rooflines AS p ON p.card = coalesce(c.card, s.stated_card)
         AND p.dtype IS NOT DISTINCT FROM i."precision"
-),
-
-worked AS (
-    SELECT
-        *,
-        coalesce(least_flops, shape_flops(t)) AS flops,
-        coalesce(least_elements * activation_bytes, shape_bytes(t)) AS bytes
-    FROM typed AS t
 ),
 
 judged AS (

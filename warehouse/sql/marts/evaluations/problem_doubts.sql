@@ -4,9 +4,10 @@ CREATE MACRO internal.problem_doubts(chosen) AS TABLE
 WITH problems AS MATERIALIZED (FROM problem_samples(chosen)),
 
 pairs AS MATERIALIZED (
-    SELECT name, level, baseline, problem, min(why_left_out) AS why_left_out, min(version) AS version
-    FROM evaluation_pairs
-    GROUP BY name, level, baseline, problem
+    SELECT DISTINCT ON (name, level, baseline, problem)
+        name, level, baseline, problem, why_left_out, version, outcome, hardware, "precision"
+    FROM judged_pairs
+    ORDER BY name, level, baseline, problem, why_left_out
 ),
 
 results AS (
@@ -14,12 +15,9 @@ results AS (
         name,
         level,
         problem,
-        any_value(outcome) FILTER (WHERE is_first) AS first_outcome,
-        any_value(hardware) FILTER (WHERE is_first) AS hardware,
-        any_value("precision") AS "precision",
         min(latency_ms) FILTER (WHERE outcome = 'correct') AS best_ms,
         bool_or(is_excessive) AS is_excessive
-    FROM evaluation_samples
+    FROM judged_samples
     GROUP BY name, level, problem
 )
 
@@ -41,20 +39,20 @@ SELECT t.name, t.level, m.baseline, t.problem, unnest(CASE
         NULL,
         CASE
             WHEN t.samples = 0 THEN 'There is no result, which counts as failed in fast_p'
-            WHEN s.first_outcome IS NULL THEN 'There is no readable first sample, which counts as failed'
-            WHEN s.first_outcome = 'not_timed' THEN 'A correct result without a runtime counts as failed'
+            WHEN p.outcome IS NULL THEN 'There is no readable first sample, which counts as failed'
+            WHEN p.outcome = 'not_timed' THEN 'A correct result without a runtime counts as failed'
         END,
         CASE WHEN s.is_excessive THEN 'KernelBench marked a sample as an excessive_speedup' END,
         CASE WHEN b.latency_ms > 10 * s.best_ms
             THEN 'A speedup is over 10, which often means that work was skipped'
         END,
-        CASE WHEN s.first_outcome = 'correct' AND same_card(s.hardware, b.hardware) IS NULL
+        CASE WHEN p.outcome = 'correct' AND same_card(p.hardware, b.hardware) IS NULL
             THEN 'One side does not name its GPU in full, so the two may differ'
         END,
-        CASE WHEN i."precision" IS NULL OR b."precision" IS NULL THEN
+        CASE WHEN p."precision" IS NULL OR b."precision" IS NULL THEN
             'The precision of ' || concat_ws(
                 ' and of ',
-                CASE WHEN i."precision" IS NULL THEN 'the evaluation' END,
+                CASE WHEN p."precision" IS NULL THEN 'the evaluation' END,
                 CASE WHEN b."precision" IS NULL THEN 'the baseline' END
             ) || ' is unknown, and KernelBench''s scripts time baselines in bf16 but evaluate in fp32'
         END,
@@ -68,7 +66,6 @@ SELECT t.name, t.level, m.baseline, t.problem, unnest(CASE
     ]
 END)
 FROM problems AS t
-JOIN imports AS i ON i.name = t.name AND i.level = t.level
 JOIN (
     -- evaluation_refusals tells of a level without any speedup.
     SELECT DISTINCT name, level, baseline FROM pairs

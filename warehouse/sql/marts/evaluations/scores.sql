@@ -29,11 +29,7 @@ SELECT
 FROM (
     FROM shares
     UNION ALL BY NAME
-    SELECT NULL AS measure
-    FROM (SELECT count(*) AS levels FROM imports WHERE kind = 'eval' AND name = evaluation) AS found
-    WHERE CASE
-        WHEN levels > 0 THEN false
-        ELSE error(concat('no evaluation is called ''', evaluation, '''. See imports.'))
-    END
+    -- It adds no row, but refuses an unknown name even where there are no marks.
+    SELECT NULL AS measure FROM named_evaluations([evaluation]) HAVING count(*) = 0
 ) AS checked
 ORDER BY baseline NULLS FIRST, measure DESC, p, k, level NULLS LAST;

@@ -26,17 +26,6 @@ tallied AS (
     GROUP BY name, operation, solution, hardware
 ),
 
-boards_of_cards AS (
-    SELECT
-        hardware,
-        min(gpu) FILTER (WHERE len(card_words(hardware)) > 0 AND same_card(hardware, gpu) IS NOT FALSE)
-            AS gpu,
-        string_agg(gpu, ' or ' ORDER BY gpu) AS official
-    FROM (SELECT DISTINCT hardware FROM tallied) AS cards
-    CROSS JOIN board_gpus
-    GROUP BY hardware
-),
-
 judged AS (
     SELECT
         t.*,
@@ -69,7 +58,7 @@ judged AS (
             END
         ), '') END AS why_unranked
     FROM tallied AS t
-    JOIN boards_of_cards AS b ON b.hardware IS NOT DISTINCT FROM t.hardware
+    JOIN trace_cards AS b ON b.hardware IS NOT DISTINCT FROM t.hardware
     LEFT JOIN operations AS o
         ON o.source = 'sol-execbench' AND o.is_current AND o.operation = t.operation
 ),

@@ -49,14 +49,6 @@ matched AS (
         = (g.occurrence - 1) % count(*) OVER (PARTITION BY g.name, g.line)
 ),
 
-other_cards AS (
-    SELECT hardware
-    FROM (SELECT DISTINCT hardware FROM held_trace_lines) AS cards
-    CROSS JOIN board_gpus
-    GROUP BY hardware
-    HAVING bool_and(same_card(hardware, gpu) IS FALSE)
-),
-
 placed AS (
     SELECT
         g.*,
@@ -69,7 +61,7 @@ placed AS (
         ) AS is_counted
     FROM given AS g
     LEFT JOIN matched AS m ON m.name = g.name AND m.line = g.line
-    LEFT JOIN other_cards AS o ON o.hardware = g.hardware
+    LEFT JOIN trace_cards AS o ON o.hardware = g.hardware AND o.is_other
 ),
 
 -- A bound is an estimate, which the boards' leaders beat by up to half. Their least time is 896 ns.

@@ -21,7 +21,10 @@ sized AS (
     ANTI JOIN other_kinds AS o ON o.block = r.block AND o.size_1 = r.size_1 AND o.size_2 = r.size_2
 )
 
-SELECT * EXCLUDE (activation_bytes, weight_bytes), shape_flops(s) AS flops, shape_bytes(s) AS bytes
+SELECT
+    * EXCLUDE (activation_bytes, weight_bytes),
+    shape_flops(s) AS flops,
+    shape_bytes(s, activation_bytes, weight_bytes) AS bytes
 FROM sized AS s
 -- Some files time a product of no rows, which need not even read its weights.
 WHERE flops > 0;

@@ -2,17 +2,7 @@
 -- says that it lacks such units, and a null int8 that the figure is not known.
 -- key: card
 CREATE VIEW internal.known_peaks AS
-SELECT
-    concat_ws(' ', gpu, variant) AS card,
-    gpu,
-    tflops_16::DOUBLE AS tflops_16,
-    tflops_fp8::DOUBLE AS tflops_fp8,
-    tflops_fp4::DOUBLE AS tflops_fp4,
-    tflops_int8::DOUBLE AS tflops_int8,
-    bandwidth_gb_s::DOUBLE AS bandwidth_gb_s,
-    cache_mib::DOUBLE AS cache_mib,
-    origin,
-    cache_origin
+SELECT concat_ws(' ', gpu, variant) AS card, * EXCLUDE (variant)
 FROM (
     VALUES
     ('AMD Instinct MI300X', NULL, 1307.4, 2614.9, NULL, 2614.9, 5300, 256,

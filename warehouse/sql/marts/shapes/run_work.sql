@@ -2,22 +2,15 @@
 -- family is null where the problem has no shape, and only its least work is known.
 -- key: run_digest
 CREATE VIEW internal.run_work AS
-WITH typed AS (
-    SELECT
-        r.source, r.operation, r.external_id, r.run_digest, r.implementation, r.host, r.stack,
-        r.card, r.latency_ns, r.measured_at, r.flags,
-        s.* EXCLUDE (source, operation, dtype),
-        t.dtype, t.activation_bytes, t.weight_bytes
-    FROM all_runs AS r
-    JOIN known_shapes AS s
-        ON s.source = r.source AND s.operation = r.operation AND s.workload_digest = r.workload_digest
-    JOIN shape_types AS t ON t.dtype IS NOT DISTINCT FROM coalesce(r."precision", s.dtype)
-)
-
 SELECT
-    w.* EXCLUDE (least_flops, least_elements, activation_bytes, weight_bytes),
-    coalesce(w.least_flops, shape_flops(w)) AS flops,
-    coalesce(w.least_elements * w.activation_bytes, shape_bytes(w)) AS bytes,
+    r.source, r.operation, r.external_id, r.run_digest, r.implementation, r.host, r.stack,
+    r.card, r.latency_ns, r.flags,
+    s.* EXCLUDE (source, operation, workload_digest, dtype, least_flops, least_elements),
+    t.dtype,
+    coalesce(s.least_flops, shape_flops(s)) AS flops,
+    coalesce(s.least_elements * t.activation_bytes, shape_bytes(s, t.activation_bytes, t.weight_bytes)) AS bytes,
     p.* EXCLUDE (card, dtype)
-FROM typed AS w
-LEFT JOIN rooflines AS p ON p.card = w.card AND p.dtype IS NOT DISTINCT FROM w.dtype;
+FROM all_runs AS r
+JOIN known_shapes AS s USING (source, operation, workload_digest)
+JOIN shape_types AS t ON t.dtype IS NOT DISTINCT FROM coalesce(r."precision", s.dtype)
+LEFT JOIN rooflines AS p ON p.card = r.card AND p.dtype IS NOT DISTINCT FROM t.dtype;

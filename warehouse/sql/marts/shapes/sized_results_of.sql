@@ -4,7 +4,7 @@ CREATE MACRO internal.sized_results_of(chosen_rows) AS TABLE
 WITH worked AS (
     SELECT * EXCLUDE (stored) FROM block_work(chosen_rows)
     UNION ALL BY NAME
-    SELECT * EXCLUDE (stack, flags, workload_digest), stack AS version
+    SELECT * EXCLUDE (stack, flags), stack AS version
     FROM run_work
     WHERE family IS NOT NULL AND NOT list_contains(flags, 'retired')
 ),
