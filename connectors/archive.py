@@ -129,11 +129,9 @@ class Archive:
     def put(self, content: bytes) -> str:
         """Content whose stored copy is damaged is stored again."""
         sha256 = hashlib.sha256(content).hexdigest()
+        assert self._pack is not None, "only a recorder's archive can be added to"
         if not self.holds(sha256):
-            if self._pack is None:
-                write_whole(self.single_file(sha256), gzip.compress(content, mtime=0))
-            else:
-                self._pack.append(sha256, content)
+            self._pack.append(sha256, content)
         return sha256
 
     def get(self, sha256: str) -> bytes:

@@ -29,6 +29,11 @@ def a_few(names: Iterable[object], most: int = 5) -> str:
     return ", ".join(distinct[:most]) + f" and {more:,} more" * (more > 0)
 
 
+def and_more(left_out: int, hint: str = "") -> str:
+    """The line that ends a list which is cut, or nothing."""
+    return f"\nand {left_out:,} more{hint}" * (left_out > 0)
+
+
 def day(at: datetime | None) -> str:
     return "" if at is None else f"{at.astimezone(UTC):%Y-%m-%d}"
 

@@ -13,6 +13,7 @@ from warehouse.answers import rows_as_dicts
 from warehouse.catalog import statement
 from warehouse.schema import Connection
 from warehouse.suggestions import suggestions
+from warehouse.wording import and_more
 
 SHOWN_CANDIDATES = 30
 # Digests are printed with 12 characters, which may all be digits. Fewer are a submission's number.
@@ -75,5 +76,5 @@ def _candidates(typed: str, found: list[dict[str, Any]]) -> str:
         for r in found[:SHOWN_CANDIDATES]
     ]
     listing = table(["digest", "external id", "operation", "host or stack", "excluded"], rows)
-    more = f"\nand {len(found) - len(rows):,} more" if len(found) > len(rows) else ""
+    more = and_more(len(found) - len(rows))
     return f"{typed!r} fits {len(found):,} records. Name one by its digest:\n{listing}{more}"

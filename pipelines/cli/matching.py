@@ -9,7 +9,7 @@ import click
 
 from pipelines.cli.terminal import table
 from warehouse.suggestions import offer, similar_names, words_of
-from warehouse.wording import visible
+from warehouse.wording import and_more, visible
 
 SHOWN_CANDIDATES = 20
 NEAR_MISS = 0.8
@@ -51,11 +51,9 @@ def choose(typed: str, candidates: Sequence[Candidate], noun: str) -> int:
         listed = [(c.number, f"{c.source}/" * is_mixed + c.name) for c in fitting]
         partly = f", and {len(listed) - len(found):,} more in part" * (len(listed) > len(found))
         listing = table(["id", noun], listed[:SHOWN_CANDIDATES], ["id"])
-        more = len(listed) - SHOWN_CANDIDATES
         raise click.ClickException(
             f"{typed!r} fits {len(found):,} {noun}s{partly}. "
-            f"Name one in full, or by its id:\n{listing}"
-            + (f"\nand {more:,} more" if more > 0 else "")
+            f"Name one in full, or by its id:\n{listing}{and_more(len(listed) - SHOWN_CANDIDATES)}"
         )
     return found[0]
 

@@ -4,8 +4,7 @@ This only spares the load some work. Whatever is left undone here, the load does
 """
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 import duckdb
 from more_itertools import map_reduce
@@ -82,12 +81,8 @@ def _step_name(share: str) -> str:
     return re.sub(r"\W", "_", share[:64], flags=re.ASCII) or "_"
 
 
-@contextmanager
-def _published(folder: DataFolder) -> Iterator[schema.Connection]:
+def _published(folder: DataFolder) -> schema.Connection:
     if folder.store.current.exists():
-        with folder.store.read() as connection:
-            yield connection
-    else:
-        with duckdb.connect() as connection:
-            schema.create_tables(connection)
-            yield connection
+        return folder.store.read()
+    schema.create_tables(empty := duckdb.connect())
+    return empty

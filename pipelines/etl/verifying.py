@@ -14,6 +14,7 @@ from connectors.storage.disk import write_whole
 from connectors.workers.progress import with_progress
 from pipelines.etl.chronicle import Chronicle, time_of
 from pipelines.etl.folder import DataFolder
+from warehouse.wording import a_few
 
 SHARE_BYTES = 16 * 2**20
 """A night reads this much of what is new, of what was damaged and of the rest, each."""
@@ -188,9 +189,7 @@ class Survey:
             if (path := chronicle.publications.path_at(publication.at)) not in damaged:
                 yield Damage(path, "is missing")
         if undated and not damaged:
-            ids = ", ".join(str(file.ingest_id) for file in undated[:8]) + ", …" * (
-                len(undated) > 8
-            )
+            ids = a_few((file.ingest_id for file in undated), 8)
             yield Damage(root / "publications", f"lacks the file that dates ingest {ids}", times)
 
     def recovered(self) -> set[str]:

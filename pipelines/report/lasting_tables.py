@@ -6,7 +6,6 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from connectors.storage.disk import write_whole
 from pipelines.report.document import QUERIES
 from warehouse.catalog import declarations
 from warehouse.schema import SPELLINGS, Connection, digest
@@ -85,7 +84,3 @@ def read(path: Path) -> Lasting | None:
     with suppress(OSError, ValidationError):
         return Lasting.model_validate_json(path.read_bytes())
     return None
-
-
-def write(path: Path, lasting: Lasting) -> None:
-    write_whole(path, lasting.model_dump_json().encode())

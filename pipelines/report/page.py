@@ -7,6 +7,7 @@ from pathlib import Path
 
 import orjson
 
+from connectors.storage.disk import write_whole
 from pipelines.report import lasting_tables
 from pipelines.report.document import QUERIES, render_document
 from pipelines.report.lasting_tables import Lasting, Summary
@@ -77,7 +78,7 @@ def _render(
         if not lasting:
             lasting = _lasting_tables(connection, queries, edition, earlier)
             if kept:
-                lasting_tables.write(kept, lasting)
+                write_whole(kept, lasting.model_dump_json().encode())
         others = {name: sql for name, sql in queries.items() if name not in lasting_tables.LASTING}
         fresh = zip(others, side_by_side(connection, _table, others.values()), strict=True)
         tables = {name: orjson.Fragment(text) for name, text in (*lasting.plain.items(), *fresh)}

@@ -14,7 +14,7 @@ from pipelines.cli.terminal import duration, notice_lines, paragraph, role, tabl
 from warehouse.answers import Row, folder_caveats, rows_as_dicts, source_caveats
 from warehouse.catalog import statement
 from warehouse.schema import Connection
-from warehouse.wording import moment
+from warehouse.wording import and_more, moment
 
 _SHOWN = 10
 _SOURCES_OF_FILES = "SELECT DISTINCT source FROM file_versions"
@@ -112,7 +112,7 @@ def _sections(answer: Row, period: str, of_files: set[str]) -> Iterator[str]:
     for ((change, source), group), counted in zip(kinds, answer["counts"], strict=True):
         cells = _file_cells if source in of_files else _cells
         rows, count = [cells(row) for row in _without_plain_cards(group)], counted["changes"]
-        more = f"\nand {count - len(rows):,} more; see --limit" if count > len(rows) else ""
+        more = and_more(count - len(rows), "; see --limit")
         yield f"{TITLES[change]}, {source}: {count:,}\n{_listing(rows)}{more}"
 
 

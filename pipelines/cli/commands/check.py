@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -32,16 +33,7 @@ from warehouse.wording import visible
 @click.option("--gpu", metavar="NAME", help="Take only the results of this card, such as H100.")
 @format_option
 @json_option
-def command(
-    name: str,
-    data_dir: Path,
-    max_slowdown: float | None,
-    max_memory: float | None,
-    require_all: bool,
-    gpu: str | None,
-    style: str,
-    as_json: bool,
-) -> None:
+def command(data_dir: Path, style: str, as_json: bool, **asked: Any) -> None:
     """Judge one sitting by those before it, and exit with 3 if a kernel became worse.
 
     Without @COMMIT, it is the newest commit, or a branch's sitting if that was imported last. Where
@@ -51,7 +43,7 @@ def command(
     from warehouse.analysis.checking.check import check
 
     with open_warehouse(data_dir) as connection:
-        answer = check(connection, name, max_slowdown, max_memory, require_all, gpu)
+        answer = check(connection, **asked)
     print_answer(answer, check_text.blocks(answer), style, as_json)
     if answer.verdict == FAILED:
         click.echo(f"The check failed: {visible(answer.summary)}", err=True)

@@ -1,5 +1,6 @@
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -20,16 +21,7 @@ from warehouse.analysis.finding.search import LIMIT, find
 @click.option("--all-versions", is_flag=True, help="Include older versions and commits.")
 @limit_option(LIMIT, "The most results to list.")
 @json_option
-def command(
-    family: str,
-    sizes: tuple[str, ...],
-    data_dir: Path,
-    gpu: str | None,
-    dtype: str | None,
-    all_versions: bool,
-    limit: int,
-    as_json: bool,
-) -> None:
+def command(data_dir: Path, dtype: str | None, as_json: bool, **asked: Any) -> None:
     """Find the fastest known kernels for a shape, in every source.
 
     \b
@@ -46,7 +38,7 @@ def command(
     """
     dtype = dtype and (dtype_of(dtype) or dtype)
     with open_warehouse(data_dir) as connection:
-        found = find(connection, family, sizes, gpu, dtype, all_versions, limit)
+        found = find(connection, dtype=dtype, **asked)
     if as_json:
         click.echo(json_text(asdict(found)))
         return

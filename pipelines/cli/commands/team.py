@@ -17,7 +17,7 @@ from pipelines.cli.options import (
 )
 from pipelines.cli.terminal import duration, paragraph, rounded, table_of
 from warehouse.answers import Row, folder_caveats, source_caveats, team_answer
-from warehouse.wording import MOVE_ASSUMPTION, MOVE_GOALS, counted, day
+from warehouse.wording import MOVE_ASSUMPTION, MOVE_GOALS, and_more, counted, day
 
 
 @click.command("team")
@@ -73,9 +73,8 @@ def _print(title: str, rows: list[Row], cells: Callable[[Row], Row], limit: int)
     click.echo(f"\n{title}: {len(rows):,}")
     if rows:
         figures = ["latency", "score", "own", "theirs", "needs", "adds", "place", "gap"]
-        click.echo(table_of(map(cells, rows[:limit]), [*figures, "record"]))
-    if len(rows) > limit:
-        click.echo(f"and {len(rows) - limit:,} more; see --limit")
+        listing = table_of(map(cells, rows[:limit]), [*figures, "record"])
+        click.echo(listing + and_more(len(rows) - limit, "; see --limit"))
 
 
 def _print_places(rows: list[Row]) -> None:

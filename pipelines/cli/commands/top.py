@@ -22,7 +22,7 @@ from warehouse.analysis.finding.question import usages_of
 from warehouse.answers import Row, folder_caveats, rows_as_dicts, source_caveats
 from warehouse.catalog import statement
 from warehouse.schema import Connection, literal
-from warehouse.wording import moment, visible
+from warehouse.wording import and_more, moment, visible
 
 _SHOWN_RANKINGS = 12
 _LONGEST_ID = 9
@@ -103,9 +103,8 @@ def command(
     click.echo(_opening(operation, bool(current), bool(rankings)))
     shown = chosen if everything else chosen[:_SHOWN_RANKINGS]
     for rows in shown:
-        click.echo("\n" + (_timings if rows[0]["host"] else _entries)(rows, limit))
-        if len(rows) > limit:
-            click.echo(f"and {len(rows) - limit:,} more; see --limit")
+        listing = (_timings if rows[0]["host"] else _entries)(rows, limit)
+        click.echo("\n" + listing + and_more(len(rows) - limit, "; see --limit"))
     if more := len(chosen) - len(shown):
         click.echo(f"\nFurther rankings not shown: {more:,}. See --only and --all.")
     if hidden := len(rankings) - len(chosen):

@@ -11,6 +11,7 @@ from pipelines.cli.options import data_dir_option, json_option, open_warehouse
 from pipelines.cli.terminal import json_text, paragraph, table
 from warehouse.answers import Row, source_caveats
 from warehouse.schema import Connection
+from warehouse.suggestions import choice_needed
 from warehouse.wording import a_few, moment, visible
 
 if TYPE_CHECKING:
@@ -135,8 +136,7 @@ def _meant(typed: str, hosts: list[Host], teams: list[Candidate]) -> Subject:
     ]
     meanings += [f"{team.source}/{team.number}  (the team {team.name})" for team in namesakes]
     if len(meanings) > 1:
-        listed = "".join(f"\n  {visible(each)}" for each in meanings)
-        raise click.ClickException(f"{typed!r} has several meanings. Name one of:{listed}")
+        raise choice_needed(f"{typed!r} has several meanings", meanings)
     return found[0]
 
 

@@ -5,6 +5,7 @@ import pty
 
 import pytest
 
+from tests.support.format_1 import put_as_single_file
 from tests.support.project import Project
 
 BINARY = b"\x1b[2J\xff\x00\r\nno end of line"
@@ -21,7 +22,7 @@ def project(tmp_path):
     """One file of its own, as format 1 stored it, and one pack. There is no warehouse."""
     project = Project(tmp_path / "data")
     archive = project.folder.archive
-    archive.put(TWINS[0])
+    put_as_single_file(archive, TWINS[0])
     pack = archive.pack("night")
     for content in (TWINS[1], BINARY, b""):
         archive.writing_to(pack).put(content)

@@ -14,6 +14,7 @@ from connectors.sol_execbench.rows import SolEntry
 from pipelines.etl import steps
 from pipelines.etl.backup import back_up, restore
 from tests.support.damage import archived, empty, flip_a_bit, scatter_strays
+from tests.support.format_1 import put_as_single_file
 from tests.support.interrupting import interrupted_in_a_query
 from tests.support.misbehaviour import reset
 from tests.support.model import KernelModel
@@ -192,7 +193,7 @@ def test_the_warehouse_its_past_and_its_rebuild_agree_with_the_model(
         project = Project(tmp_path / "data", repository.path, site.url)
         # As format 1 stored them, so that no pack holds them.
         for source in (problem_source(), problem_source("x @ x.T")):
-            project.folder.archive.put(source.encode())
+            put_as_single_file(project.folder.archive, source.encode())
         contests = {}
         for _ in range(KERNELS):
             kernel = Kernel(site, project)
