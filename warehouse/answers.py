@@ -1,5 +1,6 @@
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from typing import Any, TypeVar
 
 from warehouse.schema import Connection, current_database, use
@@ -15,18 +16,17 @@ def rows_as_dicts(connection: Connection, query: str, parameters: object = ()) -
 
 
 def side_by_side(
-    connection: Connection, ask: Callable[[Connection, str], Answer], queries: Iterable[str]
-) -> Iterator[Answer]:
-    """In order. DuckDB plans a query on one core, and that can take as long as running it."""
-    database = current_database(connection)
-
-    def on_a_cursor(query: str) -> Answer:
-        with connection.cursor() as cursor:
-            use(cursor, database)
-            return ask(cursor, query)
-
-    with ThreadPoolExecutor(2) as threads:
-        yield from threads.map(on_a_cursor, queries)
+    connection: Connection, ask: Callable[[Connection, str], Answer], queries: Mapping[str, str]
+) -> dict[str, Answer]:
+    """DuckDB plans a query on one core, and that can take as long as running it."""
+    with ExitStack() as scope:
+        cursors = [scope.enter_context(connection.cursor()) for _ in queries]
+        threads = scope.enter_context(ThreadPoolExecutor(2))
+        for cursor in cursors:
+            use(cursor, current_database(connection))
+            # Or an error or Ctrl-C would wait for its query.
+            scope.callback(cursor.interrupt)
+        return dict(zip(queries, threads.map(ask, cursors, queries.values()), strict=True))
 
 
 def folder_caveats(connection: Connection) -> list[str]:

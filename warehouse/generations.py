@@ -29,7 +29,7 @@ class Generations:
         self._folder.mkdir(exist_ok=True)
         copy = self._new_name()
         _note_fingerprint(copy, content)
-        with written_whole(copy) as partial:
+        with written_aside(copy) as partial:
             shutil.copyfile(content, partial)
         flush_to_disk(self._folder)
         return copy
@@ -98,7 +98,7 @@ class Generations:
 
 
 @contextmanager
-def written_whole(path: Path) -> Iterator[Path]:
+def written_aside(path: Path) -> Iterator[Path]:
     """A file that then takes the path's place. A full disk is not left full of half a copy."""
     (partial := _beside(path, "partial")).unlink(missing_ok=True)
     try:
@@ -132,7 +132,7 @@ def _fingerprint(file: BinaryIO) -> bytes:
 
 
 def _note_fingerprint(copy: Path, content: Path) -> None:
-    with content.open("rb") as file, written_whole(_beside(copy, "sum")) as partial:
+    with content.open("rb") as file, written_aside(_beside(copy, "sum")) as partial:
         partial.write_bytes(_fingerprint(file))
 
 

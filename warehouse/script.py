@@ -1,5 +1,6 @@
 """Run several statements, and give one many values."""
 
+import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -17,9 +18,10 @@ def given(values: Iterable[object]) -> str:
 
 
 def insert_rows(connection: Connection, table: str, rows: Iterable[tuple[object, ...]]) -> None:
+    """A list is read from its JSON text, so it may hold no control character."""
     cells = ", ".join(f"cells[{at}]" for at, _ in enumerate(connection.table(table).columns, 1))
     query = f"INSERT INTO {table} SELECT {cells} FROM unnest(?::JSON::TEXT[][]) _ (cells)"
-    connection.execute(query, [given(rows)])
+    connection.execute(query, [json.dumps([*rows])])
 
 
 def run_script(

@@ -22,7 +22,7 @@ import duckdb
 from warehouse import migration, schema
 from warehouse.catalog import views
 from warehouse.errors import UnreadableWarehouse, WarehouseError
-from warehouse.generations import Generations, flush_to_disk, written_whole
+from warehouse.generations import Generations, flush_to_disk, written_aside
 from warehouse.schema import Connection
 
 log = logging.getLogger("kernelrank")
@@ -120,7 +120,7 @@ class Store:
     def begin_draft(self, *, empty: bool) -> None:
         self.discard_draft()
         self._folder.mkdir(parents=True, exist_ok=True)
-        with written_whole(self.draft) as partial:
+        with written_aside(self.draft) as partial:
             if empty:
                 # Another release may read the same archive into other rows.
                 self.report_tables.unlink(missing_ok=True)
@@ -130,7 +130,7 @@ class Store:
 
     def _upgrade_draft(self) -> None:
         """Into a new file, which keeps nothing that today's declarations lack."""
-        with written_whole(self.draft) as partial:
+        with written_aside(self.draft) as partial:
             _create_empty(partial)
             with _attached(partial) as connection:
                 connection.execute(f"SET memory_limit = '{_MOST_MEGABYTES}MB'")
@@ -225,7 +225,7 @@ def _writable(path: Path) -> Iterator[Path]:
         if path.exists():
             shutil.copyfile(path, copy)
         yield copy
-        with written_whole(path) as returned:
+        with written_aside(path) as returned:
             shutil.copyfile(copy, returned)
 
 

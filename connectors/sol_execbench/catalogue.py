@@ -67,6 +67,7 @@ class Catalogue:
         return definition
 
     def describe(self) -> None:
+        """Give the batch the kernel's definitions, and note in the state that it has them."""
         if self.current is None:
             return
         scope, facts = self._capture.scope, self._capture.facts

@@ -19,14 +19,9 @@ from pipelines.orchestration.table_previews import describe_tables
 from warehouse.schema import Connection
 from warehouse.wording import visible
 
-MANIFESTS_OF_SOURCE = """
-    SELECT digest, kind, manifest FROM every_manifest
-    WHERE added_by IN (SELECT ingest_id FROM ingest_log WHERE source = ?)
-"""
-SOURCES_OF_CONNECTOR = """
-    SELECT source FROM source_history
-    WHERE added_by IN (SELECT ingest_id FROM ingest_log WHERE source = ?)
-"""
+ADDED_BY_SOURCE = "added_by IN (SELECT ingest_id FROM ingest_log WHERE source = ?)"
+# To preview every manifest, DuckDB would first make all those that are not stored.
+STORED_MANIFESTS = "SELECT digest, kind, body FROM stored_manifests WHERE kind <> 'Form'"
 NEWEST_JOURNAL = "SELECT arg_max(journal, ingest_id) FROM ingest_log WHERE source = ?"
 SNAPSHOT_COLUMNS = {
     "address": "Where the reply or file came from.",
@@ -115,12 +110,11 @@ def load(source: Source, step: Step) -> Events:
 
 def describe_runs(connection: Connection, source: Source) -> tuple[dict[str, Any], ...]:
     """The metadata of the source's manifests, and of its runs."""
-    own, name = f"WHERE source IN ({SOURCES_OF_CONNECTOR})", [source.name]
-    # To preview all kinds, DuckDB would first make every manifest that is not stored.
-    previewed = f"{MANIFESTS_OF_SOURCE} AND kind = 'OperationSpec'"
+    own = f"WHERE source IN (SELECT source FROM source_history WHERE {ADDED_BY_SOURCE})"
+    manifests, name = f"every_manifest WHERE {ADDED_BY_SOURCE}", [source.name]
     return (
-        describe(connection, "manifests", previewed, name)
-        | {"dagster/row_count": row_count(connection, f"({MANIFESTS_OF_SOURCE})", name)},
+        describe(connection, "manifests", f"{STORED_MANIFESTS} AND {ADDED_BY_SOURCE}", name)
+        | {"dagster/row_count": row_count(connection, manifests, name)},
         describe(connection, "runs", f"FROM runs {own}", name)
         | {"excluded": row_count(connection, f"exclusions {own}", name)},
     )

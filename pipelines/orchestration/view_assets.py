@@ -78,7 +78,7 @@ def describe_published(location: Location, folder: DataFolder) -> dict[dg.AssetK
     published = folder.store.published
     file = {"path": dg.MetadataValue.path(published), PUBLICATION: published.resolve().name}
     with folder.store.read() as connection:
-        counts = zip(MAIN_VIEWS, side_by_side(connection, _row_count, MAIN_VIEWS), strict=True)
+        counts = side_by_side(connection, _row_count, {name: name for name in MAIN_VIEWS}).items()
         of_views = {location.key(GROUP, name): {"dagster/row_count": n} for name, n in counts}
         return {location.key("warehouse"): describe(connection, "runs") | file} | of_views
 

@@ -29,7 +29,7 @@ def render_document(template: str, data: object, **values: object) -> str:
         data=text,
         imports=imports,
         styles=(FOLDER / "static" / "page.css").read_text(encoding="utf-8"),
-        library=packed([library]),
+        library=packed(library),
         library_hash=_hash(library),
         # Not random, so that the same data gives the same page. Data cannot hold its own hash.
         nonce=_hash(f"{imports}{text}{values}".encode()),

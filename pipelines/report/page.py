@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
-from itertools import chain
 from pathlib import Path
 
 import orjson
@@ -80,8 +79,8 @@ def _render(
             if kept:
                 write_whole(kept, lasting.model_dump_json().encode())
         others = {name: sql for name, sql in queries.items() if name not in lasting_tables.LASTING}
-        fresh = zip(others, side_by_side(connection, _table, others.values()), strict=True)
-        tables = {name: orjson.Fragment(text) for name, text in (*lasting.plain.items(), *fresh)}
+        texts = lasting.plain | side_by_side(connection, _table, others)
+    tables = {name: orjson.Fragment(text) for name, text in texts.items()}
     credits, caveats = rows_as_dicts(connection, queries["credits"]), folder_caveats(connection)
     limits = {"stale_after_hours": float(stale_after_hours), "fewest_sittings": FEWEST_SITTINGS}
     words = {"move_goals": MOVE_GOALS, "move_assumption": MOVE_ASSUMPTION}
@@ -106,25 +105,25 @@ def _worked_out_once(connection: Connection, queries: Iterable[Declaration]) -> 
 def _lasting_tables(
     connection: Connection, queries: dict[str, str], edition: str, earlier: Lasting | None
 ) -> Lasting:
-    blocks = lasting_tables.edition_of_blocks(connection)
-    of_blocks = earlier and earlier.best_of_blocks
-    if not of_blocks or of_blocks.edition != blocks:
-        best = _table(connection, _BEST_BY_SIZE.sql.replace("$of_blocks", "true"))
-        of_blocks = Summary(edition=blocks, text=best.decode())
-    # The largest first, so that it is compressed while the others run.
-    names = sorted(queries.keys() & lasting_tables.LASTING, key=lambda n: (n != "results", n))
-    asked = [*(queries[n] for n in names), _BEST_BY_SIZE.sql.replace("$of_blocks", "false")]
-    texts = chain(side_by_side(connection, _table, asked), [of_blocks.text.encode()])
-    small: dict[str, str] = {}
+    of_blocks = _best_of_blocks(connection, earlier)
+    asked = {name: sql for name, sql in queries.items() if name in lasting_tables.LASTING}
+    asked["best_of_runs"] = _best_by_size(of_blocks=False)
+    texts = side_by_side(connection, _table, asked)
+    texts["best_of_blocks"] = of_blocks.text.encode()
+    small = {name: text.decode() for name, text in texts.items() if len(text) <= _MOST_PLAIN_BYTES}
+    large = b"".join(b"[%b,%b]\n" % (orjson.dumps(n), texts[n]) for n in texts if n not in small)
+    return Lasting(edition=edition, packed=packed(large), plain=small, best_of_blocks=of_blocks)
 
-    def large() -> Iterator[bytes]:
-        for name, text in zip([*names, "best_of_runs", "best_of_blocks"], texts, strict=True):
-            if len(text) > _MOST_PLAIN_BYTES:
-                yield b"[%b,%b]\n" % (orjson.dumps(name), text)
-            else:
-                small[name] = text.decode()
 
-    return Lasting(edition=edition, packed=packed(large()), plain=small, best_of_blocks=of_blocks)
+def _best_of_blocks(connection: Connection, earlier: Lasting | None) -> Summary:
+    edition = lasting_tables.edition_of_blocks(connection)
+    if earlier and earlier.best_of_blocks.edition == edition:
+        return earlier.best_of_blocks
+    return Summary(edition=edition, text=_table(connection, _best_by_size(of_blocks=True)).decode())
+
+
+def _best_by_size(of_blocks: bool) -> str:
+    return _BEST_BY_SIZE.sql.replace("$of_blocks", str(of_blocks))
 
 
 def _table(connection: Connection, query: str) -> bytes:

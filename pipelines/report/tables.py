@@ -2,7 +2,6 @@
 
 import base64
 import zlib
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -48,7 +47,6 @@ def plain(value: object) -> str:
     return orjson.dumps(value).decode().replace("<", "\\u003c")
 
 
-def packed(pieces: Iterable[bytes]) -> str:
+def packed(content: bytes) -> str:
     """Gzip in base 64."""
-    stream = zlib.compressobj(GZIP_LEVEL, wbits=31)
-    return base64.b64encode(b"".join(map(stream.compress, pieces)) + stream.flush()).decode()
+    return base64.b64encode(zlib.compress(content, GZIP_LEVEL, wbits=31)).decode()
