@@ -46,7 +46,8 @@ def _checked(row: Measurement) -> Measurement:
             return row._replace(spread=None) if row.spread else row
         detail = f"{row.value} {row.unit} is no rate above 0 and up to 1e18"
     elif not all(0 <= figure <= 1e9 for figure in (row.value, low, high)):
-        detail = f"{row.value} or its spread is no number from 0 to 1e9"
+        unit, spread = "MB" if row.metric == "memory" else "ms", " or its spread" * bool(row.spread)
+        detail = f"{row.value} {unit}{spread} is no number from 0 to 1e9"
     elif row.metric == "time" and nanoseconds(row.value) == 0:
         detail = f"{row.value} ms is less than a nanosecond"
     elif not nanoseconds(low) <= nanoseconds(row.value) <= nanoseconds(high):

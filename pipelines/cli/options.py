@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pipelines.cli.formats import warn
+from pipelines.etl.interrupts import interruptible
 from pipelines.etl.spelling import spell
 from warehouse.rewind import newest_publication, rewind
 from warehouse.schema import Connection
@@ -78,7 +79,7 @@ def percent_option(flag: str, about: str) -> Callable[[Any], Any]:
 def open_warehouse(
     data_dir: Path, as_of: datetime | None = None, *, allow_files: bool = False
 ) -> Iterator[Connection]:
-    with Store(data_dir, spell).read(allow_files=allow_files) as connection:
+    with interruptible(), Store(data_dir, spell).read(allow_files=allow_files) as connection:
         if as_of:
             rewind(connection, as_of)
             if as_of > datetime.now(UTC) and (newest := newest_publication(connection)):

@@ -14,12 +14,14 @@ SLOW = "SELECT sum(hash(i)) FROM range(30000000) AS numbers (i)"
 
 
 @contextmanager
-def interrupted_in_a_query(number=signal.SIGINT, handler=signal.default_int_handler):
+def interrupted_in_a_query(
+    number=signal.SIGINT, handler=signal.default_int_handler, at=(checks, "require_sound")
+):
     """The first ingest that is loaded gets the signal. Without one, its query is cancelled."""
-    require_sound = checks.require_sound
+    original = getattr(*at)
 
-    def stall(connection, ingest_ids):
-        patch.setattr(checks, "require_sound", require_sound)
+    def stall(connection, *_):
+        patch.setattr(*at, original)
         ended = threading.Event()
 
         def interrupt():
@@ -42,7 +44,7 @@ def interrupted_in_a_query(number=signal.SIGINT, handler=signal.default_int_hand
     before = number and signal.signal(number, handler)
     try:
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(checks, "require_sound", stall)
+            patch.setattr(*at, stall)
             yield
     finally:
         if number:

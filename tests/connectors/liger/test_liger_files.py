@@ -135,9 +135,9 @@ def test_a_changed_figure_changes_the_fingerprint():
         ({"y_value_50": "nan"}, "not_timed", "y_value_50 holds no figure"),
         ({"y_value_50": "fast"}, "invalid", "y_value_50 is 'fast'"),
         ({"y_value_50": "inf"}, "invalid", "y_value_50 is 'inf'"),
-        ({"y_value_50": "1e999"}, "invalid", "inf or its spread is no number"),
+        ({"y_value_50": "1e999"}, "invalid", "inf ms or its spread is no number"),
         ({"y_value_50": "14.320.800.304"}, "invalid", "y_value_50 is '14.320.800.304'"),
-        ({"y_value_50": -1}, "invalid", "-1.0 or its spread is no number"),
+        ({"y_value_50": -1}, "invalid", "-1.0 ms or its spread is no number"),
         ({"y_value_50": 0}, "invalid", "less than a nanosecond"),
         ({"y_value_20": 0.6}, "invalid", "outside its spread"),
         ({"y_value_80": 0.4}, "invalid", "outside its spread"),
@@ -154,7 +154,7 @@ def test_a_changed_figure_changes_the_fingerprint():
         ({"extra_benchmark_config_str": "[1]"}, "invalid", "not a JSON object"),
         ({"extra_benchmark_config_str": '{"a": NaN}'}, "invalid", "extra_benchmark_config_str"),
         ({"extra_benchmark_config_str": "[" * 5000}, "invalid", "not readable as JSON"),
-        (memory(mb=-5), "invalid", "-5.0 or its spread is no number"),
+        (memory(mb=-5), "invalid", "-5.0 MB"),
     ],
 )
 def test_a_bad_row_is_excluded_with_its_cause(cells, reason, cause):

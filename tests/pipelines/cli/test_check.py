@@ -5,6 +5,7 @@ import pytest
 
 import kernelrank
 from tests.support.importer import Importer, flat, write
+from tests.support.project import Project
 from warehouse.errors import WarehouseError
 
 HEADER = "commit,date,name,implementation,gpu,n,time_us,memory_mb\n"
@@ -130,6 +131,14 @@ def test_an_unreadable_row_gives_no_pass(user):
     answer = check(user, f"box@{commit(15)}:mine")
     assert answer.verdict == "cannot tell"
     assert ("mul on an unnamed card", "time", "unreadable") in faults(answer)
+
+
+def test_an_unreadable_row_is_named_before_the_case_that_it_leaves_missing(tmp_path):
+    project = Project(tmp_path / "data")
+    for day, time in ((1, "40"), (2, "fast")):
+        (file := tmp_path / "times.csv").write_text(f"name,n,time_us\nadd,1,10\nadd,2,{time}\n")
+        project.invoke("import", "bench", str(file), "--host=box", f"--commit={commit(day)}")
+    assert "has 1 case that cannot be read" in project.invoke("check", "box").stdout
 
 
 def test_each_card_has_a_history_of_its_own(user):

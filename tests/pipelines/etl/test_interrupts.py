@@ -7,6 +7,7 @@ import duckdb
 import pytest
 
 from connectors.errors import BadInput
+from pipelines.cli.commands import hosts
 from pipelines.etl import steps
 from tests.support.interrupting import interrupted_in_a_query
 from warehouse import checks
@@ -36,6 +37,13 @@ def test_an_interrupted_run_loads_no_more_and_publishes_nothing(both, site, how,
     steps.publish(both.folder)
     assert both.column(HELD_BACK) == []
     assert both.value("SELECT count(*) FROM runs") == 5
+
+
+def test_a_command_that_is_interrupted_in_a_query_ends_quietly(both):
+    both.ingest()
+    with interrupted_in_a_query(at=(hosts, "rows_as_dicts")):
+        result = both.invoke("hosts")
+    assert (result.exit_code, result.stderr.strip()) == (1, "Aborted!")
 
 
 def disguised(cause):

@@ -91,9 +91,9 @@ def of_gaps(
     still_failing = set() if has_figures or broken else failing
     for metric, verdict, cause, detail, cases in (
         ("time", FAILED, "stopped working", "failed in {} with a time before", broken),
+        ("time", CANNOT_TELL, "unreadable", "has {} that cannot be read", unreadable),
         ("time", lost, "missing", "lacks {} of the sitting before", missing),
         ("memory", lost, "missing", "lacks the memory of {}", without_memory),
-        ("time", CANNOT_TELL, "unreadable", "has {} that cannot be read", unreadable),
         ("time", lost, "carried over", "repeats an earlier measurement in {}", carried),
         ("time", CANNOT_TELL, "skipped", "skipped {} with a time before", skipped & timed_before),
         ("time", CANNOT_TELL, "not working", "failed in {} without a time before", still_failing),
