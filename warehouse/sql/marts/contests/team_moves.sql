@@ -20,10 +20,16 @@ WITH official AS (
 kernels AS (
     SELECT
         c.source, c.collection, k.kernel_id, k.operation, k.gpu, k.card, k.stack,
-        k.top_score, k.top_score_user_id, k.baseline_ns, k.bound_ns,
+        k.top_score, b.latency_ns AS leader_ns, k.baseline_ns, k.bound_ns,
         count(*) OVER (PARTITION BY c.collection, k.card) AS kernels
     FROM kernel_overview AS k
     JOIN collection_kernels AS c USING (operation, workload_digest)
+    LEFT JOIN (
+        SELECT operation, card, stack, user_id, arg_min(latency_ns, board_rank) AS latency_ns
+        FROM boards
+        GROUP BY ALL
+    ) AS b ON b.operation = k.operation AND b.card = k.card AND b.stack = k.stack
+        AND b.user_id = k.top_score_user_id
     WHERE k.is_current_stack
 ),
 
@@ -83,7 +89,7 @@ SELECT
     a.goal,
     a.goal_score,
     CASE a.goal
-        WHEN 'leader' THEN b.latency_ns WHEN 'bound' THEN a.bound_ns WHEN 'baseline' THEN a.baseline_ns
+        WHEN 'leader' THEN a.leader_ns WHEN 'bound' THEN a.bound_ns WHEN 'baseline' THEN a.baseline_ns
     END AS goal_ns,
     implied_latency(a.sol_score, a.baseline_ns, a.bound_ns)
         / nullif(implied_latency(a.goal_score, a.baseline_ns, a.bound_ns), 0) AS speedup,
@@ -91,10 +97,4 @@ SELECT
         AS collection_gain,
     a.why_unknown
 FROM aimed AS a
-LEFT JOIN (
-    SELECT operation, card, stack, user_id, arg_min(latency_ns, board_rank) AS latency_ns
-    FROM boards
-    GROUP BY operation, card, stack, user_id
-) AS b ON b.operation = a.operation AND b.card = a.card AND b.stack = a.stack
-    AND b.user_id = a.top_score_user_id
 WHERE a.goal_score > coalesce(a.sol_score, 0);
